@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(Sounder VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Settings.cmake)
+
+add_subdirectory(core)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,3 @@
+add_subdirectory(base)
+add_subdirectory(data)
+add_subdirectory(io)

@@ -1,0 +1,99 @@
+#include "core/data/field.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <utility>
+
+#include "core/base/digest.h"
+
+namespace sounder {
+namespace {
+
+std::uint64_t fresh_id() {
+  static std::atomic<std::uint64_t> last{0};
+  return ++last;
+}
+
+/// An axis's coordinates, or its indices if it has none.
+class AxisField final : public Field {
+ public:
+  AxisField(FieldInfo info, bool indices)
+      : Field(info, identify(*info.grid.axes[0], indices)), indices_(indices) {}
+
+  void read(const Box& box, void* out) const override {
+    const Axis& axis = *grid().axes[0];
+    with_type(precision(), [&]<class T>(T) {
+      for (Index n = 0; n < box[0].count; ++n) {
+        const Index i = box[0].begin + n;
+        static_cast<T*>(out)[n] = indices_ ? static_cast<T>(i) : static_cast<T>(axis.value(i));
+      }
+    });
+  }
+
+ private:
+  static std::uint64_t identify(const Axis& axis, bool indices) {
+    Digest digest = Digest::of("axis", axis.name, axis.size, axis.role, axis.precision, indices);
+    if (!indices) {
+      for (const double value : axis.values) digest.add(value);
+    }
+    return digest.word();
+  }
+
+  bool indices_;
+};
+
+class PinnedField final : public Field {
+ public:
+  PinnedField(FieldInfo info, FieldPtr parent, std::size_t dimension, Index index)
+      : Field(std::move(info), Digest::of("pinned", parent->id(), dimension, index).word()),
+        parent_(std::move(parent)),
+        dimension_(dimension),
+        index_(index) {}
+
+  void read(const Box& box, void* out) const override {
+    Box full = box;
+    full.insert(full.begin() + static_cast<Index>(dimension_), {index_, 1});
+    parent_->read(full, out);
+  }
+
+ private:
+  FieldPtr parent_;
+  std::size_t dimension_;
+  Index index_;
+};
+
+}  // namespace
+
+Field::Field(FieldInfo info) : Field(std::move(info), fresh_id()) {}
+
+Field::Field(FieldInfo info, std::uint64_t id) : info_(std::move(info)), id_(id) {}
+
+std::vector<double> read_values(const Field& field, const Box& box) {
+  return with_type(field.precision(), [&]<class T>(T) {
+    std::vector<T> cells(cell_count(box));
+    field.read(box, cells.data());
+    return std::vector<double>(cells.begin(), cells.end());
+  });
+}
+
+FieldPtr coordinate_field(const AxisPtr& axis) {
+  FieldInfo info{axis->name, {{axis}}, axis->precision, axis->long_name, axis->units};
+  return std::make_shared<AxisField>(std::move(info), false);
+}
+
+FieldPtr index_field(const AxisPtr& axis) {
+  FieldInfo info{axis->name, {{axis}}, Precision::f64, axis->name + " index"};
+  return std::make_shared<AxisField>(std::move(info), true);
+}
+
+FieldPtr pinned_field(const FieldPtr& field, std::size_t dimension, Index index) {
+  FieldInfo info = field->info();
+  const AxisPtr axis = info.grid.axes[dimension];
+  info.grid.axes.erase(info.grid.axes.begin() + static_cast<Index>(dimension));
+  info.long_name = fmt::format("{} at {}", info.long_name.empty() ? info.name : info.long_name,
+                               axis->label(index));
+  return std::make_shared<PinnedField>(std::move(info), field, dimension, index);
+}
+
+}  // namespace sounder

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/data/grid.h"
+
+namespace sounder {
+
+class Field;
+using FieldPtr = std::shared_ptr<const Field>;
+
+struct FieldInfo {
+  std::string name;
+  Grid grid;
+  Precision precision = Precision::f32;
+  std::string long_name;
+  std::string units;
+  std::vector<Attribute> attributes;
+};
+
+/// Immutable physical values on a grid, read only when asked for.
+class Field {
+ public:
+  explicit Field(FieldInfo info);
+  virtual ~Field() = default;
+  Field(const Field&) = delete;
+  Field& operator=(const Field&) = delete;
+
+  const FieldInfo& info() const { return info_; }
+  const std::string& name() const { return info_.name; }
+  const Grid& grid() const { return info_.grid; }
+  Precision precision() const { return info_.precision; }
+  /// Equal only for fields with the same values on the same grid. Caches go by it.
+  std::uint64_t id() const { return id_; }
+
+  /// Writes the cells of `box` to `out` in stored order, as floats or doubles by `precision()`.
+  /// Missing cells, and those that aren't finite, are NaN. Any thread. Throws DataError.
+  virtual void read(const Box& box, void* out) const = 0;
+
+ protected:
+  /// For a field that is derived from others, and takes its identity from theirs.
+  Field(FieldInfo info, std::uint64_t id);
+
+ private:
+  FieldInfo info_;
+  std::uint64_t id_;
+};
+
+/// The cells of a small box, as doubles.
+std::vector<double> read_values(const Field& field, const Box& box);
+
+/// The coordinate of an axis, as a field along it.
+FieldPtr coordinate_field(const AxisPtr& axis);
+/// The stored index along an axis, as a field.
+FieldPtr index_field(const AxisPtr& axis);
+/// `field` at one index of its axis number `dimension`, without that axis.
+FieldPtr pinned_field(const FieldPtr& field, std::size_t dimension, Index index);
+
+}  // namespace sounder

@@ -1,0 +1,73 @@
+#include "core/data/grid.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sounder {
+
+Box Grid::whole() const {
+  Box box;
+  for (const AxisPtr& axis : axes) box.push_back({0, axis->size});
+  return box;
+}
+
+std::optional<std::size_t> Grid::position(std::string_view name) const {
+  for (std::size_t d = 0; d < axes.size(); ++d) {
+    if (axes[d]->name == name) return d;
+  }
+  return std::nullopt;
+}
+
+AxisPtr Grid::find(Role role) const {
+  for (const AxisPtr& axis : axes) {
+    if (axis->role == role) return axis;
+  }
+  return nullptr;
+}
+
+std::string Grid::describe() const {
+  std::string text;
+  for (const AxisPtr& axis : axes) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : " × ", axis->name, axis->size);
+  }
+  return text.empty() ? "a single value" : text;
+}
+
+std::optional<Grid> join(const Grid& a, const Grid& b) {
+  if (b.rank() > a.rank()) return join(b, a);
+  Grid joined = a;
+  for (const AxisPtr& axis : b.axes) {
+    if (a.position(axis->name)) continue;
+    const auto rivals = [&](const AxisPtr& own) {
+      const bool alike =
+          own->role == axis->role || own->role == Role::other || axis->role == Role::other;
+      return alike && !b.position(own->name);
+    };
+    if (std::any_of(a.axes.begin(), a.axes.end(), rivals)) return std::nullopt;
+    // A new axis goes where model output usually has it: time, band, z, y, x.
+    const auto faster = [&](const AxisPtr& own) {
+      return own->role < axis->role && (own->role != Role::time || axis->role == Role::other);
+    };
+    joined.axes.insert(std::find_if(joined.axes.begin(), joined.axes.end(), faster), axis);
+  }
+  return joined;
+}
+
+std::vector<Box> split_box(const Box& box, Index limit) {
+  const Index cells = cell_count(box);
+  if (cells == 0) return {};
+  if (cells <= limit) return {box};
+  std::size_t d = 0;
+  while (box[d].count == 1) ++d;
+  const Index step = std::max<Index>(1, limit / (cells / box[d].count));
+  std::vector<Box> pieces;
+  for (Index at = box[d].begin; at < box[d].end(); at += step) {
+    Box piece = box;
+    piece[d] = {at, std::min(step, box[d].end() - at)};
+    for (Box& part : split_box(piece, limit)) pieces.push_back(std::move(part));
+  }
+  return pieces;
+}
+
+}  // namespace sounder

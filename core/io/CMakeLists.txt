@@ -1,0 +1,2 @@
+add_library(sounder_io INTERFACE)
+target_link_libraries(sounder_io INTERFACE sounder_data)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <stop_token>
+
+#include "core/data/dataset.h"
+
+namespace sounder {
+
+/// The files of a data set, and the user's corrections to how they are read.
+struct Source {
+  std::vector<std::string> paths;
+  /// By axis name.
+  std::map<std::string, Role> roles;
+  /// By variable name: a further stored value that counts as missing.
+  std::map<std::string, double> missing_values;
+
+  bool operator==(const Source&) const = default;
+};
+
+/// Reads the metadata of one data set: files of a time series are joined along time, and files
+/// on one grid pool their variables. `progress` is told the share done, from 0 to 1.
+/// Throws DataError, UsageError for a correction that names nothing, or Cancelled.
+DatasetPtr open_dataset(const Source& source, const std::stop_token& stop = {},
+                        const std::function<void(double)>& progress = {});
+
+}  // namespace sounder

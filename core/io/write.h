@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+namespace sounder {
+
+/// A variable that is about to be written.
+struct Output {
+  /// Its grid holds the source's own axes, or new ones such as a histogram's.
+  FieldInfo info;
+  /// The part of the grid that is written; the file's dimensions have these lengths.
+  Box box;
+  /// The values are whole numbers with none missing, and are stored as 64-bit integers.
+  bool counts = false;
+  /// Lends its coordinates and projection. May be null.
+  DatasetPtr source;
+  /// The call that made it.
+  std::string history;
+};
+
+/// Writes a variable block by block. The target appears, or changes, only in `finish`.
+class Writer {
+ public:
+  virtual ~Writer() = default;
+  /// `block` is a part of the output's box, in the grid's indices; blocks come in stored order.
+  /// `values` are floats or doubles by `info.precision`, NaN where missing. Throws DataError.
+  virtual void write(const Box& block, const void* values) = 0;
+  virtual void finish() = 0;
+};
+
+/// A writer for the format that the extension of `path` names.
+/// Throws UsageError for an unknown extension or a shape that the format can't hold.
+std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output);
+
+}  // namespace sounder
