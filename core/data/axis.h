@@ -30,6 +30,8 @@ struct Axis {
   bool points_down = false;
   /// A name for each index, or none: ISO 8601 dates on a time axis, else band names.
   std::vector<std::string> labels;
+  /// Those of the coordinate variable, such as `calendar`.
+  std::vector<Attribute> attributes;
 
   double value(Index i) const { return values.empty() ? static_cast<double>(i) : values[i]; }
   /// An index as people know it: "1981-07-01", "150 m".

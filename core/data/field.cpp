@@ -93,6 +93,12 @@ FieldPtr pinned_field(const FieldPtr& field, std::size_t dimension, Index index)
   info.grid.axes.erase(info.grid.axes.begin() + static_cast<Index>(dimension));
   info.long_name = fmt::format("{} at {}", info.long_name.empty() ? info.name : info.long_name,
                                axis->label(index));
+  Geometry& geometry = info.geometry;
+  for (FieldPtr* part : {&geometry.longitude, &geometry.latitude, &geometry.depth, &geometry.area,
+                         &geometry.volume}) {
+    const auto position = *part ? (*part)->grid().position(axis->name) : std::nullopt;
+    if (position) *part = pinned_field(*part, *position, index);
+  }
   return std::make_shared<PinnedField>(std::move(info), field, dimension, index);
 }
 

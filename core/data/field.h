@@ -7,6 +7,19 @@ namespace sounder {
 class Field;
 using FieldPtr = std::shared_ptr<const Field>;
 
+/// Where a field's cells lie and how large they are, as far as the file says beyond its axes.
+/// Each member may be null, and has no axes but those of the field that it describes.
+struct Geometry {
+  /// In degrees, where the x and y axes aren't longitude and latitude themselves.
+  FieldPtr longitude;
+  FieldPtr latitude;
+  /// In metres below sea level, on levels that follow the terrain.
+  FieldPtr depth;
+  /// The file's own cell measures, in the units that they state.
+  FieldPtr area;
+  FieldPtr volume;
+};
+
 struct FieldInfo {
   std::string name;
   Grid grid;
@@ -14,6 +27,7 @@ struct FieldInfo {
   std::string long_name;
   std::string units;
   std::vector<Attribute> attributes;
+  Geometry geometry;
 };
 
 /// Immutable physical values on a grid, read only when asked for.
