@@ -14,4 +14,5 @@ endfunction()
 
 include(GoogleTest)
 add_subdirectory(support)
+add_subdirectory(geo)
 add_subdirectory(io)

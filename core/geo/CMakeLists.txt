@@ -1,0 +1,7 @@
+find_package(TBB REQUIRED)
+
+add_library(sounder_geo STATIC
+  axis_cells.cpp broadcast.cpp cell_locator.cpp corners.cpp geographic.cpp graticule.cpp
+  map_locator.cpp map_pen.cpp measure.cpp mesh.cpp plane_locator.cpp projection.cpp units.cpp
+  weights.cpp)
+target_link_libraries(sounder_geo PUBLIC sounder_data PRIVATE TBB::tbb)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/data/axis.h"
+
+namespace sounder {
+
+/// The stretch of a coordinate that one index of an axis stands for.
+struct AxisCell {
+  double low = 0;
+  double high = 0;
+  Index index = 0;
+};
+
+/// An axis's cells in ascending order: between its bounds, else between the midpoints of its
+/// sorted coordinates. An index whose coordinate is missing has none.
+std::vector<AxisCell> axis_cells(const Axis& axis);
+/// The same, clipped at the poles.
+std::vector<AxisCell> latitude_cells(const Axis& axis);
+/// The same for longitudes, made continuous where they jump by 360°: 359, 1.5, 4 are neighbours.
+std::vector<AxisCell> longitude_cells(const Axis& axis);
+/// Lets the two outer cells meet, if they are neighbours round the globe. Says whether they are.
+bool close_seam(std::vector<AxisCell>& longitudes);
+
+/// The position in `cells` of the one that holds `value`, or -1. `hint` is tried first.
+Index find_cell(const std::vector<AxisCell>& cells, double value, Index hint = -1);
+
+/// The boundaries of a column of levels at `depths`, which rise or fall: midway between them,
+/// the outer levels as thick as their neighbours' spacing but never across the surface.
+/// Needs two levels or more, and writes `count + 1` values.
+void level_edges(const double* depths, Index count, double* edges);
+
+}  // namespace sounder

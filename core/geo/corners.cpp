@@ -1,0 +1,169 @@
+#include "core/geo/corners.h"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include "core/geo/broadcast.h"
+
+namespace sounder {
+namespace {
+
+class Centres {
+ public:
+  Centres(const Geometry& geometry, const Footprint& print) : nx_(print.nx()), ny_(print.ny()) {
+    points_.reserve(nx_ * ny_);
+    for (const Box& block : split_box(print.plane.whole(), 1 << 20)) {
+      const auto lon = read_broadcast(*geometry.longitude, print.plane, block);
+      const auto lat = read_broadcast(*geometry.latitude, print.plane, block);
+      for (std::size_t n = 0; n < lon.size(); ++n) points_.push_back(to_vector({lon[n], lat[n]}));
+    }
+    drop_constant_patches();
+  }
+
+  const Vector& at(Index i, Index j) const {
+    return i < 0 || j < 0 || i >= nx_ || j >= ny_ ? kNowhere : points_[j * nx_ + i];
+  }
+
+  /// The corner before cell (i, j).
+  Vector corner(Index i, Index j) const {
+    const Vector sum = at(i - 1, j - 1) + at(i, j - 1) + at(i - 1, j) + at(i, j);
+    if (!sum.is_missing()) {
+      const bool torn =
+          jumps(i, j, 1, 0) || jumps(i, j, 0, 1) || jumps(i, j - 1, 1, 0) || jumps(i - 1, j, 0, 1);
+      return torn ? kNowhere : normalised(sum);
+    }
+    Vector estimates;
+    for (const int di : {-1, 1}) {
+      for (const int dj : {-1, 1}) {
+        const Vector estimate = extrapolate(di > 0 ? i - 1 : i, dj > 0 ? j - 1 : j, di, dj);
+        if (!estimate.is_missing()) estimates = estimates + estimate;
+      }
+    }
+    return normalised(estimates);
+  }
+
+ private:
+  /// Models that skip blocks of land leave one value there, such as 0, without declaring it.
+  void drop_constant_patches() {
+    std::vector<Index> constant;
+    for (Index j = 0; j < ny_; ++j) {
+      for (Index i = 0; i < nx_; ++i) {
+        const Vector& own = at(i, j);
+        if ((own == at(i - 1, j) || own == at(i + 1, j)) &&
+            (own == at(i, j - 1) || own == at(i, j + 1))) {
+          constant.push_back(j * nx_ + i);
+        }
+      }
+    }
+    for (const Index cell : constant) points_[cell] = kNowhere;
+  }
+
+  /// Whether the step that arrives at (i, j) is over ten times those before and after it, as
+  /// between patches of a grid that are far apart. A cell across it would be a streak.
+  bool jumps(Index i, Index j, int di, int dj) const {
+    const auto squared = [&](int n) {
+      const Vector step = at(i + n * di, j + n * dj) - at(i + (n - 1) * di, j + (n - 1) * dj);
+      return dot(step, step);
+    };
+    const double limit = squared(0) / 100;
+    return limit > 1e-20 && squared(-1) < limit && squared(1) < limit;
+  }
+
+  /// One cell's length in a direction, from the neighbour on either side.
+  Vector step(Index i, Index j, int di, int dj) const {
+    const Vector ahead = at(i + di, j + dj) - at(i, j);
+    return ahead.is_missing() ? at(i, j) - at(i - di, j - dj) : ahead;
+  }
+
+  /// A corner of cell (i, j) from its own centre. A cell with neighbours one way only is square.
+  Vector extrapolate(Index i, Index j, int di, int dj) const {
+    Vector along_x = step(i, j, di, 0);
+    Vector along_y = step(i, j, 0, dj);
+    if (along_y.is_missing()) along_y = (di * dj) * cross(at(i, j), along_x);
+    if (along_x.is_missing()) along_x = (di * dj) * cross(along_y, at(i, j));
+    return at(i, j) + 0.5 * (along_x + along_y);
+  }
+
+  Index nx_;
+  Index ny_;
+  std::vector<Vector> points_;
+};
+
+/// The corners along one edge of the grid.
+struct Rim {
+  Vector* first;
+  Index count;
+  Index along;
+  Index inward;
+
+  Vector& operator[](Index n) const { return first[n * along]; }
+  /// How far the cell at corner `n` reaches into the grid.
+  double depth(Index n) const { return length(first[n * along + inward] - first[n * along]); }
+  Rim reversed() const { return {&(*this)[count - 1], count, -along, inward}; }
+};
+
+/// Makes two rims one, if most of their corners all but coincide. Says whether they did.
+bool weld(const Rim& a, const Rim& b) {
+  Index known = 0;
+  Index close = 0;
+  for (Index n = 0; n < a.count; ++n) {
+    const double apart = length(a[n] - b[n]) / std::max(a.depth(n), b.depth(n));
+    known += std::isnan(apart) ? 0 : 1;
+    close += apart < 0.5 ? 1 : 0;
+  }
+  if (4 * close <= 3 * known) return false;
+  for (Index n = 0; n < a.count; ++n) {
+    if (length(a[n] - b[n]) < a.depth(n) + b.depth(n)) a[n] = b[n] = normalised(a[n] + b[n]);
+  }
+  return true;
+}
+
+/// Draws a closed rim into one point, if it all but reaches that point or overshoots it.
+bool close_pole(const Rim& rim) {
+  Vector sum;
+  for (Index n = 1; n < rim.count; ++n) sum = sum + rim[n];
+  const Vector pole = normalised(sum);
+  for (Index n = 0; n < rim.count; ++n) {
+    if (!(length(rim.first[n * rim.along + rim.inward] - pole) < 1.25 * rim.depth(n))) return false;
+  }
+  for (Index n = 0; n < rim.count; ++n) rim[n] = pole;
+  return true;
+}
+
+void join_rims(Corners& corners) {
+  const Index row = corners.nx + 1;
+  Vector* origin = corners.points.data();
+  const std::array<Rim, 4> rims{
+      Rim{origin, corners.ny + 1, row, 1}, Rim{origin + corners.nx, corners.ny + 1, row, -1},
+      Rim{origin, row, 1, row}, Rim{origin + corners.ny * row, row, 1, -row}};
+  for (const std::size_t seam : {0, 2}) {
+    const std::size_t ends = 2 - seam;
+    if (rims[ends].count < 4 || !weld(rims[seam], rims[seam + 1])) continue;
+    for (const Rim& end : {rims[ends], rims[ends + 1]}) {
+      if (!close_pole(end)) weld(end, end.reversed());
+    }
+  }
+}
+
+}  // namespace
+
+Corners cell_corners(const Geometry& geometry, const Footprint& print) {
+  const Centres centres(geometry, print);
+  const Index nx = print.nx();
+  const Index ny = print.ny();
+  Corners corners{nx, ny, std::vector<Vector>((nx + 1) * (ny + 1)),
+                  std::vector<std::uint8_t>(nx * ny)};
+  tbb::parallel_for(Index{0}, ny + 1, [&](Index j) {
+    for (Index i = 0; i <= nx; ++i) corners.points[j * (nx + 1) + i] = centres.corner(i, j);
+  });
+  join_rims(corners);
+  tbb::parallel_for(Index{0}, ny, [&](Index j) {
+    for (Index i = 0; i < nx; ++i) {
+      const auto [a, b, c, d] = corners.of_cell(i, j);
+      const Vector area = cross(c - a, d - b);
+      corners.placed[j * nx + i] = !centres.at(i, j).is_missing() && dot(area, area) > 0 ? 1 : 0;
+    }
+  });
+  return corners;
+}
+
+}  // namespace sounder

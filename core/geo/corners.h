@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+
+#include "core/geo/geographic.h"
+#include "core/geo/sphere.h"
+
+namespace sounder {
+
+/// The corners of a curvilinear grid's cells as unit vectors, which have no seam and no pole.
+/// Neighbours share their corners, so the cells leave no gaps.
+struct Corners {
+  Index nx = 0;
+  Index ny = 0;
+  /// `ny + 1` rows of `nx + 1`; missing where the centres around don't tell.
+  std::vector<Vector> points;
+  /// For each cell, whether it has a centre, four corners and an area.
+  std::vector<std::uint8_t> placed;
+
+  /// From the corner before both indices, first along x.
+  std::array<Vector, 4> of_cell(Index i, Index j) const {
+    const Vector* first = &points[j * (nx + 1) + i];
+    return {first[0], first[1], first[nx + 2], first[nx + 1]};
+  }
+};
+
+/// Reads the cells' centres and puts a corner amid every four. Edges of the grid that meet on
+/// the globe, at a seam, a tripolar fold or a pole, are joined. Throws DataError.
+Corners cell_corners(const Geometry& geometry, const Footprint& print);
+
+}  // namespace sounder

@@ -1,0 +1,104 @@
+#include "core/geo/graticule.h"
+
+#include <fmt/core.h>
+
+#include "core/geo/map_pen.h"
+#include "core/geo/sphere.h"
+
+namespace sounder {
+namespace {
+
+/// The smallest round angle that is at least `least` degrees.
+double round_step(double least) {
+  if (least > 10) return least <= 15 ? 15 : least <= 30 ? 30 : 60;
+  const double decade = std::pow(10, std::floor(std::log10(std::max(least, 1e-7))));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * decade >= least) return factor * decade;
+  }
+  return 10 * decade;
+}
+
+std::vector<double> multiples(double step, double low, double high) {
+  std::vector<double> values;
+  const auto last = static_cast<Index>(std::floor(high / step));
+  for (auto n = static_cast<Index>(std::ceil(low / step)); n <= last; ++n)
+    values.push_back(n * step);
+  return values;
+}
+
+std::vector<LonLat> sampled(LonLat from, LonLat to, int steps) {
+  std::vector<LonLat> line;
+  for (int n = 0; n <= steps; ++n) {
+    line.push_back({std::lerp(from.longitude, to.longitude, 1.0 * n / steps),
+                    std::lerp(from.latitude, to.latitude, 1.0 * n / steps)});
+  }
+  return line;
+}
+
+std::string format_angle(double angle, double step, char positive, char negative) {
+  const int decimals = std::clamp(static_cast<int>(std::ceil(-std::log10(step) - 1e-9)), 0, 8);
+  std::string text = fmt::format("{:.{}f}", std::abs(angle), decimals);
+  if (decimals > 0) text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  if (text == "0" || text == "180") return text + "°";
+  return text + "°" + (angle > 0 ? positive : negative);
+}
+
+}  // namespace
+
+std::string format_longitude(double longitude, double step) {
+  return format_angle(wrap_longitude(longitude, -180), step, 'E', 'W');
+}
+
+std::string format_latitude(double latitude, double step) {
+  return format_angle(latitude, step, 'N', 'S');
+}
+
+std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& window, int count) {
+  const auto range = map.visible_range(window);
+  if (!range || count < 1) return {};
+  const auto [west, east, south, north] = *range;
+  const bool full_circle = map.is_polar() && east - west > 359.999;
+  const double lon_step = full_circle ? 30 : round_step((east - west) / count);
+  const double lat_step = round_step((north - south) / count);
+
+  std::vector<GraticuleLine> lines;
+  MapPen pen(map, window);
+  const auto add = [&](bool is_meridian, std::string label) {
+    GraticuleLine line{is_meridian, std::move(label), pen.take()};
+    if (!line.parts.empty()) lines.push_back(std::move(line));
+  };
+  for (const double lon : multiples(lon_step, west, east)) {
+    // The pen draws a meridian on the seam on both sides.
+    if (lon > west + 359.999) continue;
+    std::vector<LonLat> line =
+        sampled({lon, south}, {lon, north}, map.kind == Projection::equal_area ? 90 : 1);
+    if (map.kind == Projection::south_polar) std::reverse(line.begin(), line.end());
+    pen.draw(line);
+    add(true, format_longitude(lon, lon_step));
+  }
+  for (const double lat : multiples(lat_step, south, north)) {
+    pen.draw(sampled({west, lat}, {east, lat}, map.is_polar() ? 240 : 1));
+    if (map.is_polar() && std::abs(lat) == 90) pen.take();
+    add(false, format_latitude(lat, lat_step));
+  }
+  return lines;
+}
+
+Polyline map_outline(const MapProjection& map) {
+  const double west = map.central_longitude - 180;
+  const double east = map.central_longitude + 180;
+  std::vector<LonLat> turns{{west, -90}, {east, -90}, {east, 90}, {west, 90}, {west, -90}};
+  if (map.is_polar()) turns = {{west, 0}, {map.central_longitude, 0}, {east, 0}};
+  Polyline outline;
+  for (std::size_t n = 1; n < turns.size(); ++n) {
+    for (const LonLat& place : sampled(turns[n - 1], turns[n], 180)) {
+      outline.push_back(map.project(place));
+    }
+    outline.pop_back();
+  }
+  outline.push_back(outline.front());
+  return outline;
+}
+
+}  // namespace sounder

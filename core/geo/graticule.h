@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/geo/projection.h"
+
+namespace sounder {
+
+struct GraticuleLine {
+  bool is_meridian = false;
+  /// "30°W", "0°", "12.5°N".
+  std::string label;
+  /// The parts within the window; never none. The first point of the first suits the label: the
+  /// western end of a parallel, and the end of a meridian that is southern, or on a polar map
+  /// outer.
+  std::vector<Polyline> parts;
+};
+
+/// Meridians and parallels at round angles, at most about `count` of each across the window.
+std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& window,
+                                     int count = 8);
+
+/// The edge of the whole map, closed.
+Polyline map_outline(const MapProjection& map);
+
+/// With the decimals that tell angles `step` degrees apart: "170°W" for 190, "33.25°S".
+std::string format_longitude(double longitude, double step = 1);
+std::string format_latitude(double latitude, double step = 1);
+
+}  // namespace sounder

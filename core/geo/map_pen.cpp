@@ -1,0 +1,80 @@
+#include "core/geo/map_pen.h"
+
+#include <cmath>
+#include <utility>
+
+namespace sounder {
+namespace {
+
+/// Shortens a segment to its part within `box` (Liang and Barsky). False if nothing is left.
+bool clip(MapPoint& from, MapPoint& to, const MapWindow& box) {
+  double enter = 0;
+  double leave = 1;
+  const auto limit = [&](double start, double end, double low, double high) {
+    if (start == end) return start >= low && start <= high;
+    const double at_low = (low - start) / (end - start);
+    const double at_high = (high - start) / (end - start);
+    enter = std::max(enter, std::min(at_low, at_high));
+    leave = std::min(leave, std::max(at_low, at_high));
+    return enter < leave;
+  };
+  if (!limit(from.x, to.x, box.x0, box.x1) || !limit(from.y, to.y, box.y0, box.y1)) return false;
+  const auto at = [&, a = from, b = to](double t) {
+    return MapPoint{std::clamp(std::lerp(a.x, b.x, t), box.x0, box.x1),
+                    std::clamp(std::lerp(a.y, b.y, t), box.y0, box.y1)};
+  };
+  if (enter > 0) from = at(enter);
+  if (leave < 1) to = at(leave);
+  return true;
+}
+
+}  // namespace
+
+MapPen::MapPen(const MapProjection& map, const MapWindow& window, double tolerance)
+    : map_(map), window_(window.ascending()), tolerance_(tolerance) {}
+
+void MapPen::draw(const std::vector<LonLat>& line) {
+  if (line.size() < 2) return;
+  if (map_.is_polar()) return draw_turn(line, 0);
+  const auto [west, east] = std::minmax_element(
+      line.begin(), line.end(), [](LonLat a, LonLat b) { return a.longitude < b.longitude; });
+  // A line on the seam, or across it, shows on both sides of the map.
+  const int first =
+      static_cast<int>(std::ceil((map_.central_longitude - 180 - east->longitude) / 360));
+  const int last =
+      static_cast<int>(std::floor((map_.central_longitude + 180 - west->longitude) / 360));
+  for (int turn = first; turn <= last; ++turn) draw_turn(line, 360.0 * turn);
+}
+
+void MapPen::draw_turn(const std::vector<LonLat>& line, double shift) {
+  MapWindow shown{map_.central_longitude - 180, map_.central_longitude + 180, -90, 90};
+  if (map_.kind == Projection::north_polar) shown = {-1e9, 1e9, 0, 90};
+  if (map_.kind == Projection::south_polar) shown = {-1e9, 1e9, -90, 0};
+  MapPoint last{NAN, NAN};
+  MapPoint last_projected;
+  for (std::size_t n = 1; n < line.size(); ++n) {
+    MapPoint from{line[n - 1].longitude + shift, line[n - 1].latitude};
+    MapPoint to{line[n].longitude + shift, line[n].latitude};
+    if (!clip(from, to, shown)) continue;
+    const MapPoint start = from == last ? last_projected : map_.project({from.x, from.y});
+    last = to;
+    last_projected = map_.project({to.x, to.y});
+    stroke(start, last_projected);
+  }
+}
+
+void MapPen::stroke(MapPoint from, MapPoint to) {
+  if (from == to || !clip(from, to, window_)) return;
+  if (lines_.empty() || lines_.back().back() != from) {
+    lines_.push_back({from, to});
+    return;
+  }
+  Polyline& line = lines_.back();
+  const MapPoint kept = line[line.size() - 2];
+  if (std::max(std::abs(from.x - kept.x), std::abs(from.y - kept.y)) < tolerance_) line.pop_back();
+  line.push_back(to);
+}
+
+std::vector<Polyline> MapPen::take() { return std::exchange(lines_, {}); }
+
+}  // namespace sounder

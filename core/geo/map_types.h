@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+namespace sounder {
+
+/// In degrees east and north.
+struct LonLat {
+  double longitude = 0;
+  double latitude = 0;
+};
+
+struct MapPoint {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const MapPoint&) const = default;
+};
+
+using Polyline = std::vector<MapPoint>;
+
+/// A picture's left, right, bottom and top edges. Either pair may descend, as depth does.
+struct MapWindow {
+  double x0 = 0;
+  double x1 = 0;
+  double y0 = 0;
+  double y1 = 0;
+
+  /// The centre of a column, from the left, in a picture of `width` pixels.
+  double column_x(int column, int width) const { return x0 + (x1 - x0) * (column + 0.5) / width; }
+  /// The centre of a row, from the top.
+  double row_y(int row, int height) const { return y1 + (y0 - y1) * (row + 0.5) / height; }
+  MapWindow ascending() const {
+    return {std::min(x0, x1), std::max(x0, x1), std::min(y0, y1), std::max(y0, y1)};
+  }
+  bool operator==(const MapWindow&) const = default;
+};
+
+}  // namespace sounder

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/geo/corners.h"
+
+namespace sounder {
+
+/// Finds the cell of a curvilinear grid at a point of the sphere. Cells have great circles for
+/// sides, so the answer doesn't depend on any map. Immutable; any thread.
+class Mesh {
+ public:
+  explicit Mesh(Corners corners);
+
+  const Corners& corners() const { return corners_; }
+
+  /// Remembers the last cell found. From there, the cell of a point nearby is a few steps away.
+  struct Cursor {
+    Index i = -1;
+    Index j = -1;
+    /// Of the cell's four sides, pointing inwards.
+    std::array<Vector, 4> normals;
+  };
+
+  /// j · nx + i of the cell that holds the unit vector `point`, or -1.
+  Index find(const Vector& point, Cursor& cursor) const {
+    const auto& [a, b, c, d] = cursor.normals;
+    const bool stays =
+        dot(a, point) > 0 && dot(b, point) > 0 && dot(c, point) > 0 && dot(d, point) > 0;
+    if (!stays) move(point, cursor);
+    return cursor.i < 0 ? -1 : cursor.j * corners_.nx + cursor.i;
+  }
+
+ private:
+  /// A box in space round a square of cells.
+  struct Bounds {
+    std::array<float, 3> low{2, 2, 2};
+    std::array<float, 3> high{-2, -2, -2};
+
+    void add(const Vector& point, double margin);
+    void add(const Bounds& other);
+    bool holds(const Vector& point) const;
+  };
+  /// One storey of a quadtree over the cells' indices.
+  struct Level {
+    Index nx;
+    Index ny;
+    std::vector<Bounds> boxes;
+  };
+
+  void build_tree();
+  void drop_halo();
+  void move(const Vector& point, Cursor& cursor) const;
+  bool walk(const Vector& point, Cursor& cursor) const;
+  /// The first cell under a box of the tree that holds `point`, or -1.
+  Index search(const Vector& point, std::size_t level, Index i, Index j) const;
+
+  Corners corners_;
+  /// From the leaves to the root.
+  std::vector<Level> levels_;
+};
+
+}  // namespace sounder

@@ -1,0 +1,124 @@
+#include "core/geo/projection.h"
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "core/geo/graticule.h"
+#include "core/geo/sphere.h"
+#include "tests/geo/grids.h"
+
+namespace sounder::test {
+namespace {
+
+using testing::ElementsAre;
+
+double any_between(int low, int high) {
+  return *rc::gen::resize(100, rc::gen::inRange(low * 64, high * 64)) / 64.0;
+}
+
+MapProjection any_map() {
+  return {static_cast<Projection>(*rc::gen::element(0, 1, 2, 3)), any_between(-360, 360)};
+}
+
+RC_GTEST_PROP(Projection, InverseUndoesForward, ()) {
+  const MapProjection map = any_map();
+  const LonLat place{any_between(-360, 360) + 0.001, any_between(-89, 89) + 0.001};
+  const auto point = map.forward(place.longitude, place.latitude);
+  RC_PRE(point.has_value());
+  const auto back = map.inverse(point->x, point->y);
+  RC_ASSERT(back.has_value());
+  RC_ASSERT(length(to_vector({wrap_longitude(back->longitude, 0), back->latitude}) -
+                   to_vector(place)) < 1e-10);
+}
+
+RC_GTEST_PROP(Projection, VisibleRangeHoldsEveryPixel, ()) {
+  const MapProjection map = any_map();
+  const double x = map.bounds().x0 + any_between(-20, 220);
+  const double y = any_between(-110, 80);
+  const MapWindow window{x, x + any_between(1, 150), y, y + any_between(1, 150)};
+  const auto range = map.visible_range(window);
+  for (int n = 0; n < 400; ++n) {
+    const auto place = map.inverse(window.column_x(n % 20, 20), window.row_y(n / 20, 20));
+    if (!place) continue;
+    RC_ASSERT(range.has_value());
+    RC_ASSERT(wrap_longitude(place->longitude, range->west) <= range->east);
+    RC_ASSERT(place->latitude >= range->south && place->latitude <= range->north);
+  }
+}
+
+TEST(Projection, EqualEarthKeepsAreas) {
+  const MapProjection map{Projection::equal_area, 30};
+  for (const double lat : {-80.0, -20.0, 0.0, 45.0, 70.0}) {
+    const MapPoint at = *map.forward(100, lat);
+    const double width = map.forward(100.001, lat)->x - at.x;
+    const double height = map.forward(100, lat + 0.001)->y - at.y;
+    EXPECT_NEAR(width * height * 1e6, std::cos(lat * kDegree), 1e-4);
+  }
+  EXPECT_NEAR(map.bounds().x1 / map.bounds().y1, 2.0546, 1e-4);
+}
+
+TEST(Projection, PolarMapsAreSeenFromOutside) {
+  const MapProjection north{Projection::north_polar, -45};
+  EXPECT_LT(north.forward(-45, 70)->y, 0);
+  EXPECT_GT(north.forward(45, 70)->x, 0);
+  EXPECT_FALSE(north.forward(0, -1));
+  const MapProjection south{Projection::south_polar, 0};
+  EXPECT_GT(south.forward(0, -70)->y, 0);
+  EXPECT_GT(south.forward(90, -70)->x, 0);
+}
+
+TEST(Projection, KnowsLongitudesByUnitsOrName) {
+  EXPECT_TRUE(is_longitude(*make_axis("X", Role::x, "Degrees east", {1})));
+  EXPECT_TRUE(is_longitude(*make_axis("X", Role::x, "degreeE", {1})));
+  EXPECT_TRUE(is_longitude(*make_axis("lon", Role::x, "degrees", {1})));
+  EXPECT_FALSE(is_longitude(*make_axis("rlon", Role::x, "degrees", {1})));
+  EXPECT_FALSE(is_longitude(*make_axis("lon", Role::x, "km", {1})));
+  EXPECT_FALSE(is_latitude(*make_axis("lat", Role::y, "", {100, 200})));
+}
+
+TEST(Projection, DefaultSuitsTheGrid) {
+  EXPECT_EQ(default_projection(lon_lat_grid(steps(20.5, 1, 360), steps(-89.5, 1, 180))),
+            (MapProjection{Projection::plate_carree, 200}));
+  EXPECT_EQ(default_projection(lon_lat_grid(steps(0, 2, 180), steps(-78, 1, 30))),
+            (MapProjection{Projection::south_polar, 0}));
+  EXPECT_EQ(default_projection(curvilinear_grid(40, 40, polar_cap(20, 20, 0.5))).kind,
+            Projection::north_polar);
+  EXPECT_EQ(default_projection(curvilinear_grid(90, 60, tripolar(90, 60))), MapProjection{});
+  const auto date_line = [](double i, double j) { return LonLat{170 + i, j}; };
+  EXPECT_NEAR(default_projection(curvilinear_grid(31, 10, date_line)).central_longitude, 185, 1);
+}
+
+std::vector<std::string> labels(const MapProjection& map, const MapWindow& window, bool meridians) {
+  std::vector<std::string> found;
+  for (const GraticuleLine& line : graticule(map, window)) {
+    if (line.is_meridian == meridians) found.push_back(line.label);
+  }
+  return found;
+}
+
+TEST(Graticule, LabelsRoundAngles) {
+  const MapProjection map{Projection::plate_carree, 200};
+  EXPECT_THAT(labels(map, map.bounds(), true),
+              ElementsAre("60°E", "120°E", "180°", "120°W", "60°W", "0°"));
+  EXPECT_THAT(labels(map, {30, 31, -0.45, 0.45}, false),
+              ElementsAre("0.4°S", "0.2°S", "0°", "0.2°N", "0.4°N"));
+  EXPECT_TRUE(graticule(map, {500, 600, 0, 10}).empty());
+}
+
+RC_GTEST_PROP(Graticule, StaysInTheWindow, ()) {
+  const MapProjection map = any_map();
+  const double x = map.bounds().x0 + any_between(0, 200);
+  const double y = any_between(-100, 50);
+  const MapWindow window{x, x + any_between(1, 300), y, y + any_between(1, 200)};
+  for (const GraticuleLine& line : graticule(map, window)) {
+    for (const Polyline& part : line.parts) {
+      for (const MapPoint& point : part) {
+        RC_ASSERT(point.x >= window.x0 && point.x <= window.x1);
+        RC_ASSERT(point.y >= window.y0 && point.y <= window.y1);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sounder::test
