@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Sounder VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Settings.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(core)
+add_subdirectory(gpu)
 
 if(BUILD_TESTING)
   enable_testing()

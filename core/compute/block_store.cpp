@@ -1,0 +1,96 @@
+#include "core/compute/block_store.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace sounder {
+namespace {
+
+constexpr Index kPieceCells = Index{1} << 22;
+
+Digest key_of(const Field& field, const Box& box) {
+  Digest key = Digest::of(field.id());
+  for (const Range& range : box) key.add(range.begin, range.count);
+  return key;
+}
+
+bool holds(const Box& outer, const Box& inner) {
+  return std::equal(outer.begin(), outer.end(), inner.begin(), [](const Range& a, const Range& b) {
+    return a.begin <= b.begin && b.end() <= a.end();
+  });
+}
+
+}  // namespace
+
+kernel::Addressing Resident::address(const Grid& grid, const Box& block) const {
+  std::vector<Index> strides(box.size(), 1);
+  for (std::size_t d = box.size(); d-- > 1;) strides[d - 1] = strides[d] * box[d].count;
+
+  struct Run {
+    Index period, steps, stride;
+  };
+  std::vector<Run> runs;
+  Index start = 0;
+  Index period = 1;
+  for (std::size_t d = block.size(); d-- > 0; period *= block[d].count) {
+    const auto own = field->grid().position(grid.axes[d]->name);
+    if (!own) continue;
+    start += (block[d].begin - box[*own].begin) * strides[*own];
+    if (block[d].count == 1) continue;
+    if (!runs.empty() && runs.back().period * runs.back().steps == period &&
+        runs.back().stride * runs.back().steps == strides[*own]) {
+      runs.back().steps *= block[d].count;
+    } else {
+      runs.push_back({period, block[d].count, strides[*own]});
+    }
+  }
+  if (runs.size() > kernel::Addressing::kMostTerms) {
+    throw UsageError(fmt::format("{} has more than {} axes in another order than the other fields",
+                                 field->name(), kernel::Addressing::kMostTerms));
+  }
+
+  kernel::Addressing addressing{};
+  addressing.data = static_cast<const char*>(buffer->data()) + start * size_of(buffer->element());
+  addressing.dense = runs.size() == 1 && runs[0].stride == 1 && runs[0].steps == period;
+  for (const Run& run : runs) {
+    addressing.terms[addressing.term_count++] = {kernel::make_divisor(run.period),
+                                                 kernel::make_divisor(run.steps),
+                                                 static_cast<kernel::U32>(run.stride)};
+  }
+  return addressing;
+}
+
+Box footprint(const Field& field, const Grid& grid, const Box& block) {
+  Box box;
+  for (const AxisPtr& axis : field.grid().axes) box.push_back(block[grid.position(axis->name).value()]);
+  return box;
+}
+
+std::shared_ptr<Resident> BlockStore::acquire(const FieldPtr& field, const Box& box) {
+  if (auto exact = cache_.find(key_of(*field, box))) return std::static_pointer_cast<Resident>(exact);
+  for (auto [at, end] = residents_.equal_range(field->id()); at != end; ++at) {
+    const auto other = at->second.lock();
+    if (other && other->unread.empty() && holds(other->box, box)) return acquire(field, other->box);
+  }
+
+  cache_.make_room(cell_count(box) * size_of(field->precision()));
+  std::erase_if(residents_, [](const auto& entry) { return entry.second.expired(); });
+  auto resident = std::make_shared<Resident>();
+  *resident = {field, box, backend_.allocate(element_of(field->precision()), cell_count(box)),
+               split_box(box, kPieceCells)};
+  std::reverse(resident->unread.begin(), resident->unread.end());
+  cache_.insert(key_of(*field, box), resident, resident->buffer->bytes());
+  residents_.emplace(field->id(), resident);
+  return resident;
+}
+
+void BlockStore::read_piece(Resident& resident) {
+  backend_.load(*resident.field, resident.unread.back(), *resident.buffer, resident.loaded);
+  resident.loaded += cell_count(resident.unread.back());
+  resident.unread.pop_back();
+}
+
+}  // namespace sounder

@@ -1,0 +1,66 @@
+#include "core/compute/color_maps.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace sounder {
+namespace {
+
+/// Interpolates evenly spaced 0xRRGGBB stops.
+ColorMap from_stops(std::string name, const std::vector<unsigned>& stops, bool diverging = false) {
+  ColorMap map{std::move(name), diverging};
+  for (std::size_t i = 0; i < map.colors.size(); ++i) {
+    const double at = static_cast<double>(i * (stops.size() - 1)) / (kernel::kRampColors - 1);
+    const std::size_t below = std::min(static_cast<std::size_t>(at), stops.size() - 2);
+    const auto channel = [&](int bit) {
+      return static_cast<unsigned>(
+          std::lround(std::lerp((stops[below] >> bit) & 255, (stops[below + 1] >> bit) & 255,
+                                at - static_cast<double>(below))));
+    };
+    map.colors[i] = rgba(channel(16), channel(8), channel(0));
+  }
+  return map;
+}
+
+}  // namespace
+
+const std::vector<ColorMap>& color_maps() {
+  // Viridis and magma are sampled from the maps of Smith, van der Walt and Firing (CC0).
+  static const std::vector<ColorMap> maps{
+      from_stops("viridis", {0x440154, 0x481769, 0x472a7a, 0x433d84, 0x3d4e8a, 0x355e8d, 0x2e6d8e,
+                             0x297b8e, 0x23898e, 0x1f978b, 0x21a585, 0x2eb37c, 0x46c06f, 0x65cb5e,
+                             0x89d548, 0xb0dd2f, 0xd8e219, 0xfde725}),
+      from_stops("magma", {0x000004, 0x090720, 0x1a1042, 0x311165, 0x4a1079, 0x621980, 0x792282,
+                           0x912b81, 0xaa337d, 0xc23b75, 0xd9466b, 0xec5860, 0xf7725c, 0xfc8e64,
+                           0xfeaa74, 0xfec68a, 0xfde2a3, 0xfcfdbf}),
+      // Hue from 240° to 0° at full saturation and value.
+      from_stops("hsv", {0x0000ff, 0x00ffff, 0x00ff00, 0xffff00, 0xff0000}),
+      from_stops("blue-red",
+                 {0x0c2d66, 0x2468b0, 0x62a6d2, 0xb9d9ea, 0xf5f4f2, 0xf9c6ac, 0xe58467, 0xbb2f33,
+                  0x660620},
+                 true),
+      from_stops("brown-green",
+                 {0x55330a, 0x9a641c, 0xcea458, 0xefdcae, 0xf4f4ee, 0xc2e3b4, 0x74bb73, 0x2a8446,
+                  0x06461f},
+                 true),
+      from_stops("ocean", {0x101c4a, 0x1f4688, 0x2476a6, 0x3ba4b8, 0x86cdc2, 0xdff1d4}),
+      from_stops("grey", {0x000000, 0xffffff}),
+  };
+  return maps;
+}
+
+const ColorMap& color_map(std::string_view name) {
+  std::vector<std::string> names;
+  for (const ColorMap& map : color_maps()) {
+    if (map.name == name) return map;
+    names.push_back(map.name);
+  }
+  throw UsageError(fmt::format("there is no colour map '{}'.{}", name, suggest(name, names)));
+}
+
+}  // namespace sounder

@@ -1,0 +1,227 @@
+#include "core/compute/engine.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+
+namespace sounder {
+namespace {
+
+/// A job younger than this may finish although a newer one waits, so that a drag shows frames.
+constexpr std::chrono::milliseconds kShortJob(400);
+
+}  // namespace
+
+std::string describe(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::bad_alloc&) {
+    return "there is not enough memory";
+  } catch (const std::exception& other) {
+    return other.what();
+  }
+}
+
+Engine::Engine(Options options) : options_(std::move(options)), thread_([this] { work(); }) {}
+
+Engine::~Engine() {
+  {
+    const std::lock_guard lock(mutex_);
+    quitting_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+void Engine::submit(int channel, Session::Job job, Done done) {
+  const std::lock_guard lock(mutex_);
+  waiting_[channel] = {std::move(job), std::move(done)};
+  if (holds_ == 0) changed_.notify_all();
+}
+
+void Engine::close(int channel) {
+  const std::lock_guard lock(mutex_);
+  waiting_.erase(channel);
+  deliveries_.erase(channel);
+  closed_.push_back(channel);
+  changed_.notify_all();
+}
+
+void Engine::hold(int change) {
+  const std::lock_guard lock(mutex_);
+  holds_ += change;
+  if (holds_ == 0) changed_.notify_all();
+}
+
+void Engine::deliver() {
+  // One at a time, since a `done` may close another channel.
+  while (true) {
+    std::unique_lock lock(mutex_);
+    if (deliveries_.empty()) return;
+    Delivery delivery = std::move(deliveries_.extract(deliveries_.begin()).mapped());
+    lock.unlock();
+    delivery.done(std::move(delivery.outcome));
+  }
+}
+
+void Engine::wait(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience,
+                    [&] { return !deliveries_.empty() || (!busy_ && waiting_.empty()); });
+}
+
+void Engine::cancel_all() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [channel, order] : std::exchange(waiting_, {})) {
+    deliveries_[channel] = {std::move(order.done), {{}, std::make_exception_ptr(Cancelled())}};
+  }
+  cancelling_ = true;
+  changed_.notify_all();
+}
+
+bool Engine::idle() const {
+  const std::lock_guard lock(mutex_);
+  return !busy_ && waiting_.empty() && deliveries_.empty();
+}
+
+Engine::Status Engine::status() const {
+  const std::lock_guard lock(mutex_);
+  Status status = status_;
+  if (backend_) status.traffic = backend_->traffic();
+  return status;
+}
+
+void Engine::work() {
+  // Early, so that a device starts while the window opens. A failure recurs in the first job.
+  try {
+    use_backend(options_.backend);
+  } catch (const std::exception&) {
+    recover(std::current_exception());
+  }
+  while (take_orders()) {
+    try {
+      advance();
+    } catch (const std::exception&) {
+      recover(std::current_exception());
+    }
+  }
+  running_.clear();
+  previous_.clear();
+  scheduler_.reset();
+}
+
+bool Engine::take_orders() {
+  std::unique_lock lock(mutex_);
+  busy_ = !running_.empty();
+  if (!busy_) changed_.notify_all();
+  changed_.wait(lock, [&] {
+    return quitting_ || busy_ || cancelling_ || !closed_.empty() ||
+           (holds_ == 0 && !waiting_.empty());
+  });
+  if (quitting_) return false;
+
+  const auto now = Clock::now();
+  const bool let_finish = std::any_of(waiting_.begin(), waiting_.end(), [&](const auto& entry) {
+    const auto running = running_.find(entry.first);
+    return running != running_.end() && now - running->second.start < kShortJob;
+  });
+  // All waiting jobs start at once or none does, which keeps the views in step.
+  std::map<int, Order> orders;
+  if (holds_ == 0 && !let_finish) orders.swap(waiting_);
+  const std::vector<int> closed = std::exchange(closed_, {});
+  const bool cancelling = std::exchange(cancelling_, false);
+  busy_ = busy_ || !orders.empty();
+  lock.unlock();
+
+  for (const int channel : closed) {
+    running_.erase(channel);
+    previous_.erase(channel);
+  }
+  if (cancelling) finish_all(std::make_exception_ptr(Cancelled()));
+  for (auto& [channel, order] : orders) {
+    // A replaced job lingers until its successor has asked again for what the two share.
+    Running& running = running_[channel];
+    running.order = std::move(order);
+    running.start = now;
+    if (running.session) running.replaced = std::move(running.session);
+  }
+  return true;
+}
+
+void Engine::advance() {
+  if (running_.empty()) return;
+  if (!scheduler_) use_backend(status().fallback_reason.empty() ? options_.backend : options_.fallback);
+  std::optional<double> reported;
+  for (auto next = running_.begin(); next != running_.end();) {
+    auto& [channel, running] = *next++;
+    if (!running.session) running.session = std::make_unique<Session>(*scheduler_, running.order.job);
+    const bool ended = running.session->resume();
+    running.replaced.reset();
+    if (!ended) {
+      if (running.session->reported()) reported = running.session->reported();
+      continue;
+    }
+    Outcome<std::any> outcome;
+    try {
+      outcome.value = running.session->result();
+      scheduler_->backend().synchronize();
+    } catch (const DeviceError&) {
+      throw;
+    } catch (const std::exception&) {
+      outcome = {{}, std::current_exception()};
+    }
+    finish(channel, std::move(outcome));
+  }
+  if (!running_.empty()) scheduler_->step();
+  const std::lock_guard lock(mutex_);
+  status_.progress = reported.value_or(scheduler_->progress());
+}
+
+void Engine::use_backend(const BackendFactory& factory) {
+  for (auto& [channel, running] : running_) {
+    running.session.reset();
+    running.replaced.reset();
+  }
+  previous_.clear();
+  scheduler_.reset();
+  std::shared_ptr<Backend> backend = factory();
+  scheduler_ = std::make_unique<Scheduler>(backend, options_.memory_limit);
+  const std::lock_guard lock(mutex_);
+  status_.backend = backend->name();
+  status_.hardware = backend->description();
+  backend_ = std::move(backend);
+  if (options_.wake) options_.wake();
+}
+
+void Engine::recover(const std::exception_ptr& error) {
+  if (!options_.fallback || !status().fallback_reason.empty()) {
+    finish_all(error);
+    previous_.clear();
+    scheduler_.reset();
+    return;
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    status_.fallback_reason = describe(error);
+  }
+  use_backend(options_.fallback);  // the running jobs start over
+}
+
+void Engine::finish(int channel, Outcome<std::any> outcome) {
+  Running running = std::move(running_.extract(channel).mapped());
+  outcome.seconds = std::chrono::duration<double>(Clock::now() - running.start).count();
+  // A job that ended early may hold open requests, which would go on being worked on.
+  previous_[channel] = outcome.error ? nullptr : std::move(running.session);
+  running.session.reset();
+  const std::lock_guard lock(mutex_);
+  if (std::find(closed_.begin(), closed_.end(), channel) != closed_.end()) return;
+  deliveries_[channel] = {std::move(running.order.done), std::move(outcome)};
+  changed_.notify_all();
+  if (options_.wake) options_.wake();
+}
+
+void Engine::finish_all(const std::exception_ptr& error) {
+  while (!running_.empty()) finish(running_.begin()->first, {{}, error});
+}
+
+}  // namespace sounder

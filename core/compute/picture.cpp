@@ -1,0 +1,131 @@
+#include "core/compute/picture.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sounder {
+namespace {
+
+/// The first of 0 to `count` for which `reached` holds; it holds from there on.
+template <class Predicate>
+Index first_index(Index count, Predicate reached) {
+  Index low = 0;
+  while (low < count) {
+    const Index middle = low + (count - low) / 2;
+    if (reached(middle)) {
+      count = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+}  // namespace
+
+Layout Layout::filling(Index cells, Index stride, bool reversed) {
+  const auto end = static_cast<double>(cells);
+  return {cells, [](Index i) { return static_cast<double>(i); },
+          reversed ? Interval{end, 0} : Interval{0, end}, stride, Digest::of("filling")};
+}
+
+std::vector<kernel::Span> pixel_spans(const Layout& layout, int pixels) {
+  const Index n = layout.cells;
+  const double direction = layout.edge(n) >= layout.edge(0) ? 1 : -1;
+  const auto edge = [&](Index i) { return direction * layout.edge(i); };
+  const auto position = [&](double pixel) {
+    return direction * (layout.window.low + layout.window.span() * pixel / pixels);
+  };
+  const auto first_middle_from = [&](double at) {
+    return first_index(n, [&](Index i) { return (edge(i) + edge(i + 1)) / 2 >= at; });
+  };
+  std::vector<kernel::Span> spans(pixels);
+  Index previous = first_middle_from(position(0));
+  for (int p = 0; p < pixels; ++p) {
+    const Index next = first_middle_from(position(p + 1));
+    spans[p] = {static_cast<int>(std::min(previous, next)),
+                static_cast<int>(std::abs(next - previous))};
+    previous = next;
+    if (spans[p].count > 0) continue;
+    const double middle = position(p + 0.5);
+    const Index after = first_index(n + 1, [&](Index i) { return edge(i) > middle; });
+    spans[p] = after >= 1 && after <= n ? kernel::Span{static_cast<int>(after - 1), 1}
+                                        : kernel::Span{0, 0};
+  }
+  return spans;
+}
+
+Picture::Picture(Session& session, PixelSize size) : session_(session), image_{size, nullptr} {
+  shader_.width = size.width;
+  shader_.height = size.height;
+}
+
+template <class Make>
+const void* Picture::table(const Digest& key, Index words, Make make) {
+  const auto buffer = session_.memo<BufferPtr>(key, words * size_of(Element::word), [&] {
+    const auto contents = make();
+    return session_.backend().upload(Element::word, words, contents.data());
+  });
+  sampling_.add(key);
+  return (*buffer)->data();
+}
+
+void Picture::sample(const Layout& columns, const Layout& rows) {
+  sampling_ = Digest::of(columns.stride, rows.stride);
+  const auto spans = [&](const Layout& layout, int pixels) {
+    const Digest key = Digest::of("spans", layout.key, layout.cells, layout.window.low,
+                                  layout.window.high, pixels);
+    return static_cast<const kernel::Span*>(
+        table(key, Index{2} * pixels, [&] { return pixel_spans(layout, pixels); }));
+  };
+  shader_.columns = spans(columns, image_.size.width);
+  shader_.rows = spans(rows, image_.size.height);
+  shader_.column_stride = columns.stride;
+  shader_.row_stride = rows.stride;
+  shader_.offsets = nullptr;
+}
+
+void Picture::sample(const Digest& key, const std::function<std::vector<int>()>& offsets) {
+  sampling_ = {};
+  const Digest sized = Digest::of("offsets", key, image_.size.width, image_.size.height);
+  shader_.offsets = static_cast<const int*>(table(sized, image_.size.area(), offsets));
+}
+
+void Picture::paint(const BufferPtr& values, const kernel::Look& look, const ColorMap* ramp,
+                    const BufferPtr& divisors) {
+  const auto id = [](const BufferPtr& buffer) { return buffer ? buffer->id() : 0; };
+  Digest key = Digest::of("coat", sampling_, id(image_.pixels), id(values), id(divisors), look.style,
+                          look.logarithmic, look.skip_zero, look.radius, look.low, look.high,
+                          look.color);
+  kernel::Shader shader = shader_;
+  shader.look = look;
+  shader.values = values->data();
+  shader.element = values->element();
+  shader.divisors = divisors ? static_cast<const kernel::U64*>(divisors->data()) : nullptr;
+  if (ramp != nullptr) {
+    key.add(ramp->name);
+    shader.ramp = static_cast<const Rgba*>(
+        table(Digest::of("ramp", ramp->name), kernel::kRampColors, [&] { return ramp->colors; }));
+  }
+  image_.pixels = *session_.memo<BufferPtr>(key, image_.size.area() * sizeof(Rgba), [&] {
+    return session_.backend().paint(shader, image_.pixels.get());
+  });
+}
+
+kernel::Look tint_look(Rgba color, int radius) {
+  return {.style = kernel::Style::tint, .radius = radius, .color = color};
+}
+
+Moments summarize(Session& session, const BufferPtr& bins) {
+  return *session.memo<Moments>(Digest::of("summary", bins->id()), sizeof(Moments),
+                                [&] { return session.backend().summarize(*bins); });
+}
+
+BufferPtr margin(Session& session, const BufferPtr& bins, int columns, bool of_columns) {
+  const Index size = of_columns ? columns : bins->size() / columns;
+  return *session.memo<BufferPtr>(
+      Digest::of("margin", bins->id(), of_columns), size * size_of(bins->element()),
+      [&] { return session.backend().margin(*bins, columns, of_columns); });
+}
+
+}  // namespace sounder

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/compute/color_maps.h"
+#include "core/compute/session.h"
+
+namespace sounder {
+
+struct PixelSize {
+  int width = 0;
+  int height = 0;
+
+  Index area() const { return Index{width} * height; }
+  bool operator==(const PixelSize&) const = default;
+};
+
+/// Premultiplied pixels, top row first, in the memory of the back end that painted them.
+struct Image {
+  PixelSize size;
+  BufferPtr pixels;
+};
+
+/// How the cells of one axis lie along one side of a picture.
+struct Layout {
+  Index cells = 0;
+  /// The boundary before a cell, 0 to `cells`; it rises or falls steadily.
+  std::function<double(Index)> edge;
+  /// The coordinates at the outer edges of the first and the last pixel.
+  Interval window;
+  /// Elements from one cell to the next.
+  Index stride = 1;
+  /// Stands for `edge`.
+  Digest key;
+
+  /// Cells of equal size that fill the side; `reversed` puts the first at the last pixel.
+  static Layout filling(Index cells, Index stride, bool reversed);
+};
+
+/// For each pixel, the cells whose middles it holds, else the cell that holds its middle.
+std::vector<kernel::Span> pixel_spans(const Layout& layout, int pixels);
+
+/// Paints buffers into an image on the back end, coat by coat. Every coat is cached, so that
+/// moving a brush repaints the selection alone.
+class Picture {
+ public:
+  Picture(Session& session, PixelSize size);
+
+  /// How the following coats find their cells: by column and row,
+  void sample(const Layout& columns, const Layout& rows);
+  /// or by an offset for each pixel. `key` stands for what `offsets` returns.
+  void sample(const Digest& key, const std::function<std::vector<int>()>& offsets);
+
+  /// `divisors`, if given, are counts that turn sums into means.
+  void paint(const BufferPtr& values, const kernel::Look& look, const ColorMap* ramp = nullptr,
+             const BufferPtr& divisors = nullptr);
+
+  const Image& image() const { return image_; }
+
+ private:
+  template <class Make>
+  const void* table(const Digest& key, Index words, Make make);
+
+  Session& session_;
+  Image image_;
+  kernel::Shader shader_{};
+  Digest sampling_;
+};
+
+/// `color`, with its own alpha, wherever there is a value.
+kernel::Look tint_look(Rgba color, int radius = 0);
+
+/// Cached forms of the back end's operations on bins.
+Moments summarize(Session& session, const BufferPtr& bins);
+BufferPtr margin(Session& session, const BufferPtr& bins, int columns, bool of_columns);
+
+}  // namespace sounder

@@ -1,0 +1,163 @@
+#include "core/compute/scheduler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/text.h"
+
+namespace sounder {
+namespace {
+
+/// Room for results that no job holds, which make undo and stepping back instant.
+constexpr std::size_t kResultBudget = 64 << 20;
+/// More sinks in one pass would no longer fit a GPU's registers or a CPU's cache.
+constexpr std::size_t kMostSinks = 8;
+
+}  // namespace
+
+struct Scheduler::Run {
+  std::vector<Question> questions;
+  Pass pass;
+  std::unique_ptr<Scan> scan;
+  std::vector<Box> blocks;  // last first
+  std::vector<std::shared_ptr<Resident>> inputs;
+  Index cells_done = 0;
+
+  const Cells& cells() const { return questions.front().request.cells; }
+  Index cells_left() const { return cell_count(cells().box) - cells_done; }
+  bool abandoned() const {
+    return std::all_of(questions.begin(), questions.end(),
+                       [](const Question& question) { return question.answer.expired(); });
+  }
+};
+
+Scheduler::Scheduler(std::shared_ptr<Backend> backend, std::size_t memory_limit)
+    : backend_(std::move(backend)),
+      results_(memory_limit == 0 ? kResultBudget : std::min(kResultBudget, memory_limit / 8)),
+      blocks_(*backend_, memory_limit == 0 || backend_->location() == Buffer::Location::device
+                             ? backend_->capacity()
+                             : memory_limit - results_.budget()) {}
+
+Scheduler::~Scheduler() = default;
+
+std::shared_ptr<Answer> Scheduler::ask(const Request& request, bool keep) {
+  const Digest key = request.key();
+  if (auto cached = results_.find(key)) return std::static_pointer_cast<Answer>(cached);
+  if (auto open = open_[key].lock()) return open;
+  auto answer = std::make_shared<Answer>();
+  open_[key] = answer;
+  unstarted_.push_back({request, key, keep, answer});
+  return answer;
+}
+
+void Scheduler::step() {
+  start_runs();
+  runs_.remove_if([](const Run& run) { return run.abandoned(); });
+  std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
+  if (runs_.empty()) return;
+  const auto run = std::min_element(runs_.begin(), runs_.end(), [](const Run& a, const Run& b) {
+    return a.cells_left() < b.cells_left();
+  });
+  try {
+    if (!advance(*run)) return;
+    settle(*run, run->scan->finish(), nullptr);
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const std::exception&) {
+    settle(*run, {}, std::current_exception());
+  }
+  runs_.erase(run);
+}
+
+double Scheduler::progress() const {
+  double done = 0;
+  double total = 0;
+  for (const Run& run : runs_) {
+    done += static_cast<double>(run.cells_done);
+    total += static_cast<double>(cell_count(run.cells().box));
+  }
+  return total > 0 ? done / total : 0;
+}
+
+void Scheduler::start_runs() {
+  // A steady order of sinks lets a GPU reuse its compiled kernel.
+  std::stable_sort(unstarted_.begin(), unstarted_.end(), [](const Question& a, const Question& b) {
+    return a.request.kind > b.request.kind;
+  });
+  std::map<Digest, Run*> filling;
+  for (Question& question : std::exchange(unstarted_, {})) {
+    if (question.answer.expired()) continue;
+    Run*& run = filling[question.request.cells.key()];
+    if (run == nullptr || run->questions.size() == kMostSinks) run = &runs_.emplace_back();
+    run->questions.push_back(std::move(question));
+  }
+}
+
+void Scheduler::begin(Run& run) {
+  std::vector<const Request*> requests;
+  for (const Question& question : run.questions) requests.push_back(&question.request);
+  run.pass = fuse(requests);
+
+  std::size_t bytes_per_cell = 1;
+  std::size_t bytes = 0;
+  for (const FieldPtr& field : run.pass.program.inputs) {
+    const std::size_t size = size_of(field->precision());
+    bytes_per_cell += size;
+    bytes += size * cell_count(footprint(*field, run.cells().grid, run.cells().box));
+  }
+  // A device that had to be refilled for every frame would be slower than the CPU.
+  if (backend_->location() == Buffer::Location::device && bytes > blocks_.budget()) {
+    throw DeviceError(fmt::format("the fields need {} of device memory, and {} is free",
+                                  format_bytes(bytes), format_bytes(blocks_.budget())));
+  }
+  // Powers of two, so that the blocks of most passes coincide.
+  Index block_cells = backend_->block_cells();
+  const bool fits = bytes <= blocks_.budget();
+  while (!fits && block_cells > 4096 && block_cells * bytes_per_cell > blocks_.budget()) {
+    block_cells /= 2;
+  }
+  run.blocks = split_box(run.cells().box, block_cells);
+  std::reverse(run.blocks.begin(), run.blocks.end());
+  run.scan = backend_->scan(run.pass);
+}
+
+bool Scheduler::advance(Run& run) {
+  if (!run.scan) begin(run);
+  if (run.blocks.empty()) return true;
+  const Box& box = run.blocks.back();
+  const Grid& grid = run.cells().grid;
+  const std::vector<FieldPtr>& fields = run.pass.program.inputs;
+  Block block{run.cells_done, cell_count(box)};
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (i == run.inputs.size()) {
+      run.inputs.push_back(blocks_.acquire(fields[i], footprint(*fields[i], grid, box)));
+    }
+    if (!run.inputs[i]->unread.empty()) {
+      blocks_.read_piece(*run.inputs[i]);
+      return false;
+    }
+  }
+  for (const auto& input : run.inputs) block.inputs.push_back(input->address(grid, box));
+  run.scan->feed(block);
+  run.cells_done += block.cells;
+  run.inputs.clear();
+  run.blocks.pop_back();
+  return run.blocks.empty();
+}
+
+void Scheduler::settle(const Run& run, const std::vector<Result>& results,
+                       const std::exception_ptr& error) {
+  for (std::size_t i = 0; i < run.questions.size(); ++i) {
+    const Question& question = run.questions[i];
+    const std::shared_ptr<Answer> answer = question.answer.lock();
+    if (!answer) continue;
+    open_.erase(question.key);
+    *answer = {true, error ? Result() : results[i], error};
+    const BufferPtr& buffer = answer->result.buffer;
+    if (question.keep && !error) results_.insert(question.key, answer, buffer ? buffer->bytes() : 0);
+  }
+}
+
+}  // namespace sounder

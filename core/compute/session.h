@@ -1,0 +1,72 @@
+#pragma once
+
+#include <any>
+#include <functional>
+
+#include "core/compute/scheduler.h"
+#include "core/compute/task.h"
+
+namespace sounder {
+
+/// One job's dealings with the scheduler. All that the job asked for stays cached for as long as
+/// its session lives. Engine thread only.
+class Session {
+ public:
+  using Job = std::function<Task<std::any>(Session&)>;
+
+  /// A result to come. Awaiting it throws what its computation threw.
+  class Pending {
+   public:
+    Pending(Session& session, std::shared_ptr<Answer> answer)
+        : session_(&session), answer_(std::move(answer)) {}
+
+    bool await_ready() const noexcept { return answer_->done; }
+    void await_suspend(std::coroutine_handle<> job) const;
+    Result await_resume() const;
+
+   private:
+    Session* session_;
+    std::shared_ptr<Answer> answer_;
+  };
+
+  Session(Scheduler& scheduler, Job job);
+
+  /// Queues a request. Ask for everything that is known before awaiting any of it: requests over
+  /// the same cells, from all jobs, then share one pass over the data.
+  Pending ask(const Request& request);
+  /// The same for a result that is needed once, and isn't kept.
+  Pending ask_once(const Request& request);
+
+  /// The value cached under `key`, made by `make` if need be. `bytes` is its size.
+  template <class T, class Make>
+  std::shared_ptr<const T> memo(const Digest& key, std::size_t bytes, Make make) {
+    std::shared_ptr<void> value = scheduler_.results().find(key);
+    if (!value) {
+      value = std::make_shared<T>(make());
+      scheduler_.results().insert(key, value, bytes);
+    }
+    held_.push_back(value);
+    return std::static_pointer_cast<const T>(value);
+  }
+
+  Backend& backend() const { return scheduler_.backend(); }
+  /// For a job that works through its data piece by piece, the share done.
+  void report(double share) { share_ = share; }
+  std::optional<double> reported() const { return share_; }
+
+  /// Runs the job until it has to wait. Whether it has ended.
+  bool resume();
+  /// What the ended job returned; or what it threw.
+  std::any result() { return task_.await_resume(); }
+
+ private:
+  Scheduler& scheduler_;
+  Job job_;  // holds what the coroutine captured
+  std::vector<std::shared_ptr<void>> held_;
+  Task<std::any> task_;
+  std::coroutine_handle<> paused_;
+  std::shared_ptr<Answer> awaited_;
+  std::optional<double> share_;
+};
+
+}  // namespace sounder

@@ -1,0 +1,102 @@
+#include "core/cpu/cpu_backend.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
+#include <tbb/task_arena.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "core/cpu/cpu_scan.h"
+#include "core/cpu/host_buffer.h"
+#include "core/cpu/simd.h"
+
+namespace sounder {
+namespace {
+
+using cpu::HostBuffer;
+
+template <class T>
+void add_margin(const T* bins, Index columns, Index rows, bool of_columns, T* sums) {
+  for (Index row = 0; row < rows; ++row) {
+    for (Index column = 0; column < columns; ++column) {
+      sums[of_columns ? column : row] += bins[row * columns + column];
+    }
+  }
+}
+
+class CpuBackend final : public Backend {
+ public:
+  std::string_view name() const override { return "cpu"; }
+  std::string description() const override {
+    return fmt::format("CPU, {} threads, {}", tbb::this_task_arena::max_concurrency(),
+                       cpu::simd().instruction_set);
+  }
+  Buffer::Location location() const override { return Buffer::Location::host; }
+  std::size_t capacity() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2; }
+  Index block_cells() const override { return Index{1} << 22; }
+
+  std::shared_ptr<Buffer> allocate(Element element, Index size) override {
+    return std::make_shared<HostBuffer>(element, size);
+  }
+
+  BufferPtr upload(Element element, Index size, const void* data) override {
+    const auto buffer = allocate(element, size);
+    std::memcpy(buffer->data(), data, buffer->bytes());
+    return buffer;
+  }
+
+  void load(const Field& field, const Box& box, Buffer& buffer, Index offset) override {
+    field.read(box, static_cast<char*>(buffer.data()) + offset * size_of(buffer.element()));
+  }
+
+  std::unique_ptr<Scan> scan(const Pass& pass) override { return cpu::make_scan(pass); }
+
+  Moments summarize(const Buffer& bins) override {
+    const void* data = bins.data();
+    return tbb::parallel_reduce(
+        tbb::blocked_range<Index>(0, bins.size(), 1 << 16), Moments{},
+        [&](const auto& range, Moments moments) {
+          for (Index i = range.begin(); i < range.end(); ++i) {
+            const double value = kernel::element_at(data, bins.element(), i);
+            if (kernel::holds(value)) moments.add(value);
+          }
+          return moments;
+        },
+        [](Moments a, const Moments& b) {
+          a.merge(b);
+          return a;
+        });
+  }
+
+  BufferPtr margin(const Buffer& bins, int columns, bool of_columns) override {
+    const Index rows = bins.size() / columns;
+    const auto sums = std::make_shared<HostBuffer>(bins.element(), of_columns ? columns : rows);
+    const auto add = [&]<class T>(T) {
+      add_margin(static_cast<const T*>(bins.data()), columns, rows, of_columns, sums->as<T>());
+    };
+    bins.element() == Element::count ? add(kernel::U64{}) : add(double{});
+    return sums;
+  }
+
+  BufferPtr paint(const kernel::Shader& shader, const Buffer* under) override {
+    const auto image = std::make_shared<HostBuffer>(Element::word, Index{shader.width} * shader.height);
+    const auto* beneath = under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
+    tbb::parallel_for(0, shader.height, [&](int y) {
+      const kernel::Shader own = shader;  // so that no store to a pixel can alias it
+      const Index first = Index{y} * own.width;
+      auto* row = image->as<kernel::Rgba>() + first;
+      for (int x = 0; x < own.width; ++x) {
+        row[x] = own.shade(x, y, beneath != nullptr ? beneath[first + x] : 0);
+      }
+    });
+    return image;
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cpu_backend() { return std::make_shared<CpuBackend>(); }
+
+}  // namespace sounder

@@ -1,0 +1,219 @@
+#include "core/cpu/cpu_scan.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <atomic>
+
+#include "core/cpu/host_buffer.h"
+#include "core/cpu/machine.h"
+
+namespace sounder::cpu {
+namespace {
+
+using Kind = Request::Kind;
+using kernel::U64;
+
+/// Beyond this size a thread's own bins cost too much memory, and threads share the result's.
+constexpr Index kMostPrivateBytes = 16 << 20;
+constexpr Index kChunksInTask = 64;
+
+/// One thread's part of one sink.
+struct Partial {
+  Moments moments{};
+  /// The low bytes of counts, which keeps a million bins in the L2 cache.
+  std::vector<std::uint8_t> counts;
+  std::vector<double> sums;
+};
+
+class Worker {
+ public:
+  Worker(const Pass& pass, const Plan& plan, const std::vector<std::shared_ptr<HostBuffer>>& outputs)
+      : pass_(pass), outputs_(outputs), machine_(plan), partials_(pass.sinks.size()) {
+    for (std::size_t s = 0; s < partials_.size(); ++s) {
+      const Sink& sink = pass.sinks[s];
+      stores_values_ |= sink.kind == Kind::values;
+      if (sink.kind != Kind::bins) continue;
+      const Index bins = sink.bin_count();
+      if (sink.weight < 0 && bins <= kMostPrivateBytes) partials_[s].counts.resize(bins);
+      if (sink.weight >= 0 && bins * 8 <= kMostPrivateBytes) partials_[s].sums.resize(bins);
+    }
+    packed_.resize(pass.sinks.size() * 3);
+  }
+
+  void process(const Block& block, Index first) {
+    count_ = static_cast<int>(std::min<Index>(kChunk, block.cells - first));
+    machine_.seek(block, first, count_);
+    machine_.run_to(pass_.filter + 1);
+    filter_ = pass_.filter < 0 ? nullptr : static_cast<const float*>(machine_.value(pass_.filter));
+    active_ = filter_ == nullptr ? count_ : simd().count_true(filter_, count_);
+    if (active_ == 0 && !stores_values_) return;
+    machine_.run_to(static_cast<int>(pass_.program.instructions.size()));
+    packed_from_.clear();
+    for (std::size_t s = 0; s < partials_.size(); ++s) {
+      switch (pass_.sinks[s].kind) {
+        case Kind::count: partials_[s].moments.count += active_; break;
+        case Kind::moments: add_moments(s); break;
+        case Kind::bins: add_bins(s); break;
+        case Kind::values: store_values(s, block.first + first); break;
+      }
+    }
+  }
+
+  const Partial& partial(std::size_t sink) const { return partials_[sink]; }
+
+ private:
+  /// An instruction's values at the active cells. Sinks that share it share the packing.
+  template <class T>
+  const T* active(int instruction) {
+    if (instruction < 0) return nullptr;
+    const T* all = static_cast<const T*>(machine_.value(instruction));
+    if (active_ == count_) return all;
+    const std::size_t at =
+        std::find(packed_from_.begin(), packed_from_.end(), instruction) - packed_from_.begin();
+    T* packed = reinterpret_cast<T*>(&packed_[at]);
+    if (at == packed_from_.size()) {
+      simd().of<T>().pack(all, filter_, packed);
+      packed_from_.push_back(instruction);
+    }
+    return packed;
+  }
+
+  void add_moments(std::size_t s) {
+    const Sink& sink = pass_.sinks[s];
+    partials_[s].moments.merge(with_type(pass_.precision(sink.x), [&]<class T>(T) {
+      return simd().of<T>().moments(active<T>(sink.x), active<double>(sink.weight), active_);
+    }));
+  }
+
+  void store_values(std::size_t s, Index first) {
+    const int x = pass_.sinks[s].x;
+    partials_[s].moments.count += with_type(pass_.precision(x), [&]<class T>(T) {
+      return simd().of<T>().store(static_cast<const T*>(machine_.value(x)), filter_, count_,
+                                  outputs_[s]->as<T>() + first);
+    });
+  }
+
+  void find_bins(int instruction, const BinAxis& axis, std::int32_t* out) {
+    if (instruction < 0) {
+      std::fill_n(out, kChunk, 0);
+      return;
+    }
+    with_type(pass_.precision(instruction), [&]<class T>(T) {
+      simd().of<T>().bin(bin_scale<T>(axis), active<T>(instruction), active_, out);
+    });
+  }
+
+  void add_bins(std::size_t s) {
+    const Sink& sink = pass_.sinks[s];
+    find_bins(sink.x, sink.x_bins, columns_.data());
+    find_bins(sink.y, sink.y_bins, rows_.data());
+    if (sink.weight >= 0) {
+      add_weights(s);
+      return;
+    }
+    const int count =
+        simd().pack_bins(columns_.data(), rows_.data(), sink.x_bins.count, active_, bins_.data());
+    partials_[s].moments.count += count;
+    U64* totals = outputs_[s]->as<U64>();
+    const auto add = [&](std::int32_t bin, U64 amount) {
+      std::atomic_ref(totals[bin]).fetch_add(amount, std::memory_order_relaxed);
+    };
+    std::uint8_t* low_bytes = partials_[s].counts.data();
+    if (partials_[s].counts.empty()) {
+      for (int i = 0; i < count; ++i) add(bins_[i], 1);
+      return;
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i) {
+      const std::int32_t bin = bins_[i];
+      if (++low_bytes[bin] == 0) [[unlikely]] {
+        add(bin, 256);
+      }
+    }
+  }
+
+  void add_weights(std::size_t s) {
+    const Sink& sink = pass_.sinks[s];
+    Partial& partial = partials_[s];
+    const double* weights = active<double>(sink.weight);
+    for (int i = 0; i < active_; ++i) {
+      if ((columns_[i] | rows_[i]) < 0 || !kernel::present(weights[i])) continue;
+      const int bin = rows_[i] * sink.x_bins.count + columns_[i];
+      ++partial.moments.count;
+      if (partial.sums.empty()) {
+        std::atomic_ref(outputs_[s]->as<double>()[bin]).fetch_add(weights[i]);
+      } else {
+        partial.sums[bin] += weights[i];
+      }
+    }
+  }
+
+  alignas(64) std::array<std::int32_t, kPaddedChunk> columns_{};
+  alignas(64) std::array<std::int32_t, kPaddedChunk> rows_{};
+  alignas(64) std::array<std::int32_t, kPaddedChunk> bins_{};
+  const Pass& pass_;
+  const std::vector<std::shared_ptr<HostBuffer>>& outputs_;
+  Machine machine_;
+  std::vector<Partial> partials_;
+  std::vector<Machine::Register> packed_;
+  std::vector<int> packed_from_;
+  const float* filter_ = nullptr;
+  int count_ = 0;
+  int active_ = 0;
+  bool stores_values_ = false;
+};
+
+template <class Part, class Total>
+void add_into(const std::vector<Part>& parts, Total* totals) {
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, parts.size(), 1 << 16), [&](auto range) {
+    const Part* from = parts.data();
+    Total* to = totals;
+    for (std::size_t i = range.begin(), end = range.end(); i < end; ++i) to[i] += from[i];
+  });
+}
+
+class CpuScan final : public Scan {
+ public:
+  explicit CpuScan(const Pass& pass) : pass_(pass), plan_(pass) {
+    for (const Sink& sink : pass.sinks) {
+      const Index size = pass.buffer_size(sink);
+      outputs_.push_back(size > 0 ? std::make_shared<HostBuffer>(pass.element(sink), size) : nullptr);
+    }
+  }
+
+  void feed(const Block& block) override {
+    const Index chunks = (block.cells + kChunk - 1) / kChunk;
+    tbb::parallel_for(tbb::blocked_range<Index>(0, chunks, kChunksInTask), [&](auto range) {
+      std::unique_ptr<Worker>& worker = workers_.local();
+      if (!worker) worker = std::make_unique<Worker>(pass_, plan_, outputs_);
+      for (Index c = range.begin(); c < range.end(); ++c) worker->process(block, c * kChunk);
+    });
+  }
+
+  std::vector<Result> finish() override {
+    std::vector<Result> results;
+    for (std::size_t s = 0; s < outputs_.size(); ++s) {
+      Result& result = results.emplace_back(Result{{}, outputs_[s]});
+      for (const auto& worker : workers_) {
+        const Partial& partial = worker->partial(s);
+        result.moments.merge(partial.moments);
+        if (!partial.counts.empty()) add_into(partial.counts, outputs_[s]->as<U64>());
+        if (!partial.sums.empty()) add_into(partial.sums, outputs_[s]->as<double>());
+      }
+    }
+    return results;
+  }
+
+ private:
+  const Pass& pass_;
+  Plan plan_;
+  std::vector<std::shared_ptr<HostBuffer>> outputs_;
+  tbb::enumerable_thread_specific<std::unique_ptr<Worker>> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scan> make_scan(const Pass& pass) { return std::make_unique<CpuScan>(pass); }
+
+}  // namespace sounder::cpu

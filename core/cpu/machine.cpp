@@ -1,0 +1,150 @@
+#include "core/cpu/machine.h"
+
+#include <algorithm>
+
+namespace sounder::cpu {
+
+using Kind = Instruction::Kind;
+
+template <class T>
+Plan::LassoTables<T>::LassoTables(const std::vector<Point>& polygon)
+    : vertices(lasso_vertices<T>(polygon)),
+      tiles(kernel::kLassoTiles * kernel::kLassoTiles),
+      lasso(kernel::outline_lasso(vertices.data(), static_cast<int>(polygon.size()))) {
+  edges.resize(kernel::kLassoTiles * lasso.words);
+  lasso.vertices = vertices.data();
+  lasso.tiles = tiles.data();
+  lasso.edges = edges.data();
+  for (int row = 0; row < kernel::kLassoTiles; ++row) lasso.classify_row(row);
+}
+
+Plan::Plan(const Pass& pass) : program_(pass.program) {
+  const auto& instructions = program_.instructions;
+  const int end = static_cast<int>(instructions.size());
+  std::vector<int> last_use(end, end);
+  for (int at = 0; at < end; ++at) {
+    for (const int operand : instructions[at].operands) {
+      if (operand >= 0 && instructions[operand].kind != Kind::scalar) last_use[operand] = at;
+    }
+  }
+  for (const Sink& sink : pass.sinks) {
+    for (const int output : {pass.filter, sink.x, sink.y, sink.weight}) {
+      if (output >= 0) last_use[output] = end;
+    }
+  }
+
+  std::vector<int> spare;
+  lassos_.reserve(program_.polygons.size());
+  for (int at = 0; at < end; ++at) {
+    const Instruction& instruction = instructions[at];
+    // Scalars are filled in once, so their registers are never shared.
+    if (spare.empty() || instruction.kind == Kind::scalar) spare.push_back(register_count_++);
+    registers_.push_back(spare.back());
+    spare.pop_back();
+    for (const int operand : instruction.operands) {
+      if (operand < 0 || last_use[operand] != at) continue;
+      spare.push_back(registers_[operand]);
+      last_use[operand] = -1;
+    }
+    if (instruction.kind != Kind::lasso) continue;
+    with_type(instruction.precision, [&]<class T>(T) {
+      lassos_.emplace_back(std::in_place_type<LassoTables<T>>, program_.polygons[instruction.slot]);
+    });
+  }
+}
+
+Machine::Machine(const Plan& plan) : plan_(plan), registers_(plan.register_count_) {
+  const Program& program = plan.program_;
+  for (const Instruction& instruction : program.instructions) {
+    void* own = &registers_[plan.registers_[values_.size()]];
+    values_.push_back(own);
+    if (instruction.kind != Kind::scalar) continue;
+    with_type(instruction.precision, [&]<class T>(T) {
+      std::fill_n(static_cast<T*>(own), kChunk, static_cast<T>(program.scalars[instruction.slot]));
+    });
+  }
+  for (const FieldPtr& field : program.inputs) input_sizes_.push_back(size_of(field->precision()));
+}
+
+void Machine::seek(const Block& block, Index first, int count) {
+  block_ = &block;
+  first_ = first;
+  count_ = count;
+  next_ = 0;
+}
+
+void Machine::run_to(int end) {
+  const auto& instructions = plan_.program_.instructions;
+  for (; next_ < end; ++next_) {
+    prefetch(next_, static_cast<int>(instructions.size()));
+    with_type(instructions[next_].precision, [&]<class T>(T) { execute<T>(next_); });
+  }
+}
+
+/// Most instructions touch no memory beyond the cache. Asking for a share of a coming chunk before
+/// each keeps the memory busy meanwhile.
+void Machine::prefetch(int part, int parts) const {
+  constexpr int kLine = 64;
+  const Index ahead = first_ + Index{2} * kChunk;
+  if (ahead + kChunk > block_->cells) return;
+  for (std::size_t i = 0; i < input_sizes_.size(); ++i) {
+    if (!block_->inputs[i].dense) continue;
+    const char* chunk = static_cast<const char*>(block_->inputs[i].data) + ahead * input_sizes_[i];
+    const int lines = kChunk * input_sizes_[i] / kLine;
+    for (int line = part; line < lines; line += parts) __builtin_prefetch(chunk + line * kLine, 0, 2);
+  }
+}
+
+template <class T>
+void Machine::execute(int at) {
+  const Instruction& instruction = plan_.program_.instructions[at];
+  T* out = reinterpret_cast<T*>(&registers_[plan_.registers_[at]]);
+  const auto operand = [&](int n) { return static_cast<const T*>(values_[instruction.operands[n]]); };
+  switch (instruction.kind) {
+    case Kind::scalar: break;
+    case Kind::input: values_[at] = gather(block_->inputs[instruction.slot], out); break;
+    case Kind::cast: {
+      using From = std::conditional_t<sizeof(T) == 4, double, float>;
+      simd().of<From>().cast(static_cast<const From*>(values_[instruction.operands[0]]), out);
+      break;
+    }
+    case Kind::operation:
+      simd().of<T>().operations[static_cast<int>(instruction.op)](operand(0), operand(1), operand(2),
+                                                                  out);
+      break;
+    case Kind::lasso:
+      simd().of<T>().inside(std::get<Plan::LassoTables<T>>(plan_.lassos_[instruction.slot]).lasso,
+                            operand(0), operand(1), out);
+      break;
+  }
+}
+
+template <class T>
+const T* Machine::gather(const kernel::Addressing& input, T* out) const {
+  const T* data = static_cast<const T*>(input.data);
+  if (input.dense && count_ == kChunk) return data + first_;
+  if (input.term_count == 0) {
+    std::fill_n(out, count_, *data);
+    return out;
+  }
+  // The fastest term gives runs that repeat one element, or that advance evenly.
+  const kernel::Addressing::Term& term = input.terms[0];
+  const bool repeats = term.period.value > 1;
+  const kernel::U32 length = repeats ? term.period.value : term.steps.value;
+  for (int done = 0; done < count_;) {
+    const auto cell = static_cast<kernel::U32>(first_ + done);
+    const int run = static_cast<int>(std::min<Index>(count_ - done, length - cell % length));
+    const T* from = data + input.offset(cell);
+    if (repeats) {
+      std::fill_n(out + done, run, *from);
+    } else if (term.stride == 1) {
+      std::copy_n(from, run, out + done);
+    } else {
+      for (int i = 0; i < run; ++i) out[done + i] = from[Index{i} * term.stride];
+    }
+    done += run;
+  }
+  return out;
+}
+
+}  // namespace sounder::cpu

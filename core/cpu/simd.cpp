@@ -1,0 +1,204 @@
+// Highway compiles this file once for each instruction set. The plain loops leave the shared
+// per-cell arithmetic to the compiler's vectoriser; packing and sums need explicit vectors.
+
+#include "core/cpu/simd.h"
+
+#include <algorithm>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/simd.cpp"
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL)
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sounder::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using std::int32_t;
+
+template <kernel::Op op, class T>
+void elementwise(const T* a, const T* b, const T* c, T* HWY_RESTRICT out) {
+  for (int i = 0; i < kChunk; ++i) out[i] = kernel::apply<op>(a[i], b[i], c[i]);
+}
+
+template <class T>
+void cast(const T* values, void* out) {
+  using Other = std::conditional_t<sizeof(T) == 4, double, float>;
+  for (int i = 0; i < kChunk; ++i) static_cast<Other*>(out)[i] = static_cast<Other>(values[i]);
+}
+
+template <class T>
+void bin(const kernel::BinScale<T>& scale, const T* values, int count, int32_t* HWY_RESTRICT out) {
+  const kernel::BinScale<T> own = scale;
+  for (int i = 0; i < ((count + 15) & ~15); ++i) out[i] = own.index(values[i]);
+}
+
+/// Loads as many values as `d` has lanes, widened if need be.
+template <class D, class T>
+HWY_INLINE auto load_as(D d, const T* values) {
+  if constexpr (std::is_same_v<T, hn::TFromD<D>>) {
+    return hn::LoadU(d, values);
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, D>(), values));
+  }
+}
+
+template <class T>
+void pack(const T* values, const float* conditions, T* HWY_RESTRICT out) {
+  const hn::CappedTag<T, 16> d;
+  for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
+    const auto kept = hn::Eq(load_as(d, conditions + i), hn::Set(d, 1));
+    // Compressing in a register first is much faster than a compressing store on AMD.
+    hn::StoreU(hn::Compress(hn::LoadU(d, values + i), kept), d, out);
+    out += hn::CountTrue(d, kept);
+  }
+}
+
+int count_true(const float* conditions, int count) {
+  int total = 0;
+  for (int i = 0; i < count; ++i) total += conditions[i] == 1 ? 1 : 0;
+  return total;
+}
+
+/// With `kNumbered`, each packed bin is bin × kChunk + its cell's position.
+template <bool kNumbered>
+int pack_bins(const int32_t* columns, const int32_t* rows, int column_count, int count,
+              int32_t* HWY_RESTRICT out) {
+  const hn::CappedTag<int32_t, 16> d;
+  int packed = 0;
+  for (int i = 0; i < count; i += hn::Lanes(d)) {
+    const auto column = hn::LoadU(d, columns + i);
+    const auto row = hn::LoadU(d, rows + i);
+    const auto position = hn::Iota(d, i);
+    const auto valid =
+        hn::And(hn::Gt(hn::Or(column, row), hn::Set(d, -1)), hn::Lt(position, hn::Set(d, count)));
+    auto flat = hn::Add(hn::Mul(row, hn::Set(d, column_count)), column);
+    if (kNumbered) flat = hn::Add(hn::Mul(flat, hn::Set(d, kChunk)), position);
+    hn::StoreU(hn::Compress(flat, valid), d, out + packed);
+    packed += static_cast<int>(hn::CountTrue(d, valid));
+  }
+  return packed;
+}
+
+template <class T>
+void inside(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* HWY_RESTRICT out) {
+  HWY_ALIGN int32_t columns[kChunk];
+  HWY_ALIGN int32_t rows[kChunk];
+  HWY_ALIGN int32_t near[kPaddedChunk];
+  bin(lasso.columns, x, kChunk, columns);
+  bin(lasso.rows, y, kChunk, rows);
+  const int count = pack_bins<true>(columns, rows, kernel::kLassoTiles, kChunk, near);
+  std::fill_n(out, kChunk, T(0));
+  // Boundary cells are set aside without a branch, which would be mispredicted.
+  constexpr T kAnswers[] = {0, 1, 0};
+  const kernel::Tile* tiles = lasso.tiles;
+  int undecided = 0;
+  for (int n = 0; n < count; ++n) {
+    const unsigned entry = near[n];
+    const kernel::Tile tile = tiles[entry / kChunk];
+    out[entry % kChunk] = kAnswers[static_cast<int>(tile)];
+    columns[undecided] = static_cast<int32_t>(entry % kChunk);
+    undecided += tile == kernel::Tile::boundary ? 1 : 0;
+  }
+  for (int n = 0; n < undecided; ++n) {
+    const int i = columns[n];
+    out[i] = lasso.crosses_oddly(x[i], y[i], rows[i]) ? 1 : 0;
+  }
+}
+
+template <bool kWeighted, class T>
+kernel::Moments sum_moments(const T* values, const double* weights, int count) {
+  int start = 0;
+  while (start < count &&
+         !(kernel::present(values[start]) && (!kWeighted || kernel::present(weights[start])))) {
+    ++start;
+  }
+  if (start == count) return {};
+  const hn::CappedTag<double, 16> d;
+  const auto origin = hn::Set(d, values[start]);
+  auto low = origin;
+  auto high = origin;
+  auto weight = hn::Zero(d);
+  auto first = hn::Zero(d);
+  auto second = hn::Zero(d);
+  kernel::U64 found = 0;
+  for (int i = 0; i < count; i += hn::Lanes(d)) {
+    auto value = load_as(d, values + i);
+    auto w = kWeighted ? hn::LoadU(d, weights + i) : hn::Set(d, 1);
+    auto valid = hn::And(hn::Eq(value, value), hn::Eq(w, w));
+    if (i + static_cast<int>(hn::Lanes(d)) > count) valid = hn::And(valid, hn::FirstN(d, count - i));
+    value = hn::IfThenElse(valid, value, origin);
+    const auto distance = hn::Sub(value, origin);
+    auto moment = distance;
+    if (kWeighted) {
+      w = hn::IfThenElseZero(valid, w);
+      weight = hn::Add(weight, w);
+      moment = hn::Mul(distance, w);
+    }
+    found += hn::CountTrue(d, valid);
+    first = hn::Add(first, moment);
+    second = hn::MulAdd(moment, distance, second);
+    low = hn::Min(low, value);
+    high = hn::Max(high, value);
+  }
+  return {found,
+          kWeighted ? hn::GetLane(hn::SumOfLanes(d, weight)) : static_cast<double>(found),
+          values[start],
+          hn::GetLane(hn::SumOfLanes(d, first)),
+          hn::GetLane(hn::SumOfLanes(d, second)),
+          hn::GetLane(hn::MinOfLanes(d, low)),
+          hn::GetLane(hn::MaxOfLanes(d, high))};
+}
+
+template <class T>
+kernel::Moments moments(const T* values, const double* weights, int count) {
+  return weights != nullptr ? sum_moments<true>(values, weights, count)
+                            : sum_moments<false>(values, weights, count);
+}
+
+template <class T>
+int store(const T* values, const float* conditions, int count, T* HWY_RESTRICT out) {
+  int found = 0;
+  for (int i = 0; i < count; ++i) {
+    const T value = values[i];
+    const T kept = conditions == nullptr || conditions[i] == 1 ? value : kernel::missing<T>();
+    out[i] = kept;
+    found += kernel::present(kept) ? 1 : 0;
+  }
+  return found;
+}
+
+template <class T, std::size_t... ops>
+Simd<T> loops(std::index_sequence<ops...> /*all*/) {
+  return {{elementwise<kernel::Op(ops), T>...}, cast<T>, inside<T>, pack<T>, bin<T>, moments<T>,
+          store<T>};
+}
+
+}  // namespace
+
+SimdTable make_table() {
+  constexpr auto kOps = std::make_index_sequence<kernel::kOpCount>();
+  return {loops<float>(kOps), loops<double>(kOps), count_true, pack_bins<false>,
+          HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET)};
+}
+
+}  // namespace sounder::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sounder::cpu {
+
+HWY_EXPORT(make_table);
+
+const SimdTable& simd() {
+  static const SimdTable table = HWY_DYNAMIC_DISPATCH(make_table)();
+  return table;
+}
+
+}  // namespace sounder::cpu
+#endif

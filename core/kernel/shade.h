@@ -1,0 +1,153 @@
+#pragma once
+
+#include "core/kernel/shared.h"
+
+namespace sounder::kernel {
+
+/// Red in the low byte and alpha in the high one. Images hold it premultiplied by alpha.
+using Rgba = U32;
+
+constexpr int kRampColors = 256;
+
+/// What a buffer holds. Counts of 0 are absent, as NaN is.
+enum class Element : U8 { f32, f64, count, word };
+
+SOUNDER_SHARED double element_at(const void* data, Element element, long long at) {
+  if (element == Element::f32) return static_cast<const float*>(data)[at];
+  if (element == Element::f64) return static_cast<const double*>(data)[at];
+  const U64 count = static_cast<const U64*>(data)[at];
+  return count == 0 ? missing<double>() : static_cast<double>(static_cast<long long>(count));
+}
+
+/// Consecutive cells that one column or row of pixels covers.
+struct Span {
+  int first;
+  int count;
+};
+
+enum class Style : U8 {
+  ramp,         ///< The value's colour
+  tint,         ///< `color` over what lies beneath, wherever there is a value
+  channel,      ///< The value as the brightness of the channels that are set in `color`
+  column_bars,  ///< Bars of `color` that rise from the bottom; `rows` is unused
+  row_bars,     ///< Bars of `color` that grow from the left; `columns` is unused
+};
+
+/// How values become colours.
+struct Look {
+  Style style;
+  bool logarithmic;
+  /// Zero is absent too, as in weighted bins.
+  bool skip_zero;
+  /// In pixels: an empty pixel takes the nearest value within it, which makes points discs.
+  int radius;
+  double low;
+  double high;
+  Rgba color;  ///< Not premultiplied
+};
+
+/// One coat of paint on an image.
+struct Shader {
+  Look look;
+  int width;
+  int height;
+  const void* values;
+  Element element;
+  /// If given, counts that divide the values.
+  const U64* divisors;
+  const Rgba* ramp;
+  /// Pixels find their cells either by column and row,
+  const Span* columns;
+  const Span* rows;
+  long long column_stride;
+  long long row_stride;
+  /// or each by its own offset, -1 for none.
+  const int* offsets;
+
+  SOUNDER_SHARED Rgba shade(int x, int y, Rgba under) const {
+    if (look.style == Style::column_bars || look.style == Style::row_bars) return bar(x, y, under);
+    const double value = nearest(x, y);
+    if (!present(value)) return under;
+    if (look.style == Style::tint) return blend(look.color, under);
+    const double share = scaled(value);
+    if (!present(share)) return under;
+    const int level = static_cast<int>(fmin(share * kRampColors, kRampColors - 1.0));
+    if (look.style == Style::ramp) return ramp[level];
+    return under | 0xff000000 | (look.color & (level * 0x010101U));
+  }
+
+ private:
+  SOUNDER_SHARED double cell(long long at) const {
+    const double value = element_at(values, element, at);
+    if (divisors != nullptr) return value / element_at(divisors, Element::count, at);
+    return look.skip_zero && value == 0 ? missing<double>() : value;
+  }
+
+  /// The mean of the cells that are present, so that a lone one shows however small it is.
+  SOUNDER_SHARED double pooled(Span across, Span down) const {
+    const long long corner = across.first * column_stride + down.first * row_stride;
+    if (across.count == 1 && down.count == 1) return cell(corner);
+    double sum = 0;
+    int found = 0;
+    for (int j = 0; j < down.count; ++j) {
+      for (int i = 0; i < across.count; ++i) {
+        const double value = cell(corner + i * column_stride + j * row_stride);
+        sum += present(value) ? value : 0;
+        found += present(value) ? 1 : 0;
+      }
+    }
+    return found > 0 ? sum / found : missing<double>();
+  }
+
+  SOUNDER_SHARED double pixel(int x, int y) const {
+    if (offsets == nullptr) return pooled(columns[x], rows[y]);
+    const int at = offsets[static_cast<long long>(y) * width + x];
+    return at < 0 ? missing<double>() : cell(at);
+  }
+
+  SOUNDER_SHARED double nearest(int x, int y) const {
+    double value = pixel(x, y);
+    if (present(value)) return value;
+    const int r = look.radius;
+    int best = r * (r + 1);  // about (r + 1/2)², which gives the roundest disc
+    for (int j = y > r ? y - r : 0; r > 0 && j <= y + r && j < height; ++j) {
+      for (int i = x > r ? x - r : 0; i <= x + r && i < width; ++i) {
+        const int distance = (i - x) * (i - x) + (j - y) * (j - y);
+        if (distance >= best) continue;
+        const double other = pixel(i, j);
+        if (!present(other)) continue;
+        value = other;
+        best = distance;
+      }
+    }
+    return value;
+  }
+
+  /// 0 to 1; missing for what a logarithmic scale can't show.
+  SOUNDER_SHARED double scaled(double value) const {
+    if (look.logarithmic && value <= 0) return missing<double>();
+    const double share = look.logarithmic ? log(value / look.low) / log(look.high / look.low)
+                                          : (value - look.low) / (look.high - look.low);
+    return share > 0 ? fmin(share, 1.0) : 0;
+  }
+
+  SOUNDER_SHARED Rgba bar(int x, int y, Rgba under) const {
+    const bool upright = look.style == Style::column_bars;
+    const double value = upright ? pooled(columns[x], {0, 1}) : pooled({0, 1}, rows[y]);
+    if (!present(value)) return under;
+    const double length = fmax(1.0, scaled(value) * (upright ? height : width));
+    return (upright ? height - 1 - y : x) + 0.5 < length ? blend(look.color, under) : under;
+  }
+
+  static SOUNDER_SHARED Rgba blend(Rgba color, Rgba under) {
+    const U32 alpha = color >> 24;
+    Rgba mixed = 0;
+    for (int bit = 0; bit < 32; bit += 8) {
+      const U32 own = bit == 24 ? 255 : (color >> bit) & 255;
+      mixed |= ((own * alpha + ((under >> bit) & 255) * (255 - alpha) + 127) / 255) << bit;
+    }
+    return mixed;
+  }
+};
+
+}  // namespace sounder::kernel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/error.h"
+
+namespace sounder {
+
+/// A fault in source text. Its message gives line and column, and quotes the line with a caret.
+class SourceError : public UsageError {
+ public:
+  SourceError(std::string_view source, std::size_t offset, std::string cause);
+
+  /// The message without the place.
+  const std::string& cause() const { return cause_; }
+  std::size_t offset() const { return offset_; }
+
+ private:
+  std::string cause_;
+  std::size_t offset_;
+};
+
+struct Token {
+  enum class Kind { number, name, quoted_name, symbol, end };
+
+  Kind kind = Kind::end;
+  /// A view of the source, without backquotes.
+  std::string_view text;
+  std::size_t offset = 0;
+  double number = 0;
+};
+
+/// The tokens of `source`, the last of kind `end`. Throws UsageError.
+std::vector<Token> tokenize(std::string_view source);
+
+/// `name` as it is written in an expression: in backquotes, if it needs them.
+std::string quote_name(std::string_view name);
+
+}  // namespace sounder

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <utility>
+
+#include "gpu/cuda_scan.h"
+#include "gpu/gpu.h"
+#include "gpu/operations.h"
+
+namespace sounder::gpu {
+namespace {
+
+/// Pinned host memory that fields are read into on their way to the device.
+class Staging {
+ public:
+  Staging() { check(cudaEventCreateWithFlags(&sent_, cudaEventDisableTiming), "starting"); }
+  ~Staging() {
+    cudaEventSynchronize(sent_);
+    cudaEventDestroy(sent_);
+    cudaFreeHost(data_);
+  }
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+
+  void send(const Field& field, const Box& box, Device& device, void* to) {
+    const std::size_t bytes = cell_count(box) * size_of(field.precision());
+    check(cudaEventSynchronize(sent_), "receiving data");
+    if (bytes > bytes_) {
+      cudaFreeHost(std::exchange(data_, nullptr));
+      bytes_ = 0;
+      check(cudaMallocHost(&data_, bytes), "allocating pinned memory");
+      bytes_ = bytes;
+    }
+    field.read(box, data_);
+    device.upload(to, data_, bytes);
+    check(cudaEventRecord(sent_, device.stream()), "receiving data");
+  }
+
+ private:
+  cudaEvent_t sent_ = nullptr;
+  void* data_ = nullptr;
+  std::size_t bytes_ = 0;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(std::size_t memory_cap)
+      : device_(std::make_shared<Device>(memory_cap)), kernels_(device_) {}
+
+  std::string_view name() const override { return "cuda"; }
+  std::string description() const override {
+    return fmt::format("CUDA, {}", device_->properties().name);
+  }
+  Buffer::Location location() const override { return Buffer::Location::device; }
+  /// The rest is for results, and for OpenGL.
+  std::size_t capacity() const override { return device_->memory() / 8 * 7; }
+  Index block_cells() const override { return Index{1} << 27; }
+  Traffic traffic() const override { return device_->traffic(); }
+
+  std::shared_ptr<Buffer> allocate(Element element, Index size) override {
+    return std::make_shared<DeviceBuffer>(device_, element, size);
+  }
+
+  BufferPtr upload(Element element, Index size, const void* data) override {
+    const auto buffer = allocate(element, size);
+    device_->upload(buffer->data(), data, buffer->bytes());
+    return buffer;
+  }
+
+  void load(const Field& field, const Box& box, Buffer& buffer, Index offset) override {
+    // One piece is read while the one before it crosses the bus.
+    turn_ = 1 - turn_;
+    staging_.at(turn_).send(field, box, *device_,
+                            static_cast<char*>(buffer.data()) + offset * size_of(buffer.element()));
+  }
+
+  std::unique_ptr<Scan> scan(const Pass& pass) override { return make_scan(device_, kernels_, pass); }
+
+  Moments summarize(const Buffer& bins) override {
+    const Partials partials(device_, 1);
+    check(summarize_bins(bins.data(), bins.element(), bins.size(), partials.of(0), partials.length(),
+                         device_->stream()),
+          "summarising bins");
+    return partials.merge().front();
+  }
+
+  BufferPtr margin(const Buffer& bins, int columns, bool of_columns) override {
+    const int rows = static_cast<int>(bins.size() / columns);
+    const auto sums = allocate(bins.element(), of_columns ? columns : rows);
+    check(sum_margin(bins.data(), bins.element(), columns, rows, of_columns, sums->data(),
+                     device_->stream()),
+          "summing bins");
+    return sums;
+  }
+
+  BufferPtr paint(const kernel::Shader& shader, const Buffer* under) override {
+    const auto image = DeviceBuffer::of<kernel::Rgba>(device_, Index{shader.width} * shader.height);
+    const auto* beneath = under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
+    check(paint_image(shader, beneath, image->as<kernel::Rgba>(), device_->stream()), "painting");
+    return image;
+  }
+
+  void synchronize() override { device_->synchronize(); }
+
+ private:
+  DevicePtr device_;
+  ScanKernels kernels_;
+  std::array<Staging, 2> staging_;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_cap) {
+  return std::make_shared<CudaBackend>(memory_cap);
+}
+
+}  // namespace sounder::gpu

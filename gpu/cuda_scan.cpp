@@ -1,0 +1,175 @@
+#include "gpu/cuda_scan.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "gpu/device/arguments.h"
+#include "gpu/kernel_source.h"
+#include "gpu/operations.h"
+
+namespace sounder::gpu {
+namespace {
+
+/// Lays values out as the members of a struct.
+class ArgumentWriter {
+ public:
+  template <class T>
+  void add(const T& value) {
+    const std::size_t at = (bytes_.size() + alignof(T) - 1) / alignof(T) * alignof(T);
+    bytes_.resize(at + sizeof(T));
+    std::memcpy(bytes_.data() + at, &value, sizeof(T));
+  }
+
+  /// Overwrites the value at a byte offset.
+  template <class T>
+  void set(std::size_t at, const T& value) {
+    std::memcpy(bytes_.data() + at, &value, sizeof(T));
+  }
+
+  std::vector<char>& padded() {
+    bytes_.resize((bytes_.size() + 7) / 8 * 8);
+    return bytes_;
+  }
+
+ private:
+  std::vector<char> bytes_;
+};
+
+class CudaScan final : public Scan {
+ public:
+  CudaScan(const DevicePtr& device, ScanKernels& kernels, const Pass& pass)
+      : device_(device),
+        kernels_(kernels),
+        pass_(pass),
+        partials_(device, static_cast<int>(pass.sinks.size())) {
+    arguments_.add(Extent{});
+    for (std::size_t i = 0; i < pass.program.inputs.size(); ++i) arguments_.add(kernel::Addressing{});
+    for (const Instruction& instruction : pass.program.instructions) {
+      with_type(instruction.precision, [&]<class T>(T) {
+        if (instruction.kind == Instruction::Kind::scalar) {
+          arguments_.add(static_cast<T>(pass.program.scalars[instruction.slot]));
+        } else if (instruction.kind == Instruction::Kind::lasso) {
+          arguments_.add(prepare_lasso<T>(pass.program.polygons[instruction.slot]));
+        }
+      });
+    }
+    for (const Sink& sink : pass.sinks) add_sink(sink);
+  }
+
+  void feed(const Block& block) override {
+    std::vector<bool> dense;
+    arguments_.set(0, Extent{static_cast<U64>(block.first), static_cast<U32>(block.cells)});
+    for (const kernel::Addressing& input : block.inputs) {
+      arguments_.set(sizeof(Extent) + dense.size() * sizeof(input), input);
+      dense.push_back(input.dense && reinterpret_cast<std::uintptr_t>(input.data) % 16 == 0);
+    }
+    if (!kernel_ || dense != dense_) kernel_ = kernels_.get(kernel_source(pass_, dense));
+    dense_ = dense;
+    const Index needed = (block.cells + kScanThreads * kGroup - 1) / (kScanThreads * kGroup);
+    kernels_.launch(*kernel_, static_cast<int>(std::min<Index>(needed, partials_.length())),
+                    shared_bytes_, arguments_.padded());
+  }
+
+  std::vector<Result> finish() override {
+    std::vector<Result> results;
+    for (const Moments& moments : partials_.merge()) {
+      results.push_back({moments, outputs_[results.size()]});
+    }
+    return results;
+  }
+
+ private:
+  /// Only the vertices cross to the device, which builds the tables itself.
+  template <class T>
+  kernel::Lasso<T> prepare_lasso(const std::vector<Point>& polygon) {
+    const std::vector<T> vertices = lasso_vertices<T>(polygon);
+    auto lasso = kernel::outline_lasso(vertices.data(), static_cast<int>(polygon.size()));
+    T* on_device = scratch<T>(static_cast<Index>(vertices.size()));
+    device_->upload(on_device, vertices.data(), vertices.size() * sizeof(T));
+    lasso.vertices = on_device;
+    lasso.tiles = scratch<kernel::Tile>(kernel::kLassoTiles * kernel::kLassoTiles);
+    lasso.edges = scratch<U32>(kernel::kLassoTiles * lasso.words);
+    check(classify_lasso(lasso, device_->stream()), "preparing a lasso");
+    return lasso;
+  }
+
+  template <class T>
+  T* scratch(Index count) {
+    return scratch_.emplace_back(DeviceBuffer::of<T>(device_, count))->template as<T>();
+  }
+
+  void add_sink(const Sink& sink) {
+    SinkArguments own{partials_.of(static_cast<int>(outputs_.size())), nullptr, {}};
+    auto& output = outputs_.emplace_back();
+    if (const Index size = pass_.buffer_size(sink); size > 0) {
+      output = std::make_shared<DeviceBuffer>(device_, pass_.element(sink), size);
+      own.buffer = output->data();
+    }
+    if (sink.kind != Request::Kind::bins) {
+      arguments_.add(own);
+      return;
+    }
+    output->clear();
+    own.cache = reserve_cache(sink);
+    arguments_.add(own);
+    for (const auto& [at, axis] : {std::pair(sink.x, sink.x_bins), std::pair(sink.y, sink.y_bins)}) {
+      if (at < 0) continue;
+      with_type(pass_.precision(at), [&, &axis = axis]<class T>(T) { arguments_.add(bin_scale<T>(axis)); });
+    }
+  }
+
+  BinCache reserve_cache(const Sink& sink) {
+    constexpr U32 kGoldenRatio = 2654435761;
+    // Some of the multiprocessor's memory is left to the L1 cache, which loads pass through.
+    constexpr std::size_t kMostBytes = 128 << 10;
+    const auto sharers = std::count_if(pass_.sinks.begin(), pass_.sinks.end(),
+                                       [](const Sink& s) { return s.kind == Request::Kind::bins; });
+    const std::size_t slot_bytes = sizeof(U32) + (sink.weight < 0 ? sizeof(U32) : sizeof(double));
+    const std::size_t room = std::min(kMostBytes, kernels_.most_shared_bytes()) / sharers;
+    const auto bins = static_cast<std::size_t>(sink.bin_count());
+    const auto slots = static_cast<U32>(
+        std::min(std::bit_floor(room / slot_bytes), std::bit_ceil(std::max<std::size_t>(bins, 2))));
+    BinCache cache{static_cast<U32>(shared_bytes_), slots, 1, 0};
+    if (bins > slots) {
+      cache.multiplier = kGoldenRatio;
+      cache.shift = 32 - std::countr_zero(slots);
+    }
+    shared_bytes_ += slots * slot_bytes;
+    return cache;
+  }
+
+  DevicePtr device_;
+  ScanKernels& kernels_;
+  const Pass& pass_;
+  Partials partials_;
+  ArgumentWriter arguments_;
+  std::size_t shared_bytes_ = 0;
+  std::vector<std::shared_ptr<DeviceBuffer>> outputs_;
+  std::vector<std::shared_ptr<DeviceBuffer>> scratch_;
+  std::shared_ptr<const ScanKernels::Kernel> kernel_;
+  std::vector<bool> dense_;
+};
+
+}  // namespace
+
+Partials::Partials(const DevicePtr& device, int totals)
+    : device_(device),
+      totals_(totals),
+      memory_(DeviceBuffer::of<Moments>(device, Index{totals} * (length() + 1))) {
+  memory_->clear();
+}
+
+std::vector<Moments> Partials::merge() const {
+  Moments* merged = of(totals_);
+  check(merge_partials(of(0), totals_, length(), merged, device_->stream()), "merging results");
+  std::vector<Moments> totals(totals_);
+  device_->download(totals.data(), merged, totals.size() * sizeof(Moments));
+  return totals;
+}
+
+std::unique_ptr<Scan> make_scan(const DevicePtr& device, ScanKernels& kernels, const Pass& pass) {
+  return std::make_unique<CudaScan>(device, kernels, pass);
+}
+
+}  // namespace sounder::gpu

@@ -1,0 +1,84 @@
+#include "gpu/device.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "core/base/text.h"
+#include "gpu/gpu.h"
+
+namespace sounder::gpu {
+
+void check(cudaError_t status, const char* doing) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  throw DeviceError(fmt::format("the GPU failed while {}: {}", doing, cudaGetErrorString(status)));
+}
+
+Device::Device(std::size_t memory_cap) {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) throw NoDevice("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorNoDevice) throw NoDevice("no NVIDIA GPU was found");
+  check(status, "starting");
+  check(cudaGetDeviceProperties(&properties_, 0), "starting");
+  if (properties_.major * 10 + properties_.minor < 75) {
+    throw NoDevice(fmt::format("the {} is older than the Turing generation", properties_.name));
+  }
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&memory_, &total), "starting");
+  if (memory_cap != 0) memory_ = std::min(memory_, memory_cap);
+
+  cudaMemPoolProps pool{};
+  pool.allocType = cudaMemAllocationTypePinned;
+  pool.location = {cudaMemLocationTypeDevice, 0};
+  check(cudaMemPoolCreate(&pool_, &pool), "starting");
+  // Freed memory stays in the pool, so that a frame's buffers cost no call to the driver.
+  std::uint64_t kept = std::numeric_limits<std::uint64_t>::max();
+  check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept), "starting");
+  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "starting");
+}
+
+Device::~Device() {
+  cudaStreamSynchronize(stream_);
+  cudaStreamDestroy(stream_);
+  cudaMemPoolDestroy(pool_);
+}
+
+void* Device::allocate(std::size_t bytes) {
+  void* data = nullptr;
+  const cudaError_t status = used_ + bytes > memory_
+                                 ? cudaErrorMemoryAllocation
+                                 : cudaMallocFromPoolAsync(&data, bytes, pool_, stream_);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw DeviceError(fmt::format("device memory ran out, with {} in use and {} more needed",
+                                  format_bytes(used_), format_bytes(bytes)));
+  }
+  check(status, "allocating memory");
+  used_ += bytes;
+  return data;
+}
+
+void Device::release(void* data, std::size_t bytes) noexcept {
+  cudaFreeAsync(data, stream_);
+  used_ -= bytes;
+}
+
+void Device::upload(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "receiving data");
+  to_device_ += bytes;
+}
+
+void Device::download(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_), "returning a result");
+  synchronize();
+  to_host_ += bytes;
+}
+
+void Device::synchronize() const { check(cudaStreamSynchronize(stream_), "computing"); }
+
+}  // namespace sounder::gpu

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/compute/pass.h"
+
+namespace sounder::gpu {
+
+/// CUDA source of the kernel `scan`, which runs a whole pass in one sweep over a block.
+/// `dense` says which inputs are dense and 16-byte aligned. The text holds no number, vertex, size
+/// or address of the pass: those are in its one argument, a struct of, in this order,
+///   Extent;
+///   an Addressing for each input;
+///   by instruction, each scalar in its precision, and each Lasso;
+///   for each sink, SinkArguments, and for bins the BinScale of x and of y, if there is a y.
+std::string kernel_source(const Pass& pass, const std::vector<bool>& dense);
+
+}  // namespace sounder::gpu

@@ -1,0 +1,62 @@
+#include "tests/compute/backend_test.h"
+
+#include "core/compute/resolve.h"
+#include "core/cpu/cpu_backend.h"
+#include "gpu/gpu.h"
+
+namespace sounder::test {
+
+void BackendTest::SetUp() {
+  try {
+    backend_ = GetParam() == "cpu" ? make_cpu_backend() : gpu::make_cuda_backend();
+  } catch (const gpu::NoDevice& absent) {
+    GTEST_SKIP() << absent.what();
+  }
+  limit_memory(0);
+}
+
+void BackendTest::limit_memory(std::size_t bytes) {
+  engine_.reset();
+  engine_ = std::make_unique<Engine>(Engine::Options{[this] { return backend_; }, nullptr, bytes});
+}
+
+std::vector<Result> BackendTest::compute_all(const std::vector<Request>& requests) {
+  return engine_->run<std::vector<Result>>([&](Session& session) -> Task<std::vector<Result>> {
+    std::vector<Session::Pending> pending;
+    pending.reserve(requests.size());
+    for (const Request& request : requests) pending.push_back(session.ask(request));
+    std::vector<Result> results;
+    results.reserve(requests.size());
+    for (const Session::Pending& one : pending) results.push_back(co_await one);
+    co_return results;
+  });
+}
+
+std::vector<double> BackendTest::evaluate(const Expr& expr, const Expr& filter, const Scope& scope) {
+  return engine_->run<std::vector<double>>([&](Session& session) -> Task<std::vector<double>> {
+    const Expr resolved = co_await resolve(session, expr, scope, filter);
+    const Cells cells = cells_of({expr}, scope, filter);
+    co_return co_await fetch_values(session, cells, resolved);
+  });
+}
+
+testing::AssertionResult same_values(const std::vector<double>& actual,
+                                     const std::vector<double>& expected, double tolerance) {
+  if (actual.size() != expected.size()) {
+    return testing::AssertionFailure() << actual.size() << " values, not " << expected.size();
+  }
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    const bool same = std::isnan(expected[i]) ? std::isnan(actual[i])
+                                              : std::abs(actual[i] - expected[i]) <=
+                                                    tolerance * (1 + std::abs(expected[i]));
+    if (!same) {
+      return testing::AssertionFailure() << "cell " << i << " is " << actual[i] << ", not " << expected[i];
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+INSTANTIATE_TEST_SUITE_P(On, BackendTest, testing::Values("cpu", "cuda"),
+                         [](const auto& test) { return test.param; });
+
+}  // namespace sounder::test

@@ -1,0 +1,152 @@
+#include "core/base/error.h"
+#include "core/compute/picture.h"
+#include "tests/compute/backend_test.h"
+
+namespace sounder::test {
+namespace {
+
+void expect_statistics(const Moments& actual, const ReferenceStatistics& expected) {
+  EXPECT_EQ(actual.count, expected.count);
+  EXPECT_EQ(actual.min(), expected.min);
+  EXPECT_EQ(actual.max(), expected.max);
+  EXPECT_NEAR(actual.weight, expected.weight, 1e-12 * expected.weight);
+  EXPECT_NEAR(actual.mean(), expected.mean, 1e-13 * std::abs(expected.mean));
+  EXPECT_NEAR(actual.deviation(), expected.deviation, 1e-10 * expected.deviation);
+}
+
+template <class X, class Y>
+std::vector<double> reference_bins(const std::vector<X>& x, const BinAxis& x_bins,
+                                   const std::vector<Y>& y, const BinAxis& y_bins,
+                                   const std::vector<double>& weights = {}) {
+  std::vector<double> bins(Index{x_bins.count} * y_bins.count);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const int column = reference_bin(x[i], x_bins.range.low, x_bins.range.high, x_bins.count);
+    const int row = reference_bin(y[i], y_bins.range.low, y_bins.range.high, y_bins.count);
+    const double weight = weights.empty() ? 1 : weights[i];
+    if (column >= 0 && row >= 0 && !std::isnan(weight)) bins[row * x_bins.count + column] += weight;
+  }
+  return bins;
+}
+
+std::vector<double> bins_of(const BufferPtr& buffer) {
+  if (buffer->element() == Element::f64) return buffer->to_vector<double>();
+  const auto counts = buffer->to_vector<std::uint64_t>();
+  return {counts.begin(), counts.end()};
+}
+
+TEST_P(BackendTest, MomentsMatchTwoPassSumsAtAnySize) {
+  for (const Index size : {1, 3, 511, 513, 4097, 700'001}) {
+    const auto values = random_values<float>(size, 1, 34.99, 35.01, size == 1 ? 0 : 0.2);
+    const Expr field = load(line_field("a", values));
+    expect_statistics(compute(Request::moments(cells_of({field}, {}), field)).moments,
+                      reference_statistics(values));
+  }
+}
+
+TEST_P(BackendTest, MomentsOfDoublesFarFromZeroKeepTheirDigits) {
+  const auto values = random_values<double>(50'000, 2, 1e12, 1e12 + 1);
+  const auto weights = random_values<double>(50'000, 3, 0, 5);
+  const Expr field = load(line_field("a", values));
+  const Cells cells = cells_of({field}, {});
+  const auto results = compute_all({Request::moments(cells, field),
+                                    Request::moments(cells, field, load(line_field("w", weights)))});
+  expect_statistics(results[0].moments, reference_statistics(values));
+  expect_statistics(results[1].moments, reference_statistics(values, weights));
+}
+
+TEST_P(BackendTest, NoCellsGiveUndefinedMoments) {
+  const Expr field = load(line_field("a", std::vector<float>(700, NAN)));
+  for (const Scope& scope : {Scope{}, Scope{{"cell", {0, 0}}}}) {
+    const Moments moments = compute(Request::moments(cells_of({field}, scope), field)).moments;
+    EXPECT_EQ(moments.count, 0U);
+    EXPECT_TRUE(same_values({moments.min(), moments.max(), moments.mean(), moments.deviation()},
+                            {NAN, NAN, NAN, NAN}));
+  }
+}
+
+TEST_P(BackendTest, BinsAreHalfOpenButTheLast) {
+  const Expr field = load(line_field<float>("a", {-0.1F, 0, 0.99F, 1, 2, 3.5F, 4, 4.01F, NAN}));
+  const Result result = compute(Request::bins(cells_of({field}, {}), field, {{0, 4}, 4}));
+  EXPECT_TRUE(same_values(bins_of(result.buffer), {2, 1, 1, 2}));
+  EXPECT_EQ(result.moments.count, 6U);
+}
+
+TEST_P(BackendTest, BinsMatchAPlainLoopForEveryShapeOfTable) {
+  // Skewed, so that single bins take far more than a byte counts.
+  auto x = random_values<float>(300'007, 4, 0, 1);
+  for (float& value : x) value = std::pow(value, 6.0F);
+  auto y = random_values<double>(300'007, 5, -1, 1);
+  for (std::size_t i = 0; i < y.size(); ++i) y[i] *= x[i];
+  const auto weights = random_values<double>(300'007, 6, -1, 3);
+  const Expr fx = load(line_field("x", x));
+  const Expr fy = load(line_field("y", y));
+  const Expr fw = load(line_field("w", weights));
+  const Cells cells = cells_of({fx}, {});
+  for (const auto& [columns, rows] : {std::pair(1, 1), {7, 3}, {300, 211}, {4099, 4097}}) {
+    const BinAxis x_bins{{0, 0.9}, columns};
+    const BinAxis y_bins{{-0.7, 0.8}, rows};
+    const auto results = compute_all({Request::bins(cells, fx, x_bins, fy, y_bins),
+                                      Request::bins(cells, fx, x_bins, fy, y_bins, fw)});
+    EXPECT_TRUE(same_values(bins_of(results[0].buffer), reference_bins(x, x_bins, y, y_bins)));
+    EXPECT_TRUE(same_values(bins_of(results[1].buffer),
+                            reference_bins(x, x_bins, y, y_bins, weights), 1e-11));
+  }
+}
+
+TEST_P(BackendTest, FusedRequestsSeeJustTheFilteredCellsUnderAnyMemoryLimit) {
+  const auto x = random_values<float>(200'003, 7, 0, 1);
+  const auto y = random_values<double>(200'003, 8, 0, 1);
+  std::vector<float> kept;
+  std::uint64_t active = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    active += y[i] > 0.7 ? 1 : 0;
+    kept.push_back(y[i] > 0.7 ? x[i] : NAN);
+  }
+  const Dataset data = make_dataset({line_field("a", x), line_field("b", y)});
+  const Expr a = parse_expression("a", data);
+  const Expr b = parse_expression("b", data);
+  const Cells cells = cells_of({a}, {}, parse_expression("b > 0.7", data));
+  const BinAxis bins{{0, 1}, 50};
+  for (const std::size_t limit : {0, 200'000}) {
+    limit_memory(limit);
+    const auto results = compute_all({Request::count(cells), Request::moments(cells, a),
+                                      Request::bins(cells, a, bins, b, bins), Request::values(cells, a)});
+    EXPECT_EQ(results[0].moments.count, active);
+    expect_statistics(results[1].moments, reference_statistics(kept));
+    EXPECT_TRUE(same_values(bins_of(results[2].buffer), reference_bins(kept, bins, y, bins)));
+    const auto values = results[3].buffer->to_vector<float>();
+    EXPECT_TRUE(same_values({values.begin(), values.end()}, {kept.begin(), kept.end()}));
+    EXPECT_EQ(results[3].moments.count, results[1].moments.count);
+  }
+}
+
+TEST_P(BackendTest, CountsGoBeyondThirtyTwoBits) {
+  // Two short axes span 2^32 + 2^17 + 1 cells without holding them.
+  const Expr i = load(memory_field({"i", {{make_axis("x", 65537, Role::x)}}}, std::vector<float>(65537, 1)));
+  const Expr j = load(index_field(make_axis("y", 65537, Role::y)));
+  EXPECT_EQ(compute(Request::count(cells_of({i, j}, {}, i))).moments.count, 65537ULL * 65537);
+}
+
+TEST_P(BackendTest, MarginsAndSummariesOfBins) {
+  const Expr x = load(line_field<float>("x", {0.5, 0.5, 0.5, 1.5, 2.5, 2.5}));
+  const Expr y = load(line_field<float>("y", {0.5, 0.5, 0.5, 1.5, 0.5, 1.5}));
+  for (const Expr& weight : {Expr(), constant(1)}) {
+    const BufferPtr bins =
+        compute(Request::bins(cells_of({x}, {}), x, {{0, 3}, 3}, y, {{0, 2}, 2}, weight)).buffer;
+    const Moments summary = engine().run<Moments>([&](Session& session) -> Task<Moments> {
+      EXPECT_TRUE(same_values(bins_of(margin(session, bins, 3, true)), {3, 1, 2}));
+      EXPECT_TRUE(same_values(bins_of(margin(session, bins, 3, false)), {4, 2}));
+      co_return summarize(session, bins);
+    });
+    EXPECT_TRUE(same_values({summary.min(), summary.max(), summary.sum()}, {1, 3, 6}));
+  }
+}
+
+TEST(Request, RefusesMoreBinsThanTheLimit) {
+  const Expr x = constant(1);
+  EXPECT_THAT([&] { Request::bins({}, x, {{}, 16385}, x, {{}, 16384}); },
+              testing::ThrowsMessage<UsageError>(testing::HasSubstr("2^28")));
+}
+
+}  // namespace
+}  // namespace sounder::test
