@@ -32,6 +32,8 @@ struct Axis {
   std::vector<std::string> labels;
   /// Those of the coordinate variable, such as `calendar`.
   std::vector<Attribute> attributes;
+  /// The indices of bad bands, ascending. Every variable is missing there.
+  std::vector<Index> bad;
 
   double value(Index i) const { return values.empty() ? static_cast<double>(i) : values[i]; }
   /// An index as people know it: "1981-07-01", "150 m".

@@ -15,6 +15,8 @@ struct Source {
   std::map<std::string, Role> roles;
   /// By variable name: a further stored value that counts as missing.
   std::map<std::string, double> missing_values;
+  /// Further bad bands, from 0.
+  std::vector<Index> bad_bands;
 
   bool operator==(const Source&) const = default;
 };

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/data/axis.h"
+#include "core/io/metadata.h"
+
+namespace sounder::io {
+
+constexpr Index kMostBands = 100'000;
+
+/// Gives a band axis its wavelengths, in nm if `units` or the size of `values` tell what they
+/// are. Whatever had to be inferred is said in `notices`.
+void set_wavelengths(Axis& axis, std::vector<double> values, std::string_view units,
+                     Notices& notices);
+
+/// Sets wavelengths from the axis's labels if each ends in one: "450.2 nm", "Band 3 (450.2)".
+void set_wavelengths_from_labels(Axis& axis, std::string_view units, Notices& notices);
+
+/// Three good bands in true colour, or else a single one for a grey picture.
+std::vector<Index> choose_default_bands(const Axis& axis);
+
+}  // namespace sounder::io

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/data/dataset.h"
+
+namespace sounder::io {
+
+/// One data set of those of several files: variables that they share are joined along time, and
+/// the rest are pooled. Throws DataError if the files aren't on one grid.
+Dataset combine(std::vector<Dataset> parts);
+
+/// The name by which a file's variable is told from another file's: "run2" of "/a/run2.nc".
+std::string file_label(const std::string& path);
+
+}  // namespace sounder::io

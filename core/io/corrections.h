@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/io/open.h"
+
+namespace sounder::io {
+
+/// Gives axes the roles that the user chose. An axis that had such a role beside them loses it.
+void assign_roles(Dataset& dataset, const std::map<std::string, Role>& roles);
+
+/// Makes every image and spectrum missing in the bands that its axis lists as bad.
+void mask_bad_bands(Dataset& dataset);
+
+/// Adds to the bad bands of the band axis, or of the cube's first. Throws UsageError.
+void add_bad_bands(Dataset& dataset, const std::vector<Index>& bands);
+
+/// Throws UsageError if a correction names no axis or variable of `dataset`.
+void check_names(const Dataset& dataset, const Source& source);
+
+}  // namespace sounder::io

@@ -1,0 +1,45 @@
+#include "core/io/edit.h"
+
+#include "core/io/fields.h"
+
+namespace sounder::io {
+
+void replace_fields(Dataset& dataset, const std::function<FieldPtr(const FieldPtr&)>& change) {
+  const FieldPtr cube = dataset.cube;
+  for (auto* fields : {&dataset.variables, &dataset.auxiliary}) {
+    for (FieldPtr& field : *fields) {
+      const bool is_cube = field == cube;
+      field = change(field);
+      if (is_cube) dataset.cube = field;
+    }
+  }
+}
+
+void replace_axes(Dataset& dataset, const std::map<std::string, AxisPtr>& axes) {
+  const auto swap_in = [&](std::vector<AxisPtr>& list) {
+    bool changed = false;
+    for (AxisPtr& axis : list) {
+      const auto found = axes.find(axis->name);
+      if (found == axes.end() || found->second == axis) continue;
+      axis = found->second;
+      changed = true;
+    }
+    return changed;
+  };
+  if (!swap_in(dataset.axes)) return;
+  std::map<FieldPtr, FieldPtr> done;  // Fields that shared their geometry still do.
+  const std::function<FieldPtr(const FieldPtr&)> change = [&](const FieldPtr& field) {
+    if (!field || done.contains(field)) return done[field];
+    FieldInfo info = field->info();
+    if (!swap_in(info.grid.axes)) return field;
+    Geometry& geometry = info.geometry;
+    for (FieldPtr* part : {&geometry.longitude, &geometry.latitude, &geometry.depth, &geometry.area,
+                           &geometry.volume}) {
+      *part = change(*part);
+    }
+    return done[field] = redescribed(field, std::move(info));
+  };
+  replace_fields(dataset, change);
+}
+
+}  // namespace sounder::io

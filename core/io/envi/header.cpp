@@ -1,0 +1,142 @@
+#include "core/io/envi/header.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/text.h"
+#include "core/io/encoding.h"
+#include "core/io/raw/input_file.h"
+
+namespace sounder::envi {
+namespace {
+
+constexpr std::size_t kMostEntries = 10'000;
+
+std::string normal_key(std::string_view text) {
+  std::string key;
+  for (const char c : to_lower(trim(text))) {
+    const bool space = c == ' ' || c == '\t' || c == '_';
+    if (!space || !key.ends_with(' ')) key += space ? ' ' : c;
+  }
+  return key;
+}
+
+/// Takes "{…}" from the front of `text`, and gives what it encloses without comment lines.
+std::optional<std::string> take_braced(std::string_view& text) {
+  std::string value;
+  int depth = 0;
+  while (!text.empty()) {
+    const std::string_view line = trim(io::take_line(text));
+    // A comment may hold the closing brace, but only as its last character.
+    if (line.starts_with(';') &&
+        !(depth == 1 && line.ends_with('}') && line.find('{') == line.npos)) {
+      continue;
+    }
+    if (line.starts_with(';')) return std::string(trim(value));
+    for (const char c : line) {
+      if (c == '}' && --depth == 0) return std::string(trim(value));
+      if (c != '{' || depth++ > 0) value += c;
+    }
+    value += ' ';
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_header(std::string_view bytes) {
+  const std::string text = io::decode_text(bytes.substr(0, 4096));
+  std::string_view rest = trim(text);
+  while (rest.starts_with(';')) {
+    io::take_line(rest);
+    rest = trim(rest);
+  }
+  const std::string first = to_lower(trim(io::take_line(rest)));
+  return first == "envi" || (first.starts_with("envi ") && rest.find('=') != rest.npos);
+}
+
+Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
+    : path_(std::move(path)) {
+  if (!is_header(bytes)) io::refuse(path_, "not an ENVI header: its first line is not \"ENVI\"");
+  const std::string text = io::decode_text(bytes);
+  std::map<std::string, std::size_t> positions;
+  std::size_t count = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view start = rest;
+    const std::string_view line = io::take_line(rest);
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos || trim(line).starts_with(';')) continue;
+    if (++count > kMostEntries) io::refuse(path_, "the header exceeds the limit of 10,000 entries");
+    Attribute entry{normal_key(line.substr(0, equals)), std::string(trim(line.substr(equals + 1)))};
+    const std::size_t first = start.find_first_not_of(" \t\n", equals + 1);
+    if (first != std::string_view::npos && start[first] == '{') {
+      rest = start.substr(first);
+      std::optional<std::string> value = take_braced(rest);
+      if (!value)
+        io::refuse(path_, fmt::format("the brace after \"{} =\" is never closed", entry.name));
+      entry.value = std::move(*value);
+    }
+    const auto [known, fresh] = positions.emplace(entry.name, entries_.size());
+    if (fresh) {
+      entries_.push_back(std::move(entry));
+    } else if (!entry.value.empty() && entries_[known->second].value != entry.value) {
+      notices.push_back(
+          fmt::format("The header gives \"{}\" twice; the last is used.", entry.name));
+      entries_[known->second] = std::move(entry);
+    }
+  }
+}
+
+std::string_view Header::scalar(std::string_view key) const {
+  const std::string_view value = text(key);
+  return trim(value.substr(0, value.find(';')));
+}
+
+std::optional<Index> Header::integer(std::string_view key) const {
+  const std::string_view value = scalar(key);
+  if (value.empty()) return std::nullopt;
+  if (const auto whole = parse_integer(value)) return whole;
+  const double number = parse_number(value).value_or(0.5);
+  if (number != std::floor(number)) {
+    io::refuse(path_, fmt::format("\"{} = {:.40}\" is not a whole number", key, value));
+  }
+  if (std::abs(number) >= 0x1p63) {
+    io::refuse(path_, fmt::format("\"{} = {:.40}\" overflows the limit of 2^63", key, value));
+  }
+  return static_cast<Index>(number);
+}
+
+std::vector<std::string> Header::list(std::string_view key, Index count,
+                                      io::Notices& notices) const {
+  std::string_view value = text(key);
+  if (value.ends_with(',')) value.remove_suffix(1);
+  if (trim(value).empty()) return {};
+  // Counted before it is split, so that a wrong list costs no memory.
+  const Index found = std::count(value.begin(), value.end(), ',') + 1;
+  if (found != count) {
+    notices.push_back(
+        fmt::format("\"{}\" has {} items instead of {}, and is ignored.", key, found, count));
+    return {};
+  }
+  const std::vector<std::string_view> items = split(value, ',');
+  return {items.begin(), items.end()};
+}
+
+std::vector<double> Header::numbers(std::string_view key, Index count, io::Notices& notices) const {
+  std::vector<double> values;
+  for (const std::string& item : list(key, count, notices)) {
+    const std::optional<double> value = parse_number(item);
+    if (!value || !std::isfinite(*value)) {
+      notices.push_back(
+          fmt::format("\"{}\" holds \"{:.40}\", which is no number, and is ignored.", key, item));
+      return {};
+    }
+    values.push_back(*value);
+  }
+  return values;
+}
+
+}  // namespace sounder::envi

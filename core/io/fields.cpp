@@ -1,0 +1,191 @@
+#include "core/io/fields.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace sounder::io {
+namespace {
+
+/// Bounds the memory that a read needs beside its output.
+constexpr Index kPieceCells = 1 << 18;
+
+template <class T>
+T finite_or_missing(double value) {
+  const T narrow = static_cast<T>(value);
+  return std::abs(narrow) <= std::numeric_limits<T>::max() ? narrow
+                                                           : std::numeric_limits<T>::quiet_NaN();
+}
+
+class Redescribed final : public Field {
+ public:
+  Redescribed(FieldInfo info, FieldPtr source)
+      : Field(std::move(info)), source_(std::move(source)) {}
+
+  void read(const Box& box, void* out) const override {
+    if (cell_count(box) == 0) return;
+    Box inner = source_->grid().whole();
+    std::size_t d = 0;
+    for (Range& range : inner) {
+      if (range.count == 1) continue;
+      while (grid().axes[d]->size == 1) ++d;
+      range = box[d++];
+    }
+    source_->read(inner, out);
+  }
+
+  const FieldPtr& source() const { return source_; }
+
+ private:
+  FieldPtr source_;
+};
+
+class Calibrated final : public Field {
+ public:
+  Calibrated(FieldPtr source, std::size_t dimension, std::vector<double> gains,
+             std::vector<double> offsets)
+      : Field(source->info()),
+        source_(std::move(source)),
+        dimension_(dimension),
+        gains_(std::move(gains)),
+        offsets_(std::move(offsets)) {}
+
+  void read(const Box& box, void* out) const override {
+    source_->read(box, out);
+    const Index run = cell_count(Box(box.begin() + static_cast<Index>(dimension_) + 1, box.end()));
+    with_type(precision(), [&]<class T>(T) {
+      T* cells = static_cast<T*>(out);
+      for (const T* end = cells + cell_count(box); cells != end;) {
+        for (Index k = box[dimension_].begin; k < box[dimension_].end(); ++k, cells += run) {
+          const double gain = gains_[k];
+          const double offset = offsets_[k];
+          if (gain == 1 && offset == 0) continue;
+          for (Index i = 0; i < run; ++i) cells[i] = finite_or_missing<T>(cells[i] * gain + offset);
+        }
+      }
+    });
+  }
+
+ private:
+  FieldPtr source_;
+  std::size_t dimension_;
+  std::vector<double> gains_;
+  std::vector<double> offsets_;
+};
+
+/// For a mask whose axes are the last ones of the field.
+class Masked final : public Field {
+ public:
+  Masked(FieldPtr source, FieldPtr mask)
+      : Field(source->info()), source_(std::move(source)), mask_(std::move(mask)) {}
+
+  void read(const Box& box, void* out) const override {
+    source_->read(box, out);
+    const Box plane(box.end() - static_cast<Index>(mask_->grid().rank()), box.end());
+    const Index total = cell_count(box);
+    Index first = 0;
+    for (const Box& piece : split_box(plane, kPieceCells)) {
+      const std::vector<double> mask = read_values(*mask_, piece);
+      with_type(precision(), [&]<class T>(T) {
+        for (Index at = first; at < total; at += cell_count(plane)) {
+          T* cells = static_cast<T*>(out) + at;
+          for (std::size_t i = 0; i < mask.size(); ++i) {
+            const T value = cells[i];
+            cells[i] = std::abs(mask[i]) > 0 ? value : std::numeric_limits<T>::quiet_NaN();
+          }
+        }
+      });
+      first += cell_count(piece);
+    }
+  }
+
+ private:
+  FieldPtr source_;
+  FieldPtr mask_;
+};
+
+class Computed final : public Field {
+ public:
+  Computed(FieldInfo info, std::vector<FieldPtr> inputs,
+           std::function<double(std::span<const double>)> formula)
+      : Field(std::move(info)), inputs_(std::move(inputs)), formula_(std::move(formula)) {}
+
+  void read(const Box& box, void* out) const override {
+    with_type(precision(), [&]<class T>(T) {
+      T* next = static_cast<T*>(out);
+      std::vector<double> arguments(inputs_.size());
+      for (const Box& piece : split_box(box, kPieceCells)) {
+        std::vector<std::vector<double>> columns;
+        columns.reserve(inputs_.size());
+        for (const FieldPtr& input : inputs_) columns.push_back(repeated(*input, piece));
+        for (Index i = 0, count = cell_count(piece); i < count; ++i) {
+          for (std::size_t k = 0; k < columns.size(); ++k) arguments[k] = columns[k][i];
+          *next++ = finite_or_missing<T>(formula_(arguments));
+        }
+      }
+    });
+  }
+
+ private:
+  /// The value of `input` at each cell of `box`.
+  std::vector<double> repeated(const Field& input, const Box& box) const {
+    Box own(input.grid().rank());
+    std::vector<Index> steps(box.size());
+    Index step = 1;
+    for (std::size_t d = own.size(); d-- > 0; step *= own[d].count) {
+      const std::size_t position = grid().position(input.grid().axes[d]->name).value();
+      own[d] = box[position];
+      steps[position] = step;
+    }
+    const std::vector<double> values = read_values(input, own);
+    std::vector<double> all(cell_count(box));
+    double* next = all.data();
+    const auto spread = [&](const auto& self, std::size_t d, Index from) -> void {
+      if (d == box.size()) {
+        *next++ = values[from];
+        return;
+      }
+      for (Index i = 0; i < box[d].count; ++i) self(self, d + 1, from + i * steps[d]);
+    };
+    spread(spread, 0, 0);
+    return all;
+  }
+
+  std::vector<FieldPtr> inputs_;
+  std::function<double(std::span<const double>)> formula_;
+};
+
+}  // namespace
+
+FieldPtr redescribed(const FieldPtr& field, FieldInfo info) {
+  const auto* wrapper = dynamic_cast<const Redescribed*>(field.get());
+  info.precision = field->precision();
+  return std::make_shared<Redescribed>(std::move(info), wrapper ? wrapper->source() : field);
+}
+
+FieldPtr calibrated(const FieldPtr& field, std::size_t dimension, std::vector<double> gains,
+                    std::vector<double> offsets) {
+  return std::make_shared<Calibrated>(field, dimension, std::move(gains), std::move(offsets));
+}
+
+FieldPtr masked(const FieldPtr& field, FieldPtr mask) {
+  const std::vector<AxisPtr>& own = mask->grid().axes;
+  if (!std::equal(own.rbegin(), own.rend(), field->grid().axes.rbegin())) {
+    return computed(field->info(), {field, std::move(mask)}, [](std::span<const double> values) {
+      return std::abs(values[1]) > 0 ? values[0] : NAN;
+    });
+  }
+  return std::make_shared<Masked>(field, std::move(mask));
+}
+
+FieldPtr computed(FieldInfo info, std::vector<FieldPtr> inputs,
+                  std::function<double(std::span<const double>)> formula) {
+  return std::make_shared<Computed>(std::move(info), std::move(inputs), std::move(formula));
+}
+
+bool lies_within(const Grid& part, const Grid& whole) {
+  return std::all_of(part.axes.begin(), part.axes.end(),
+                     [&](const AxisPtr& axis) { return whole.position(axis->name).has_value(); });
+}
+
+}  // namespace sounder::io

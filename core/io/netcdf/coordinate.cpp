@@ -1,0 +1,214 @@
+#include "core/io/netcdf/coordinate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/io/bands.h"
+#include "core/io/encoding.h"
+#include "core/io/netcdf/packing.h"
+#include "core/io/netcdf/roles.h"
+#include "core/io/time/time_axis.h"
+
+namespace sounder::netcdf {
+namespace {
+
+constexpr Index kPieceCells = 1 << 14;
+constexpr Index kMostDates = 1 << 22;
+
+/// Makes 359, 1.5, 4 into -1, 1.5, 4. Returns whether it changed anything.
+bool unwrap(Axis& axis) {
+  const bool pair_across_seam = axis.size == 2 && std::abs(axis.values[1] - axis.values[0]) > 270;
+  if (axis.is_monotonic() && !pair_across_seam) return false;
+  Axis trial;
+  trial.values = axis.values;
+  std::vector<double>& v = trial.values;
+  for (std::size_t i = 1; i < v.size(); ++i) v[i] -= 360 * std::round((v[i] - v[i - 1]) / 360);
+  if (!trial.is_monotonic()) return false;
+  if (std::max(v.front(), v.back()) > 360 && std::min(v.front(), v.back()) >= 180) {
+    for (double& longitude : v) longitude -= 360;
+  }
+  axis.values = std::move(v);
+  return true;
+}
+
+/// Puts true longitudes and latitudes in the units by which the rest of the program knows them.
+void make_geographic(Axis& axis, std::vector<double>& ends, io::Notices& notices) {
+  const bool longitude = axis.role == Role::x;
+  const double factor = io::squeeze(axis.units).starts_with("rad") ? 180 / std::numbers::pi : 1;
+  const auto beyond = [&](double v) { return std::abs(v * factor) > (longitude ? 1080 : 90.5); };
+  if (std::any_of(axis.values.begin(), axis.values.end(), beyond)) {
+    notices.push_back(
+        fmt::format("The values of {} are too large for a {}, and aren't taken for one.", axis.name,
+                    longitude ? "longitude" : "latitude"));
+    axis.units.clear();
+    return;
+  }
+  for (double& v : axis.values) v *= factor;
+  for (double& v : ends) v *= factor;
+  axis.units = longitude ? "degrees_east" : "degrees_north";
+  if (!longitude) return;
+  if (unwrap(axis)) {
+    notices.push_back(
+        fmt::format("The longitudes of {} wrap round; they are shown as {:g} to {:g}.", axis.name,
+                    axis.values.front(), axis.values.back()));
+  }
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const double distance = ends[i] - axis.values[i / 2];
+    if (std::abs(distance) > 180 && axis.size > 1) ends[i] -= 360 * std::round(distance / 360);
+  }
+}
+
+/// The boundaries of cells that hold their coordinates and meet; else none.
+std::vector<double> shared_boundaries(const Axis& axis, const std::vector<double>& ends) {
+  const bool falls = axis.values.back() < axis.values.front();
+  std::vector<double> bounds;
+  for (Index i = 0; i < axis.size; ++i) {
+    const auto [low, high] = std::minmax(ends[2 * i], ends[2 * i + 1]);
+    const double slack =
+        1e-3 * (high - low) + (axis.role == Role::time ? 0 : 2e-7 * std::abs(high));
+    if (low == high || axis.values[i] < low - slack || axis.values[i] > high + slack) return {};
+    if (i == 0) bounds.push_back(falls ? high : low);
+    if (std::abs(bounds.back() - (falls ? high : low)) > slack) return {};
+    bounds.push_back(falls ? low : high);
+  }
+  return bounds;
+}
+
+}  // namespace
+
+std::vector<double> CoordinateReader::values(const Variable& variable) {
+  if (variable.kind != Variable::Kind::number) return {};
+  FieldInfo info{variable.name};
+  for (const std::size_t d : variable.dimensions) {
+    const Dimension& dimension = file_.schema().dimensions[d];
+    info.grid.axes.push_back(std::make_shared<const Axis>(Axis{dimension.name, dimension.size}));
+  }
+  const Box whole = info.grid.whole();
+  if (cell_count(whole) > budget_) return {};
+  io::Notices unheeded;
+  const io::Decoder packed = decoder_of(variable, unheeded);
+  // Without the valid range, which on coordinates is often rounded or left from before a shift.
+  const FieldPtr field =
+      file_.field(variable, std::move(info), {.type = packed.type, .sentinels = packed.sentinels});
+  std::vector<double> all;
+  for (const Box& piece : split_box(whole, kPieceCells)) {
+    for (const double stored : read_values(*field, piece)) {
+      all.push_back(stored * packed.scale + packed.offset);
+      if (!std::isfinite(all.back())) return {};
+    }
+    budget_ -= cell_count(piece);
+  }
+  return all;
+}
+
+std::vector<double> CoordinateReader::cell_ends(const Axis& axis, const Variable& variable) {
+  const Schema& schema = file_.schema();
+  const auto size = static_cast<std::size_t>(axis.size);
+  std::vector<double> ends;
+  for (const char* key : {"bounds", "edges"}) {
+    const Variable* named = schema.resolve(variable.text(key), variable.name);
+    const std::vector<double> found = named ? values(*named) : std::vector<double>();
+    const std::size_t rank = named ? named->dimensions.size() : 0;
+    const bool edges = rank == 1 && found.size() == size + 1;
+    if (!edges && (rank != 2 || found.size() != 2 * size)) continue;
+    const bool pairs = named->dimensions[0] == variable.dimensions[0];
+    for (std::size_t i = 0; i < size; ++i) {
+      ends.push_back(found[edges || !pairs ? i : 2 * i]);
+      ends.push_back(found[edges ? i + 1 : pairs ? 2 * i + 1 : size + i]);
+    }
+    return ends;
+  }
+  // POP gives the thickness of each layer, whose middle the coordinate is.
+  const Variable* dz = schema.resolve(axis.name == "z_t" ? "dz" : "", variable.name);
+  if (dz != nullptr && dz->dimensions == variable.dimensions && dz->text("units") == axis.units) {
+    const std::vector<double> thickness = values(*dz);
+    for (std::size_t i = 0; i < thickness.size(); ++i) {
+      ends.insert(ends.end(),
+                  {axis.values[i] - thickness[i] / 2, axis.values[i] + thickness[i] / 2});
+    }
+  }
+  return ends;
+}
+
+void CoordinateReader::label_times(Axis& axis, const std::vector<double>& ends) {
+  const std::optional<TimeUnits> units = time_units(axis.units, axis.attributes);
+  bool at_ends = !ends.empty();
+  for (Index i = 0; at_ends && i < axis.size; ++i) {
+    const auto [start, end] = std::minmax(ends[2 * i], ends[2 * i + 1]);
+    at_ends = std::abs(axis.values[i] - end) <= 1e-3 * (end - start);
+  }
+  std::vector<double> instants;
+  bool moved = false;
+  for (Index i = 0; units && i < axis.size && axis.size <= kMostDates; ++i) {
+    const double value = at_ends ? (ends[2 * i] + ends[2 * i + 1]) / 2 : axis.values[i];
+    const std::optional<double> instant = units->instant(value);
+    if (!instant) break;
+    instants.push_back(*instant);
+    moved |= value != axis.values[i];
+  }
+  if (instants.size() != axis.values.size()) {
+    const std::string_view calendar = io::attribute(axis.attributes, "calendar");
+    if (axis.units.empty()) return;
+    notices_.push_back(
+        fmt::format("No dates can be had from {} in \"{}\"{}{}; its numbers are shown.", axis.name,
+                    axis.units, calendar.empty() ? "" : " and the calendar ", calendar));
+    return;
+  }
+  axis.labels = format_instants(instants, units->calendar);
+  if (moved) {
+    notices_.push_back(
+        fmt::format("{} is stamped at the end of each interval; its dates are the "
+                    "middles of the time bounds.",
+                    axis.name));
+  }
+  if (units->unit_months != 0 && units->calendar != Calendar::day_360) {
+    notices_.push_back(fmt::format("{} is in \"{}\", which is read as counting calendar {}.",
+                                   axis.name, axis.units,
+                                   units->unit_months == 1 ? "months" : "years"));
+  }
+}
+
+void CoordinateReader::fill(Axis& axis, const Variable& variable, std::vector<double> values) {
+  if (values.empty() && axis.size > 0) {
+    notices_.push_back(
+        fmt::format("The coordinate {} has missing values, or too many; indices are "
+                    "shown instead.",
+                    variable.name));
+    return;
+  }
+  axis.long_name = variable.text("long_name");
+  axis.units = variable.text("units");
+  axis.attributes = variable.attributes;
+  axis.values = std::move(values);
+  if (axis.size == 0) return;
+  const bool packed =
+      !variable.text("scale_factor").empty() || !variable.text("add_offset").empty();
+  axis.precision = packed ? Precision::f64 : io::Decoder{variable.type}.precision();
+
+  std::vector<double> ends = cell_ends(axis, variable);
+  if ((axis.role == Role::x && is_longitude(variable.name, axis.attributes)) ||
+      (axis.role == Role::y && is_latitude(variable.name, axis.attributes))) {
+    make_geographic(axis, ends, notices_);
+  }
+  if (!ends.empty()) axis.bounds = shared_boundaries(axis, ends);
+  if (!ends.empty() && axis.bounds.empty() && axis.role != Role::time) {
+    notices_.push_back(
+        fmt::format("The cell bounds of {} leave gaps, overlap or miss their "
+                    "coordinates; midpoints are used instead.",
+                    axis.name));
+  }
+  if (axis.role == Role::time || time_units(axis.units, axis.attributes)) label_times(axis, ends);
+  if (axis.role == Role::band) {
+    // A band coordinate without units is more often a band's number than a wavelength.
+    if (!axis.units.empty() || io::squeeze(variable.name).find("wave") != std::string::npos) {
+      io::set_wavelengths(axis, axis.values, variable.text("units"), notices_);
+    }
+  } else if (axis.role != Role::other && !axis.is_monotonic()) {
+    notices_.push_back(fmt::format("The values of {} repeat or are out of order.", axis.name));
+  }
+}
+
+}  // namespace sounder::netcdf

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/data/types.h"
+#include "core/io/raw/input_file.h"
+
+namespace sounder::netcdf {
+
+/// A claim on netcdf-c's view of a file. Only the few files that were used last are really open,
+/// and their chunk caches share one budget, so a series may have any number of files.
+/// Every function but the destructor needs the netcdf-c lock, and throws DataError.
+class Handle {
+ public:
+  explicit Handle(io::KnownFile file) : file_(std::move(file)) {}
+  ~Handle();
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+
+  const io::KnownFile& file() const { return file_; }
+  /// netcdf-c's number for a group, such as "/" or "/a/b/". Good until the lock is released.
+  int group(const std::string& name) const;
+  /// Sizes a variable's chunk cache so that boxes next to `box` find its chunks still inflated.
+  void fit_cache(int group, int variable, const Box& box, Index value_size) const;
+
+ private:
+  io::KnownFile file_;
+};
+
+}  // namespace sounder::netcdf

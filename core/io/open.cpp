@@ -1,0 +1,127 @@
+#include "core/io/open.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+
+#include "core/base/error.h"
+#include "core/io/bands.h"
+#include "core/io/combine/combine.h"
+#include "core/io/corrections.h"
+#include "core/io/csv/reader.h"
+#include "core/io/encoding.h"
+#include "core/io/envi/reader.h"
+#include "core/io/netcdf/link.h"
+#include "core/io/netcdf/reader.h"
+#include "core/io/raw/input_file.h"
+
+namespace sounder {
+namespace {
+
+/// The first that recognises a file reads it, so formats with a signature come before the others.
+constexpr std::array kReaders{
+    io::Reader{netcdf::recognises, netcdf::open},
+    io::Reader{envi::recognises, envi::open},
+    io::Reader{csv::recognises, csv::open},
+};
+
+constexpr std::size_t kProbeBytes = 4096;
+
+/// What a file is that no reader knows, where its signature suggests a next step.
+std::string_view explain(const io::Probe& probe) {
+  const std::string_view head = probe.head;
+  if (head.starts_with("GRIB")) return "this is GRIB; convert it to NetCDF first";
+  if (head.starts_with("\x1f\x8b") || head.starts_with("PK\3\4") || head.starts_with("BZh")) {
+    return "this is a compressed archive; unpack it first";
+  }
+  if (head.starts_with("version https://git-lfs")) return "this is a Git LFS pointer, not the data";
+  const std::string text = io::squeeze(head.substr(0, 64));
+  if (text.starts_with("doctypehtml") || text.starts_with("html")) {
+    return "this is a web page, perhaps from a failed download";
+  }
+  return "not a known format: it has no signature of NetCDF or the like, and no ENVI header (.hdr) "
+         "lies beside it";
+}
+
+Dataset open_file(const std::string& path, Source source) {
+  std::error_code ignored;
+  if (path.find("://") != std::string::npos && !std::filesystem::exists(path, ignored)) {
+    io::refuse(path, "this is a URL; only local files are read, so download it first");
+  }
+  const io::Probe probe{path, io::InputFile(path).head(kProbeBytes)};
+  if (probe.head.empty()) io::refuse(path, "the file is empty");
+  const auto* reader = std::find_if(kReaders.begin(), kReaders.end(),
+                                    [&](const io::Reader& r) { return r.recognises(probe); });
+  if (reader == kReaders.end()) io::refuse(path, explain(probe));
+  // The user knows a variable that several files have as "file/variable".
+  const std::string prefix = io::file_label(path) + "/";
+  for (const auto& [name, value] : std::map(source.missing_values)) {
+    if (name.starts_with(prefix)) source.missing_values[name.substr(prefix.size())] = value;
+  }
+  Dataset dataset = reader->open(path, source);
+  if (dataset.paths.empty()) dataset.paths = {path};
+  io::assign_roles(dataset, source.roles);
+  io::mask_bad_bands(dataset);
+  return dataset;
+}
+
+void choose_cube(Dataset& dataset) {
+  AxisPtr bands = dataset.cube ? dataset.cube->grid().axes[0] : nullptr;
+  for (const FieldPtr& variable : dataset.variables) {
+    const Grid& grid = variable->grid();
+    if (bands || grid.rank() < 3) continue;
+    bands = grid.find(Role::band);
+    if (grid.rank() == 3 && grid.axes[0] == bands && bands->size <= io::kMostBands)
+      dataset.cube = variable;
+  }
+  if (!bands || bands->size > io::kMostBands) return;
+  const auto unusable = [&](Index band) {
+    return band >= bands->size || std::binary_search(bands->bad.begin(), bands->bad.end(), band);
+  };
+  std::vector<Index>& chosen = dataset.default_bands;
+  if (chosen.empty() || std::any_of(chosen.begin(), chosen.end(), unusable)) {
+    chosen = io::choose_default_bands(*bands);
+  }
+}
+
+/// Notices quote file names, which may be in any encoding, and many variables give the same one.
+void tidy(std::vector<std::string>& notices) {
+  std::set<std::string> seen;
+  std::erase_if(notices, [&](const std::string& notice) { return !seen.insert(notice).second; });
+  for (std::string& notice : notices) notice = io::to_utf8(notice);
+}
+
+}  // namespace
+
+DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
+                        const std::function<void(double)>& progress) {
+  if (source.paths.empty()) throw UsageError("No file was given.");
+  std::vector<Dataset> parts;
+  std::set<std::filesystem::path> seen;  // A wildcard gives both an ENVI header and its data.
+  for (std::size_t i = 0; i < source.paths.size(); ++i) {
+    if (stop.stop_requested()) throw Cancelled();
+    Dataset part = open_file(source.paths[i], {{}, source.roles, source.missing_values});
+    std::error_code ignored;
+    if (seen.insert(std::filesystem::canonical(part.paths[0], ignored)).second)
+      parts.push_back(std::move(part));
+    if (progress) progress(static_cast<double>(i + 1) / static_cast<double>(source.paths.size()));
+  }
+  if (stop.stop_requested()) throw Cancelled();
+  Dataset dataset = io::combine(std::move(parts));
+  dataset.paths = source.paths;
+  io::check_names(dataset, source);
+  io::assign_roles(dataset, source.roles);
+  netcdf::link_grids(dataset);
+  io::add_bad_bands(dataset, source.bad_bands);
+  // In a grid file, the grid is the data.
+  if (dataset.variables.empty()) std::swap(dataset.variables, dataset.auxiliary);
+  if (dataset.variables.empty()) dataset.notices.emplace_back("There are no numeric variables.");
+  choose_cube(dataset);
+  tidy(dataset.notices);
+  return std::make_shared<const Dataset>(std::move(dataset));
+}
+
+}  // namespace sounder

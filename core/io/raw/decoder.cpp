@@ -1,0 +1,155 @@
+#include "core/io/raw/decoder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+#include "core/base/text.h"
+
+namespace sounder::io {
+namespace {
+
+/// Cells that pass through all the loops together, few enough to stay in the first-level cache.
+constexpr Index kBatch = 1024;
+
+template <class S>
+using Working = std::conditional_t<sizeof(S) <= 2 || std::is_same_v<S, float>, float, double>;
+
+template <class S>
+void load(const std::byte* stored, Index stride, Index count, S* __restrict cells) {
+  if (stride == sizeof(S)) {
+    std::memcpy(cells, stored, count * sizeof(S));
+    return;
+  }
+  for (Index i = 0; i < count; ++i) std::memcpy(cells + i, stored + i * stride, sizeof(S));
+}
+
+/// Reverses 16-bit words and then the bytes in each: unlike a byte swap, this vectorises with the
+/// baseline instructions of x86-64.
+template <class S>
+void swap_bytes(S* cells, Index count) {
+  if constexpr (sizeof(S) > 1) {
+    constexpr Index kWords = sizeof(S) / 2;
+    std::array<std::uint16_t, kBatch * kWords> words;
+    std::memcpy(words.data(), cells, count * sizeof(S));
+    for (Index i = 0; i < count * kWords; ++i) words[i] = (words[i] << 8) | (words[i] >> 8);
+    for (Index i = 0; i < count; ++i) {
+      for (Index w = 0; w < kWords / 2; ++w) {
+        std::swap(words[i * kWords + w], words[i * kWords + kWords - 1 - w]);
+      }
+    }
+    std::memcpy(cells, words.data(), count * sizeof(S));
+  }
+}
+
+/// The limits as values of the stored type. Those of a float leave out the infinities.
+template <class S>
+std::pair<S, S> stored_limits(Exact low, Exact high) {
+  constexpr S kLowest = std::numeric_limits<S>::lowest();
+  constexpr S kHighest = std::numeric_limits<S>::max();
+  if (low <= kLowest && high >= kHighest) return {kLowest, kHighest};
+  if constexpr (std::is_integral_v<S>) {
+    low = std::ceil(low);
+    high = std::floor(high);
+  }
+  if (low > kHighest || high < kLowest) return {kHighest, kLowest};
+  return {static_cast<S>(std::max<Exact>(low, kLowest)),
+          static_cast<S>(std::min<Exact>(high, kHighest))};
+}
+
+template <class S, class T = Working<S>>
+void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, Index count, T* out) {
+  constexpr T kMissing = std::numeric_limits<T>::quiet_NaN();
+  const auto limits = stored_limits<S>(decoder.low, decoder.high);
+  const S low = limits.first;
+  const S high = limits.second;
+  const double scale = decoder.scale;
+  const double offset = decoder.offset;
+  std::array<S, kBatch> cells;
+  for (Index done = 0; done < count; done += kBatch, out += kBatch) {
+    const Index n = std::min(kBatch, count - done);
+    load(stored + done * stride, stride, n, cells.data());
+    if (decoder.swap) swap_bytes(cells.data(), n);
+    for (Index i = 0; i < n; ++i) {
+      const T value = static_cast<T>(cells[i]);
+      out[i] = (cells[i] >= low) & (cells[i] <= high) ? value : kMissing;
+    }
+    for (const Exact sentinel : decoder.sentinels) {
+      const S missing = static_cast<S>(sentinel);
+      for (Index i = 0; i < n; ++i) {
+        const T value = out[i];
+        out[i] = cells[i] == missing ? kMissing : value;
+      }
+    }
+    if (scale == 1 && offset == 0) continue;
+    for (Index i = 0; i < n; ++i) {
+      const T value = static_cast<T>(out[i] * scale + offset);
+      out[i] = std::abs(value) <= std::numeric_limits<T>::max() ? value : kMissing;
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Exact> parse_exact(std::string_view text) {
+  if (const auto whole = parse_integer(text)) return *whole;
+  std::uint64_t large = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), large);
+  if (error == std::errc() && end == text.end()) return large;
+  return parse_number(text);
+}
+
+Index stored_size(StoredType type) {
+  return with_stored_type(type, []<class S>(S) { return Index{sizeof(S)}; });
+}
+
+std::string type_name(StoredType type) {
+  const bool is_signed = with_stored_type(type, []<class S>(S) { return std::is_signed_v<S>; });
+  const char* kind = !is_integer(type) ? "float" : is_signed ? "int" : "uint";
+  return fmt::format("{}{}", kind, 8 * stored_size(type));
+}
+
+bool Decoder::mask(Exact value) {
+  if (!std::isfinite(value)) return !is_integer(type);
+  return with_stored_type(type, [&]<class S>(S) {
+    constexpr Exact kLowest = std::numeric_limits<S>::lowest();
+    constexpr Exact kHighest = std::numeric_limits<S>::max();
+    if constexpr (std::is_integral_v<S>) {
+      if (value < kLowest || value > kHighest || value != std::floor(value)) return false;
+    } else {
+      // The largest float is a common sentinel, and headers round it to as few as six digits.
+      const Exact excess = std::abs(value) / kHighest - 1;
+      if (excess > 2e-6) return false;
+      if (excess > -2e-6) sentinels.push_back(std::copysign(kHighest, value));
+      value = static_cast<S>(std::clamp(value, kLowest, kHighest));
+    }
+    if (std::find(sentinels.begin(), sentinels.end(), value) == sentinels.end()) {
+      sentinels.push_back(value);
+    }
+    return true;
+  });
+}
+
+Precision Decoder::precision() const {
+  return with_stored_type(
+      type, []<class S>(S) { return sizeof(Working<S>) == 4 ? Precision::f32 : Precision::f64; });
+}
+
+void Decoder::decode(const std::byte* stored, Index stride, Index count, void* out) const {
+  with_stored_type(type, [&]<class S>(S) {
+    decode_as<S>(*this, stored, stride, count, static_cast<Working<S>*>(out));
+  });
+}
+
+void mask_or_tell(Decoder& decoder, Exact value, const std::string& what,
+                  std::vector<std::string>& notices) {
+  if (decoder.mask(value)) return;
+  notices.push_back(fmt::format("{} is {}, which {} can't hold, so it masks nothing.", what,
+                                static_cast<double>(value), type_name(decoder.type)));
+}
+
+}  // namespace sounder::io
