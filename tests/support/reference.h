@@ -41,7 +41,7 @@ struct ReferenceStatistics {
   double deviation = 0;
 };
 
-/// In two passes and extended precision. No `weights` means weights of 1.
+/// In several passes and extended precision. No `weights` means weights of 1.
 template <class T>
 ReferenceStatistics reference_statistics(const std::vector<T>& values,
                                          const std::vector<double>& weights = {}) {
@@ -60,11 +60,12 @@ ReferenceStatistics reference_statistics(const std::vector<T>& values,
     result.min = std::min(result.min, value);
     result.max = std::max(result.max, value);
     total += w;
-    sum += w * value;
   });
-  each([&](double value, long double w) { squares += w * std::pow(value - sum / total, 2); });
+  const long double least = result.min;
+  each([&](double value, long double w) { sum += w * (value - least); });
+  each([&](double value, long double w) { squares += w * std::pow(value - least - sum / total, 2); });
   result.weight = static_cast<double>(total);
-  result.mean = static_cast<double>(sum / total);
+  result.mean = static_cast<double>(least + sum / total);
   result.deviation = static_cast<double>(std::sqrt(squares / total));
   return result;
 }
