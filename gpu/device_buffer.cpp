@@ -9,7 +9,10 @@ DeviceBuffer::DeviceBuffer(DevicePtr device, Element element, Index size)
 
 DeviceBuffer::~DeviceBuffer() { device_->release(data_, bytes()); }
 
-void DeviceBuffer::copy_to_host(void* out) const { device_->download(out, data_, bytes()); }
+void DeviceBuffer::read(Range elements, void* out) const {
+  const std::size_t size = size_of(element());
+  device_->download(out, as<char>() + elements.begin * size, elements.count * size);
+}
 
 void DeviceBuffer::clear() {
   check(cudaMemsetAsync(data_, 0, bytes(), device_->stream()), "clearing memory");

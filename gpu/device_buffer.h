@@ -18,7 +18,7 @@ class DeviceBuffer final : public Buffer {
 
   Location location() const override { return Location::device; }
   void* data() const override { return data_; }
-  void copy_to_host(void* out) const override;
+  void read(Range elements, void* out) const override;
   void clear();
 
   template <class T>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -32,7 +33,8 @@ class Buffer {
   virtual Location location() const = 0;
   /// An address in the memory that `location` names.
   virtual void* data() const = 0;
-  virtual void copy_to_host(void* out) const = 0;
+  /// Copies some elements to the host.
+  virtual void read(Range elements, void* out) const = 0;
 
   Element element() const { return element_; }
   Index size() const { return size_; }
@@ -40,10 +42,19 @@ class Buffer {
   /// Never used twice, so it can stand for the contents in a cache key.
   std::uint64_t id() const { return id_; }
 
+  /// One element; missing for a count of 0.
+  double at(Index index) const {
+    std::uint64_t word = 0;
+    read({index, 1}, &word);
+    if (element_ == Element::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(word));
+    if (element_ == Element::f64) return std::bit_cast<double>(word);
+    return word == 0 ? kernel::missing<double>() : static_cast<double>(word);
+  }
+
   template <class T>
   std::vector<T> to_vector() const {
     std::vector<T> copy(bytes() / sizeof(T));
-    copy_to_host(copy.data());
+    read({0, size_}, copy.data());
     return copy;
   }
 

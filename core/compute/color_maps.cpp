@@ -49,6 +49,8 @@ const std::vector<ColorMap>& color_maps() {
                   0x06461f},
                  true),
       from_stops("ocean", {0x101c4a, 0x1f4688, 0x2476a6, 0x3ba4b8, 0x86cdc2, 0xdff1d4}),
+      // Starts bright enough for a lone point to show on a light or a dark ground.
+      from_stops("density", {0x5a6fc0, 0x3b8cb8, 0x22a5a0, 0x3fbc78, 0x93d442, 0xf5e323}),
       from_stops("grey", {0x000000, 0xffffff}),
   };
   return maps;

@@ -27,6 +27,7 @@ Task<Expr> resolve(Session& session, Expr expr, Scope scope, Expr filter) {
 }
 
 Task<std::vector<double>> fetch_values(Session& session, Cells cells, Expr expr) {
+  if (cell_count(cells.box) == 0) co_return std::vector<double>();
   const Request request = Request::values(cells, expr);
   const auto pending = session.ask(request);
   const Result result = co_await pending;

@@ -35,8 +35,9 @@ HostBuffer::~HostBuffer() {
   }
 }
 
-void HostBuffer::copy_to_host(void* out) const {
-  if (bytes() > 0) std::memcpy(out, data_, bytes());
+void HostBuffer::read(Range elements, void* out) const {
+  const std::size_t size = size_of(element());
+  if (elements.count > 0) std::memcpy(out, as<char>() + elements.begin * size, elements.count * size);
 }
 
 }  // namespace sounder::cpu

@@ -12,7 +12,7 @@ class HostBuffer final : public Buffer {
 
   Location location() const override { return Location::host; }
   void* data() const override { return data_; }
-  void copy_to_host(void* out) const override;
+  void read(Range elements, void* out) const override;
 
   template <class T>
   T* as() const {

@@ -32,6 +32,10 @@ Node compound(Node::Kind kind, std::vector<Expr> operands) {
     node.key.add(operand->key);
     node.depth = std::max(node.depth, operand->depth + 1);
     node.has_reduction |= operand->has_reduction;
+    const FieldPtr& main = operand->main_field;
+    if (main && (!node.main_field || main->grid().rank() > node.main_field->grid().rank())) {
+      node.main_field = main;
+    }
   }
   if (node.depth > kDeepest) {
     throw UsageError(fmt::format("the expression chains more than {} operations", kDeepest));
@@ -85,7 +89,7 @@ Expr load(FieldPtr field) {
   node.firmness = Node::Firmness::value;
   node.grid = field->grid();
   node.key.add(node.kind, field->id());
-  node.field = std::move(field);
+  node.main_field = node.field = std::move(field);
   return std::make_shared<Node>(std::move(node));
 }
 
@@ -131,6 +135,7 @@ Expr inside(const Expr& x, const Expr& y, std::vector<Point> polygon) {
 Expr reduction(Statistic statistic, const Expr& operand) {
   Node node = compound(Node::Kind::reduction, {operand});
   node.grid = {};
+  node.main_field = nullptr;
   node.statistic = statistic;
   node.key.add(statistic);
   node.has_reduction = true;

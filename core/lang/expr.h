@@ -37,6 +37,8 @@ struct Node {
   Digest key;
   int depth = 1;
   bool has_reduction = false;
+  /// The field with the most axes in it, whose geometry stands for the whole; or null.
+  FieldPtr main_field;
 
   // One of these, by kind.
   double number = 0;

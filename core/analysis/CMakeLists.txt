@@ -1,0 +1,2 @@
+add_library(sounder_analysis STATIC scene.cpp statistics.cpp)
+target_link_libraries(sounder_analysis PUBLIC sounder_state sounder_geo)

@@ -1,0 +1,95 @@
+#include "core/analysis/scene.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/compute/resolve.h"
+#include "core/geo/weights.h"
+#include "core/lang/parser.h"
+
+namespace sounder {
+namespace {
+
+Expr cell_measure(const Dataset& data, bool volume, const Expr& of) {
+  FieldInfo info = of->main_field ? of->main_field->info() : FieldInfo{"the expression"};
+  info.grid = of->grid;
+  return load(volume ? cell_volume(data, info) : cell_area(data, info));
+}
+
+}  // namespace
+
+Scene::Scene(Session& session, Document document)
+    : session_(&session), document_(std::move(document)), scope_(document_.scope()) {}
+
+Task<Scene> Scene::make(Session& session, Document document, std::string subject) {
+  Scene scene(session, std::move(document));
+  if (!subject.empty()) scene.context_ = parse_expression(subject, scene.data())->grid;
+  const Expr narrowing = condition_of(scene.document_.narrowing, scene.data(), scene.context_);
+  scene.narrowing_ = co_await resolve(session, narrowing, scene.scope_);
+  co_return scene;
+}
+
+Task<Expr> Scene::field(std::string text) const {
+  const Expr parsed = parse_expression(text, data(), context_);
+  co_return co_await resolve(*session_, parsed, scope_, narrowing_);
+}
+
+Task<Expr> Scene::weight(std::string text, Expr of) const {
+  if (text.empty()) co_return nullptr;
+  if (text != "area" && text != "volume") co_return co_await field(text);
+  // Working a measure out may read coordinates, which every frame of a drag would repeat.
+  co_return *session_->memo<Expr>(Digest::of("measure", text, of->key), 0, [&] {
+    try {
+      return cell_measure(data(), text == "volume", of);
+    } catch (const DataError&) {
+      if (const FieldPtr own = data().find(text)) return load(own);
+      throw;
+    }
+  });
+}
+
+Task<Highlight> Scene::highlight(Selection selection) const {
+  Highlight highlight{selection.id, selection.name, selection.color, nullptr};
+  const Expr condition = condition_of(selection.steps, data());
+  highlight.condition = co_await resolve(*session_, condition, scope_, narrowing_);
+  co_return highlight;
+}
+
+Task<std::vector<Highlight>> Scene::highlights() const {
+  std::vector<Highlight> all;
+  for (const Selection& selection : document_.selections) {
+    if (selection.visible && !selection.steps.empty()) all.push_back(co_await highlight(selection));
+  }
+  std::stable_partition(all.begin(), all.end(),
+                        [&](const Highlight& one) { return one.id != document_.active; });
+  co_return all;
+}
+
+Cells Scene::cells(std::vector<Expr> expressions) const {
+  return cells_of(std::move(expressions), scope_, narrowing_);
+}
+
+Cells Scene::section(std::vector<Expr> expressions, const Grid& free) const {
+  return cells_of(std::move(expressions), document_.pinned_except(free, document_.cuts), narrowing_);
+}
+
+std::optional<Cells> Scene::selected(const Cells& base, const Highlight& highlight) const {
+  const std::optional<Grid> grid = join(base.grid, highlight.condition->grid);
+  if (!grid || (base.filter && !join(base.filter->grid, highlight.condition->grid))) {
+    return std::nullopt;
+  }
+  Cells cells{*grid, {}, both(base.filter, highlight.condition)};
+  for (const AxisPtr& axis : grid->axes) {
+    const auto own = base.grid.position(axis->name);
+    cells.box.push_back(own ? base.box[*own]
+                            : Range{document_.index(*axis), std::min<Index>(axis->size, 1)});
+  }
+  return cells;
+}
+
+std::string weight_caption(const std::string& text, const Expr& weight) {
+  if (text == "area") return "area (m²)";
+  return text == "volume" ? "volume (m³)" : "sum of " + caption(weight, text);
+}
+
+}  // namespace sounder

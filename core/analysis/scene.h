@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/compute/session.h"
+#include "core/state/document.h"
+
+namespace sounder {
+
+/// A selection, ready to filter cells.
+struct Highlight {
+  int id;
+  std::string name;
+  kernel::Rgba color;
+  Expr condition;
+};
+
+/// Turns a document's text into expressions and cells, within a job. Views, panels and
+/// subcommands all go through it, so that they agree. Its methods throw UsageError.
+class Scene {
+ public:
+  /// `subject`, the text of the main field, tells which grid x, y and z mean. It may be empty.
+  static Task<Scene> make(Session& session, Document document, std::string subject);
+
+  Session& session() const { return *session_; }
+  const Document& document() const { return document_; }
+  const Dataset& data() const { return *document_.data; }
+
+  /// A variable or an expression, with its reductions computed.
+  Task<Expr> field(std::string text) const;
+  /// "area" or "volume" of the cells of `of`, or an expression; null for "". Throws DataError too.
+  Task<Expr> weight(std::string text, Expr of) const;
+  Task<Highlight> highlight(Selection selection) const;
+  /// The selections that are visible and have steps, the active one last.
+  Task<std::vector<Highlight>> highlights() const;
+
+  /// What scatter plots, histograms and statistics of these expressions cover.
+  Cells cells(std::vector<Expr> expressions) const;
+  /// Their cells along the axes of `free`, at the current index of all others.
+  Cells section(std::vector<Expr> expressions, const Grid& free) const;
+  /// Those of `base` that are in the selection, which is taken at the current index of any axis
+  /// that `base` lacks. Nothing if the two lie on different grids.
+  std::optional<Cells> selected(const Cells& base, const Highlight& highlight) const;
+
+ private:
+  Scene(Session& session, Document document);
+
+  Session* session_;
+  Document document_;
+  Scope scope_;
+  Grid context_;
+  Expr narrowing_;
+};
+
+/// The names of weights for a caption: "volume (m³)".
+std::string weight_caption(const std::string& text, const Expr& weight);
+
+}  // namespace sounder

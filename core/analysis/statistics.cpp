@@ -1,0 +1,92 @@
+#include "core/analysis/statistics.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/state/defaults.h"
+
+namespace sounder {
+namespace {
+
+/// Variables that no view shows are read unasked only up to this many cells in all.
+constexpr Index kUnaskedCells = Index{1} << 24;
+
+std::vector<std::string> reported_fields(const Document& document, bool every_variable,
+                                         std::size_t& omitted) {
+  std::vector<std::string> names;
+  const auto is_new = [&](const std::string& name) {
+    return std::find(names.begin(), names.end(), name) == names.end();
+  };
+  for (const View& view : document.views) {
+    for (const std::string& name : fields_of(view.state)) {
+      if (is_new(name)) names.push_back(name);
+    }
+  }
+  std::vector<std::string> others;
+  double cells = 0;
+  const Scope scope = document.scope();
+  for (const FieldPtr& field : document.data->variables) {
+    if (!is_new(field->name()) || field->grid().rank() == 0) continue;
+    others.push_back(field->name());
+    cells += static_cast<double>(cell_count(cells_of({load(field)}, scope).box));
+  }
+  const bool affordable = every_variable || cells <= kUnaskedCells;
+  if (affordable) names.insert(names.end(), others.begin(), others.end());
+  omitted = affordable ? 0 : others.size();
+  return names;
+}
+
+Task<Request> moments_request(const Scene& scene, Expr value, Highlight highlight) {
+  const Expr weight = co_await scene.weight(scene.document().weight, value);
+  const Cells all = scene.cells({value, weight});
+  const std::optional<Cells> cells = highlight.condition ? scene.selected(all, highlight) : all;
+  if (!cells) throw UsageError("on another grid than the selection");
+  co_return Request::moments(*cells, value, weight);
+}
+
+}  // namespace
+
+Task<SelectionReport> report_selection(Session& session, Document document, bool every_variable) {
+  SelectionReport report;
+  const Scene scene = co_await Scene::make(session, document, "");
+  const Selection* active = document.find_selection(document.active);
+  Highlight highlight{};
+  if (active != nullptr) highlight = co_await scene.highlight(*active);
+  report.selecting = highlight.condition != nullptr;
+
+  Expr first;
+  std::vector<std::optional<Session::Pending>> pending;
+  for (const std::string& name : reported_fields(document, every_variable, report.omitted)) {
+    FieldStatistics& row = report.fields.emplace_back();
+    row.name = name;
+    pending.emplace_back();
+    try {
+      const Expr value = co_await scene.field(name);
+      if (value->field) row.units = value->field->info().units;
+      if (!first && (!report.selecting || join(value->grid, highlight.condition->grid))) first = value;
+      const Request request = co_await moments_request(scene, value, highlight);
+      pending.back() = session.ask(request);
+    } catch (const UsageError& error) {
+      row.problem = error.what();
+    } catch (const DataError& error) {
+      row.problem = error.what();
+    }
+  }
+
+  const Cells all = scene.cells({first, highlight.condition});
+  report.selected = report.total = cell_count(all.box);
+  if (report.selecting) {
+    const auto count = session.ask(Request::count(scene.selected(all, highlight).value()));
+    report.selected = (co_await count).moments.count;
+  }
+  for (std::size_t i = 0; i < pending.size(); ++i) {
+    try {
+      if (pending[i]) report.fields[i].moments = (co_await *pending[i]).moments;
+    } catch (const DataError& error) {
+      report.fields[i].problem = error.what();
+    }
+  }
+  co_return report;
+}
+
+}  // namespace sounder

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/analysis/scene.h"
+
+namespace sounder {
+
+struct FieldStatistics {
+  std::string name;
+  std::string units;
+  /// None if they can't be had; `problem` then says why.
+  std::optional<Moments> moments;
+  std::string problem;
+};
+
+struct SelectionReport {
+  /// Whether there is an active selection with steps. Without one the report is on all cells.
+  bool selecting = false;
+  /// Cells in the selection, and in all, on the grid of the selection and the first field.
+  std::uint64_t selected = 0;
+  std::uint64_t total = 0;
+  std::vector<FieldStatistics> fields;
+  /// Variables that have no row.
+  std::size_t omitted = 0;
+};
+
+/// The active selection's count, and each field's statistics within it: first the fields that the
+/// views show, then the other variables if they are small or `every_variable` is set.
+Task<SelectionReport> report_selection(Session& session, Document document, bool every_variable);
+
+}  // namespace sounder

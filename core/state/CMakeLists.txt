@@ -1,0 +1,2 @@
+add_library(sounder_state STATIC commands.cpp defaults.cpp document.cpp selection.cpp store.cpp)
+target_link_libraries(sounder_state PUBLIC sounder_compute)

@@ -1,0 +1,167 @@
+#include "core/state/commands.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/compute/color_maps.h"
+#include "core/state/defaults.h"
+
+namespace sounder::commands {
+namespace {
+
+/// Warm and bright, to stand out from the default colour maps.
+constexpr std::array kSelectionColors{rgba(255, 45, 140), rgba(255, 138, 0),  rgba(176, 92, 255),
+                                      rgba(226, 32, 32),  rgba(0, 214, 255), rgba(150, 96, 48)};
+
+template <class Item>
+int next_id(const std::vector<Item>& items) {
+  int last = 0;
+  for (const Item& item : items) last = std::max(last, item.id);
+  return last + 1;
+}
+
+template <class Item, class Change>
+void change_by_id(std::vector<Item>& items, int id, Change change) {
+  for (Item& item : items) {
+    if (item.id == id) change(item);
+  }
+}
+
+void append_selection(Document& document) {
+  const int id = next_id(document.selections);
+  document.selections.push_back({id, "Selection " + std::to_string(id),
+                                 kSelectionColors.at((id - 1) % kSelectionColors.size())});
+  document.active = id;
+}
+
+void repair_active(Document& document) {
+  if (document.find_selection(document.active) != nullptr) return;
+  document.active = document.selections.empty() ? 0 : document.selections.back().id;
+}
+
+bool has_meaning(const Selection& selection, const Dataset& data) {
+  try {
+    return condition_of(selection.steps, data) != nullptr;
+  } catch (const UsageError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Command open(Source source, DatasetPtr data) {
+  return {"Open", [source = std::move(source), data = std::move(data)](Document& document) {
+            Document next = default_document(source, data);
+            const auto fits = [&](const View& view) { return fits_data(view.state, *data); };
+            // Other roles for the axes call for other views.
+            if (!document.views.empty() && source.roles == document.source.roles &&
+                std::all_of(document.views.begin(), document.views.end(), fits) &&
+                data->names() == document.data->names()) {
+              next.views = document.views;
+              next.navigation = document.navigation;
+              next.weight = document.weight;
+            }
+            next.selections = document.selections;
+            std::erase_if(next.selections, [&](const Selection& s) { return !has_meaning(s, *data); });
+            next.active = document.active;
+            repair_active(next);
+            document = std::move(next);
+          }};
+}
+
+Command add_view(ViewState state) {
+  return {"Add View", [state = std::move(state)](Document& document) {
+            const int id = next_id(document.views);
+            document.views.push_back({id, state});
+            document.navigation.cameras.erase(id);
+          }};
+}
+
+Command change_view(int id, ViewState state) {
+  return {"Change View", [id, state = std::move(state)](Document& document) {
+            change_by_id(document.views, id, [&](View& view) { view.state = state; });
+          }};
+}
+
+Command remove_view(int id) {
+  return {"Close View", [id](Document& document) {
+            std::erase_if(document.views, [&](const View& view) { return view.id == id; });
+          }};
+}
+
+Command add_selection() { return {"New Selection", append_selection}; }
+
+Command remove_selection(int id) {
+  return {"Delete Selection", [id](Document& document) {
+            std::erase_if(document.selections, [&](const Selection& s) { return s.id == id; });
+            repair_active(document);
+          }};
+}
+
+Command activate_selection(int id) {
+  return {"", [id](Document& document) {
+            document.active = id;
+            repair_active(document);
+          }};
+}
+
+Command change_selection(std::string label, Selection selection) {
+  return {std::move(label), [selection = std::move(selection)](Document& document) {
+            change_by_id(document.selections, selection.id, [&](Selection& s) { s = selection; });
+          }};
+}
+
+Command select(Step step) {
+  std::string label = std::holds_alternative<Brush>(step.test) ? "Brush" : "Select by Expression";
+  return {std::move(label), [step = std::move(step)](Document& document) {
+            if (document.active == 0) append_selection(document);
+            change_by_id(document.selections, document.active, [&](Selection& selection) {
+              if (step.combine == Combine::replace) selection.steps.clear();
+              selection.steps.push_back(step);
+              selection.visible = true;
+              condition_of(selection.steps, *document.data);
+            });
+          }};
+}
+
+Command move_brush(int selection, std::size_t step, Point by) {
+  return {"Move Brush", [=](Document& document) {
+            change_by_id(document.selections, selection, [&](Selection& s) {
+              auto* brush = step < s.steps.size() ? std::get_if<Brush>(&s.steps[step].test) : nullptr;
+              if (brush != nullptr) *brush = brush->moved(by);
+            });
+          }};
+}
+
+Command clear_selection() {
+  return {"Clear Selection", [](Document& document) {
+            change_by_id(document.selections, document.active, [](Selection& s) { s.steps.clear(); });
+          }};
+}
+
+Command set_weight(std::string weight) {
+  return {"Change Weights",
+          [weight = std::move(weight)](Document& document) { document.weight = weight; }};
+}
+
+Command go_to(std::map<std::string, Index> indices) {
+  return {"", [indices = std::move(indices)](Document& document) {
+            for (const auto& [axis, index] : indices) document.navigation.indices[axis] = index;
+          }};
+}
+
+Command hold_axis(std::string axis, bool held) {
+  return {"", [axis = std::move(axis), held](Document& document) {
+            document.navigation.held.erase(axis);
+            if (held) document.navigation.held.insert(axis);
+          }};
+}
+
+Command set_camera(int view, std::optional<Camera> camera) {
+  return {"", [view, camera = std::move(camera)](Document& document) {
+            document.navigation.cameras.erase(view);
+            if (camera) document.navigation.cameras[view] = *camera;
+          }};
+}
+
+}  // namespace sounder::commands

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/state/store.h"
+
+/// Every change that menus, keys, mouse and command line can make.
+namespace sounder::commands {
+
+/// Keeps the views and selections that make sense on the new data, else starts with useful views.
+Command open(Source source, DatasetPtr data);
+
+Command add_view(ViewState state);
+Command change_view(int id, ViewState state);
+Command remove_view(int id);
+
+/// Adds an empty selection and makes it the active one.
+Command add_selection();
+Command remove_selection(int id);
+Command activate_selection(int id);
+/// Replaces the selection with the same id.
+Command change_selection(std::string label, Selection selection);
+/// Combines a brush or a condition with the active selection, which it makes if need be.
+/// Applying it throws UsageError if the result has no meaning on the data.
+Command select(Step step);
+Command move_brush(int selection, std::size_t step, Point by);
+Command clear_selection();
+
+Command set_weight(std::string weight);
+
+Command go_to(std::map<std::string, Index> indices);
+Command hold_axis(std::string axis, bool held);
+/// No camera: show everything.
+Command set_camera(int view, std::optional<Camera> camera);
+
+}  // namespace sounder::commands

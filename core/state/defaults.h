@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/state/document.h"
+
+namespace sounder {
+
+/// What a freshly opened data set shows.
+Document default_document(Source source, DatasetPtr data);
+
+SliceState default_slice(const Dataset& data);
+ScatterState default_scatter(const Dataset& data);
+HistogramState default_histogram(const Dataset& data);
+
+/// The volume-weighted temperature-salinity diagram, or nothing if the data set lacks either.
+std::optional<HistogramState> temperature_salinity_diagram(const Dataset& data);
+
+/// The fields that a view names, as text.
+std::vector<std::string> fields_of(const ViewState& state);
+/// Whether all of them have a meaning on `data`.
+bool fits_data(const ViewState& state, const Dataset& data);
+
+}  // namespace sounder

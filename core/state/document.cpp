@@ -1,0 +1,44 @@
+#include "core/state/document.h"
+
+#include <algorithm>
+
+namespace sounder {
+namespace {
+
+template <class Item>
+const Item* find_by_id(const std::vector<Item>& items, int id) {
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.id == id; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+const View* Document::find_view(int id) const { return find_by_id(views, id); }
+
+const Selection* Document::find_selection(int id) const { return find_by_id(selections, id); }
+
+Index Document::index(const Axis& axis) const {
+  const auto cut = cuts.find(axis.name);
+  const Range range = cut == cuts.end() ? Range{0, axis.size} : cut->second;
+  const auto chosen = navigation.indices.find(axis.name);
+  const Index wanted = chosen == navigation.indices.end() ? 0 : chosen->second;
+  return std::max(range.begin, std::min(wanted, range.end() - 1));
+}
+
+Scope Document::scope() const {
+  Grid free;
+  for (const AxisPtr& axis : data->axes) {
+    if (!navigation.held.contains(axis->name)) free.axes.push_back(axis);
+  }
+  return pinned_except(free, cuts);
+}
+
+Scope Document::pinned_except(const Grid& free, Scope base) const {
+  for (const AxisPtr& axis : data->axes) {
+    if (!free.position(axis->name)) base[axis->name] = {index(*axis), std::min<Index>(axis->size, 1)};
+  }
+  return base;
+}
+
+}  // namespace sounder

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <set>
+
+#include "core/io/open.h"
+#include "core/state/selection.h"
+#include "core/state/view_state.h"
+
+namespace sounder {
+
+struct View {
+  int id = 0;
+  ViewState state;
+  /// Empty: one that the view makes up.
+  std::string title;
+
+  bool operator==(const View&) const = default;
+};
+
+/// The coordinates at a plot's edges: `low` is left or bottom, and may be the larger.
+struct Window {
+  Interval x;
+  Interval y;
+
+  bool operator==(const Window&) const = default;
+};
+
+struct Camera {
+  /// What the window's coordinates mean. It is ignored while the view shows others.
+  std::array<std::string, 2> coordinates;
+  Window window;
+
+  bool operator==(const Camera&) const = default;
+};
+
+/// Where the user is looking. Undo leaves it alone.
+struct Navigation {
+  /// By axis: the sliders, and the cell that was clicked.
+  std::map<std::string, Index> indices;
+  /// Axes of which scatter plots, histograms and statistics take just the current index.
+  std::set<std::string> held;
+  /// By view.
+  std::map<int, Camera> cameras;
+
+  bool operator==(const Navigation&) const = default;
+};
+
+/// All state, as a plain value that jobs copy.
+struct Document {
+  Source source;
+  /// What `source` opened to; null while nothing is open.
+  DatasetPtr data;
+  /// What is kept of the data set: indices of some axes, and cells that pass these steps.
+  Scope cuts;
+  std::vector<Step> narrowing;
+
+  std::vector<View> views;
+  std::vector<Selection> selections;
+  /// The id of the selection that brushes change, or 0.
+  int active = 0;
+  /// For statistics: "area", "volume", an expression, or empty.
+  std::string weight;
+  Navigation navigation;
+
+  const View* find_view(int id) const;
+  const Selection* find_selection(int id) const;
+  /// The state of the first view of that kind, or null.
+  template <class State>
+  const State* first() const {
+    for (const View& view : views) {
+      if (const auto* state = std::get_if<State>(&view.state)) return state;
+    }
+    return nullptr;
+  }
+
+  /// The current index of an axis.
+  Index index(const Axis& axis) const;
+  /// What scatter plots, histograms and statistics cover.
+  Scope scope() const;
+  /// The current index of every axis but those of `free`, which keep what `base` says of them.
+  Scope pinned_except(const Grid& free, Scope base) const;
+
+  bool operator==(const Document&) const = default;
+};
+
+}  // namespace sounder

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <variant>
+
+#include "core/data/dataset.h"
+#include "core/kernel/shade.h"
+#include "core/lang/expr.h"
+
+namespace sounder {
+
+/// A shape over two expressions, in their units.
+struct Brush {
+  enum class Shape { box, ellipse, lasso };
+
+  Shape shape = Shape::lasso;
+  std::string x;
+  std::string y;
+  /// A lasso's vertices, or two opposite corners of the box round the other shapes.
+  std::vector<Point> points;
+
+  /// As a polygon, for drawing.
+  std::vector<Point> outline() const;
+  bool contains(Point point) const;
+  Brush moved(Point by) const;
+  bool operator==(const Brush&) const = default;
+};
+
+enum class Combine { replace, add, subtract, intersect };
+
+struct Step {
+  /// With the steps before. The first step starts from no cells if it adds, else from all.
+  Combine combine = Combine::add;
+  /// A brush, or a condition in the field language.
+  std::variant<Brush, std::string> test;
+
+  bool operator==(const Step&) const = default;
+};
+
+/// A description of cells, which holds on any time step or file that has its fields.
+struct Selection {
+  int id = 0;
+  std::string name;
+  kernel::Rgba color = 0;
+  bool visible = true;
+  std::vector<Step> steps;
+
+  bool operator==(const Selection&) const = default;
+};
+
+/// The condition that the steps amount to, or null for no steps. `context` is as for
+/// parse_expression. Throws UsageError.
+Expr condition_of(const std::vector<Step>& steps, const Dataset& data, const Grid& context = {});
+
+/// "lasso on SALT × TEMP, less box on lon × lat".
+std::string describe(const std::vector<Step>& steps);
+
+}  // namespace sounder

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+
+#include "core/state/document.h"
+
+namespace sounder {
+
+/// A change to the document.
+struct Command {
+  /// For the Undo menu. Empty for navigation, which isn't undone.
+  std::string label;
+  /// If it throws, the document stays as it was.
+  std::function<void(Document&)> apply;
+};
+
+/// The only writer of the document. One thread.
+class Store {
+ public:
+  /// `changed` is called after every change.
+  explicit Store(std::function<void()> changed = {}) : changed_(std::move(changed)) {}
+
+  const Document& document() const { return document_; }
+
+  void apply(const Command& command);
+
+  /// Shows the command's effect in place of the previous preview's, as a drag does.
+  void preview(const Command& command);
+  /// Makes the last preview one step of the history.
+  void commit();
+  /// Takes the last preview back.
+  void abandon();
+  bool previewing() const { return before_preview_.has_value(); }
+
+  /// What they would undo or redo, or "".
+  std::string undo_label() const { return past_.empty() ? "" : past_.back().label; }
+  std::string redo_label() const { return future_.empty() ? "" : future_.back().label; }
+  void undo() { travel(past_, future_); }
+  void redo() { travel(future_, past_); }
+
+ private:
+  struct Entry {
+    std::string label;
+    Document document;
+  };
+
+  void remember(Entry entry);
+  void travel(std::deque<Entry>& from, std::deque<Entry>& to);
+  /// Keeps the navigation, unless `document` is of another data set.
+  Document in_place(Document document) const;
+  void show(Document document);
+
+  std::function<void()> changed_;
+  Document document_;
+  std::optional<Entry> before_preview_;
+  std::deque<Entry> past_;
+  std::deque<Entry> future_;
+};
+
+}  // namespace sounder

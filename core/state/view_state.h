@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <variant>
+
+#include "core/compute/request.h"
+
+namespace sounder {
+
+// Fields are named by text, which is a variable's name or an expression.
+
+struct ColorScale {
+  enum class Range { shown, variable, typed };
+
+  std::string map = "viridis";
+  bool logarithmic = false;
+  Range range = Range::shown;
+  Interval typed;
+
+  bool operator==(const ColorScale&) const = default;
+};
+
+struct SliceState {
+  enum class Plane { xy, xz, yz };
+  /// `grid` draws the axes' own coordinates.
+  enum class Map { automatic, grid, plate_carree, north_polar, south_polar, equal_area };
+
+  std::string variable;
+  Plane plane = Plane::xy;
+  ColorScale scale;
+  /// Whether `channels` are drawn as red, green and blue in place of the variable.
+  bool composite = false;
+  std::array<std::string, 3> channels;
+  Map map = Map::automatic;
+  bool coastlines = true;
+  bool graticule = true;
+
+  bool operator==(const SliceState&) const = default;
+};
+
+struct ScatterState {
+  std::string x;
+  std::string y;
+  /// Empty: by density.
+  std::string color;
+  /// For `color`.
+  ColorScale scale;
+
+  bool operator==(const ScatterState&) const = default;
+};
+
+struct HistogramState {
+  static constexpr int kMostBins = 4096;
+
+  std::string x;
+  std::string y;
+  int x_bins = 128;
+  int y_bins = 128;
+  /// "area", "volume", an expression, or empty.
+  std::string weight;
+  ColorScale scale{"density", true};
+  /// Lines of equal sigma0, taking x for salinity and y for potential temperature.
+  bool isopycnals = false;
+
+  bool operator==(const HistogramState&) const = default;
+};
+
+struct ProfileState {
+  /// Empty: the first slice's.
+  std::string variable;
+  /// An axis's name. Empty: depth, else band, else time.
+  std::string along;
+
+  bool operator==(const ProfileState&) const = default;
+};
+
+using ViewState = std::variant<SliceState, ScatterState, HistogramState, ProfileState>;
+
+}  // namespace sounder
