@@ -1,10 +1,12 @@
 #include "core/geo/projection.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include "core/geo/graticule.h"
 #include "core/geo/sphere.h"
+#include "core/lang/parser.h"
 #include "tests/geo/grids.h"
 
 namespace sounder::test {
@@ -29,6 +31,18 @@ RC_GTEST_PROP(Projection, InverseUndoesForward, ()) {
   RC_ASSERT(back.has_value());
   RC_ASSERT(length(to_vector({wrap_longitude(back->longitude, 0), back->latitude}) -
                    to_vector(place)) < 1e-10);
+}
+
+RC_GTEST_PROP(Projection, ExpressionsAgreeWithForward, ()) {
+  const MapProjection map = any_map();
+  const LonLat place{any_between(-360, 360), any_between(-90, 90)};
+  // Sums, to show that the operands are bracketed. The parser folds constants.
+  const auto [x, y] = map.expressions(fmt::format("1 + {}", place.longitude - 1),
+                                      fmt::format("1 + {}", place.latitude - 1));
+  const MapPoint expected =
+      map.forward(place.longitude, place.latitude).value_or(MapPoint{1e9, 1e9});
+  RC_ASSERT(std::abs(parse_expression(x, {})->number - expected.x) < 1e-9);
+  RC_ASSERT(std::abs(parse_expression(y, {})->number - expected.y) < 1e-9);
 }
 
 RC_GTEST_PROP(Projection, VisibleRangeHoldsEveryPixel, ()) {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/geo/projection.h"
+
+namespace sounder {
+
+struct Coastlines {
+  std::vector<Polyline> lines;
+  /// A sentence for the user if the shoreline files are absent or can't be read; else empty.
+  std::string problem;
+};
+
+/// The shores of seas and large lakes within `window`, as detailed as a picture `width` pixels
+/// wide can show. They come from GSHHG's files in the folder that SOUNDER_COASTLINES names, else
+/// in Debian's; each is read on first use and kept. Any thread.
+Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width);
+
+}  // namespace sounder

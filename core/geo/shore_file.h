@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "core/geo/projection.h"
+
+namespace sounder {
+
+/// One resolution of the GSHHG shorelines in GMT's binned form: the globe is cut into square
+/// bins, in rows from the north and from 0°E, and each bin lists its pieces of shore.
+class ShoreFile {
+ public:
+  /// Reads and checks the whole file. Throws DataError.
+  explicit ShoreFile(const std::string& path);
+
+  /// Calls `visit` for each piece in the bins that touch `range`, if it belongs to a landmass
+  /// or lake of at least that many km². Antarctica's shore is its ice front.
+  void for_each_piece(const GeoRange& range, double least_land, double least_lake,
+                      const std::function<void(const std::vector<LonLat>&)>& visit) const;
+
+ private:
+  struct Piece {
+    std::int32_t first_point;
+    std::int32_t point_count;
+    bool is_inland;
+    /// Of the whole polygon, in km².
+    float area;
+  };
+
+  /// In degrees.
+  double bin_size_;
+  int columns_;
+  std::vector<std::vector<Piece>> bins_;
+  /// From the bin's south-west corner, in 65,535ths of its side.
+  std::vector<std::uint16_t> east_;
+  std::vector<std::uint16_t> north_;
+};
+
+}  // namespace sounder
