@@ -19,3 +19,6 @@ target_link_libraries(sounder_io PUBLIC sounder_data
 # Every cell that is read goes through these loops, which -O2 leaves scalar.
 set_source_files_properties(fields.cpp raw/decoder.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
+
+add_subdirectory(gdal)
+add_subdirectory(writers)

@@ -14,6 +14,7 @@
 #include "core/io/csv/reader.h"
 #include "core/io/encoding.h"
 #include "core/io/envi/reader.h"
+#include "core/io/gdal/reader.h"
 #include "core/io/netcdf/link.h"
 #include "core/io/netcdf/reader.h"
 #include "core/io/raw/input_file.h"
@@ -24,6 +25,7 @@ namespace {
 /// The first that recognises a file reads it, so formats with a signature come before the others.
 constexpr std::array kReaders{
     io::Reader{netcdf::recognises, netcdf::open},
+    io::Reader{gdal::recognises, gdal::open},
     io::Reader{envi::recognises, envi::open},
     io::Reader{csv::recognises, csv::open},
 };

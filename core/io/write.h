@@ -26,10 +26,12 @@ class Writer {
   /// `values` are floats or doubles by `info.precision`, NaN where missing. Throws DataError.
   virtual void write(const Box& block, const void* values) = 0;
   virtual void finish() = 0;
+  /// What the format couldn't hold, as sentences for the user. Complete after `finish`.
+  virtual std::vector<std::string> notices() const { return {}; }
 };
 
 /// A writer for the format that the extension of `path` names.
-/// Throws UsageError for an unknown extension or a shape that the format can't hold.
+/// Throws UsageError for an unknown extension or a shape that the format can't hold, or DataError.
 std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output);
 
 }  // namespace sounder

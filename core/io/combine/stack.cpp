@@ -55,9 +55,10 @@ void add_time(Dataset& part, const FileDate& date) {
   std::erase(part.variables, date.scalar);
   // Single-band images stack to a cube whose bands are dates.
   const AxisPtr bands = part.cube ? part.cube->grid().axes[0] : nullptr;
-  const AxisPtr dropped =
-      bands && bands->size == 1 && part.variables.size() == 1 && part.auxiliary.empty() ? bands
-                                                                                        : nullptr;
+  const auto has_bands = [&](const FieldPtr& field) { return field->grid().position(bands->name); };
+  const bool single = bands && bands->size == 1 && part.variables.size() == 1 &&
+                      std::none_of(part.auxiliary.begin(), part.auxiliary.end(), has_bands);
+  const AxisPtr dropped = single ? bands : nullptr;
   for (FieldPtr& variable : part.variables) {
     FieldInfo info = variable->info();
     std::erase(info.grid.axes, dropped);

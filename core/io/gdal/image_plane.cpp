@@ -1,0 +1,132 @@
+#include "core/io/gdal/image_plane.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/digest.h"
+#include "core/base/error.h"
+#include "core/io/gdal/loader.h"
+#include "core/io/raw/input_file.h"
+
+namespace sounder::gdal {
+namespace {
+
+/// No real image has a longer side, and coordinates take memory.
+constexpr Index kLongestSide = 1 << 22;
+
+/// The longitude or the latitude of each pixel's centre.
+class PlaceField final : public Field {
+ public:
+  PlaceField(FieldInfo info, Digest identity, std::string path, std::shared_ptr<const Crs> crs,
+             const Transform& transform, bool latitude)
+      : Field(std::move(info), identity.add(latitude).word()),
+        path_(std::move(path)),
+        crs_(std::move(crs)),
+        transform_(transform),
+        latitude_(latitude) {}
+
+  void read(const Box& box, void* out) const override {
+    const std::span<double> wanted(static_cast<double*>(out), cell_count(box));
+    std::vector<double> other(wanted.size());
+    const std::span<double> x = latitude_ ? other : wanted;
+    const std::span<double> y = latitude_ ? wanted : other;
+    const Transform& t = transform_;
+    for (Index j = box[0].begin, n = 0; j < box[0].end(); ++j) {
+      for (Index i = box[1].begin; i < box[1].end(); ++i, ++n) {
+        x[n] = t[0] + t[1] * (i + 0.5) + t[2] * (j + 0.5);
+        y[n] = t[3] + t[4] * (i + 0.5) + t[5] * (j + 0.5);
+      }
+    }
+    try {
+      crs_->to_lon_lat(x, y);
+    } catch (const DataError& error) {
+      io::refuse(path_, error.what());
+    }
+  }
+
+ private:
+  std::string path_;
+  std::shared_ptr<const Crs> crs_;
+  Transform transform_;
+  bool latitude_;
+};
+
+void set_coordinates(Axis& axis, double corner, double step) {
+  axis.points_down = false;
+  axis.values.resize(axis.size);
+  for (Index i = 0; i < axis.size; ++i) axis.values[i] = corner + (i + 0.5) * step;
+  // One coordinate can't tell how wide its cell is.
+  if (axis.size == 1) axis.bounds = {corner, corner + step};
+}
+
+bool is_lon_lat(const CrsInfo& crs) {
+  return crs.is_geographic && crs.unit == 1 && crs.proj.find("+pm=") == std::string::npos;
+}
+
+void name_coordinates(const CrsInfo& crs, Axis& x, Axis& y) {
+  const bool degrees = is_lon_lat(crs);
+  const std::string unit =
+      crs.unit_name == "metre" || (crs.is_projected && crs.unit == 1) ? "m" : crs.unit_name;
+  x.long_name = degrees ? "longitude" : "easting";
+  y.long_name = degrees ? "latitude" : "northing";
+  x.units = degrees ? "degrees_east" : unit;
+  y.units = degrees ? "degrees_north" : unit;
+}
+
+bool is_usable(const Transform& t) {
+  return std::all_of(t.begin(), t.end(), [](double v) { return std::abs(v) < 1e15; }) &&
+         t[1] * t[5] != t[2] * t[4];
+}
+
+}  // namespace
+
+ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Dataset& dataset) {
+  const std::string& path = dataset.paths.at(0);
+  Axis x{"x" + suffix, info.width, Role::x};
+  Axis y{"y" + suffix, info.height, Role::y};
+  y.points_down = true;
+  const bool placed = info.transform && is_usable(*info.transform);
+  const Transform t = info.transform.value_or(Transform{});
+  const auto crs = placed && !info.wkt.empty() ? require_plugin(path).crs(info.wkt) : nullptr;
+  if (!placed) {
+    if (info.transform || info.is_unrectified) {
+      dataset.notices.emplace_back(
+          "The pixels don't lie on a map's grid. They are drawn as stored, and x and y count "
+          "them.");
+    }
+  } else if (t[2] != 0 || t[4] != 0) {
+    dataset.notices.emplace_back("The image lies turned on its map; x and y count pixels.");
+  } else if (std::max(x.size, y.size) > kLongestSide) {
+    dataset.notices.emplace_back(
+        "The image is too long for map coordinates; x and y count pixels.");
+  } else {
+    set_coordinates(x, t[0], t[1]);
+    set_coordinates(y, t[3], t[5]);
+    if (crs) name_coordinates(crs->info(), x, y);
+  }
+  if (placed && !dataset.georeference.transform)
+    dataset.georeference = {.wkt = info.wkt, .transform = t};
+
+  ImagePlane plane{std::make_shared<const Axis>(std::move(y)),
+                   std::make_shared<const Axis>(std::move(x))};
+  dataset.axes.insert(dataset.axes.end(), {plane.y, plane.x});
+  if (!crs || !(crs->info().is_projected || crs->info().is_geographic) ||
+      (is_lon_lat(crs->info()) && !plane.x->values.empty())) {
+    return plane;
+  }
+  Digest identity = Digest::of("place", suffix, info.wkt, info.width, info.height);
+  for (const double number : t) identity.add(number);
+  const auto add = [&](const std::string& name, const char* units, bool latitude) {
+    FieldInfo place{name + suffix, {{plane.y, plane.x}},     Precision::f64, name,
+                    units,         {{"standard_name", name}}};
+    return dataset.auxiliary.emplace_back(
+        std::make_shared<PlaceField>(std::move(place), identity, path, crs, t, latitude));
+  };
+  plane.geometry.longitude = add("longitude", "degrees_east", false);
+  plane.geometry.latitude = add("latitude", "degrees_north", true);
+  return plane;
+}
+
+}  // namespace sounder::gdal

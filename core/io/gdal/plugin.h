@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/io/raw/decoder.h"
+
+// What the program asks of GDAL. The module in plugins/gdal answers, and nothing else links GDAL:
+// it brings some hundred libraries, which would slow every start. The module knows no fields or
+// data sets. Its functions throw DataError with the cause alone, and callers add the file's name.
+
+namespace sounder::gdal {
+
+/// As in `Georeference::transform`.
+using Transform = std::array<double, 6>;
+
+struct BandInfo {
+  std::string description;
+  std::string units;
+  /// "Red", "Gray", "Alpha"…
+  std::string colour;
+  std::optional<io::Exact> no_data;
+  double scale = 1;
+  double offset = 0;
+  std::vector<Attribute> metadata;
+};
+
+struct RasterInfo {
+  Index width = 0;
+  Index height = 0;
+  io::StoredType type = io::StoredType::f32;
+  std::vector<BandInfo> bands;
+  std::vector<Attribute> metadata;
+  std::string wkt;
+  std::optional<Transform> transform;
+  /// A mask or an alpha band says which pixels are empty in every band.
+  bool has_mask = false;
+  /// Control points or a swath's tables place the pixels, and no transform does.
+  bool is_unrectified = false;
+  /// Of a file with several arrays: the name that opens each, and GDAL's description of it.
+  std::vector<Attribute> subdatasets;
+};
+
+struct Window {
+  Range bands;
+  Range rows;
+  Range columns;
+};
+
+/// An open file. One thread at a time.
+class Raster {
+ public:
+  virtual ~Raster() = default;
+  virtual RasterInfo info() = 0;
+  /// Stored values, band after band.
+  virtual void read(const Window& window, void* out) = 0;
+  /// One plane, 0 where pixels are empty.
+  virtual void read_mask(const Window& window, std::uint8_t* out) = 0;
+  virtual void write(const Window& window, const void* values) = 0;
+  /// Ends a file that was created, and reports what only flushing finds out.
+  virtual void close() = 0;
+};
+
+struct CrsInfo {
+  std::string name;
+  std::string wkt;
+  /// The dialect of ENVI's headers.
+  std::string esri_wkt;
+  /// "+proj=utm +zone=12 …"
+  std::string proj;
+  bool is_geographic = false;
+  bool is_projected = false;
+  /// The unit of the coordinates: in degrees if geographic, else in metres.
+  double unit = 1;
+  std::string unit_name;
+  double semi_major_axis = 0;
+  /// 0 for a sphere.
+  double inverse_flattening = 0;
+};
+
+/// A coordinate reference system. Any thread.
+class Crs {
+ public:
+  virtual ~Crs() = default;
+  virtual const CrsInfo& info() const = 0;
+  /// Replaces map coordinates by degrees, or by NaN where they lie off the Earth.
+  virtual void to_lon_lat(std::span<double> x, std::span<double> y) const = 0;
+};
+
+/// Any thread.
+class Plugin {
+ public:
+  /// A GeoTIFF or HDF4 file by its absolute path, or one of its subdatasets.
+  virtual std::unique_ptr<Raster> open(const std::string& name) const = 0;
+  virtual std::unique_ptr<Raster> create_geotiff(const std::string& path,
+                                                 const RasterInfo& info) const = 0;
+  /// From well-known text, "+proj=…" or "EPSG:n"; null if it isn't understood.
+  virtual std::shared_ptr<const Crs> crs(const std::string& definition) const = 0;
+
+ protected:
+  ~Plugin() = default;
+};
+
+/// The module's one exported function. Its number rises with any change to this header.
+constexpr const char* kEntryPoint = "sounder_gdal_plugin_1";
+using EntryPoint = const Plugin* (*)();
+
+}  // namespace sounder::gdal

@@ -1,0 +1,61 @@
+#include "core/io/gdal/reader.h"
+
+#include "core/io/encoding.h"
+#include "core/io/gdal/formats.h"
+#include "core/io/gdal/raster_field.h"
+#include "core/io/time/time_axis.h"
+
+namespace sounder::gdal {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool is_hdf4(std::string_view head) { return head.starts_with("\x0e\x03\x13\x01"); }
+
+bool is_tiff(std::string_view head) {
+  head = head.substr(0, 4);
+  return head == "II*\0"sv || head == "MM\0*"sv || head == "II+\0"sv || head == "MM\0+"sv;
+}
+
+}  // namespace
+
+std::optional<double> stated_date(const std::vector<Attribute>& metadata) {
+  // Not TIFFTAG_DATETIME, which is when the file was written.
+  for (const std::string_view key :
+       {"rangebeginningdate", "acquisitiondatetime", "acquisitiondate", "dateacquired",
+        "sensingtime", "timecoveragestart", "date", "time"}) {
+    for (const auto& [name, value] : metadata) {
+      if (io::squeeze(name) != key) continue;
+      if (const auto instant = find_date(value)) return instant;
+    }
+  }
+  return std::nullopt;
+}
+
+void mask_added_value(io::Decoder& decoder, const std::string& variable, const Source& source,
+                      io::Notices& notices) {
+  if (const auto added = source.missing_values.find(variable);
+      added != source.missing_values.end()) {
+    io::mask_or_tell(decoder, added->second, "The added missing value", notices);
+  }
+}
+
+bool recognises(const io::Probe& probe) { return is_tiff(probe.head) || is_hdf4(probe.head); }
+
+Dataset open(const std::string& path, const Source& source) {
+  const io::InputFile input(path);
+  const io::KnownFile file = input.known();
+  const RasterInfo info = describe_raster(file, file.location);
+  Dataset dataset{.paths = {path}, .attributes = info.metadata};
+  // The files of a series are put in order by this attribute, or else by their names.
+  if (const auto date = stated_date(info.metadata)) {
+    std::erase_if(dataset.attributes,
+                  [](auto& item) { return item.name == "time_coverage_start"; });
+    dataset.attributes.push_back(
+        {"time_coverage_start", format_instants({*date}, Calendar::standard)[0]});
+  }
+  (is_hdf4(input.head(4)) ? read_hdf4 : read_geotiff)(file, info, source, dataset);
+  return dataset;
+}
+
+}  // namespace sounder::gdal

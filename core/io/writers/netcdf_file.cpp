@@ -1,0 +1,121 @@
+#include "core/io/writers/netcdf_file.h"
+
+#include <netcdf.h>
+
+#include <array>
+#include <cctype>
+#include <utility>
+
+#include "core/io/encoding.h"
+#include "core/io/netcdf/library.h"
+
+namespace sounder::io {
+namespace {
+
+static_assert(NetcdfFile::kGlobal == NC_GLOBAL);
+
+nc_type library_type(NetcdfFile::Type type) {
+  constexpr std::array<nc_type, 5> kTypes{NC_FLOAT, NC_DOUBLE, NC_INT, NC_INT64, NC_STRING};
+  return kTypes.at(static_cast<std::size_t>(type));
+}
+
+std::string legal_name(std::string_view wanted) {
+  // Room is left for a suffix, and for a character that was cut in two and is then re-encoded.
+  std::string name = to_utf8(wanted.substr(0, NC_MAX_NAME / 3));
+  for (char& c : name) {
+    if (static_cast<unsigned char>(c) <= ' ' || c == '/' || c == '\x7f') c = '_';
+  }
+  if (name.empty() || (name[0] != '_' && std::ispunct(static_cast<unsigned char>(name[0])) != 0)) {
+    name.insert(0, "_");
+  }
+  return name;
+}
+
+}  // namespace
+
+NetcdfFile::NetcdfFile(const std::string& path, Index bytes) : file_(path) {
+  // HDF5 can't close a file that it failed to flush, so a full disk is best met before it starts.
+  file_.require_space(bytes);
+  const auto lock = lock_netcdf();
+  check(nc_create(file_.location().c_str(), NC_NETCDF4 | NC_CLOBBER, &id_));
+}
+
+NetcdfFile::~NetcdfFile() {
+  if (id_ < 0) return;
+  const auto lock = lock_netcdf();
+  nc_close(id_);
+}
+
+std::string NetcdfFile::claim_name(std::string_view wanted) {
+  const std::string legal = legal_name(wanted);
+  std::string name = legal;
+  for (int n = 2; !names_.insert(name).second; ++n) name = legal + "_" + std::to_string(n);
+  return name;
+}
+
+int NetcdfFile::add_dimension(const std::string& name, Index length) {
+  const auto lock = lock_netcdf();
+  int dimension = 0;
+  check(nc_def_dim(id_, name.c_str(), length, &dimension));
+  return dimension;
+}
+
+int NetcdfFile::add_variable(const std::string& name, Type type,
+                             const std::vector<int>& dimensions) {
+  const auto lock = lock_netcdf();
+  int variable = 0;
+  check(nc_def_var(id_, name.c_str(), library_type(type), static_cast<int>(dimensions.size()),
+                   dimensions.data(), &variable));
+  // Every cell gets written, so filling them first would only double the work.
+  if (type != Type::text) check(nc_def_var_fill(id_, variable, NC_NOFILL, nullptr));
+  return variable;
+}
+
+void NetcdfFile::set_text(int variable, const std::string& name, std::string_view text) {
+  if (text.empty()) return;
+  const std::string clean = to_utf8(text);
+  const auto lock = lock_netcdf();
+  check(nc_put_att_text(id_, variable, legal_name(name).c_str(), clean.size(), clean.data()));
+}
+
+void NetcdfFile::set_numbers(int variable, const std::string& name, Type type,
+                             std::span<const double> numbers) {
+  const auto lock = lock_netcdf();
+  check(nc_put_att_double(id_, variable, legal_name(name).c_str(), library_type(type),
+                          numbers.size(), numbers.data()));
+}
+
+void NetcdfFile::put(int variable, const Box& box, Precision precision, const void* values) {
+  std::vector<std::size_t> start(box.size() + 1, 0);
+  std::vector<std::size_t> count(box.size() + 1, 1);
+  for (std::size_t d = 0; d < box.size(); ++d) {
+    start[d] = box[d].begin;
+    count[d] = box[d].count;
+  }
+  const auto lock = lock_netcdf();
+  check(precision == Precision::f32 ? nc_put_vara_float(id_, variable, start.data(), count.data(),
+                                                        static_cast<const float*>(values))
+                                    : nc_put_vara_double(id_, variable, start.data(), count.data(),
+                                                         static_cast<const double*>(values)));
+}
+
+void NetcdfFile::put(int variable, std::span<const std::string> texts) {
+  std::vector<const char*> pointers;
+  for (const std::string& text : texts) pointers.push_back(text.c_str());
+  const auto lock = lock_netcdf();
+  check(nc_put_var_string(id_, variable, pointers.data()));
+}
+
+void NetcdfFile::commit() {
+  {
+    const auto lock = lock_netcdf();
+    check(nc_close(std::exchange(id_, -1)));
+  }
+  file_.commit();
+}
+
+void NetcdfFile::check(int status) const {
+  if (status != NC_NOERR) file_.fail(nc_strerror(status));
+}
+
+}  // namespace sounder::io

@@ -1,0 +1,297 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/text.h"
+#include "core/geo/projection.h"
+#include "core/geo/units.h"
+#include "core/io/encoding.h"
+#include "core/io/fields.h"
+#include "core/io/gdal/loader.h"
+#include "core/io/metadata.h"
+#include "core/io/writers/formats.h"
+#include "core/io/writers/grid_mapping.h"
+#include "core/io/writers/netcdf_file.h"
+#include "core/io/writers/raster_layout.h"
+
+namespace sounder::io {
+namespace {
+
+using Type = NetcdfFile::Type;
+
+/// The attributes that stay true of values that were unpacked and cut.
+constexpr std::string_view kLasting = "standard_name calendar comment cell_methods";
+constexpr std::array<double, 1> kMissing{NAN};
+
+std::string_view standard_name_of(const Axis& axis, bool projected) {
+  if (is_longitude(axis)) return "longitude";
+  if (is_latitude(axis)) return "latitude";
+  if (!projected || !in_metres(axis.units)) return "";
+  return axis.role == Role::x   ? "projection_x_coordinate"
+         : axis.role == Role::y ? "projection_y_coordinate"
+                                : "";
+}
+
+void add_word(std::string& list, const std::string& word) {
+  list += (list.empty() ? "" : " ") + word;
+}
+
+Index estimate_size(const Output& output) {
+  Index bytes = cell_count(output.box) * stored_size(output) + (1 << 16);
+  for (const Range& range : output.box) bytes += 24 * range.count;
+  const Geometry& geometry = output.info.geometry;
+  for (const FieldPtr& field :
+       {geometry.longitude, geometry.latitude, geometry.area, geometry.volume}) {
+    Index cells = field ? 8 : 0;
+    for (std::size_t d = 0; field && d < output.box.size(); ++d) {
+      if (field->grid().position(output.info.grid.axes[d]->name)) cells *= output.box[d].count;
+    }
+    bytes += cells;
+  }
+  return bytes;
+}
+
+class NetcdfWriter final : public Writer {
+ public:
+  NetcdfWriter(const std::string& path, const Output& output)
+      : output_(output),
+        georeference_(inherited_georeference(output)),
+        file_(path, estimate_size(output)) {
+    const FieldInfo& info = output.info;
+    const std::string name = file_.claim_name(info.name);
+    const std::vector<int> dimensions = dimensions_of(info.grid);
+    for (const AxisPtr& axis : info.grid.axes) add_coordinate(*axis);
+    variable_ = file_.add_variable(
+        name, output.counts ? Type::i64 : NetcdfFile::type_of(info.precision), dimensions);
+    if (!output.counts)
+      file_.set_numbers(variable_, "_FillValue", NetcdfFile::type_of(info.precision), kMissing);
+    describe(variable_, info.long_name, info.units, info.attributes);
+    add_geometry();
+    add_grid_mapping();
+    file_.set_text(variable_, "coordinates", coordinates_);
+    file_.set_text(NetcdfFile::kGlobal, "Conventions", "CF-1.9");
+    file_.set_text(NetcdfFile::kGlobal, "history", history_of(output));
+  }
+
+  void write(const Box& block, const void* values) override {
+    file_.put(variable_, in_file(output_.info.grid, block), output_.info.precision, values);
+  }
+
+  void finish() override { file_.commit(); }
+
+ private:
+  struct Dimension {
+    std::string name;
+    int id;
+  };
+
+  /// The part of an axis that is written.
+  Range range_of(const Axis& axis) const {
+    const auto position = output_.info.grid.position(axis.name);
+    return position ? output_.box[*position] : Range{0, axis.size};
+  }
+
+  Box in_file(const Grid& grid, Box box) const {
+    for (std::size_t d = 0; d < box.size(); ++d) box[d].begin -= range_of(*grid.axes[d]).begin;
+    return box;
+  }
+
+  const Dimension& dimension_of(const Axis& axis) {
+    if (!dimensions_.contains(axis.name)) {
+      const std::string name = file_.claim_name(axis.name);
+      dimensions_[axis.name] = {name, file_.add_dimension(name, range_of(axis).count)};
+    }
+    return dimensions_[axis.name];
+  }
+
+  std::vector<int> dimensions_of(const Grid& grid) {
+    std::vector<int> ids;
+    for (const AxisPtr& axis : grid.axes) ids.push_back(dimension_of(*axis).id);
+    return ids;
+  }
+
+  void describe(int variable, std::string_view long_name, std::string_view units,
+                const std::vector<Attribute>& attributes) {
+    file_.set_text(variable, "long_name", long_name);
+    file_.set_text(variable, "units", units);
+    for (const auto& [name, value] : attributes) {
+      if (is_one_of(name, kLasting)) file_.set_text(variable, name, value);
+    }
+  }
+
+  void add_coordinate(const Axis& axis) {
+    const auto& [name, dimension] = dimension_of(axis);
+    const Range range = range_of(axis);
+    if (!axis.labels.empty() && axis.role != Role::time) {
+      const std::string labels = file_.claim_name(name + "_name");
+      file_.put(file_.add_variable(labels, Type::text, {dimension}),
+                std::span(axis.labels).subspan(range.begin, range.count));
+      add_word(coordinates_, labels);
+    }
+    // Bare indices are written only to tell where a cut was made, or that rows run downwards.
+    if (axis.values.empty() && range.begin == 0 && !axis.points_down) return;
+
+    const Type type = axis.values.empty() ? Type::i64 : NetcdfFile::type_of(axis.precision);
+    const int variable = file_.add_variable(name, type, {dimension});
+    const bool projected = georeference_ != nullptr && !crs_definition(*georeference_, 1).empty();
+    file_.set_text(variable, "standard_name", standard_name_of(axis, projected));
+    file_.set_text(variable, "calendar", attribute(axis.attributes, "calendar_type"));
+    describe(variable, axis.long_name,
+             is_longitude(axis)  ? "degrees_east"
+             : is_latitude(axis) ? "degrees_north"
+                                 : axis.units,
+             axis.attributes);
+    if (axis.role <= Role::time) {
+      file_.set_text(variable, "axis", std::string(1, "XYZT"[static_cast<int>(axis.role)]));
+    }
+    file_.set_text(variable, "positive",
+                   axis.points_down       ? "down"
+                   : axis.role == Role::z ? "up"
+                                          : "");
+    std::vector<double> values;
+    for (Index i = range.begin; i < range.end(); ++i) values.push_back(axis.value(i));
+    file_.put(variable, {{0, range.count}}, Precision::f64, values.data());
+    if (!axis.bounds.empty()) file_.set_text(variable, "bounds", add_bounds(axis));
+    file_.set_text(variable, "formula_terms", add_formula_terms(axis));
+  }
+
+  std::string add_bounds(const Axis& axis) {
+    const Range range = range_of(axis);
+    std::vector<double> pairs;
+    for (Index i = range.begin; i < range.end(); ++i) {
+      pairs.insert(pairs.end(), {axis.bounds[i], axis.bounds[i + 1]});
+    }
+    if (pair_dimension_ < 0) pair_dimension_ = file_.add_dimension(file_.claim_name("bnds"), 2);
+    std::string name = file_.claim_name(dimension_of(axis).name + "_bnds");
+    const int variable =
+        file_.add_variable(name, Type::f64, {dimension_of(axis).id, pair_dimension_});
+    file_.put(variable, {{0, range.count}, {0, 2}}, Precision::f64, pairs.data());
+    return name;
+  }
+
+  FieldPtr from_source(std::string_view name) const {
+    return output_.source && !name.empty() ? output_.source->find(name) : nullptr;
+  }
+
+  /// The variables that give terrain-following levels their depths, if all lie on the grid.
+  std::string add_formula_terms(const Axis& axis) {
+    const std::vector<std::string_view> terms = words(attribute(axis.attributes, "formula_terms"));
+    for (std::size_t n = 1; n < terms.size(); n += 2) {
+      const FieldPtr field = from_source(terms[n]);
+      if (!field || !lies_within(field->grid(), output_.info.grid)) return "";
+    }
+    std::string text;
+    for (std::size_t n = 1; n < terms.size(); n += 2) {
+      add_word(text, std::string(terms[n - 1]));
+      add_word(text,
+               terms[n] == axis.name ? dimension_of(axis).name : add_field(*from_source(terms[n])));
+    }
+    return text;
+  }
+
+  /// Copies a field, cut as the output is, and returns its name in the file.
+  std::string add_field(const Field& field) {
+    const FieldInfo& info = field.info();
+    if (const auto copied = copies_.find(info.name); copied != copies_.end()) return copied->second;
+    const std::string name = file_.claim_name(info.name);
+    copies_[info.name] = name;
+    const Type type = NetcdfFile::type_of(info.precision);
+    const int variable = file_.add_variable(name, type, dimensions_of(info.grid));
+    file_.set_numbers(variable, "_FillValue", type, kMissing);
+    describe(variable, info.long_name, info.units, info.attributes);
+    Box box;
+    for (const AxisPtr& axis : info.grid.axes) box.push_back(range_of(*axis));
+    for (const Box& block : split_box(box, 1 << 20)) {
+      file_.put(variable, in_file(info.grid, block), Precision::f64,
+                read_values(field, block).data());
+    }
+    if (const FieldPtr corners = from_source(attribute(info.attributes, "bounds"))) {
+      file_.set_text(variable, "bounds", add_field(*corners));
+    }
+    return name;
+  }
+
+  void add_geometry() {
+    const auto fits = [&](const FieldPtr& field) {
+      return field && lies_within(field->grid(), output_.info.grid);
+    };
+    const Geometry& geometry = output_.info.geometry;
+    // A raster's longitudes follow from its projection, and would make the file five times larger.
+    const bool implied = georeference_ != nullptr && georeference_->transform &&
+                         georeference_->grid_mapping.empty() &&
+                         !output_.info.grid.find(Role::x)->values.empty();
+    if (fits(geometry.longitude) && fits(geometry.latitude) && !implied) {
+      add_word(coordinates_, add_field(*geometry.longitude));
+      add_word(coordinates_, add_field(*geometry.latitude));
+    }
+    std::string measures;
+    if (fits(geometry.area)) add_word(measures, "area: " + add_field(*geometry.area));
+    if (fits(geometry.volume)) add_word(measures, "volume: " + add_field(*geometry.volume));
+    file_.set_text(variable_, "cell_measures", measures);
+  }
+
+  void add_grid_mapping() {
+    if (georeference_ == nullptr) return;
+    std::vector<Attribute> mapping = georeference_->grid_mapping;
+    std::erase_if(mapping, [](const Attribute& a) {
+      return a.name.starts_with('_') || a.name == "GeoTransform";
+    });
+    std::string wkt = georeference_->wkt;
+    if (const std::string definition = crs_definition(*georeference_, 1);
+        mapping.empty() && !definition.empty()) {
+      const gdal::Plugin* plugin = gdal::find_plugin();
+      if (const auto crs = plugin != nullptr ? plugin->crs(definition) : nullptr) {
+        mapping = cf_grid_mapping(crs->info());
+        wkt = crs->info().wkt;
+      }
+    }
+    if (!wkt.empty()) mapping.push_back({"crs_wkt", wkt});
+    if (const auto t = pixel_transform(output_)) {
+      const auto& [x, dx, rx, y, ry, dy] = *t;
+      mapping.push_back({"GeoTransform", fmt::format("{} {} {} {} {} {}", x, dx, rx, y, ry, dy)});
+    }
+    if (wkt.empty() && georeference_->grid_mapping.empty() && !georeference_->map_info.empty()) {
+      mapping.push_back({"envi_map_info", georeference_->map_info});
+      mapping.push_back({"envi_projection_info", georeference_->projection_info});
+    }
+    if (mapping.empty()) return;
+
+    const std::string name = file_.claim_name("crs");
+    const int variable = file_.add_variable(name, Type::i32, {});
+    for (const auto& [key, text] : mapping) {
+      std::vector<double> numbers;
+      for (const std::string_view piece : split(text, ','))
+        numbers.push_back(parse_number(piece).value_or(NAN));
+      if (numbers.empty() ||
+          std::any_of(numbers.begin(), numbers.end(), [](double v) { return std::isnan(v); })) {
+        file_.set_text(variable, key, text);
+      } else {
+        file_.set_numbers(variable, key, Type::f64, numbers);
+      }
+    }
+    const double nothing = 0;
+    file_.put(variable, {}, Precision::f64, &nothing);
+    file_.set_text(variable_, "grid_mapping", name);
+  }
+
+  Output output_;
+  const Georeference* georeference_;
+  NetcdfFile file_;
+  int variable_ = -1;
+  int pair_dimension_ = -1;
+  /// Both by the name in the source.
+  std::map<std::string, Dimension> dimensions_;
+  std::map<std::string, std::string> copies_;
+  /// The variable's `coordinates` attribute.
+  std::string coordinates_;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> netcdf_writer(const std::string& path, const Output& output) {
+  return std::make_unique<NetcdfWriter>(path, output);
+}
+
+}  // namespace sounder::io

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <ctime>
+#include <filesystem>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/io/encoding.h"
+#include "core/io/metadata.h"
+#include "core/io/writers/formats.h"
+
+namespace sounder {
+namespace {
+
+struct Format {
+  std::string_view extensions;
+  std::unique_ptr<Writer> (*open)(const std::string&, const Output&);
+};
+
+constexpr std::array<Format, 5> kFormats{{
+    {".nc .nc4 .cdf", io::netcdf_writer},
+    {".img .dat .bsq .hdr", io::envi_writer},
+    {".sli", io::envi_library_writer},
+    {".tif .tiff", io::geotiff_writer},
+    {".csv", io::csv_writer},
+}};
+
+/// Keeps a file with unwritten cells, which would read as zeros, from ever taking its name.
+class CountingWriter final : public Writer {
+ public:
+  CountingWriter(std::unique_ptr<Writer> format, Index cells)
+      : format_(std::move(format)), left_(cells) {}
+
+  void write(const Box& block, const void* values) override {
+    if (cell_count(block) > 0) format_->write(block, values);
+    left_ -= cell_count(block);
+  }
+
+  void finish() override {
+    if (left_ != 0) throw std::logic_error("an output's blocks don't add up to its box");
+    format_->finish();
+  }
+
+  std::vector<std::string> notices() const override { return format_->notices(); }
+
+ private:
+  std::unique_ptr<Writer> format_;
+  Index left_;
+};
+
+}  // namespace
+
+std::string io::history_of(const Output& output) {
+  const std::time_t now = std::time(nullptr);
+  std::tm utc{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%FT%TZ", gmtime_r(&now, &utc));
+  const std::string_view before =
+      output.source ? attribute(output.source->attributes, "history") : "";
+  return fmt::format("{}: {}{}{}", stamp.data(),
+                     output.history.empty() ? "sounder" : output.history,
+                     before.empty() ? "" : "\n", before);
+}
+
+std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output) {
+  const std::string extension = to_lower(std::filesystem::path(path).extension().string());
+  for (const Format& format : kFormats) {
+    if (extension.empty() || !io::is_one_of(extension, format.extensions)) continue;
+    return std::make_unique<CountingWriter>(format.open(path, output), cell_count(output.box));
+  }
+  throw UsageError(
+      fmt::format("{}: the name must end in .nc (NetCDF), .img (ENVI), .sli (ENVI "
+                  "spectral library), .tif (GeoTIFF) or .csv",
+                  path));
+}
+
+}  // namespace sounder

@@ -1,0 +1,63 @@
+#include "core/io/writers/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <utility>
+
+#include "core/base/error.h"
+
+namespace sounder::io {
+
+OutputFile::OutputFile(const std::string& target)
+    : target_(target),
+      staged_(target),
+      descriptor_(open(staged_.path().c_str(), O_WRONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail_with_errno();
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::string OutputFile::location() const { return std::filesystem::canonical(staged_.path()); }
+
+void OutputFile::require_space(Index bytes) {
+  const bool fits = fallocate(descriptor_, 0, 0, bytes) == 0;
+  if (!fits && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) fail_with_errno();
+  if (ftruncate(descriptor_, 0) != 0) fail_with_errno();
+}
+
+void OutputFile::write_at(Index offset, const void* bytes, Index count) {
+  for (Index done = 0; done < count;) {
+    const ssize_t written =
+        pwrite(descriptor_, static_cast<const char*>(bytes) + done, count - done, offset + done);
+    if (written < 0 && errno != EINTR) fail_with_errno();
+    if (written > 0) done += written;
+  }
+}
+
+void OutputFile::append(std::string_view text) {
+  write_at(appended_, text.data(), std::ssize(text));
+  appended_ += std::ssize(text);
+}
+
+void OutputFile::commit() {
+  if (close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
+  staged_.commit();
+}
+
+void OutputFile::fail(std::string_view cause) const {
+  throw DataError(fmt::format("{}: can't be written: {}", target_, cause));
+}
+
+void OutputFile::fail_with_errno() const { fail(std::generic_category().message(errno)); }
+
+void remove_stale_companions(const std::string& path) {
+  for (const char* suffix : {".aux.xml", ".ovr", ".msk"}) unlink((path + suffix).c_str());
+}
+
+}  // namespace sounder::io

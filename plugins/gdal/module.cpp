@@ -1,0 +1,50 @@
+#include "plugins/gdal/module.h"
+
+#include <cpl_conv.h>
+#include <gdal.h>
+
+#include <map>
+#include <mutex>
+
+namespace sounder::gdal {
+namespace {
+
+class Module final : public Plugin {
+ public:
+  Module() {
+    CPLSetErrorHandler(CPLQuietErrorHandler);
+    go_offline();
+    // The program caches what it reads; GDAL's default would take a twentieth of memory besides.
+    if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(128 << 20);
+    // Else each file of a series lists the whole folder in search of its companions.
+    CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
+  }
+
+  std::unique_ptr<Raster> open(const std::string& name) const override { return open_raster(name); }
+
+  std::unique_ptr<Raster> create_geotiff(const std::string& path,
+                                         const RasterInfo& info) const override {
+    return create_raster(path, info);
+  }
+
+  std::shared_ptr<const Crs> crs(const std::string& definition) const override {
+    const std::scoped_lock lock(mutex_);
+    auto& known = systems_[definition];
+    if (!known) known = make_crs(definition);
+    return known;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  /// The files of a series share one, and looking it up in PROJ's database is slow.
+  mutable std::map<std::string, std::shared_ptr<const Crs>> systems_;
+};
+
+}  // namespace
+}  // namespace sounder::gdal
+
+extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_1() {
+  // Never destroyed, as GDAL's own state may be gone by then.
+  static const auto* const module = new sounder::gdal::Module;
+  return module;
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/io/gdal/plugin.h"
+
+namespace sounder::gdal {
+
+/// Leaves GDAL the GeoTIFF and HDF4 drivers and the local file system, and no way to a network.
+void go_offline();
+
+std::unique_ptr<Raster> open_raster(const std::string& name);
+std::unique_ptr<Raster> create_raster(const std::string& path, const RasterInfo& info);
+std::shared_ptr<const Crs> make_crs(const std::string& definition);
+
+}  // namespace sounder::gdal

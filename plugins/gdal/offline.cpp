@@ -1,0 +1,65 @@
+#include <cpl_http.h>
+#include <cpl_string.h>
+#include <cpl_vsi_virtual.h>
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+#include <list>
+
+#include "plugins/gdal/module.h"
+
+namespace sounder::gdal {
+namespace {
+
+void keep_only_our_drivers() {
+  GDALAllRegister();
+  for (int n = GDALGetDriverCount() - 1; n >= 0; --n) {
+    GDALDriverH driver = GDALGetDriver(n);
+    const std::string name = GDALGetDriverShortName(driver);
+    if (name == "GTiff" || name == "HDF4" || name == "HDF4Image") continue;
+    GDALDeregisterDriver(driver);
+    GDALDestroyDriver(driver);
+  }
+}
+
+/// A local file can name others, such as its overviews, by paths like /vsicurl/http://…
+void empty_virtual_file_systems() {
+  struct Replaced {
+    /// GDAL keeps a pointer to this text.
+    std::string prefix;
+    /// GDAL forgets it without deleting it, and may still refer to it.
+    VSIFilesystemHandler* handler;
+  };
+  static auto* const replaced = new std::list<Replaced>;
+
+  VSIFilesystemPluginCallbacksStruct* nothing = VSIAllocFilesystemPluginCallbacksStruct();
+  nothing->stat = [](void*, const char*, VSIStatBufL*, int) { return -1; };
+  nothing->open = [](void*, const char*, const char*) -> void* { return nullptr; };
+  CPLStringList prefixes(VSIGetFileSystemsPrefixes());
+  if (prefixes.FindString("/vsicurl?") < 0) prefixes.AddString("/vsicurl?");
+  for (int n = 0; n < prefixes.size(); ++n) {
+    if (EQUAL(prefixes[n], "/vsimem/")) continue;
+    replaced->push_back({prefixes[n], VSIFileManager::GetHandler(prefixes[n])});
+    VSIInstallPluginHandler(replaced->back().prefix.c_str(), nothing);
+  }
+  VSIFreeFilesystemPluginCallbacksStruct(nothing);
+}
+
+CPLHTTPResult* refuse_request(const char*, CSLConstList, GDALProgressFunc, void*,
+                              CPLHTTPFetchWriteFunc, void*, void*) {
+  auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
+  result->nStatus = 1;
+  result->pszErrBuf = CPLStrdup("only local files are read");
+  return result;
+}
+
+}  // namespace
+
+void go_offline() {
+  keep_only_our_drivers();
+  empty_virtual_file_systems();
+  CPLHTTPSetFetchCallback(refuse_request, nullptr);
+  OSRSetPROJEnableNetwork(FALSE);
+}
+
+}  // namespace sounder::gdal

@@ -1,0 +1,94 @@
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "core/base/error.h"
+#include "core/io/gdal/loader.h"
+#include "tests/geo/grids.h"
+#include "tests/support/files.h"
+#include "tests/writers/outputs.h"
+
+namespace sounder::test {
+namespace {
+
+/// Makes writes fail as on a full disk, once a file reaches 40 kB.
+class SmallDisk {
+ public:
+  SmallDisk() : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit small{40'000, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &small);
+  }
+  ~SmallDisk() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, handler_);
+  }
+
+ private:
+  void (*handler_)(int);
+  rlimit before_{};
+};
+
+class Staging : public testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override {
+    if (path.ends_with("tif") && gdal::find_plugin() == nullptr)
+      GTEST_SKIP() << "built without GDAL";
+    write_file(path, "old");
+  }
+  void expect_untouched() const {
+    EXPECT_EQ(read_file(path), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+  }
+
+  const TempDir folder;
+  const std::string path = folder / (std::string("a.") + GetParam());
+  const FieldPtr field = counting_field(lon_lat_grid(steps(0, 1, 200), steps(0, 0.25, 200)));
+  const Output output = whole_output(*field);
+};
+
+INSTANTIATE_TEST_SUITE_P(Formats, Staging, testing::Values("nc", "img", "tif", "csv"),
+                         [](const auto& test) { return std::string(test.param); });
+
+TEST_P(Staging, UnfinishedOutputLeavesTheOldFile) {
+  auto writer = open_writer(path, output);
+  const std::vector<float> row(200);
+  writer->write({{0, 1}, {0, 200}}, row.data());
+  EXPECT_THROW(writer->finish(), std::logic_error);
+  writer.reset();
+  expect_untouched();
+}
+
+TEST_P(Staging, FullDiskIsAnErrorThatNamesTheFile) {
+  EXPECT_THAT(
+      [&] {
+        const SmallDisk disk;
+        write_field(path, *field, output, 1000);
+      },
+      testing::ThrowsMessage<DataError>(testing::HasSubstr(path)));
+  expect_untouched();
+}
+
+TEST_P(Staging, DiskThatFillsMidwayIsAnError) {
+  EXPECT_THROW(
+      {
+        const auto writer = open_writer(path, output);
+        const SmallDisk disk;
+        writer->write(output.box, std::vector<float>(cell_count(output.box), 1).data());
+        writer->finish();
+      },
+      DataError);
+  expect_untouched();
+}
+
+TEST(OpenWriter, RefusesUnknownExtensionsAndMissingFolders) {
+  const TempDir folder;
+  EXPECT_THROW(open_writer(folder / "a.xlsx", {}), UsageError);
+  EXPECT_THROW(open_writer(folder / "a", {}), UsageError);
+  EXPECT_THROW(open_writer(folder / "none/a.NC", {}), DataError);
+}
+
+}  // namespace
+}  // namespace sounder::test
