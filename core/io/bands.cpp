@@ -8,6 +8,7 @@
 
 #include "core/base/text.h"
 #include "core/io/encoding.h"
+#include "core/io/raw/input_file.h"
 
 namespace sounder::io {
 namespace {
@@ -65,6 +66,13 @@ const SpectralUnit* likely_unit(const std::vector<double>& values, std::string_v
 }
 
 }  // namespace
+
+void check_band_count(Index count, std::string_view path) {
+  constexpr Index kMostBands = 100'000;
+  if (count <= kMostBands) return;
+  refuse(path, fmt::format("{} bands exceed the limit of {}", format_count(count),
+                           format_count(kMostBands)));
+}
 
 void set_wavelengths(Axis& axis, std::vector<double> values, std::string_view units,
                      Notices& notices) {

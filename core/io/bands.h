@@ -5,7 +5,8 @@
 
 namespace sounder::io {
 
-constexpr Index kMostBands = 100'000;
+/// Throws DataError, naming the file at `path`, if there are more bands than the limit.
+void check_band_count(Index count, std::string_view path);
 
 /// Gives a band axis its wavelengths, in nm if `units` or the size of `values` tell what they
 /// are. Whatever had to be inferred is said in `notices`.

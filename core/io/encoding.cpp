@@ -89,8 +89,12 @@ std::string squeeze(std::string_view text) {
 }
 
 bool is_one_of(std::string_view word, std::string_view words) {
-  const std::vector<std::string_view> all = split(words, ' ');
-  return std::find(all.begin(), all.end(), word) != all.end();
+  while (true) {
+    const std::size_t end = words.find(' ');
+    if (words.substr(0, end) == word) return true;
+    if (end == std::string_view::npos) return false;
+    words.remove_prefix(end + 1);
+  }
 }
 
 std::string_view take_line(std::string_view& text) {

@@ -76,10 +76,10 @@ void choose_cube(Dataset& dataset) {
     const Grid& grid = variable->grid();
     if (bands || grid.rank() < 3) continue;
     bands = grid.find(Role::band);
-    if (grid.rank() == 3 && grid.axes[0] == bands && bands->size <= io::kMostBands)
-      dataset.cube = variable;
+    if (grid.rank() == 3 && grid.axes[0] == bands) dataset.cube = variable;
   }
-  if (!bands || bands->size > io::kMostBands) return;
+  if (!bands) return;
+  io::check_band_count(bands->size, dataset.paths[0]);
   const auto unusable = [&](Index band) {
     return band >= bands->size || std::binary_search(bands->bad.begin(), bands->bad.end(), band);
   };

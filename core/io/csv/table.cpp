@@ -136,10 +136,7 @@ Table parse_table(std::string_view bytes, std::string_view path, io::Notices& no
         fmt::format("Line {} holds no spectrum's values, and is skipped.", rows.back().line));
     rows.pop_back();
   }
-  if (static_cast<Index>(rows.size()) > io::kMostBands) {
-    io::refuse(path, fmt::format("{} bands exceed the limit of {}", format_count(rows.size()),
-                                 format_count(io::kMostBands)));
-  }
+  io::check_band_count(static_cast<Index>(rows.size()), path);
 
   std::size_t width = 0;
   for (const Row& row : rows) width = std::max(width, row.cells.size());

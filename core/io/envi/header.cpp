@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/base/text.h"
 #include "core/io/encoding.h"
@@ -62,7 +61,6 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
     : path_(std::move(path)) {
   if (!is_header(bytes)) io::refuse(path_, "not an ENVI header: its first line is not \"ENVI\"");
   const std::string text = io::decode_text(bytes);
-  std::map<std::string, std::size_t> positions;
   std::size_t count = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view start = rest;
@@ -79,7 +77,7 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
         io::refuse(path_, fmt::format("the brace after \"{} =\" is never closed", entry.name));
       entry.value = std::move(*value);
     }
-    const auto [known, fresh] = positions.emplace(entry.name, entries_.size());
+    const auto [known, fresh] = positions_.emplace(io::squeeze(entry.name), entries_.size());
     if (fresh) {
       entries_.push_back(std::move(entry));
     } else if (!entry.value.empty() && entries_[known->second].value != entry.value) {
@@ -88,6 +86,11 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
       entries_[known->second] = std::move(entry);
     }
   }
+}
+
+std::string_view Header::text(std::string_view key) const {
+  const auto found = positions_.find(io::squeeze(key));
+  return found == positions_.end() ? std::string_view() : entries_[found->second].value;
 }
 
 std::string_view Header::scalar(std::string_view key) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "core/io/metadata.h"
@@ -19,8 +20,8 @@ class Header {
 
   const std::string& path() const { return path_; }
   const std::vector<Attribute>& entries() const { return entries_; }
-  /// "" if the key is absent or has no value.
-  std::string_view text(std::string_view key) const { return io::attribute(entries_, key); }
+  /// "" if the key is absent or has no value. Spaces don't count: SARscape writes "headeroffset".
+  std::string_view text(std::string_view key) const;
   /// A single value, less any comment after it.
   std::string_view scalar(std::string_view key) const;
   /// None if the key is absent or has no value. Throws DataError if it isn't a whole number.
@@ -33,6 +34,8 @@ class Header {
  private:
   std::string path_;
   std::vector<Attribute> entries_;
+  /// In `entries_`, by squeezed key.
+  std::map<std::string, std::size_t> positions_;
 };
 
 }  // namespace sounder::envi

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/base/text.h"
 #include "core/io/bands.h"
 #include "core/io/encoding.h"
 #include "core/io/raw/input_file.h"
@@ -10,7 +9,6 @@
 namespace sounder::envi {
 namespace {
 
-using io::kMostBands;
 using io::StoredType;
 
 Index required(const Header& header, std::string_view key) {
@@ -55,6 +53,10 @@ void check_flat_binary(const Header& header) {
     io::refuse(header.path(), fmt::format("\"file type = {}\" is not flat binary data",
                                           header.scalar("file type")));
   }
+  if (!header.text("read procedures").empty()) {
+    io::refuse(header.path(),
+               "the data need the header's \"read procedures\", which only ENVI has");
+  }
   for (const char* key : {"major frame offsets", "minor frame offsets"}) {
     if (header.text(key).find_first_of("123456789") != std::string_view::npos) {
       io::refuse(header.path(), fmt::format("data with \"{}\" can't be read", key));
@@ -83,10 +85,7 @@ Layout read_layout(const Header& header, io::Notices& notices) {
   layout.bands = required(header, "bands");
   layout.library =
       layout.bands == 1 && io::squeeze(header.scalar("file type")).ends_with("spectrallibrary");
-  if (const Index bands = layout.library ? layout.samples : layout.bands; bands > kMostBands) {
-    io::refuse(header.path(), fmt::format("{} bands exceed the limit of {}", format_count(bands),
-                                          format_count(kMostBands)));
-  }
+  io::check_band_count(layout.library ? layout.samples : layout.bands, header.path());
   layout.type = stored_type(header);
   layout.big_endian = flag(header, "byte order");
   layout.compressed = flag(header, "file compression");

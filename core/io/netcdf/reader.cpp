@@ -6,10 +6,12 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/io/bands.h"
 #include "core/io/encoding.h"
 #include "core/io/netcdf/axes.h"
 #include "core/io/netcdf/names.h"
 #include "core/io/netcdf/packing.h"
+#include "core/io/netcdf/ragged.h"
 #include "core/io/netcdf/roles.h"
 
 namespace sounder::netcdf {
@@ -143,10 +145,11 @@ Dataset open(const std::string& path, const Source& source) {
   }
   for (std::size_t d = 0; d < axes.size(); ++d) {
     if (!used[d]) continue;
-    dataset.axes.push_back(axes[d].axis);
-    if (axes[d].axis->size == 0)
-      dataset.notices.push_back(fmt::format("{} is empty.", axes[d].axis->name));
+    const Axis& axis = *dataset.axes.emplace_back(axes[d].axis);
+    if (axis.role == Role::band) io::check_band_count(axis.size, path);
+    if (axis.size == 0) dataset.notices.push_back(fmt::format("{} is empty.", axis.name));
   }
+  expand_ragged(dataset);
   return dataset;
 }
 

@@ -76,7 +76,8 @@ void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, In
     if (decoder.swap) swap_bytes(cells.data(), n);
     for (Index i = 0; i < n; ++i) {
       const T value = static_cast<T>(cells[i]);
-      out[i] = (cells[i] >= low) & (cells[i] <= high) ? value : kMissing;
+      const S cell = cells[i];
+      out[i] = cell >= low && cell <= high ? value : kMissing;
     }
     for (const Exact sentinel : decoder.sentinels) {
       const S missing = static_cast<S>(sentinel);
