@@ -131,8 +131,10 @@ void set_wavelengths_from_labels(Axis& axis, std::string_view units, Notices& no
     values.push_back(*value);
   }
   if (values.empty()) return;
-  // Bare whole numbers that rise by one are band numbers or years.
-  const bool counted = values.back() - values.front() == static_cast<double>(values.size() - 1);
+  // Bare whole numbers may be band numbers or years.
+  const auto is_year = [](double v) { return v == std::floor(v) && v >= 1700 && v <= 2100; };
+  const bool counted = values.back() - values.front() == static_cast<double>(values.size() - 1) ||
+                       std::all_of(values.begin(), values.end(), is_year);
   if (stated_unit(units) == nullptr && (counted || likely_unit(values, units) == nullptr)) return;
   notices.emplace_back("Wavelengths were taken from the band names.");
   set_wavelengths(axis, std::move(values), units, notices);

@@ -19,18 +19,17 @@ class Combine : public FileTest {
   std::string steps(const std::string& name, const std::string& times, const std::string& cells,
                     const std::string& more = "",
                     const std::string& units = "days since 2000-01-01") const {
-    return netcdf(
-        fmt::format(R"(dimensions: time = UNLIMITED; x = 2; variables: {} double time(time);
-        time:units = "{}"; float x(x); short v(time, x); data: time = {}; x = 0, 1; v = {};)",
-                    more, units, times, cells),
-        name);
+    return netcdf(fmt::format(R"(dimensions: time = UNLIMITED; x = 2; variables: double time(time);
+        time:units = "{}"; float x(x); short v(time, x); {} data: time = {}; x = 0, 1; v = {};)",
+                              units, more, times, cells),
+                  name);
   }
 };
 
 TEST_F(Combine, JoinsByTimeInAnyOrderWithEachFilesOwnPackingAndUnits) {
   std::vector paths{
       steps("c.nc", "0, 1", "1, 2, 3, 4"),
-      steps("b.nc", "12", "10, 12", "int other; v:scale_factor = 0.5;", "hours since 2000-01-03"),
+      steps("b.nc", "12", "10, 12", "v:scale_factor = 0.5;", "hours since 2000-01-03"),
       netcdf(R"(dimensions: x = 2; t = 1; variables: double v(t, x); float x(x); int t(t);
                         t:units = "months since 2000-01-01"; data: t = 1; x = 0, 1; v = 7.000000001, 8;)",
              "a.nc", "nc3")};

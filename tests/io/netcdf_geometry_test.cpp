@@ -119,10 +119,13 @@ TEST_F(Roms, ComputesDepthFromVtransformAlone) {
   EXPECT_THAT(values(geometry(d, "temp").depth), are({23.625, 50, 10, -2, 0, 0}, 1e-12));
 }
 
-TEST_F(Roms, ComputesSigmaAndSongHaidvogelDepths) {
+TEST_F(Roms, ComputesSigmaDepths) {
   const auto sigma = with(R"(s_rho:standard_name = "ocean_sigma_coordinate";
       s_rho:formula_terms = "sigma: s_rho eta: zeta depth: h";)");
   EXPECT_THAT(values(geometry(sigma, "temp").depth), are({39, 90, 10, -2, 0, 0}));
+}
+
+TEST_F(Roms, ComputesSongHaidvogelDepths) {
   const auto s = with(R"(s_rho:standard_name = "ocean_s_coordinate"; double a; double b;
       s_rho:formula_terms = "s: s_rho eta: zeta depth: h a: a b: b depth_c: hc";)",
                       "a = 2; b = 0.5;");

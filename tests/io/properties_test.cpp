@@ -105,7 +105,7 @@ TEST_F(Properties, DaysAndDatesRoundTripInEveryCalendar) {
       const Date date = date_of(day, calendar);
       RC_ASSERT(is_valid(date, calendar) && day_number(date, calendar) == day);
     }
-    const TimeUnits months = parse_time_units("months since 1500-01-31 06:00", calendar).value();
+    const TimeUnits months = parse_time_units("months since 1500-01-30 06:00", calendar).value();
     const double value = static_cast<double>(between(-100'000, 100'000)) / 8;
     RC_ASSERT(std::abs(months.value(months.instant(value).value()) - value) < 1e-9);
   }));

@@ -81,6 +81,7 @@ std::optional<Date> scan_date(Scanner& text) {
 /// The time of day and the zone, as seconds from midnight in UTC.
 std::optional<double> scan_clock(Scanner& text) {
   const auto at_digit = [&] { return text.rest.find_first_of(kDigits) == 0; };
+  if (at_digit()) return std::nullopt;  // What is left of a day-first date.
   double seconds = 0;
   if ((!text.run(" _").empty() || text.skip("t")) && at_digit()) {
     const int hour = text.small();
