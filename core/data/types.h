@@ -38,6 +38,13 @@ inline Index cell_count(const Box& box) {
   return cells;
 }
 
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
 /// A piece of a file's metadata, as text for people.
 struct Attribute {
   std::string name;

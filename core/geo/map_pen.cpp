@@ -4,9 +4,7 @@
 #include <utility>
 
 namespace sounder {
-namespace {
 
-/// Shortens a segment to its part within `box` (Liang and Barsky). False if nothing is left.
 bool clip(MapPoint& from, MapPoint& to, const MapWindow& box) {
   double enter = 0;
   double leave = 1;
@@ -27,8 +25,6 @@ bool clip(MapPoint& from, MapPoint& to, const MapWindow& box) {
   if (leave < 1) to = at(leave);
   return true;
 }
-
-}  // namespace
 
 MapPen::MapPen(const MapProjection& map, const MapWindow& window, double tolerance)
     : map_(map), window_(window.ascending()), tolerance_(tolerance) {}

@@ -4,6 +4,10 @@
 
 namespace sounder {
 
+/// Shortens a segment to its part within an ascending `box` (Liang and Barsky). False if nothing
+/// is left.
+bool clip(Point& from, Point& to, const MapWindow& box);
+
 /// Turns lines on the globe into lines on a map: cut at the seam, the map's edge and the window.
 class MapPen {
  public:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/data/types.h"
+
 namespace sounder {
 
 /// In degrees east and north.
@@ -11,12 +13,7 @@ struct LonLat {
   double latitude = 0;
 };
 
-struct MapPoint {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const MapPoint&) const = default;
-};
+using MapPoint = Point;
 
 using Polyline = std::vector<MapPoint>;
 

@@ -10,13 +10,6 @@ namespace sounder {
 
 using kernel::Op;
 
-struct Point {
-  double x = 0;
-  double y = 0;
-
-  bool operator==(const Point&) const = default;
-};
-
 enum class Statistic : std::uint8_t { min, max, sum, mean, deviation, count };
 
 struct Node;
