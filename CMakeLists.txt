@@ -6,6 +6,7 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(core)
 add_subdirectory(gpu)
+add_subdirectory(views)
 add_subdirectory(plugins)
 
 if(BUILD_TESTING)

@@ -36,6 +36,7 @@ class AxisField final : public Field {
     Digest digest = Digest::of("axis", axis.name, axis.size, axis.role, axis.precision, indices);
     if (!indices) {
       for (const double value : axis.values) digest.add(value);
+      for (const double bound : axis.bounds) digest.add(bound);
     }
     return digest.word();
   }

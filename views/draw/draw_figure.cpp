@@ -1,0 +1,278 @@
+#include "views/draw/draw_figure.h"
+
+#include <QFontMetricsF>
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/geo/map_pen.h"
+#include "views/figure/ticks.h"
+
+namespace sounder {
+namespace {
+
+constexpr double kTickLength = 4;
+constexpr double kLine = 16;
+
+QRectF to_qt(const Rect& r) { return {r.x, r.y, r.width, r.height}; }
+
+void set_font(QPainter& painter, int size, bool bold = false) {
+  QFont font = painter.font();
+  font.setPixelSize(size);
+  font.setWeight(bold ? QFont::DemiBold : QFont::Normal);
+  painter.setFont(font);
+}
+
+class Drawing {
+ public:
+  Drawing(Canvas& canvas, const Figure& figure, const Placement& placement, const FigureSize& size,
+          const Theme& theme)
+      : canvas_(canvas),
+        painter_(canvas.painter()),
+        figure_(figure),
+        placement_(placement),
+        plot_(to_qt(placement.plot)),
+        size_(size),
+        theme_(theme),
+        hairline_(std::max(1.0, std::floor(size.ratio)) / size.ratio) {}
+
+  void rasters() {
+    if (figure_.shaded && figure_.x.ticks != Scale::Ticks::none) painter_.fillRect(plot_, theme_.ground);
+    const Point top_left = placement_.to_screen({figure_.window.x.low, figure_.window.y.high});
+    const Point bottom_right = placement_.to_screen({figure_.window.x.high, figure_.window.y.low});
+    for (const Raster& raster : figure_.rasters) {
+      const QRectF clip = to_qt(placement_.rect(raster.place));
+      QRectF target = clip;
+      if (raster.place != Raster::Place::right) target.setCoords(top_left.x, target.top(), bottom_right.x, target.bottom());
+      if (raster.place != Raster::Place::top) target.setCoords(target.left(), top_left.y, target.right(), bottom_right.y);
+      canvas_.image(raster.image, target, clip);
+    }
+  }
+
+  void curves() {
+    set_font(painter_, 10);
+    std::vector<QRectF> taken;
+    for (const Curve& curve : figure_.curves) {
+      const auto [color, width] = pen(curve.pen);
+      std::optional<Point> start;
+      for (const Polyline& line : curve.lines) {
+        for (const Polyline& part : visible_parts(line)) {
+          canvas_.stroke(part, color, width);
+          start = start.value_or(part.front());
+        }
+      }
+      if (start && !curve.label.empty()) label_curve(curve.label, *start, taken);
+    }
+    if (figure_.marker) cross(placement_.to_screen(*figure_.marker));
+  }
+
+  void brushes(const std::vector<Selection>& selections) {
+    for (const Selection& selection : selections) {
+      for (const Step& step : selection.steps) {
+        const Brush* brush = selection.visible ? brush_on(figure_, step) : nullptr;
+        if (brush == nullptr || brush->points.empty()) continue;
+        Polyline ring = brush->outline();
+        ring.push_back(ring.front());
+        for (const Polyline& part : visible_parts(ring)) {
+          canvas_.stroke(part, theme_.paper, 3);
+          canvas_.stroke(part, to_color(selection.color), 1.5);
+        }
+      }
+    }
+  }
+
+  void axes() {
+    if (figure_.x.ticks == Scale::Ticks::none) return;
+    frame(plot_);
+    set_font(painter_, 11);
+    const Window& window = placement_.window;
+    for (const Tick& tick : ticks_of(figure_.x, window.x, plot_.width(), true)) {
+      const double x = placement_.to_screen({tick.value, 0}).x;
+      painter_.fillRect(QRectF(snap(x), plot_.bottom(), hairline_, kTickLength), theme_.faint_ink);
+      const double width = text_width(tick.text);
+      const double left = std::min(x - width / 2, size_.width - width - 2);
+      text({left, plot_.bottom() + kTickLength, width, kLine}, Qt::AlignLeft, tick.text, theme_.ink);
+    }
+    for (const Tick& tick : ticks_of(figure_.y, window.y, plot_.height(), false)) {
+      const double y = placement_.to_screen({0, tick.value}).y;
+      painter_.fillRect(QRectF(plot_.left() - kTickLength, snap(y), kTickLength, hairline_), theme_.faint_ink);
+      text({0, y - kLine / 2, plot_.left() - kTickLength - 3, kLine}, Qt::AlignRight, tick.text, theme_.ink);
+    }
+    set_font(painter_, 12);
+    const double reach = std::min(plot_.center().x(), size_.width - plot_.center().x());
+    text({plot_.center().x() - reach, plot_.bottom() + 22, 2 * reach, kLine}, Qt::AlignHCenter,
+         figure_.x.label, theme_.ink);
+    upright_text(plot_.left() - figure_.margins.left + 6, figure_.y.label);
+  }
+
+  void color_bar() {
+    if (!figure_.color_bar) return;
+    const ColorBar& bar = *figure_.color_bar;
+    const double strip = figure_.has_strips ? kStripGap + kStripSize : 0;
+    const QRectF box(plot_.right() + strip + kBarGap, plot_.top(), kBarWidth, plot_.height());
+    const QImage colors(reinterpret_cast<const uchar*>(bar.map->colors.data()), 1, kernel::kRampColors,
+                        sizeof(Rgba), QImage::Format_RGBA8888);
+    painter_.drawImage(box, colors.mirrored());
+    frame(box);
+    set_font(painter_, 11);
+    const auto scaled = [&](double value) { return bar.logarithmic ? std::log(value) : value; };
+    for (const Tick& tick : ticks_of(bar, box.height())) {
+      const double share = (scaled(tick.value) - scaled(bar.range.low)) /
+                           (scaled(bar.range.high) - scaled(bar.range.low));
+      const double y = box.bottom() - share * box.height();
+      painter_.fillRect(QRectF(box.right(), snap(y), kTickLength - 1, hairline_), theme_.faint_ink);
+      text({box.right() + kTickLength + 1, y - kLine / 2, 120, kLine}, Qt::AlignLeft, tick.text, theme_.ink);
+    }
+    set_font(painter_, 12);
+    upright_text(plot_.right() + figure_.margins.right - kLine - 5, bar.label);
+  }
+
+  void heading() {
+    const double left = std::min(plot_.left(), figure_.margins.left);
+    const double top = plot_.top() - figure_.margins.top;
+    set_font(painter_, 13, true);
+    text({left, top + 5, size_.width - left - 4, kLine + 2}, Qt::AlignLeft, figure_.title, theme_.ink);
+    set_font(painter_, 11);
+    double x = left;
+    const auto append = [&](const std::string& words, const QColor& color) {
+      text({x, top + 24, size_.width - x - 4, kLine}, Qt::AlignLeft, words, color);
+      x += text_width(words) + 12;
+    };
+    append(figure_.summary, theme_.faint_ink);
+    // The active selection comes last, and is the one to see if the line runs out.
+    for (auto tally = figure_.tallies.rbegin(); tally != figure_.tallies.rend(); ++tally) {
+      painter_.fillRect(QRectF(x, top + 28, 8, 8), to_color(tally->color));
+      x += 12;
+      std::string words = tally->name + ": " + (tally->count ? format_count(*tally->count) : "on another grid");
+      if (tally->in_plane) words += " (" + format_count(*tally->in_plane) + " here)";
+      append(words, theme_.ink);
+    }
+    if (figure_.remark.empty()) return;
+    painter_.setPen(theme_.faint_ink);
+    painter_.drawText(plot_.adjusted(8, 6, -8, -6), Qt::AlignHCenter | Qt::AlignBottom | Qt::TextWordWrap,
+                      QString::fromStdString(figure_.remark));
+  }
+
+ private:
+  std::pair<QColor, double> pen(Curve::Pen kind) const {
+    switch (kind) {
+      case Curve::Pen::data: return {theme_.data, 1.6};
+      case Curve::Pen::coast: return {theme_.coast, 0.6};
+      case Curve::Pen::guide: return {theme_.guide, 0.7};
+      default: return {theme_.faint_ink, 1};
+    }
+  }
+
+  /// On screen, cut to the plot. SVG has no clipping of its own in Qt 6.4.
+  std::vector<Polyline> visible_parts(const Polyline& line) const {
+    const Rect& plot = placement_.plot;
+    std::vector<Polyline> parts;
+    if (line.size() == 1 && plot.contains(placement_.to_screen(line[0]))) {
+      parts.push_back({placement_.to_screen(line[0])});
+    }
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      Point from = placement_.to_screen(line[i - 1]);
+      Point to = placement_.to_screen(line[i]);
+      const bool finite = std::isfinite(from.x + from.y + to.x + to.y);
+      if (!finite || from == to || !clip(from, to, {plot.x, plot.right(), plot.y, plot.bottom()})) continue;
+      if (parts.empty() || parts.back().back() != from) parts.push_back({from});
+      parts.back().push_back(to);
+    }
+    return parts;
+  }
+
+  /// Inside the plot, unless it would cover another label.
+  void label_curve(const std::string& label, Point at, std::vector<QRectF>& taken) {
+    QRectF box(0, 0, text_width(label) + 4, 12);
+    box.moveCenter({at.x, at.y});
+    box.moveLeft(std::max(plot_.left() + 1, std::min(box.left(), plot_.right() - box.width() - 1)));
+    box.moveTop(std::max(plot_.top() + 1, std::min(box.top(), plot_.bottom() - box.height() - 1)));
+    if (std::any_of(taken.begin(), taken.end(), [&](const QRectF& r) { return r.intersects(box); })) return;
+    taken.push_back(box);
+    QColor backing = theme_.paper;
+    backing.setAlpha(190);
+    painter_.fillRect(box, backing);
+    text(box, Qt::AlignHCenter, label, theme_.faint_ink);
+  }
+
+  void cross(Point at) {
+    if (!placement_.plot.contains(at)) return;
+    for (const auto& [color, width] : {std::pair(QColor(Qt::white), 3.0), {QColor(Qt::black), 1.2}}) {
+      canvas_.stroke({{at.x - 6, at.y}, {at.x + 6, at.y}}, color, width);
+      canvas_.stroke({{at.x, at.y - 6}, {at.x, at.y + 6}}, color, width);
+    }
+  }
+
+  double snap(double position) const { return std::floor(position * size_.ratio) / size_.ratio; }
+
+  void frame(const QRectF& box) {
+    const double h = hairline_;
+    for (const QRectF& side : {QRectF(box.left() - h, box.top() - h, box.width() + 2 * h, h),
+                               QRectF(box.left() - h, box.bottom(), box.width() + 2 * h, h),
+                               QRectF(box.left() - h, box.top(), h, box.height()),
+                               QRectF(box.right(), box.top(), h, box.height())}) {
+      painter_.fillRect(side, theme_.faint_ink);
+    }
+  }
+
+  double text_width(const std::string& words) const {
+    return QFontMetricsF(painter_.font(), painter_.device()).horizontalAdvance(QString::fromStdString(words)) + 1;
+  }
+
+  void text(const QRectF& box, int alignment, const std::string& words, const QColor& color) {
+    const QFontMetricsF metrics(painter_.font(), painter_.device());
+    painter_.setPen(color);
+    painter_.drawText(box, alignment | Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                      metrics.elidedText(QString::fromStdString(words), Qt::ElideMiddle, box.width()));
+  }
+
+  /// Reads upwards beside the plot.
+  void upright_text(double left, const std::string& words) {
+    const double reach = std::min(plot_.center().y(), size_.height - plot_.center().y());
+    painter_.save();
+    painter_.translate(std::round(left), std::round(plot_.center().y()));
+    painter_.rotate(-90);
+    text({-reach, 0, 2 * reach, kLine}, Qt::AlignHCenter, words, theme_.ink);
+    painter_.restore();
+  }
+
+  Canvas& canvas_;
+  QPainter& painter_;
+  const Figure& figure_;
+  const Placement& placement_;
+  QRectF plot_;
+  FigureSize size_;
+  const Theme& theme_;
+  /// A whole number of pixels.
+  double hairline_;
+};
+
+}  // namespace
+
+void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement, const FigureSize& size,
+                 const Theme& theme, const std::vector<Selection>& selections) {
+  canvas.painter().fillRect(QRectF(0, 0, size.width, size.height), theme.paper);
+  Drawing drawing(canvas, figure, placement, size, theme);
+  drawing.rasters();
+  drawing.curves();
+  drawing.brushes(selections);
+  drawing.axes();
+  drawing.color_bar();
+  drawing.heading();
+}
+
+void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme, const std::string& text) {
+  const QRectF all(0, 0, size.width, size.height);
+  painter.fillRect(all, theme.paper);
+  set_font(painter, 13);
+  painter.setPen(theme.faint_ink);
+  painter.drawText(all.adjusted(24, 12, -24, -12), Qt::AlignCenter | Qt::TextWordWrap,
+                   QString::fromStdString(text));
+}
+
+const Brush* brush_on(const Figure& figure, const Step& step) {
+  const auto* brush = std::get_if<Brush>(&step.test);
+  const bool matches = brush != nullptr && brush->x == figure.x.expression && brush->y == figure.y.expression;
+  return matches ? brush : nullptr;
+}
+
+}  // namespace sounder

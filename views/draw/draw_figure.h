@@ -1,0 +1,20 @@
+#pragma once
+
+#include "views/draw/canvas.h"
+#include "views/draw/theme.h"
+#include "views/figure/placement.h"
+
+namespace sounder {
+
+/// `placement` may be newer than the figure: its pictures then move with the axes until fresh
+/// ones arrive. `selections` lend the outlines of their brushes.
+void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement, const FigureSize& size,
+                 const Theme& theme, const std::vector<Selection>& selections);
+
+/// A message in place of a figure.
+void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme, const std::string& text);
+
+/// The step's brush, if it was drawn in the figure's coordinates.
+const Brush* brush_on(const Figure& figure, const Step& step);
+
+}  // namespace sounder

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "core/compute/picture.h"
+#include "core/geo/map_types.h"
+#include "core/state/document.h"
+
+namespace sounder {
+
+/// In points, which are `ratio` pixels each.
+struct FigureSize {
+  double width = 0;
+  double height = 0;
+  double ratio = 1;
+
+  bool operator==(const FigureSize&) const = default;
+};
+
+struct Margins {
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+};
+
+/// One side of a plot.
+struct Scale {
+  enum class Ticks { numbers, longitudes, latitudes, none };
+
+  std::string label;
+  Ticks ticks = Ticks::numbers;
+  /// If set, ticks stand at its indices and show its labels.
+  AxisPtr dates;
+  /// The side in the field language, for brushes. Empty if it can't be brushed.
+  std::string expression;
+};
+
+struct ColorBar {
+  std::string label;
+  const ColorMap* map = nullptr;
+  Interval range;
+  bool logarithmic = false;
+};
+
+struct Raster {
+  /// The plot, or the strip for a 1-D histogram above it or to its right.
+  enum class Place { plot, top, right };
+
+  Place place = Place::plot;
+  Image image;
+};
+
+/// Lines in the plot's coordinates. Their colours come from the theme.
+struct Curve {
+  enum class Pen { data, coast, guide, marker };
+
+  Pen pen = Pen::data;
+  /// A line of one point is a dot.
+  std::vector<Polyline> lines;
+  /// Written at the first point.
+  std::string label;
+};
+
+/// How many cells of a selection a view shows.
+struct Tally {
+  int selection = 0;
+  std::string name;
+  Rgba color = 0;
+  /// None if the selection lies on another grid.
+  std::optional<std::uint64_t> count;
+  /// For a slice, which shows only some of them.
+  std::optional<std::uint64_t> in_plane;
+};
+
+/// All that a view shows, computed by a job. The window and the exporters draw the same one.
+struct Figure {
+  std::string title;
+  /// The line under the title, before the tallies.
+  std::string summary;
+  std::vector<Tally> tallies;
+  /// Something that the user should know; with no rasters or curves, why there is no plot.
+  std::string remark;
+
+  Scale x;
+  Scale y;
+  /// What shows when the view isn't zoomed.
+  Window extent;
+  /// Zooming and panning stay within `extent`.
+  bool bounded = false;
+  /// A unit is as long along x as along y.
+  bool isotropic = false;
+  /// Whether missing cells leave holes, which a shaded ground sets off.
+  bool shaded = false;
+  /// Whether it has strips for 1-D histograms.
+  bool has_strips = false;
+  Margins margins;
+  /// What the rasters cover.
+  Window window;
+
+  std::vector<Raster> rasters;
+  std::vector<Curve> curves;
+  std::optional<ColorBar> color_bar;
+  /// The cell that was clicked.
+  std::optional<Point> marker;
+
+  /// Lines that tell the values at a point. It may read device memory: engine thread.
+  std::function<std::vector<std::string>(Point)> probe;
+  /// The indices that a click at a point chooses. Any thread.
+  std::function<std::map<std::string, Index>(Point)> pick;
+
+  bool has_plot() const { return !rasters.empty() || !curves.empty(); }
+  /// What a camera's window must be in, to apply to this figure.
+  std::array<std::string, 2> coordinates() const {
+    return {x.label + x.expression, y.label + y.expression};
+  }
+};
+
+}  // namespace sounder

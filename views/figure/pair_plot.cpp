@@ -1,0 +1,50 @@
+#include "views/figure/pair_plot.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "core/lang/parser.h"
+#include "views/figure/axis_labels.h"
+#include "views/figure/ticks.h"
+
+namespace sounder {
+
+Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y) {
+  PairPlot plot;
+  plot.x = co_await scene.field(x);
+  plot.y = co_await scene.field(y);
+  const Cells cells = scene.cells({plot.x, plot.y});
+  const auto x_range = scene.session().ask(Request::moments(cells, plot.x));
+  const auto y_range = scene.session().ask(Request::moments(cells, plot.y));
+  Figure& figure = plot.figure;
+  figure.extent.x = range_of((co_await x_range).moments);
+  figure.extent.y = range_of((co_await y_range).moments);
+  figure.x.label = caption(plot.x, x);
+  figure.y.label = caption(plot.y, y);
+  figure.x.expression = x;
+  figure.y.expression = y;
+  const std::string position = describe_position(cells);
+  figure.title = fmt::format("{} against {}{}{}", y, x, position.empty() ? "" : " at ", position);
+  co_return plot;
+}
+
+std::function<std::vector<std::string>(Point)> bin_probe(const Figure& figure, const Request& request,
+                                                         BufferPtr bins, std::string noun) {
+  return [x = figure.x.expression, y = figure.y.expression, columns = bin_scale<double>(request.x_bins),
+          rows = bin_scale<double>(request.y_bins), bins = std::move(bins),
+          noun = std::move(noun)](Point at) {
+    std::vector<std::string> lines{fmt::format("{}: {}", x, format_value(at.x)),
+                                   fmt::format("{}: {}", y, format_value(at.y))};
+    const int column = columns.index(at.x);
+    const int row = rows.index(at.y);
+    const double value = column < 0 || row < 0 ? 0 : bins->at(Index{row} * columns.count + column);
+    if (kernel::holds(value)) {
+      const bool counted = bins->element() == Element::count;
+      lines.push_back(fmt::format(
+          "{}: {}", noun, counted ? format_count(static_cast<std::uint64_t>(value)) : format_value(value)));
+    }
+    return lines;
+  };
+}
+
+}  // namespace sounder

@@ -1,0 +1,96 @@
+#include "views/figure/placement.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "views/figure/ticks.h"
+
+namespace sounder {
+namespace {
+
+constexpr double kSmallestPlot = 16;
+
+/// A stretch of that length round the middle of `wanted`, moved to lie within `extent`.
+Interval confined(const Interval& wanted, double length, const Interval& extent) {
+  if (length >= std::abs(extent.span())) return extent;
+  const auto [least, most] = std::minmax(extent.low, extent.high);
+  const double middle =
+      std::max(least + length / 2, std::min((wanted.low + wanted.high) / 2, most - length / 2));
+  const double half = std::copysign(length / 2, extent.span());
+  return {middle - half, middle + half};
+}
+
+}  // namespace
+
+Point Placement::to_screen(Point data) const {
+  return {plot.x + plot.width * (data.x - window.x.low) / window.x.span(),
+          plot.bottom() - plot.height * (data.y - window.y.low) / window.y.span()};
+}
+
+Point Placement::to_data(Point screen) const {
+  return {window.x.low + window.x.span() * (screen.x - plot.x) / plot.width,
+          window.y.low + window.y.span() * (plot.bottom() - screen.y) / plot.height};
+}
+
+Rect Placement::rect(Raster::Place place) const {
+  if (place == Raster::Place::top) return {plot.x, plot.y - kStripGap - kStripSize, plot.width, kStripSize};
+  if (place == Raster::Place::right) return {plot.right() + kStripGap, plot.y, kStripSize, plot.height};
+  return plot;
+}
+
+PixelSize Placement::pixels(Raster::Place place) const {
+  const Rect area = rect(place);
+  return {std::max(1, static_cast<int>(std::lround(area.width * ratio))),
+          std::max(1, static_cast<int>(std::lround(area.height * ratio)))};
+}
+
+Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view) {
+  const auto camera = document.navigation.cameras.find(view);
+  const bool zoomed = camera != document.navigation.cameras.end() &&
+                      camera->second.coordinates == figure.coordinates();
+  Window window = zoomed ? camera->second.window : figure.extent;
+  const Margins& m = figure.margins;
+  const Rect room{m.left, m.top, std::max(kSmallestPlot, size.width - m.left - m.right),
+                  std::max(kSmallestPlot, size.height - m.top - m.bottom)};
+  Rect plot = room;
+  if (figure.bounded) {
+    const auto per_point = [](const Interval& shown, const Interval& all, double points) {
+      return std::min(std::abs(shown.span()), std::abs(all.span())) / points;
+    };
+    double x_step = per_point(window.x, figure.extent.x, room.width);
+    double y_step = per_point(window.y, figure.extent.y, room.height);
+    if (figure.isotropic) x_step = y_step = std::max(x_step, y_step);
+    window = {confined(window.x, x_step * room.width, figure.extent.x),
+              confined(window.y, y_step * room.height, figure.extent.y)};
+    plot.width = std::abs(window.x.span()) / x_step;
+    plot.height = std::abs(window.y.span()) / y_step;
+    plot.x += (room.width - plot.width) / 2;
+    plot.y += (room.height - plot.height) / 2;
+  }
+  for (double* length : {&plot.x, &plot.y, &plot.width, &plot.height}) {
+    *length = std::max(1.0, std::round(*length * size.ratio)) / size.ratio;
+  }
+  return {plot, window, size.ratio};
+}
+
+Placement lay_out(Figure& figure, const FigureSize& size, const Document& document, int view,
+                  int bar_digits) {
+  const double strip = figure.has_strips ? kStripGap + kStripSize : 0;
+  const double bar = bar_digits > 0 ? kBarGap + kBarWidth + bar_digits * kDigitWidth + 28 : 18;
+  const bool bare = figure.x.ticks == Scale::Ticks::none;
+  figure.margins = {12, 44 + strip, strip + bar, bare ? 12.0 : 42};
+  if (!bare) {
+    const Placement draft = place(figure, size, document, view);
+    const int digits = widest(ticks_of(figure.y, draft.window.y, draft.plot.height, false));
+    figure.margins.left = 32 + std::max(digits, 4) * kDigitWidth;
+  }
+  const Placement placement = place(figure, size, document, view);
+  figure.window = placement.window;
+  return placement;
+}
+
+Interval padded(const Interval& range, double share) {
+  return {range.low - share * range.span(), range.high + share * range.span()};
+}
+
+}  // namespace sounder

@@ -1,0 +1,147 @@
+#include "views/figure/ticks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/geo/graticule.h"
+#include "views/figure/placement.h"
+
+namespace sounder {
+namespace {
+
+constexpr double kRowSpacing = 44;
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+double round_step(double least) {
+  const double decade = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * decade >= least) return factor * decade;
+  }
+  return 10 * decade;
+}
+
+double angle_step(double least) {
+  if (least <= 10) return round_step(least);
+  for (const double step : {15, 30, 60}) {
+    if (step >= least) return step;
+  }
+  return 90 * std::ceil(least / 90);
+}
+
+std::vector<double> multiples(const Interval& range, double step) {
+  constexpr double kSlack = 1e-9;
+  const auto [low, high] = std::minmax(range.low, range.high);
+  const double first = std::ceil(low / step - kSlack);
+  std::vector<double> values;
+  for (int n = 0; n < 200 && first + n <= high / step + kSlack; ++n) {
+    values.push_back((first + n) * step + 0.0);  // the sum turns −0 into 0
+  }
+  return values;
+}
+
+/// "2.5e6" and "1e-9" rather than "2.5e+06" and "1e-09".
+std::string scientific(double value, int decimals) {
+  if (value == 0) return "0";
+  const std::string text = fmt::format("{:.{}e}", value, std::clamp(decimals, 0, 16));
+  const std::size_t mark = text.find('e');
+  return text.substr(0, mark + 1) + std::to_string(std::stoi(text.substr(mark + 1)));
+}
+
+int exponent(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9)); }
+
+std::string format_tick(double value, double step, double largest) {
+  const bool plain = largest >= 1e-3 && (largest < 1e6 || (step < largest / 1000 && largest < 1e12));
+  std::string text = plain ? fmt::format("{:.{}f}", value, std::max(0, -exponent(step)))
+                           : scientific(value, value == 0 ? 0 : exponent(value) - exponent(step));
+  return text.starts_with('-') ? "−" + text.substr(1) : text;
+}
+
+std::vector<Tick> date_ticks(const Axis& axis, const Interval& range, double count) {
+  const auto [low, high] = std::minmax(range.low, range.high);
+  std::vector<Tick> ticks;
+  for (Index i = 0; i < axis.size; ++i) {
+    const double value = axis.value(i);
+    if (value < low || value > high) continue;
+    if (!ticks.empty() && std::abs(value - ticks.back().value) < (high - low) / count) continue;
+    ticks.push_back({value, axis.labels[i]});
+  }
+  // Drop the time of day, and then the day, where what is left still tells the ticks apart.
+  for (const char mark : {'T', '-'}) {
+    std::vector<Tick> shorter = ticks;
+    for (Tick& tick : shorter) tick.text = tick.text.substr(0, tick.text.rfind(mark));
+    const auto same = [](const Tick& a, const Tick& b) { return a.text == b.text; };
+    if (ticks.size() < 2 || std::adjacent_find(shorter.begin(), shorter.end(), same) != shorter.end()) break;
+    ticks = shorter;
+  }
+  return ticks;
+}
+
+std::vector<Tick> about(const Scale& scale, const Interval& range, double count) {
+  if (scale.ticks == Scale::Ticks::none) return {};
+  if (scale.dates) return date_ticks(*scale.dates, range, count);
+  if (scale.ticks == Scale::Ticks::numbers) return number_ticks(range, count);
+  const double step = angle_step(std::abs(range.span()) / count);
+  const auto format = scale.ticks == Scale::Ticks::longitudes ? format_longitude : format_latitude;
+  std::vector<Tick> ticks;
+  for (const double value : multiples(range, step)) ticks.push_back({value, format(value, step)});
+  return ticks;
+}
+
+}  // namespace
+
+std::vector<Tick> number_ticks(const Interval& range, double count) {
+  const double span = std::abs(range.span());
+  if (!std::isnormal(span)) return {};
+  const double step = round_step(span / count);
+  const double largest = std::max(std::abs(range.low), std::abs(range.high));
+  std::vector<Tick> ticks;
+  for (const double value : multiples(range, step)) {
+    ticks.push_back({value, format_tick(value, step, largest)});
+  }
+  return ticks;
+}
+
+std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length, bool horizontal) {
+  if (!horizontal) return about(scale, range, std::clamp(length / kRowSpacing * 1.4, 3.0, 12.0));
+  // The labels' width decides how many fit, and their number decides their width.
+  std::vector<Tick> ticks = about(scale, range, std::clamp(length / 44, 2.0, 14.0));
+  for (int round = 0; round < 2; ++round) {
+    const double spacing = std::max(44.0, widest(ticks) * kDigitWidth + 14);
+    ticks = about(scale, range, std::clamp(length / spacing, 2.0, 14.0));
+  }
+  return ticks;
+}
+
+std::vector<Tick> ticks_of(const ColorBar& bar, double length) {
+  const double count = std::clamp(length / 30, 3.0, 10.0);
+  if (!bar.logarithmic || bar.range.high < 10 * bar.range.low) return number_ticks(bar.range, count);
+  const Interval decades{std::log10(bar.range.low), std::log10(bar.range.high)};
+  const bool roomy = decades.span() * 3 <= count;
+  const double step = std::ceil(decades.span() / count);
+  std::vector<Tick> ticks;
+  for (const double power : multiples({std::floor(decades.low), decades.high}, step)) {
+    for (const double factor : {1, 2, 5}) {
+      const double value = factor * std::pow(10, power);
+      const bool within = value >= bar.range.low * 0.999 && value <= bar.range.high * 1.001;
+      if (within && (roomy || factor == 1)) ticks.push_back({value, format_tick(value, value, value)});
+    }
+  }
+  return ticks;
+}
+
+int widest(const std::vector<Tick>& ticks) {
+  int most = 0;
+  for (const Tick& tick : ticks) {
+    const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
+    most = std::max<int>(most, std::count_if(tick.text.begin(), tick.text.end(), starts_character));
+  }
+  return most;
+}
+
+std::string format_value(double value) {
+  return std::isnan(value) ? "missing" : fmt::format("{:.6g}", value);
+}
+
+}  // namespace sounder

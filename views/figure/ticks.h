@@ -1,0 +1,24 @@
+#pragma once
+
+#include "views/figure/figure.h"
+
+namespace sounder {
+
+struct Tick {
+  double value;
+  std::string text;
+};
+
+/// Round values within `range`, about `count` of them, with the digits that tell them apart.
+std::vector<Tick> number_ticks(const Interval& range, double count);
+/// Ticks for a side that is `length` points long, far enough apart for their labels.
+std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length, bool horizontal);
+std::vector<Tick> ticks_of(const ColorBar& bar, double length);
+
+/// The characters in the longest label.
+int widest(const std::vector<Tick>& ticks);
+
+/// A value for people to read: six digits, or "missing".
+std::string format_value(double value);
+
+}  // namespace sounder

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/analysis/scene.h"
+#include "views/figure/figure.h"
+
+namespace sounder {
+
+/// What a view of the document shows at that size. Throws UsageError or DataError.
+Task<Figure> make_figure(Session& session, Document document, int view, FigureSize size);
+
+// One for each kind of view, in that view's folder.
+Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureSize size);
+Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, FigureSize size);
+Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, FigureSize size);
+Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, FigureSize size);
+
+}  // namespace sounder

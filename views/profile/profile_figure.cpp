@@ -1,0 +1,160 @@
+// The values along one axis through the clicked cell: a profile, a spectrum or a time series.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/compute/resolve.h"
+#include "core/geo/axis_cells.h"
+#include "core/lang/parser.h"
+#include "views/figure/axis_labels.h"
+#include "views/figure/coloring.h"
+#include "views/figure/highlighted.h"
+#include "views/figure/placement.h"
+#include "views/figure/ticks.h"
+#include "views/figures.h"
+
+namespace sounder {
+namespace {
+
+constexpr Index kMostSamples = Index{1} << 20;
+/// Up to this many samples get a dot each.
+constexpr std::size_t kMostDots = 64;
+
+AxisPtr choose_axis(const Grid& grid, const std::string& name) {
+  if (const auto position = grid.position(name)) return grid.axes[*position];
+  for (const Role role : {Role::z, Role::band, Role::time, Role::other, Role::x, Role::y}) {
+    const AxisPtr axis = grid.find(role);
+    if (axis && axis->size > 1) return axis;
+  }
+  throw UsageError("a single value has no profile");
+}
+
+/// Breaks the line at missing samples.
+Curve trace(const std::vector<Point>& samples) {
+  Curve curve{Curve::Pen::data, {{}}};
+  for (const Point& sample : samples) {
+    if (std::isnan(sample.x) || std::isnan(sample.y)) {
+      if (!curve.lines.back().empty()) curve.lines.emplace_back();
+      continue;
+    }
+    curve.lines.back().push_back(sample);
+    if (samples.size() <= kMostDots) curve.lines.insert(curve.lines.begin(), {sample});
+  }
+  return curve;
+}
+
+Interval span_of(const std::vector<double>& values) {
+  Moments moments{};
+  for (const double value : values) {
+    if (!std::isnan(value)) moments.add(value);
+  }
+  return padded(range_of(moments), 0.04);
+}
+
+/// For each pixel along a side, the sample whose stretch holds it, or -1.
+std::vector<int> samples_under(const std::vector<double>& positions, const Interval& side, Index pixels) {
+  Axis axis{"", static_cast<Index>(positions.size())};
+  axis.values = positions;
+  const std::vector<AxisCell> cells = axis_cells(axis);
+  std::vector<int> samples;
+  for (Index p = 0; p < pixels; ++p) {
+    const double share = (static_cast<double>(p) + 0.5) / static_cast<double>(pixels);
+    const Index found = find_cell(cells, std::lerp(side.low, side.high, share));
+    samples.push_back(found < 0 ? -1 : static_cast<int>(cells[found].index));
+  }
+  return samples;
+}
+
+/// The figure of `values` at `positions`, without selections. Depth runs along y.
+Figure plot_samples(const AxisPtr& axis, Index first, bool upright, const std::vector<double>& positions,
+                    const std::vector<double>& values, const std::string& name) {
+  const auto oriented = [upright](Point p) { return upright ? Point{p.y, p.x} : p; };
+  Figure figure;
+  std::vector<Point> samples;
+  for (std::size_t i = 0; i < values.size(); ++i) samples.push_back(oriented({positions[i], values[i]}));
+  figure.curves.push_back(trace(samples));
+  figure.extent = {span_of(positions), span_of(values)};
+  if (upright) std::swap(figure.extent.x, figure.extent.y);
+  const auto nearest = [positions, oriented](Point at) -> Index {
+    const auto distance = [&](double p) { return std::isnan(p) ? INFINITY : std::abs(p - oriented(at).x); };
+    return std::min_element(positions.begin(), positions.end(),
+                            [&](double a, double b) { return distance(a) < distance(b); }) -
+           positions.begin();
+  };
+  figure.pick = [=](Point at) { return std::map<std::string, Index>{{axis->name, first + nearest(at)}}; };
+  figure.probe = [=](Point at) {
+    const Index i = nearest(at);
+    return std::vector{fmt::format("{}: {}", name, format_value(values[i])),
+                       fmt::format("{}: {}", axis->name, axis->label(first + i))};
+  };
+  return figure;
+}
+
+}  // namespace
+
+Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, FigureSize size) {
+  Session& session = scene.session();
+  const Document& document = scene.document();
+  const auto* slice = document.first<SliceState>();
+  const std::string text = state.variable.empty() && slice != nullptr ? slice->variable : state.variable;
+  if (text.empty()) throw UsageError("choose a variable");
+  const Expr field = co_await scene.field(text);
+  const AxisPtr axis = choose_axis(field->grid, state.along);
+  const Cells cells = scene.section({field}, Grid{{axis}});
+  const Range range = cells.box[*cells.grid.position(axis->name)];
+  if (range.count > kMostSamples) {
+    throw UsageError(fmt::format("a profile takes up to 2^20 samples; plot {} against {} as a scatter",
+                                 text, axis->name));
+  }
+  const std::vector<Highlight> highlights = co_await scene.highlights();
+  const Highlighted selected(scene, highlights, Request::values(cells, field));
+
+  const bool upright = axis->role == Role::z;
+  const FieldPtr depth = upright && field->main_field ? field->main_field->info().geometry.depth : nullptr;
+  const Expr coordinate = load(depth ? depth : coordinate_field(axis));
+  const std::vector<double> values = co_await fetch_values(session, cells, field);
+  const Cells unfiltered{cells.grid, cells.box, nullptr};
+  const std::vector<double> positions = co_await fetch_values(session, unfiltered, coordinate);
+
+  Figure figure = plot_samples(axis, range.begin, upright, positions, values, text);
+  Scale& along = upright ? figure.y : figure.x;
+  along = depth ? Scale{caption(coordinate, "depth")} : axis_scale(axis);
+  along.expression.clear();
+  (upright ? figure.x : figure.y).label = caption(field, text);
+  if (upright && (depth || axis->points_down)) std::swap(figure.extent.y.low, figure.extent.y.high);
+  const std::string position = describe_position(cells);
+  figure.title = position.empty() ? text : fmt::format("{} at {}", text, position);
+  if (std::all_of(values.begin(), values.end(), [](double v) { return std::isnan(v); })) {
+    figure.remark = "This cell has no values. Click another in the slice.";
+  }
+  const Placement placement = lay_out(figure, size, document, view, 0);
+
+  const Window& window = figure.window;
+  const double here = positions[document.index(*axis) - range.begin];
+  figure.curves.push_back({Curve::Pen::marker,
+                           {upright ? Polyline{{window.x.low, here}, {window.x.high, here}}
+                                    : Polyline{{here, window.y.low}, {here, window.y.high}}}});
+
+  // Selected stretches are shaded. They are painted by the back end, so nothing is fetched.
+  Picture picture(session, upright ? PixelSize{1, placement.pixels().height}
+                                   : PixelSize{placement.pixels().width, 1});
+  const Interval side = upright ? Interval{window.y.high, window.y.low} : window.x;
+  picture.sample(Digest::of("profile", coordinate->key, unfiltered.key(), side.low, side.high),
+                 [&] { return samples_under(positions, side, picture.image().size.area()); });
+  for (const Highlighted::Part& part : selected.parts()) {
+    figure.tallies.push_back(part.tally(std::nullopt));
+    if (!part.pending) continue;
+    const Result own = co_await *part.pending;
+    figure.tallies.back().count = own.moments.count;
+    picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 60)));
+  }
+  if (picture.image().pixels) figure.rasters.push_back({Raster::Place::plot, picture.image()});
+  figure.summary = fmt::format("{} samples", std::count_if(values.begin(), values.end(),
+                                                           [](double v) { return !std::isnan(v); }));
+  co_return figure;
+}
+
+}  // namespace sounder

@@ -1,0 +1,85 @@
+// Every point is binned at the plot's own pixels, so nothing is sampled and zooming bins afresh.
+
+#include <cmath>
+
+#include "core/base/text.h"
+#include "views/figure/coloring.h"
+#include "views/figure/highlighted.h"
+#include "views/figure/pair_plot.h"
+#include "views/figures.h"
+
+namespace sounder {
+namespace {
+
+/// For points whose third field is missing.
+constexpr Rgba kUncolored = rgba(150, 150, 150);
+
+/// In pixels. The fewer points there are for the room, the larger their discs.
+int disc_radius(std::uint64_t points, const Placement& placement) {
+  const double room = placement.plot.width * placement.plot.height / static_cast<double>(points + 1);
+  const double radius = room > 100 ? 3 : room > 20 ? 2 : room > 3 ? 1 : 0.49;
+  return static_cast<int>(std::lround(radius * placement.ratio - (room > 3 ? 0 : 0.4)));
+}
+
+}  // namespace
+
+Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, FigureSize size) {
+  Session& session = scene.session();
+  PairPlot plot = co_await make_pair_plot(scene, state.x, state.y);
+  Figure& figure = plot.figure;
+  figure.extent = {padded(figure.extent.x, 0.02), padded(figure.extent.y, 0.02)};
+  Expr color;
+  if (!state.color.empty()) color = co_await scene.field(state.color);
+  const Cells cells = scene.cells({plot.x, plot.y, color});
+  if (color) figure.color_bar = co_await field_color_bar(scene, state.color, color, cells, state.scale);
+  const std::vector<Highlight> highlights = co_await scene.highlights();
+
+  const Placement placement =
+      lay_out(figure, size, scene.document(), view, color ? label_digits(*figure.color_bar) : 5);
+  const PixelSize pixels = placement.pixels();
+  const Request request = Request::bins(cells, plot.x, {figure.window.x, pixels.width}, plot.y,
+                                        {figure.window.y, pixels.height});
+  const auto weighted = [&](const Expr& x, const Expr& weight) {
+    Request own = request;
+    own.x = x;
+    own.weight = weight;
+    return session.ask(own);
+  };
+  const auto points = session.ask(request);
+  std::vector<Session::Pending> sum_and_count;
+  if (color) {
+    const Expr x_if_colored = operation(
+        Op::choose, {operation(Op::is_missing, {color}), constant(NAN), plot.x});
+    sum_and_count = {weighted(plot.x, color), weighted(x_if_colored, nullptr)};
+  }
+  const Highlighted selected(scene, highlights, request);
+
+  const Result all = co_await points;
+  const int radius = disc_radius(all.moments.count, placement);
+  Picture picture(session, pixels);
+  picture.sample(Layout::filling(pixels.width, 1, false),
+                 Layout::filling(pixels.height, pixels.width, true));
+  if (color) {
+    const Result sums = co_await sum_and_count[0];
+    const Result counts = co_await sum_and_count[1];
+    picture.paint(all.buffer, tint_look(kUncolored, radius));
+    picture.paint(sums.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map, counts.buffer);
+  } else {
+    figure.color_bar = make_color_bar("points per pixel", HistogramState().scale,
+                                      summarize(session, all.buffer));
+    picture.paint(all.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map);
+  }
+  for (const Highlighted::Part& part : selected.parts()) {
+    figure.tallies.push_back(part.tally(std::nullopt));
+    if (!part.pending) continue;
+    const Result own = co_await *part.pending;
+    figure.tallies.back().count = own.moments.count;
+    picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 215), radius));
+  }
+  figure.rasters.push_back({Raster::Place::plot, picture.image()});
+  figure.summary = format_count(all.moments.count) + " points";
+  figure.probe = bin_probe(figure, request, all.buffer, "points");
+  co_return figure;
+}
+
+}  // namespace sounder

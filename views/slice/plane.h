@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/analysis/scene.h"
+#include "core/geo/cell_locator.h"
+#include "views/figure/figure.h"
+
+namespace sounder {
+
+/// The horizontal and the vertical axis of a slice through `grid`, if it has that plane.
+std::optional<std::pair<AxisPtr, AxisPtr>> plane_axes(const Grid& grid, SliceState::Plane plane);
+
+/// Where the cells of a slice lie in its plot.
+struct Plane {
+  AxisPtr across;
+  AxisPtr up;
+  Cells cells;
+  Scale x;
+  Scale y;
+  Window extent;
+  bool isotropic = false;
+  /// Set if the plot is a map.
+  std::optional<MapProjection> map;
+  CellLocatorPtr locator;
+  /// Columns and rows of pixels follow those of cells, so that a pixel can pool all it covers.
+  bool separable = false;
+  /// Stands for `locator`.
+  Digest key;
+
+  /// The indices along `across` and `up` of the cell at a point, if it is in the slice.
+  std::optional<std::pair<Index, Index>> cell_at(Point point) const;
+  /// Where that cell lies among the values of `stored`: `cells`, or a selection of them.
+  Index offset(const Cells& stored, Index i, Index j) const;
+  /// Has the picture's next coats take the values of `stored`.
+  void sample(Picture& picture, const Cells& stored, const Window& window) const;
+};
+
+/// For `fields`, of which the first lends its geometry. Throws UsageError if it has no such plane.
+Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state);
+
+inline MapWindow map_window(const Window& w) { return {w.x.low, w.x.high, w.y.low, w.y.high}; }
+
+}  // namespace sounder

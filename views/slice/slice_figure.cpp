@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/compute/resolve.h"
+#include "core/geo/coastlines.h"
+#include "core/geo/graticule.h"
+#include "core/state/defaults.h"
+#include "views/figure/axis_labels.h"
+#include "views/figure/coloring.h"
+#include "views/figure/highlighted.h"
+#include "views/figure/placement.h"
+#include "views/figure/ticks.h"
+#include "views/figures.h"
+#include "views/slice/plane.h"
+
+namespace sounder {
+namespace {
+
+/// The range that leaves out the darkest and the brightest 2% of the cells, so that a few glints
+/// don't dim a whole composite.
+Task<Interval> stretch(Session& session, Cells cells, Expr field) {
+  constexpr int kBins = 4096;
+  const auto moments = session.ask(Request::moments(cells, field));
+  const BinAxis axis{range_of((co_await moments).moments), kBins};
+  const auto histogram = session.ask(Request::bins(cells, field, axis));
+  const Result bins = co_await histogram;
+  co_return *session.memo<Interval>(Digest::of("stretch", bins.buffer->id()), 0, [&] {
+    std::vector<std::uint64_t> below = bins.buffer->to_vector<std::uint64_t>();
+    std::partial_sum(below.begin(), below.end(), below.begin());
+    const std::uint64_t tail = below.back() / 50;
+    const auto edge = [&](auto bin) {
+      return axis.range.low + axis.range.span() * static_cast<double>(bin - below.begin()) / kBins;
+    };
+    return Interval{edge(std::upper_bound(below.begin(), below.end() - 1, tail)),
+                    edge(std::lower_bound(below.begin(), below.end(), below.back() - tail) + 1)};
+  });
+}
+
+void add_map_lines(Session& session, Figure& figure, const MapProjection& map, const SliceState& state,
+                   const Placement& placement) {
+  const MapWindow window = map_window(figure.window);
+  const int width = placement.pixels().width;
+  const bool has_ticks = map.kind == Projection::plate_carree;
+  if (state.graticule && has_ticks) {
+    Curve& lines = figure.curves.emplace_back(Curve{Curve::Pen::guide});
+    for (const Tick& tick : ticks_of(figure.x, figure.window.x, placement.plot.width, true)) {
+      lines.lines.push_back({{tick.value, window.y0}, {tick.value, window.y1}});
+    }
+    for (const Tick& tick : ticks_of(figure.y, figure.window.y, placement.plot.height, false)) {
+      lines.lines.push_back({{window.x0, tick.value}, {window.x1, tick.value}});
+    }
+  } else if (state.graticule) {
+    for (GraticuleLine& line : graticule(map, window)) {
+      figure.curves.push_back({Curve::Pen::guide, std::move(line.parts), std::move(line.label)});
+    }
+  }
+  if (!has_ticks) figure.curves.push_back({Curve::Pen::coast, {map_outline(map)}});
+  if (!state.coastlines) return;
+  const Digest key = Digest::of("coasts", map.kind, map.central_longitude, window.x0, window.x1,
+                                window.y0, window.y1, width);
+  const auto coasts = session.memo<Coastlines>(key, 1 << 20, [&] { return coastlines(map, window, width); });
+  figure.curves.push_back({Curve::Pen::coast, coasts->lines});
+  figure.remark = coasts->problem;
+}
+
+/// The middle of the cell at the document's current indices.
+Task<std::optional<Point>> current_point(const Scene& scene, const Plane& plane) {
+  if (plane.x.expression.empty() || plane.y.expression.empty()) co_return std::nullopt;
+  std::vector<double> coordinates;
+  for (const Scale* scale : {&plane.x, &plane.y}) {
+    const Expr expr = co_await scene.field(scale->expression);
+    const Cells cell = cells_of({expr}, scene.document().pinned_except({}, {}));
+    coordinates.push_back((co_await fetch_values(scene.session(), cell, expr)).at(0));
+  }
+  co_return Point{coordinates[0], coordinates[1]};
+}
+
+void add_probes(Figure& figure, const Plane& plane, const std::vector<std::string>& names,
+                const std::vector<Expr>& fields, const std::vector<BufferPtr>& values) {
+  figure.pick = [plane](Point at) -> std::map<std::string, Index> {
+    const auto cell = plane.cell_at(at);
+    if (!cell) return {};
+    return {{plane.across->name, cell->first}, {plane.up->name, cell->second}};
+  };
+  figure.probe = [=](Point at) -> std::vector<std::string> {
+    const auto cell = plane.cell_at(at);
+    if (!cell) return {};
+    const auto [i, j] = *cell;
+    std::vector<std::string> lines;
+    for (std::size_t f = 0; f < values.size(); ++f) {
+      const double value = values[f]->at(plane.offset(plane.cells, i, j));
+      const bool has_units = fields[f]->field && kernel::present(value);
+      lines.push_back(fmt::format("{}: {} {}", names[f], format_value(value),
+                                  has_units ? fields[f]->field->info().units : ""));
+    }
+    const auto place = plane.map && !plane.separable ? plane.map->inverse(at.x, at.y) : std::nullopt;
+    lines.push_back(place ? fmt::format("{}, {}", format_latitude(place->latitude, 0.01),
+                                        format_longitude(place->longitude, 0.01))
+                          : describe_position({{{plane.up, plane.across}}, {{j, 1}, {i, 1}}, nullptr}));
+    lines.push_back(fmt::format("cell [{}, {}]", i, j));
+    return lines;
+  };
+}
+
+}  // namespace
+
+Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureSize size) {
+  Session& session = scene.session();
+  const std::vector<std::string> names = fields_of(state);
+  if (names.size() != (state.composite ? 3U : 1U)) throw UsageError("choose a variable");
+  std::vector<Expr> fields;
+  fields.reserve(names.size());
+  for (const std::string& name : names) fields.push_back(co_await scene.field(name));
+  const Plane plane = make_plane(scene, fields, state);
+  const std::vector<Highlight> highlights = co_await scene.highlights();
+
+  std::vector<Session::Pending> planes;
+  planes.reserve(fields.size());
+  for (const Expr& field : fields) planes.push_back(session.ask(Request::values(plane.cells, field)));
+  const Highlighted selected(scene, highlights, Request::values(plane.cells, fields[0]));
+  // The same request as the statistics panel's, so it is computed once.
+  const Highlighted everywhere(scene, highlights, Request::moments(scene.cells({fields[0]}), fields[0]));
+
+  Figure figure;
+  figure.x = plane.x;
+  figure.y = plane.y;
+  figure.extent = plane.extent;
+  figure.isotropic = plane.isotropic;
+  figure.bounded = figure.shaded = true;
+  figure.title = state.composite ? fmt::format("Red {}, green {}, blue {}", names[0], names[1], names[2])
+                                 : state.variable;
+  if (const std::string at = describe_position(plane.cells); !at.empty()) figure.title += " at " + at;
+  if (!state.composite) {
+    figure.color_bar = co_await field_color_bar(scene, state.variable, fields[0], plane.cells, state.scale);
+  }
+  const Placement placement = lay_out(figure, size, scene.document(), view,
+                                      figure.color_bar ? label_digits(*figure.color_bar) : 0);
+
+  Picture picture(session, placement.pixels());
+  plane.sample(picture, plane.cells, figure.window);
+  std::vector<BufferPtr> values;
+  for (std::size_t f = 0; f < fields.size(); ++f) {
+    const Result own = co_await planes[f];
+    values.push_back(own.buffer);
+    figure.summary = format_count(own.moments.count) + " cells";
+    if (!state.composite) {
+      picture.paint(own.buffer, ramp_look(*figure.color_bar), figure.color_bar->map);
+      continue;
+    }
+    const Interval range = co_await stretch(session, plane.cells, fields[f]);
+    picture.paint(own.buffer, {.style = kernel::Style::channel,
+                               .low = range.low,
+                               .high = range.high,
+                               .color = Rgba{255} << (8 * f)});
+  }
+  for (std::size_t s = 0; s < highlights.size(); ++s) {
+    const Highlighted::Part& part = selected.parts()[s];
+    figure.tallies.push_back(part.tally(std::nullopt));
+    if (!part.pending || !everywhere.parts()[s].pending) continue;
+    const Result own = co_await *part.pending;
+    const Result total = co_await *everywhere.parts()[s].pending;
+    figure.tallies.back().count = total.moments.count;
+    if (own.moments.count != total.moments.count) figure.tallies.back().in_plane = own.moments.count;
+    plane.sample(picture, *part.cells, figure.window);
+    picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 200)));
+  }
+  figure.rasters.push_back({Raster::Place::plot, picture.image()});
+
+  if (plane.map) add_map_lines(session, figure, *plane.map, state, placement);
+  if (scene.document().first<ProfileState>() != nullptr) figure.marker = co_await current_point(scene, plane);
+  add_probes(figure, plane, names, fields, values);
+  co_return figure;
+}
+
+}  // namespace sounder
