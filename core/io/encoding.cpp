@@ -75,7 +75,11 @@ std::string decode_text(std::string_view bytes) {
   std::size_t kept = 0;
   char previous = 0;
   for (const char c : text) {
-    if (c != '\n' || previous != '\r') text[kept++] = c == '\r' ? '\n' : c;
+    if (c == '\xa0' && previous == '\xc2') {
+      text[kept - 1] = ' ';
+    } else if (c != '\n' || previous != '\r') {
+      text[kept++] = c == '\r' ? '\n' : c;
+    }
     previous = c;
   }
   text.resize(kept);

@@ -8,7 +8,8 @@ namespace sounder::io {
 /// Valid UTF-8 without NULs. Bytes that aren't UTF-8 already are taken for Latin-1.
 std::string to_utf8(std::string_view bytes);
 
-/// A text file's contents as UTF-8 with "\n" line ends. A byte-order mark may announce UTF-16.
+/// A text file's contents as UTF-8 with "\n" line ends, and plain spaces for no-break ones.
+/// A byte-order mark may announce UTF-16.
 std::string decode_text(std::string_view bytes);
 
 /// The ASCII letters and digits of `text` in lower case, so that spellings can be compared:

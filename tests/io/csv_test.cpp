@@ -15,6 +15,7 @@ TEST_F(Csv, EveryWayOfSavingATableGivesTheSameSpectra) {
         "Field spectra, May\n2024\n\n,,\nwavelength [nm],tree,\"dry soil\",\n\n400, 0.25 "
         ",1,\n,,\n500,NA,-0.5,\n\nSource: us\n",
         "wavelength,tree,dry soil\nnm,-,-\n400,\"0,25\",1\n500,,\"\u22120,5\"\n",
+        "band,wavelength_nm,tree,note,dry soil\nB1,400,0.25,,1\nB2,500,,\"wet, 2 cm\",-0.5\n",
         ",wavelength_nm,tree,dry soil\n0,400,0.25,1\n1,500,,-0.5\n",
         "wavelength_nm  tree  \"dry soil\"\n  400  0.25  1\n  500  nan  -0.5\n"}) {
     SCOPED_TRACE(text);

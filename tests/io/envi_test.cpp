@@ -87,7 +87,7 @@ TEST_F(Envi, ReadsHeadersAsPeopleTypeThem) {
       "\xef\xbb\xbf"
       "ENVI \r\n; bands = 9\r\nDescription = {caf\xe9,\r\n lines = 7 {x} }\r\n"
       "SAMPLES=1\r\n\tLines   =\t1 ; rows\r\nbands = 2.0\r\nsensor type =\r\nData  Type = 12\r\n"
-      "interleave = BIP\r\nheaderoffset = 0\r\nbyte order = 1\r\nwavelength units = nm\r\n"
+      "interleave =\u00a0BIP\r\nheaderoffset = 0\r\nbyte order = 1\r\nwavelength units = nm\r\n"
       "wavelength =\r\n{\r\n 400,\r\n; 450,\r\n 500,\r\n}\r\nbbl = {}\r\n"));
   EXPECT_THAT(values(d, "data"), are({1, 2}));
   EXPECT_THAT(values(d, "band"), are({400, 500}));
@@ -101,6 +101,7 @@ TEST_F(Envi, SaysWhatItAssumes) {
   EXPECT_THAT(values(d, "b2"), are({3, 4}));
   EXPECT_THAT(d->notices, ElementsAre(HasSubstr("little-endian"), HasSubstr("header offset"),
                                       HasSubstr("BSQ")));
+  EXPECT_THAT(open(envi(1, 1, 1, "1", {"data ignore value: 0"}))->notices, tells("are ignored"));
   EXPECT_THAT(open(envi(1, 1, 1, "12"))->notices, tells("describes only 1"));
 }
 

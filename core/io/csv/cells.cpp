@@ -38,7 +38,6 @@ Row take_row(std::string_view& text, char separator, std::size_t& line) {
   std::string cell;
   bool quoted = false;
   const auto end_cell = [&] {
-    replace_all(cell, "\u00a0", " ");
     if (separator != ' ' || !cell.empty()) row.cells.emplace_back(trim(cell));
     cell.clear();
   };

@@ -29,12 +29,12 @@ std::optional<std::string> take_braced(std::string_view& text) {
   int depth = 0;
   while (!text.empty()) {
     const std::string_view line = trim(io::take_line(text));
-    // A comment may hold the closing brace, but only as its last character.
-    if (line.starts_with(';') &&
-        !(depth == 1 && line.ends_with('}') && line.find('{') == line.npos)) {
+    if (line.starts_with(';')) {
+      // A comment may hold the closing brace, but only as its last character.
+      if (depth == 1 && line.ends_with('}') && line.find('{') == line.npos)
+        return std::string(trim(value));
       continue;
     }
-    if (line.starts_with(';')) return std::string(trim(value));
     for (const char c : line) {
       if (c == '}' && --depth == 0) return std::string(trim(value));
       if (c != '{' || depth++ > 0) value += c;
@@ -62,11 +62,19 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
   if (!is_header(bytes)) io::refuse(path_, "not an ENVI header: its first line is not \"ENVI\"");
   const std::string text = io::decode_text(bytes);
   std::size_t count = 0;
+  std::size_t strays = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view start = rest;
     const std::string_view line = io::take_line(rest);
     const std::size_t equals = line.find('=');
-    if (equals == std::string_view::npos || trim(line).starts_with(';')) continue;
+    if (trim(line).empty() || trim(line).starts_with(';')) continue;
+    if (equals == std::string_view::npos) {
+      // The first is "ENVI".
+      if (++strays == 2)
+        notices.push_back(fmt::format(
+            "Header lines with no \"=\", such as \"{:.40}\", are ignored.", trim(line)));
+      continue;
+    }
     if (++count > kMostEntries) io::refuse(path_, "the header exceeds the limit of 10,000 entries");
     Attribute entry{normal_key(line.substr(0, equals)), std::string(trim(line.substr(equals + 1)))};
     const std::size_t first = start.find_first_not_of(" \t\n", equals + 1);

@@ -65,18 +65,23 @@ std::pair<Index, Index> cache_need(int group, int variable, const Box& box, Inde
   }
   Index chunk_bytes = value_size;
   Index touched = 1;
+  Index layer = 1;
   bool partly = false;
   for (std::size_t d = 0; d < box.size(); ++d) {
     const auto length = static_cast<Index>(chunk[d]);
     chunk_bytes *= length;
-    // Reads go on in stored order, so they come back only to the last layer of chunks along the
+    const Index across = (box[d].end() - 1) / length - box[d].begin / length + 1;
+    touched *= across;
+    // Sweeps go on in stored order, so they come back only to the last layer of chunks along the
     // outermost axis on which they take a part of a chunk.
     partly |= box[d].begin % length != 0 || box[d].end() % length != 0;
-    if (partly) touched *= (box[d].end() - 1) / length - box[d].begin / length + 1;
+    if (partly) layer *= across;
   }
   if (filters == 0 && chunk_bytes > kSmallChunk) return {0, 1};
-  const Index kept =
-      std::clamp<Index>(kLargestCache / std::max(chunk_bytes, Index{4096}), 1, touched);
+  const Index room = kLargestCache / std::max(chunk_bytes, Index{4096});
+  // A section or a profile takes a sliver of each chunk, and its neighbour needs them all again.
+  const bool sliver = touched <= room && 4 * cell_count(box) * value_size < touched * chunk_bytes;
+  const Index kept = sliver ? touched : std::clamp<Index>(room, 1, layer);
   return {kept * chunk_bytes, kept};
 }
 
