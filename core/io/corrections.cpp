@@ -11,6 +11,7 @@
 #include "core/io/edit.h"
 #include "core/io/fields.h"
 #include "core/io/netcdf/roles.h"
+#include "core/io/time/time_axis.h"
 
 namespace sounder::io {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 AxisPtr with_role(const Axis& old, Role role) {
   Axis axis = old;
   axis.role = role;
+  if (role == Role::time && !time_units(axis.units, axis.attributes)) axis.labels.clear();
   const bool was_image = old.role == Role::x && old.values.empty();
   axis.points_down =
       role == Role::z ? netcdf::points_down(old).value_or(false) : role == Role::y && was_image;

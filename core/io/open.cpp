@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/bands.h"
 #include "core/io/combine/combine.h"
 #include "core/io/corrections.h"
@@ -40,6 +41,8 @@ std::string_view explain(const io::Probe& probe) {
     return "this is a compressed archive; unpack it first";
   }
   if (head.starts_with("version https://git-lfs")) return "this is a Git LFS pointer, not the data";
+  if (to_lower(probe.path).ends_with(".hdr"))
+    return "not an ENVI header: its first line is not \"ENVI\"";
   const std::string text = io::squeeze(head.substr(0, 64));
   if (text.starts_with("doctypehtml") || text.starts_with("html")) {
     return "this is a web page, perhaps from a failed download";

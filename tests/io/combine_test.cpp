@@ -88,6 +88,22 @@ TEST_F(Combine, StacksFilesWithAScalarTime) {
   EXPECT_THAT(d->find_axis("time")->labels, ElementsAre("2000-01-03", "2000-01-06"));
 }
 
+TEST_F(Combine, StacksVariablesThatLeaveOutTheirFilesOneTime) {
+  const auto one = [&](int n) {
+    return netcdf(fmt::format(R"(dimensions: time = 1; x = 1; variables: int time(time);
+        time:units = "days since 2000-1-1"; int v(x); data: time = {0}; v = {0};)",
+                              n),
+                  fmt::format("{}.nc", n));
+  };
+  EXPECT_THAT(values(open_all({one(5), one(2)}), "v"), are({2, 5}));
+}
+
+TEST_F(Combine, SaysWhatIsReadFromOneFileOfASeries) {
+  const auto d =
+      open_all({steps("a.nc", "0", "1, 2", "int h(x);"), steps("b.nc", "1", "3, 4", "int h(x);")});
+  EXPECT_THAT(d->notices, tells("earliest file that has them: h"));
+}
+
 TEST_F(Combine, StacksImagesByTheDatesInTheirNames) {
   const auto d = open_all(
       {envi(1, 1, 2, "\3\4", {}, "ndvi.A2001049"), envi(1, 1, 2, "\1\2", {}, "ndvi_20010101")});

@@ -73,6 +73,11 @@ class Combiner {
       whole_.notices.push_back(fmt::format(
           "At times that only other variables have, these are missing: {}.", list_names(gapped_)));
     }
+    if (!timeless_.empty()) {
+      whole_.notices.push_back(fmt::format(
+          "These have no time axis, and are read from the earliest file that has them: {}.",
+          list_names(timeless_)));
+    }
     return std::move(whole_);
   }
 
@@ -148,8 +153,11 @@ class Combiner {
       whole_.cube = field;
       whole_.default_bands = parts_[first.part].default_bands;
     }
-    // In a series, what doesn't vary in time is the same in every file.
-    if (field != first.field || auxiliary || (!series_.empty() && !time)) return;
+    if (field != first.field || auxiliary || copies.size() == 1) return;
+    if (!series_.empty() && !time) {
+      if (field->grid().rank() > 0) timeless_.push_back(field->name());
+      return;
+    }
     for (std::size_t n = 1; n < copies.size(); ++n) list.push_back(set_apart(copies[n]));
   }
 
@@ -214,6 +222,7 @@ class Combiner {
   std::map<std::string, Timeline> series_;
   std::set<std::string> attribute_names_;
   std::vector<std::string> gapped_;
+  std::vector<std::string> timeless_;
   Dataset whole_;
 };
 

@@ -12,11 +12,15 @@ namespace sounder::io {
 namespace {
 
 struct FileDate {
-  Axis axis;
+  AxisPtr axis;
   /// The scalar variable that gave it, if one did.
   FieldPtr scalar;
   bool from_name = false;
 };
+
+AxisPtr one_step(double instant) {
+  return std::make_shared<const Axis>(dated_axis(std::vector{instant}));
+}
 
 std::optional<FileDate> scalar_date(const FieldPtr& field) {
   const FieldInfo& info = field->info();
@@ -29,11 +33,21 @@ std::optional<FileDate> scalar_date(const FieldPtr& field) {
   if (!instant) return std::nullopt;
   axis.labels = format_instants({*instant}, units->calendar);
   axis.attributes = info.attributes;
-  return FileDate{std::move(axis), field};
+  return FileDate{std::make_shared<const Axis>(std::move(axis)), field};
 }
 
 std::optional<FileDate> date_of(const Dataset& part) {
-  if (Grid{part.axes}.find(Role::time) || part.find_axis("time")) return std::nullopt;
+  if (const AxisPtr time = Grid{part.axes}.find(Role::time)) {
+    // Some products declare a time of one step, and leave it out of their variables.
+    const auto has_time = [](const FieldPtr& field) {
+      return field->grid().rank() > 1 && field->grid().find(Role::time);
+    };
+    if (time->labels.size() != 1 ||
+        std::any_of(part.variables.begin(), part.variables.end(), has_time))
+      return std::nullopt;
+    return FileDate{time};
+  }
+  if (part.find_axis("time")) return std::nullopt;
   for (const auto* fields : {&part.auxiliary, &part.variables}) {
     for (const FieldPtr& field : *fields) {
       if (std::optional<FileDate> date = scalar_date(field)) return date;
@@ -41,16 +55,16 @@ std::optional<FileDate> date_of(const Dataset& part) {
   }
   for (const char* key : {"acquisition time", "time_coverage_start"}) {
     if (const auto instant = find_date(attribute(part.attributes, key))) {
-      return FileDate{dated_axis(std::vector{*instant})};
+      return FileDate{one_step(*instant)};
     }
   }
   const auto instant = find_date(std::filesystem::path(part.paths[0]).stem().string());
   if (!instant) return std::nullopt;
-  return FileDate{dated_axis(std::vector{*instant}), nullptr, true};
+  return FileDate{one_step(*instant), nullptr, true};
 }
 
 void add_time(Dataset& part, const FileDate& date) {
-  const auto time = std::make_shared<const Axis>(date.axis);
+  const AxisPtr& time = date.axis;
   std::erase(part.auxiliary, date.scalar);
   std::erase(part.variables, date.scalar);
   // Single-band images stack to a cube whose bands are dates.
@@ -61,12 +75,14 @@ void add_time(Dataset& part, const FileDate& date) {
   const AxisPtr dropped = single ? bands : nullptr;
   for (FieldPtr& variable : part.variables) {
     FieldInfo info = variable->info();
+    if (info.grid.position(time->name)) continue;
     std::erase(info.grid.axes, dropped);
     info.grid.axes.insert(info.grid.axes.begin(), time);
     variable = redescribed(variable, std::move(info));
   }
   part.cube = dropped ? part.variables[0] : nullptr;
   std::erase(part.axes, dropped);
+  std::erase(part.axes, time);
   part.axes.insert(part.axes.begin(), time);
 }
 
@@ -79,8 +95,8 @@ void stack_by_date(std::vector<Dataset>& parts, Notices& notices) {
     const std::optional<FileDate>& date = dates.emplace_back(date_of(part));
     if (!date) continue;
     for (const FieldPtr& variable : part.variables) {
-      if (variable != date->scalar)
-        dates_of_variable[variable->name()].insert(date->axis.labels[0]);
+      if (variable == date->scalar || variable->grid().find(Role::time)) continue;
+      dates_of_variable[variable->name()].insert(date->axis->labels[0]);
     }
   }
   const auto recurs = [&](const FieldPtr& variable) {

@@ -5,8 +5,9 @@
 
 namespace sounder::io {
 
-/// Gives a time axis of one step to each file that has none, but has a date (a scalar time, an
-/// attribute, or in its name) and a variable that a file of another date has too.
+/// Gives a time axis of one step to the variables of each file where they have none, if the file
+/// has a date (a scalar time, an attribute, or in its name) and a variable that a file of another
+/// date has too.
 void stack_by_date(std::vector<Dataset>& parts, Notices& notices);
 
 /// All the steps that several files have along one time axis.

@@ -68,12 +68,18 @@ std::string find_header(const std::string& data_path) {
 std::string find_data(const std::string& header_path, std::uint64_t size, io::Notices& notices) {
   const fs::path header = header_path;
   const std::string stem = header.stem();
-  std::vector<fs::path> candidates = namesakes(header, stem);
-  std::erase_if(candidates, [&](const fs::path& path) {
+  const auto unfit = [&](const fs::path& path) {
+    if (!is_file(path)) return true;
     if (path.filename() == header.filename()) return true;
     if (path.filename() == stem) return false;
     return io::is_one_of(extension_of(path), kOtherExtensions) || is_file(path.string() + ".hdr");
-  });
+  };
+  std::vector<fs::path> candidates{header.parent_path() / stem};
+  for (const std::string_view extension : split(kUsualExtensions, ' '))
+    candidates.push_back(header.parent_path() / (stem + std::string(extension)));
+  if (std::all_of(candidates.begin(), candidates.end(), unfit))
+    candidates = namesakes(header, stem);
+  std::erase_if(candidates, unfit);
   if (candidates.empty()) {
     io::refuse(header_path, fmt::format("no data file lies beside this ENVI header; looked for "
                                         "\"{}\" with any extension or none",

@@ -47,8 +47,12 @@ std::set<const Variable*> find_auxiliary(const Schema& schema) {
       const Variable* named = resolve(word);
       if (named != nullptr && named->dimensions.size() < 2) found.insert(named);
     }
-    const bool position = is_longitude(variable.name, variable.attributes) ||
-                          is_latitude(variable.name, variable.attributes);
+    // By name too, since a wind's direction may be in "degrees_north".
+    const auto named = [&](const char* part) {
+      return to_lower(variable.name).find(part) != std::string::npos;
+    };
+    const bool position = (named("lon") && is_longitude(variable.name, variable.attributes)) ||
+                          (named("lat") && is_latitude(variable.name, variable.attributes));
     if ((position && variable.dimensions.size() >= 2) ||
         !variable.text("grid_mapping_name").empty() ||
         (roms && io::is_one_of(variable.name, kRomsMetrics)) ||

@@ -75,9 +75,10 @@ void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, In
     load(stored + done * stride, stride, n, cells.data());
     if (decoder.swap) swap_bytes(cells.data(), n);
     for (Index i = 0; i < n; ++i) {
-      const T value = static_cast<T>(cells[i]);
       const S cell = cells[i];
-      out[i] = cell >= low && cell <= high ? value : kMissing;
+      const T value = static_cast<T>(cell);
+      const T above = cell >= low ? value : kMissing;
+      out[i] = cell <= high ? above : kMissing;
     }
     for (const Exact sentinel : decoder.sentinels) {
       const S missing = static_cast<S>(sentinel);
@@ -92,6 +93,16 @@ void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, In
       out[i] = std::abs(value) <= std::numeric_limits<T>::max() ? value : kMissing;
     }
   }
+}
+
+// Wide vectors make these loops much faster, but the program must start without them.
+#if defined(__x86_64__) && !defined(__clang__)
+[[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#endif
+void decode_any(const Decoder& decoder, const std::byte* stored, Index stride, Index count, void* out) {
+  with_stored_type(decoder.type, [&]<class S>(S) {
+    decode_as<S>(decoder, stored, stride, count, static_cast<Working<S>*>(out));
+  });
 }
 
 }  // namespace
@@ -141,9 +152,7 @@ Precision Decoder::precision() const {
 }
 
 void Decoder::decode(const std::byte* stored, Index stride, Index count, void* out) const {
-  with_stored_type(type, [&]<class S>(S) {
-    decode_as<S>(*this, stored, stride, count, static_cast<Working<S>*>(out));
-  });
+  decode_any(*this, stored, stride, count, out);
 }
 
 void mask_or_tell(Decoder& decoder, Exact value, const std::string& what,
