@@ -1,41 +1,11 @@
 #include "core/geo/axis_cells.h"
 #include "core/geo/cell_locator.h"
-#include "core/geo/graticule.h"
+#include "core/geo/coverage.h"
 #include "core/geo/mesh.h"
+#include "core/geo/projected_locator.h"
 
 namespace sounder {
 namespace {
-
-/// Finds how much of a map a grid covers.
-class Coverage {
- public:
-  explicit Coverage(const MapProjection& map) : map_(map) {}
-
-  void add(LonLat place) {
-    if (const auto point = map_.forward(place.longitude, place.latitude)) include(*point);
-  }
-
-  /// Cells that the map's edge cuts have no corner there, so the edge is probed too.
-  MapWindow finish(const CellLocator& locator) {
-    const MapWindow whole = map_.bounds();
-    const double middle = (whole.x0 + whole.x1) / 2;
-    constexpr double kInside = 1 - 1e-9;
-    for (const MapPoint& point : map_outline(map_)) {
-      if (locator.find(middle + (point.x - middle) * kInside, point.y * kInside) >= 0)
-        include(point);
-    }
-    return extent_.x0 < extent_.x1 && extent_.y0 < extent_.y1 ? extent_ : whole;
-  }
-
- private:
-  void include(MapPoint point) {
-    extent_ = {std::min(extent_.x0, point.x), std::max(extent_.x1, point.x),
-               std::min(extent_.y0, point.y), std::max(extent_.y1, point.y)};
-  }
-
-  MapProjection map_;
-  MapWindow extent_{INFINITY, -INFINITY, INFINITY, -INFINITY};
-};
 
 /// For columns along meridians and rows along parallels.
 class RectilinearLocator final : public CellLocator {
@@ -169,6 +139,7 @@ CellLocatorPtr map_locator(const FieldInfo& info, const MapProjection& map) {
   if (print.nx() * print.ny() == 0)
     return plane_locator(*print.plane.axes[1], *print.plane.axes[0]);
   if (print.longitude) return std::make_shared<RectilinearLocator>(print, map);
+  if (auto locator = projected_locator(*info.geometry.longitude, print, map)) return locator;
   return std::make_shared<CurvilinearLocator>(info.geometry, print, map);
 }
 

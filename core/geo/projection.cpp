@@ -97,6 +97,7 @@ std::optional<MapPoint> MapProjection::forward(double longitude, double latitude
 }
 
 std::optional<MapProjection::Parallel> MapProjection::parallel_at(double y) const {
+  if (is_polar()) return std::nullopt;
   if (kind == Projection::plate_carree) {
     if (!(std::abs(y) <= 90)) return std::nullopt;
     return Parallel{y, central_longitude, 1};

@@ -164,7 +164,7 @@ FieldPtr stated_thickness(const Quest& quest, const Axis& z) {
     for (const FieldPtr& field : *fields) {
       const FieldInfo& info = field->info();
       const auto shared = [&](const AxisPtr& axis) { return quest.info.grid.position(axis->name); };
-      if ((info.name == "dz" ||
+      if (((info.name == "dz" && info.grid.rank() == 1) ||
            attribute_value(info.attributes, "standard_name") == "cell_thickness") &&
           info.grid.position(z.name) && in_metres(info.units) &&
           std::all_of(info.grid.axes.begin(), info.grid.axes.end(), shared)) {

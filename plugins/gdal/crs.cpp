@@ -57,6 +57,15 @@ class ProjCrs final : public Crs {
     }
   }
 
+  void from_lon_lat(std::span<double> x, std::span<double> y) const override {
+    const std::scoped_lock lock(mutex_);
+    if (!to_globe_ || !to_map_) connect();
+    to_map_->Transform(static_cast<int>(x.size()), x.data(), y.data());
+    for (std::size_t n = 0; n < x.size(); ++n) {
+      if (!std::isfinite(x[n] + y[n])) x[n] = y[n] = NAN;
+    }
+  }
+
  private:
   void connect() const {
     // The map's own datum will do, unless it counts from Paris or in grads.

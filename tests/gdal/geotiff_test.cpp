@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "core/base/error.h"
+#include "core/geo/cell_locator.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/open.h"
 #include "tests/gdal/tiff_file.h"
@@ -72,6 +73,41 @@ TEST_F(Geotiff, ProjectedPixelsHaveLongitudesAndLatitudes) {
   EXPECT_NEAR(all(geometry.longitude)[3], 15, 1e-9);
   EXPECT_NEAR(all(geometry.latitude)[3], 0, 1e-9);
   EXPECT_NEAR(all(geometry.latitude)[1], 30 / 0.9996 / 110'574.3, 1e-9);
+}
+
+TEST_F(Geotiff, MapShowsEachProjectedPixelAtItsPlace) {
+  // A UTM scene, and a polar stereographic one with the pole inside.
+  for (TiffFile file : {TiffFile{.epsg = 32633, .west = 3e5, .north = 6e6, .side = 30},
+                        TiffFile{.epsg = 3413, .west = -9.1e5, .north = 7.2e5, .side = 5e4}}) {
+    file.width = 40;
+    file.height = 30;
+    file.values.resize(1200);
+    FieldInfo info = open(file)->cube->info();
+    const Values lon = all(info.geometry.longitude);
+    const Values lat = all(info.geometry.latitude);
+    for (const Projection kind :
+         {Projection::plate_carree, Projection::north_polar, Projection::equal_area}) {
+      const MapProjection map = default_projection(info, kind);
+      const auto locator = map_locator(info, map);
+      const MapWindow window = locator->extent();
+      for (int n = 0; n < 1200; ++n) {
+        const MapPoint centre = *map.forward(lon[n], lat[n]);
+        ASSERT_EQ(locator->find(centre.x, centre.y), n);
+        ASSERT_TRUE(centre.x > window.x0 && centre.x < window.x1 && centre.y > window.y0 &&
+                    centre.y < window.y1);
+      }
+      // Pictures interpolate between exact points, which may move a pixel on a cell's very edge.
+      const auto pixels = locator->rasterise(window, 403, 50);
+      int differing = 0;
+      for (int n = 0; n < 403 * 50; ++n) {
+        differing +=
+            pixels[n] != locator->find(window.column_x(n % 403, 403), window.row_y(n / 403, 50))
+                ? 1
+                : 0;
+      }
+      EXPECT_LT(differing, 10);
+    }
+  }
 }
 
 TEST_F(Geotiff, DatedBandsMakeATimeAxis) {

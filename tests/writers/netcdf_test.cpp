@@ -96,6 +96,28 @@ TEST(NetcdfWriter, KeepsNamesOfIndicesAndRowsThatRunDown) {
   EXPECT_TRUE(back->find_axis("y")->points_down);
 }
 
+TEST(NetcdfWriter, KeepsTrueDepthsByTheirFormulaOrAsValues) {
+  Axis levels{"s", 2, Role::z, "", "", {-0.75, -0.25}};
+  levels.attributes = {{"standard_name", "ocean_sigma_coordinate"},
+                       {"formula_terms", "sigma: s eta: zeta depth: h"}};
+  FieldInfo info = lon_lat_grid({0, 1}, {0});
+  const std::vector terms{
+      memory_field({.name = "zeta", .grid = info.grid, .units = "m"}, Values{0, 0}),
+      memory_field({.name = "h", .grid = info.grid, .units = "m"}, Values{100, 200})};
+  info.grid.axes.insert(info.grid.axes.begin(), std::make_shared<Axis>(levels));
+  info.geometry.depth = memory_field({"true_depth", info.grid}, Values{75, 150, 25, 50});
+  const FieldPtr field = counting_field(info);
+  Output output = whole_output(*field);
+  output.box[2] = {1, 1};
+  const TempDir folder;
+  EXPECT_THAT(all_values(round_trip(folder, *field, output)->find("true_depth")),
+              ElementsAre(150, 50));
+  output.source = std::make_shared<Dataset>(Dataset{.axes = info.grid.axes, .auxiliary = terms});
+  const FieldPtr depth = round_trip(folder, *field, output)->find("v")->info().geometry.depth;
+  ASSERT_TRUE(depth);
+  EXPECT_THAT(all_values(depth), ElementsAre(150, 50));
+}
+
 TEST(NetcdfWriter, WritesASingleValue) {
   const FieldPtr field = memory_field({"result"}, Values{0.1});
   const TempDir folder;

@@ -7,7 +7,9 @@
 
 #include "core/base/digest.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/gdal/loader.h"
+#include "core/io/metadata.h"
 #include "core/io/raw/input_file.h"
 
 namespace sounder::gdal {
@@ -15,6 +17,10 @@ namespace {
 
 /// No real image has a longer side, and coordinates take memory.
 constexpr Index kLongestSide = 1 << 22;
+
+// Attributes, unlike a field's class, outlast the joining of files.
+constexpr const char* kWktAttribute = "computed_from_crs";
+constexpr const char* kTransformAttribute = "computed_from_transform";
 
 /// The longitude or the latitude of each pixel's centre.
 class PlaceField final : public Field {
@@ -121,12 +127,30 @@ ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Da
   const auto add = [&](const std::string& name, const char* units, bool latitude) {
     FieldInfo place{name + suffix, {{plane.y, plane.x}},     Precision::f64, name,
                     units,         {{"standard_name", name}}};
+    if (crs->info().is_projected) {
+      place.attributes.push_back({kWktAttribute, info.wkt});
+      place.attributes.push_back({kTransformAttribute, fmt::format("{}, {}, {}, {}, {}, {}", t[0],
+                                                                   t[1], t[2], t[3], t[4], t[5])});
+    }
     return dataset.auxiliary.emplace_back(
         std::make_shared<PlaceField>(std::move(place), identity, path, crs, t, latitude));
   };
   plane.geometry.longitude = add("longitude", "degrees_east", false);
   plane.geometry.latitude = add("latitude", "degrees_north", true);
   return plane;
+}
+
+std::optional<PlaneProjection> projection_of(const Field& longitude) {
+  const std::vector<Attribute>& attributes = longitude.info().attributes;
+  const auto numbers = io::words(io::attribute(attributes, kTransformAttribute));
+  PlaneProjection projection;
+  if (numbers.size() != projection.transform.size() || find_plugin() == nullptr)
+    return std::nullopt;
+  for (std::size_t n = 0; n < numbers.size(); ++n)
+    projection.transform[n] = parse_number(numbers[n]).value_or(NAN);
+  projection.crs = find_plugin()->crs(std::string(io::attribute(attributes, kWktAttribute)));
+  if (!projection.crs || !is_usable(projection.transform)) return std::nullopt;
+  return projection;
 }
 
 }  // namespace sounder::gdal

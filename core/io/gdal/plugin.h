@@ -87,6 +87,8 @@ class Crs {
   virtual const CrsInfo& info() const = 0;
   /// Replaces map coordinates by degrees, or by NaN where they lie off the Earth.
   virtual void to_lon_lat(std::span<double> x, std::span<double> y) const = 0;
+  /// The reverse; NaN for places that the map doesn't have.
+  virtual void from_lon_lat(std::span<double> x, std::span<double> y) const = 0;
 };
 
 /// Any thread.
@@ -104,7 +106,7 @@ class Plugin {
 };
 
 /// The module's one exported function. Its number rises with any change to this header.
-constexpr const char* kEntryPoint = "sounder_gdal_plugin_1";
+constexpr const char* kEntryPoint = "sounder_gdal_plugin_2";
 using EntryPoint = const Plugin* (*)();
 
 }  // namespace sounder::gdal

@@ -43,7 +43,7 @@ Index estimate_size(const Output& output) {
   for (const Range& range : output.box) bytes += 24 * range.count;
   const Geometry& geometry = output.info.geometry;
   for (const FieldPtr& field :
-       {geometry.longitude, geometry.latitude, geometry.area, geometry.volume}) {
+       {geometry.longitude, geometry.latitude, geometry.depth, geometry.area, geometry.volume}) {
     Index cells = field ? 8 : 0;
     for (std::size_t d = 0; field && d < output.box.size(); ++d) {
       if (field->grid().position(output.info.grid.axes[d]->name)) cells *= output.box[d].count;
@@ -154,7 +154,9 @@ class NetcdfWriter final : public Writer {
     for (Index i = range.begin; i < range.end(); ++i) values.push_back(axis.value(i));
     file_.put(variable, {{0, range.count}}, Precision::f64, values.data());
     if (!axis.bounds.empty()) file_.set_text(variable, "bounds", add_bounds(axis));
-    file_.set_text(variable, "formula_terms", add_formula_terms(axis));
+    const std::string terms = add_formula_terms(axis);
+    file_.set_text(variable, "formula_terms", terms);
+    has_formula_ = has_formula_ || !terms.empty();
   }
 
   std::string add_bounds(const Axis& axis) {
@@ -226,6 +228,7 @@ class NetcdfWriter final : public Writer {
       add_word(coordinates_, add_field(*geometry.longitude));
       add_word(coordinates_, add_field(*geometry.latitude));
     }
+    if (fits(geometry.depth) && !has_formula_) add_word(coordinates_, add_field(*geometry.depth));
     std::string measures;
     if (fits(geometry.area)) add_word(measures, "area: " + add_field(*geometry.area));
     if (fits(geometry.volume)) add_word(measures, "volume: " + add_field(*geometry.volume));
@@ -281,6 +284,8 @@ class NetcdfWriter final : public Writer {
   NetcdfFile file_;
   int variable_ = -1;
   int pair_dimension_ = -1;
+  /// The levels' true depths follow from variables that are in the file.
+  bool has_formula_ = false;
   /// Both by the name in the source.
   std::map<std::string, Dimension> dimensions_;
   std::map<std::string, std::string> copies_;
