@@ -197,7 +197,7 @@ class NetcdfWriter final : public Writer {
   std::string add_field(const Field& field) {
     const FieldInfo& info = field.info();
     if (const auto copied = copies_.find(info.name); copied != copies_.end()) return copied->second;
-    const std::string name = file_.claim_name(info.name);
+    std::string name = file_.claim_name(info.name);
     copies_[info.name] = name;
     const Type type = NetcdfFile::type_of(info.precision);
     const int variable = file_.add_variable(name, type, dimensions_of(info.grid));
