@@ -21,8 +21,8 @@ bool clip(MapPoint& from, MapPoint& to, const MapWindow& box) {
     return MapPoint{std::clamp(std::lerp(a.x, b.x, t), box.x0, box.x1),
                     std::clamp(std::lerp(a.y, b.y, t), box.y0, box.y1)};
   };
-  if (enter > 0) from = at(enter);
-  if (leave < 1) to = at(leave);
+  from = at(enter);
+  to = at(leave);
   return true;
 }
 
