@@ -12,8 +12,8 @@ TEST_F(Csv, EveryWayOfSavingATableGivesTheSameSpectra) {
        {"band,wavelength_um,tree,dry soil\n1,0.4,0.25,1\n2,0.5,,-0.5\n",
         "band;wavelength_um;tree;dry soil\r\n1;0,4;0,25;1\r\n2;0,5;#N/A;-0,5",
         "\xef\xbb\xbfWavelength (nm)\ttree\tdry soil\r400\t0,25\t1\r500\tNaN\t-5E-1\r",
-        "Field spectra, May\n2024\n\n,,\nwavelength [nm],tree,\"dry soil\",\n\n400, 0.25 "
-        ",1,\n,,\n500,NA,-0.5,\n\nSource: us\n",
+        "Spectra, May\n2024\n\n,,\nwavelength,tree,dry soil,\n400,0.25,1,\n,,\n500,NA,-0.5,\n",
+        "wavelength [nm], tree ,\"dry soil\"\n\n400, 0.25 ,1\n500,,-0.5\n\nSource: us\n",
         "wavelength,tree,dry soil\nnm,-,-\n400,\"0,25\",1\n500,,\"\u22120,5\"\n",
         "band,wavelength_nm,tree,note,dry soil\nB1,400,0.25,,1\nB2,500,,\"wet, 2 cm\",-0.5\n",
         ",wavelength_nm,tree,dry soil\n0,400,0.25,1\n1,500,,-0.5\n",

@@ -198,6 +198,12 @@ TEST_F(Limits, NothingIsAllocatedByWhatAHeaderClaims) {
       "");
 }
 
+TEST_F(Limits, StepsToJoin) {
+  const std::string cdl =
+      "dimensions: time = 2000000000; variables: byte v(time); v:_ChunkSizes = 9;";
+  EXPECT_THAT(refusal({netcdf(cdl), netcdf(cdl, "b.nc")}), HasSubstr("limit of 2^24 steps"));
+}
+
 TEST_F(Limits, AHugeCubeOpensAndGivesASlice) {
   const std::string header = envi(5000, 1000, 1000, "", {"data type = 4"});
   fs::resize_file(dir / "a.img", 20'000'000'000);

@@ -15,6 +15,9 @@
 namespace sounder::io {
 namespace {
 
+/// Joining takes memory for each step, and a NetCDF-4 file can declare any number.
+constexpr Index kMostSteps = 1 << 24;
+
 /// One file's copy of the axis.
 struct Piece {
   std::size_t part;
@@ -153,6 +156,9 @@ Timeline merge_times(const std::vector<Dataset>& parts, const std::string& name,
     const AxisPtr axis = parts[i].find_axis(name);
     if (axis && !timeline.axis) timeline.axis = axis;
     if (!axis || axis->size == 0) continue;
+    if (axis->size > kMostSteps)
+      refuse(parts[i].paths[0],
+             fmt::format("{} exceeds the limit of 2^24 steps for a file among several", name));
     pieces.push_back(
         {i, &parts[i], *axis,
          axis->labels.empty() ? std::nullopt : time_units(axis->units, axis->attributes)});

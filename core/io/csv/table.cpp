@@ -107,10 +107,10 @@ std::vector<bool> clear_text_columns(std::vector<Row>& rows) {
 /// The last row above the values that is as wide as they are, and doesn't just give their units.
 const Row* find_header(const std::vector<Row>& above, std::size_t width) {
   const Row* header = nullptr;
-  for (auto row = above.rbegin(); row != above.rend(); ++row) {
-    const bool wide = row->cells.size() >= width;
-    if (wide && names_axis(*row)) return &*row;
-    if (wide && (header == nullptr || holds_values(*header))) header = &*row;
+  for (const Row& row : above) {
+    if (row.cells.size() < width) continue;
+    if (header == nullptr || names_axis(row) || (!names_axis(*header) && !holds_values(row)))
+      header = &row;
   }
   return header;
 }

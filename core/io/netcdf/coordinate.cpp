@@ -46,6 +46,8 @@ void make_geographic(Axis& axis, std::vector<double>& ends, io::Notices& notices
     axis.units.clear();
     return;
   }
+  if (axis.units.empty())
+    notices.push_back(fmt::format("{} has no units; degrees are assumed.", axis.name));
   for (double& v : axis.values) v *= factor;
   for (double& v : ends) v *= factor;
   axis.units = longitude ? "degrees_east" : "degrees_north";
