@@ -7,6 +7,7 @@ include(cmake/Embed.cmake)
 add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(views)
+add_subdirectory(app)
 add_subdirectory(plugins)
 
 if(BUILD_TESTING)

@@ -6,12 +6,6 @@
 
 namespace sounder::gpu {
 
-/// This machine has no NVIDIA GPU that could be used, as opposed to one that failed.
-class NoDevice : public DeviceError {
- public:
-  using DeviceError::DeviceError;
-};
-
 /// Throws DeviceError. `memory_cap`, if not 0, stands in for the device's free memory.
 std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_cap = 0);
 

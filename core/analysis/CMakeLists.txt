@@ -1,2 +1,2 @@
-add_library(sounder_analysis STATIC scene.cpp statistics.cpp)
-target_link_libraries(sounder_analysis PUBLIC sounder_state sounder_geo)
+add_library(sounder_analysis STATIC scene.cpp statistics.cpp write_field.cpp)
+target_link_libraries(sounder_analysis PUBLIC sounder_state sounder_geo PRIVATE sounder_writers)

@@ -46,6 +46,16 @@ Task<Request> moments_request(const Scene& scene, Expr value, Highlight highligh
 
 }  // namespace
 
+Task<Window> pair_ranges(Session& session, Cells cells, Expr x, Expr y) {
+  if (!y) y = x;
+  const auto of_x = session.ask(Request::moments(cells, where_present(x, y)));
+  const auto of_y = session.ask(Request::moments(cells, where_present(y, x)));
+  Window ranges;
+  ranges.x = range_of((co_await of_x).moments);
+  ranges.y = range_of((co_await of_y).moments);
+  co_return ranges;
+}
+
 Task<SelectionReport> report_selection(Session& session, Document document, bool every_variable) {
   SelectionReport report;
   const Scene scene = co_await Scene::make(session, document, "");

@@ -4,6 +4,9 @@
 
 namespace sounder {
 
+/// The ranges of `x` and of `y`, which may be null, over the cells where both are present.
+Task<Window> pair_ranges(Session& session, Cells cells, Expr x, Expr y);
+
 struct FieldStatistics {
   std::string name;
   std::string units;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace sounder {
@@ -9,5 +11,12 @@ struct EmbeddedFile {
   const char* path;
   const char* text;
 };
+
+inline const char* text_of(const std::vector<EmbeddedFile>& files, const std::string& path) {
+  for (const EmbeddedFile& file : files) {
+    if (file.path == path) return file.text;
+  }
+  throw std::logic_error(path + " is not embedded");
+}
 
 }  // namespace sounder

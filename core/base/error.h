@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <stdexcept>
 
 namespace sounder {
@@ -21,5 +22,16 @@ class Cancelled : public std::runtime_error {
  public:
   Cancelled() : std::runtime_error("cancelled") {}
 };
+
+/// Whether `error`, which may be null, is of that class.
+template <class Error>
+bool is_error(const std::exception_ptr& error) {
+  try {
+    if (error) std::rethrow_exception(error);
+  } catch (const std::exception& thrown) {
+    return dynamic_cast<const Error*>(&thrown) != nullptr;
+  }
+  return false;
+}
 
 }  // namespace sounder

@@ -12,6 +12,12 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// This machine has no GPU that could be used, as opposed to one that failed.
+class NoDevice : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 /// Bytes that have crossed between host and device.
 struct Traffic {
   std::uint64_t to_device = 0;

@@ -113,7 +113,10 @@ void Engine::work() {
 bool Engine::take_orders() {
   std::unique_lock lock(mutex_);
   busy_ = !running_.empty();
-  if (!busy_) changed_.notify_all();
+  if (!busy_) {
+    status_.busy_since.reset();
+    changed_.notify_all();
+  }
   changed_.wait(lock, [&] {
     return quitting_ || busy_ || cancelling_ || !closed_.empty() ||
            (holds_ == 0 && !waiting_.empty());
@@ -144,6 +147,11 @@ bool Engine::take_orders() {
     running.order = std::move(order);
     running.start = now;
     if (running.session) running.replaced = std::move(running.session);
+  }
+  lock.lock();
+  status_.busy_since.reset();
+  for (const auto& [channel, running] : running_) {
+    status_.busy_since = std::min(running.start, status_.busy_since.value_or(now));
   }
   return true;
 }
@@ -203,6 +211,7 @@ void Engine::recover(const std::exception_ptr& error) {
   {
     const std::lock_guard lock(mutex_);
     status_.fallback_reason = describe(error);
+    status_.device_failed = !is_error<NoDevice>(error);
   }
   use_backend(options_.fallback);  // the running jobs start over
 }

@@ -45,8 +45,12 @@ class Engine {
     std::string hardware;
     /// Why the fallback is in use, if it is.
     std::string fallback_reason;
+    /// The reason is a fault, and not just a machine without a device.
+    bool device_failed = false;
     Traffic traffic;
     double progress = 0;
+    /// Since when the oldest running job runs.
+    std::optional<std::chrono::steady_clock::time_point> busy_since;
   };
 
   /// One output, such as a view's picture. It has one running job and one waiting job, which newer

@@ -147,6 +147,10 @@ Expr both(const Expr& a, const Expr& b) {
   return operation(Op::logical_and, {a, b});
 }
 
+Expr where_present(const Expr& value, const Expr& other) {
+  return operation(Op::choose, {operation(Op::is_missing, {other}), constant(NAN), value});
+}
+
 Grid common_grid(const std::vector<Expr>& expressions) {
   Grid grid;
   for (const Expr& expr : expressions) {

@@ -54,6 +54,9 @@ Expr reduction(Statistic statistic, const Expr& operand);
 /// Both conditions; either may be null, which stands for all cells.
 Expr both(const Expr& a, const Expr& b);
 
+/// `value`, but missing wherever `other` is.
+Expr where_present(const Expr& value, const Expr& other);
+
 /// The grid on which the expressions meet. Null ones are skipped.
 Grid common_grid(const std::vector<Expr>& expressions);
 

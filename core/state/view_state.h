@@ -43,8 +43,10 @@ struct ScatterState {
   std::string y;
   /// Empty: by density.
   std::string color;
-  /// For `color`.
-  ColorScale scale;
+  ColorScale field_scale;
+  ColorScale density_scale{"density", true};
+
+  ColorScale& scale() { return color.empty() ? density_scale : field_scale; }
 
   bool operator==(const ScatterState&) const = default;
 };

@@ -62,7 +62,7 @@ bool available(benchmark::State& state, const Target& target) {
   try {
     state.SetLabel(target.backend()->description());
     return true;
-  } catch (const gpu::NoDevice& absent) {
+  } catch (const NoDevice& absent) {
     state.SkipWithError((std::string("skipped: ") + absent.what()).c_str());
     return false;
   }

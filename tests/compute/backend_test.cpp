@@ -9,7 +9,7 @@ namespace sounder::test {
 void BackendTest::SetUp() {
   try {
     backend_ = GetParam() == "cpu" ? make_cpu_backend() : gpu::make_cuda_backend();
-  } catch (const gpu::NoDevice& absent) {
+  } catch (const NoDevice& absent) {
     GTEST_SKIP() << absent.what();
   }
   limit_memory(0);

@@ -39,7 +39,7 @@ TEST(Device, GivesWayToTheCpuWhenItsMemoryRunsOut) {
   std::shared_ptr<Backend> small;
   try {
     small = gpu::make_cuda_backend(1 << 20);
-  } catch (const gpu::NoDevice& absent) {
+  } catch (const NoDevice& absent) {
     GTEST_SKIP() << absent.what();
   }
   // First the fields don't fit; then they do, but the bins don't.

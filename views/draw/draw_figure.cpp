@@ -68,7 +68,7 @@ class Drawing {
   void brushes(const std::vector<Selection>& selections) {
     for (const Selection& selection : selections) {
       for (const Step& step : selection.steps) {
-        const Brush* brush = selection.visible ? brush_on(figure_, step) : nullptr;
+        const Brush* brush = selection.visible ? figure_.brush_of(step) : nullptr;
         if (brush == nullptr || brush->points.empty()) continue;
         Polyline ring = brush->outline();
         ring.push_back(ring.front());
@@ -267,12 +267,6 @@ void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,
   painter.setPen(theme.faint_ink);
   painter.drawText(all.adjusted(24, 12, -24, -12), Qt::AlignCenter | Qt::TextWordWrap,
                    QString::fromStdString(text));
-}
-
-const Brush* brush_on(const Figure& figure, const Step& step) {
-  const auto* brush = std::get_if<Brush>(&step.test);
-  const bool matches = brush != nullptr && brush->x == figure.x.expression && brush->y == figure.y.expression;
-  return matches ? brush : nullptr;
 }
 
 }  // namespace sounder

@@ -14,7 +14,4 @@ void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placemen
 /// A message in place of a figure.
 void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme, const std::string& text);
 
-/// The step's brush, if it was drawn in the figure's coordinates.
-const Brush* brush_on(const Figure& figure, const Step& step);
-
 }  // namespace sounder

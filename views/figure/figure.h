@@ -77,7 +77,7 @@ struct Figure {
   /// The line under the title, before the tallies.
   std::string summary;
   std::vector<Tally> tallies;
-  /// Something that the user should know; with no rasters or curves, why there is no plot.
+  /// Something that the user should know, written across the foot of the plot.
   std::string remark;
 
   Scale x;
@@ -107,7 +107,12 @@ struct Figure {
   /// The indices that a click at a point chooses. Any thread.
   std::function<std::map<std::string, Index>(Point)> pick;
 
-  bool has_plot() const { return !rasters.empty() || !curves.empty(); }
+  /// The step's brush, if it was drawn in this figure's coordinates.
+  const Brush* brush_of(const Step& step) const {
+    const auto* brush = std::get_if<Brush>(&step.test);
+    const bool matches = brush != nullptr && brush->x == x.expression && brush->y == y.expression;
+    return matches ? brush : nullptr;
+  }
   /// What a camera's window must be in, to apply to this figure.
   std::array<std::string, 2> coordinates() const {
     return {x.label + x.expression, y.label + y.expression};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/statistics.h"
 #include "core/base/text.h"
 #include "core/lang/parser.h"
 #include "views/figure/axis_labels.h"
@@ -14,11 +15,8 @@ Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y) 
   plot.x = co_await scene.field(x);
   plot.y = co_await scene.field(y);
   const Cells cells = scene.cells({plot.x, plot.y});
-  const auto x_range = scene.session().ask(Request::moments(cells, plot.x));
-  const auto y_range = scene.session().ask(Request::moments(cells, plot.y));
   Figure& figure = plot.figure;
-  figure.extent.x = range_of((co_await x_range).moments);
-  figure.extent.y = range_of((co_await y_range).moments);
+  figure.extent = co_await pair_ranges(scene.session(), cells, plot.x, plot.y);
   figure.x.label = caption(plot.x, x);
   figure.y.label = caption(plot.y, y);
   figure.x.expression = x;

@@ -31,7 +31,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   Expr color;
   if (!state.color.empty()) color = co_await scene.field(state.color);
   const Cells cells = scene.cells({plot.x, plot.y, color});
-  if (color) figure.color_bar = co_await field_color_bar(scene, state.color, color, cells, state.scale);
+  if (color) figure.color_bar = co_await field_color_bar(scene, state.color, color, cells, state.scale());
   const std::vector<Highlight> highlights = co_await scene.highlights();
 
   const Placement placement =
@@ -48,9 +48,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   const auto points = session.ask(request);
   std::vector<Session::Pending> sum_and_count;
   if (color) {
-    const Expr x_if_colored = operation(
-        Op::choose, {operation(Op::is_missing, {color}), constant(NAN), plot.x});
-    sum_and_count = {weighted(plot.x, color), weighted(x_if_colored, nullptr)};
+    sum_and_count = {weighted(plot.x, color), weighted(where_present(plot.x, color), nullptr)};
   }
   const Highlighted selected(scene, highlights, request);
 
@@ -65,7 +63,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
     picture.paint(all.buffer, tint_look(kUncolored, radius));
     picture.paint(sums.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map, counts.buffer);
   } else {
-    figure.color_bar = make_color_bar("points per pixel", HistogramState().scale,
+    figure.color_bar = make_color_bar("points per pixel", state.scale(),
                                       summarize(session, all.buffer));
     picture.paint(all.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map);
   }

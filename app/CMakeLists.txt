@@ -1,0 +1,18 @@
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+add_compile_definitions(SOUNDER_VERSION="${PROJECT_VERSION}")
+
+add_library(sounder_window STATIC
+  backends.cpp
+  window/activity_bar.cpp window/appearance.cpp window/application.cpp window/file_information.cpp
+  window/main_window.cpp window/menus.cpp window/message_bar.cpp window/opener.cpp
+  window/selection_panel.cpp window/slider_panel.cpp window/statistics_panel.cpp
+  window/variable_panel.cpp window/view_area.cpp)
+target_link_libraries(sounder_window PUBLIC sounder_views sounder_cpu sounder_gpu sounder_io)
+target_precompile_headers(sounder_window PRIVATE <QBoxLayout> <QLabel> <QMainWindow> <any> <thread>)
+
+add_executable(sounder
+  main.cpp
+  cli/call.cpp cli/command_line.cpp cli/eval.cpp cli/hist.cpp cli/info.cpp cli/render.cpp
+  cli/stats.cpp cli/values.cpp)
+target_link_libraries(sounder PRIVATE sounder_window nlohmann_json::nlohmann_json CLI11::CLI11)

@@ -1,0 +1,128 @@
+#include "app/cli/call.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "app/backends.h"
+#include "app/cli/values.h"
+#include "core/base/error.h"
+
+namespace sounder::cli {
+namespace {
+
+constexpr auto kRepeatable = Option::Use::repeatable;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first signal lets the job stop and remove its temporary file; a second ends the program.
+void note_interrupt(int signal) {
+  interrupted = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+Source source_of(const Arguments& arguments) {
+  Source source{arguments.files};
+  for (const std::string& text : arguments.all("--role")) {
+    const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
+    source.roles[axis] = static_cast<Role>(parse_choice("--role", role, {"x", "y", "z", "time", "band", "other"}));
+  }
+  for (const std::string& text : arguments.all("--missing")) {
+    const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
+    source.missing_values[variable] = parse_numbers("--missing", value, {1})[0];
+  }
+  for (const std::string& file : arguments.files) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(file, arguments.get("--out"), absent)) {
+      throw UsageError(fmt::format("--out '{}' would replace an input", arguments.get("--out")));
+    }
+  }
+  return source;
+}
+
+std::string plain(const Json& value) {
+  if (value.is_string()) return value;
+  if (!value.is_number_float()) return value.dump();
+  const double number = value;
+  return std::isnan(number) ? "undefined" : fmt::format("{:.9g}", number);
+}
+
+}  // namespace
+
+std::vector<Option> data_flags() {
+  return {{"--at", "DIM=I[:J]", "Keep these indices of a dimension, from 0, both ends included", kRepeatable},
+          {"--where", "EXPR", "Keep cells where the expression holds", kRepeatable},
+          {"--lasso", "'X,Y=x1,y1 x2,y2 ...'", "Keep cells whose X and Y lie inside the polygon", kRepeatable},
+          {"--role", "DIM=ROLE", "Take a dimension for x, y, z, time, band or other", kRepeatable},
+          {"--missing", "VAR=VALUE", "Count one more stored value as missing", kRepeatable},
+          {"--json", "", "Print one JSON object instead of a table"}};
+}
+
+std::vector<Option> engine_flags() {
+  return {{"--backend", "auto|cpu|cuda", "What to compute on; auto falls back to the CPU"},
+          {"--memory-limit", "SIZE", "The most host memory for cached fields, such as 256M or 8G"}};
+}
+
+Engine::Options chosen_engine(const Arguments& arguments) {
+  const std::string backend = arguments.get("--backend", "auto");
+  parse_choice("--backend", backend, {"auto", "cpu", "cuda"});
+  const bool limited = arguments.has("--memory-limit");
+  return engine_options(backend, limited ? parse_size("--memory-limit", arguments.get("--memory-limit")) : 0);
+}
+
+Call::Call(const Arguments& arguments) : arguments_(arguments), engine_(chosen_engine(arguments)) {
+  for (const std::string& text : arguments.all("--where")) document_.narrowing.push_back({Combine::intersect, text});
+  for (const std::string& text : arguments.all("--lasso")) {
+    document_.narrowing.push_back({Combine::intersect, parse_lasso(text)});
+  }
+  document_.source = source_of(arguments);
+  document_.data = open_dataset(document_.source);
+  for (const std::string& text : arguments.all("--at")) parse_cut(text, data(), document_.cuts);
+}
+
+void Call::run(const std::function<Task<bool>(Session&)>& job) {
+  for (const std::string& notice : data().notices) fmt::print(stderr, "sounder: notice: {}\n", notice);
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
+  Engine engine(engine_);
+  constexpr int kQuietTicks = 5;
+  int ticks = 0;
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  const auto clear_progress = [&] {
+    if (on_terminal && ticks > kQuietTicks) fmt::print(stderr, "\r     \r");
+  };
+  try {
+    engine.run<bool>(job, [&] {
+      if (interrupted != 0) engine.cancel_all();
+      if (++ticks > kQuietTicks && on_terminal) fmt::print(stderr, "\r{:3.0f}%", 100 * engine.status().progress);
+    });
+  } catch (const UsageError& error) {
+    clear_progress();
+    throw UsageError(fmt::format("{}: {}", arguments_.files.front(), error.what()));
+  } catch (const std::exception&) {
+    clear_progress();
+    throw;
+  }
+  clear_progress();
+  if (const Engine::Status status = engine.status(); status.device_failed) {
+    fmt::print(stderr, "sounder: notice: computed on the CPU, because {}\n", status.fallback_reason);
+  }
+}
+
+void Call::run(const std::string& subject, const std::function<Task<bool>(const Scene&)>& job) {
+  run([&](Session& session) -> Task<bool> {
+    const Scene scene = co_await Scene::make(session, document_, subject);
+    co_return co_await job(scene);
+  });
+}
+
+void Call::print(const Json& result) const {
+  if (wants_json()) {
+    fmt::print("{}\n", result.dump(2, ' ', false, Json::error_handler_t::replace));
+    return;
+  }
+  for (const auto& [key, value] : result.items()) fmt::print("{:<8} {}\n", key, plain(value));
+}
+
+}  // namespace sounder::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/subcommand.h"
+#include "core/analysis/scene.h"
+#include "core/compute/engine.h"
+
+namespace sounder::cli {
+
+using Json = nlohmann::ordered_json;
+
+// The options that all subcommands have.
+std::vector<Option> data_flags();
+std::vector<Option> engine_flags();
+
+Engine::Options chosen_engine(const Arguments& arguments);
+
+/// What every subcommand starts from: the data set as the common options cut and narrow it.
+class Call {
+ public:
+  /// Throws DataError or UsageError.
+  explicit Call(const Arguments& arguments);
+
+  Document& document() { return document_; }
+  const Dataset& data() const { return *document_.data; }
+
+  /// Runs a job, with progress on a terminal. An interrupt cancels it. Throws what it throws.
+  void run(const std::function<Task<bool>(Session&)>& job);
+  /// The same with a scene whose main field is `subject`.
+  void run(const std::string& subject, const std::function<Task<bool>(const Scene&)>& job);
+
+  /// The object for `--json`, else a line for each of its members.
+  void print(const Json& result) const;
+  bool wants_json() const { return arguments_.has("--json"); }
+
+ private:
+  const Arguments& arguments_;
+  Engine::Options engine_;
+  Document document_;
+};
+
+}  // namespace sounder::cli

@@ -1,0 +1,109 @@
+#include "app/cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <filesystem>
+
+#include "app/cli/call.h"
+#include "app/window/application.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace sounder::cli {
+namespace {
+
+constexpr int kDataProblem = 1;
+constexpr int kWrongCall = 2;
+constexpr int kInterrupted = 130;
+
+std::string shell_line(int argc, char** argv) {
+  constexpr const char* kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
+  std::string line = "sounder";
+  for (int i = 1; i < argc; ++i) {
+    const std::string word = argv[i];
+    const bool plain = !word.empty() && word.find_first_not_of(kPlain) == std::string::npos;
+    line += plain ? " " : " '";
+    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    if (!plain) line += '\'';
+  }
+  return line;
+}
+
+void declare(CLI::App& app, const std::vector<Option>& options, const std::string& group, Arguments& arguments) {
+  for (const Option& option : options) {
+    const auto record = [&arguments, name = option.name](const std::string& value) {
+      arguments.options[name].push_back(value);
+    };
+    CLI::Option* added = option.value.empty() ? app.add_flag(option.name) : app.add_option(option.name);
+    added->description(option.help)->group(group)->each(record);
+    if (option.value.empty()) continue;
+    added->type_name(option.value)->required(option.use == Option::Use::required);
+    if (option.use == Option::Use::repeatable) added->take_all();
+  }
+}
+
+/// Throws UsageError for a first word that is more likely a mistyped subcommand than a file.
+void check_first_word(const std::string& word, const std::vector<Subcommand>& subcommands, bool alone) {
+  std::vector<std::string> names;
+  names.reserve(subcommands.size());
+  for (const Subcommand& subcommand : subcommands) names.push_back(subcommand.name);
+  std::error_code unreadable;
+  const bool known = std::find(names.begin(), names.end(), word) != names.end();
+  if (known || word.starts_with('-') || word.find_first_of("./") != std::string::npos ||
+      std::filesystem::exists(word, unreadable)) {
+    return;
+  }
+  throw UsageError(fmt::format("there is no subcommand{} '{}'.{}", alone ? " or file" : "", word, suggest(word, names)));
+}
+
+int dispatch(int argc, char** argv) {
+  const std::vector<Subcommand> subcommands{info_command(), stats_command(), hist_command(), eval_command(),
+                                            render_command()};
+  if (argc > 1) check_first_word(argv[1], subcommands, argc == 2);
+  Arguments arguments{{}, {}, shell_line(argc, argv)};
+  CLI::App app("Explores large gridded data. Without a subcommand, opens the window.", "sounder");
+  app.set_version_flag("--version", "sounder " SOUNDER_VERSION);
+  app.require_subcommand(0, 1);
+  app.add_option("FILE", arguments.files, "The files of a data set to show")->type_name("");
+  declare(app, engine_flags(), "Options", arguments);
+  for (const Subcommand& subcommand : subcommands) {
+    CLI::App* own = app.add_subcommand(subcommand.name, subcommand.help);
+    own->add_option("FILE", arguments.files, "One data set: a file, a time series, or files on one grid")
+        ->type_name("")
+        ->required();
+    declare(*own, subcommand.options, "Options", arguments);
+    declare(*own, data_flags(), "Common options", arguments);
+    declare(*own, engine_flags(), "Common options", arguments);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}. See --help.", error.what()));
+  }
+  for (const Subcommand& subcommand : subcommands) {
+    if (!app.got_subcommand(subcommand.name)) continue;
+    subcommand.run(arguments);
+    if (std::fflush(stdout) != 0) throw DataError("standard output can't be written");
+    return 0;
+  }
+  return run_window(arguments.files, chosen_engine(arguments));
+}
+
+}  // namespace
+
+int run(int argc, char** argv) {
+  try {
+    return dispatch(argc, argv);
+  } catch (const std::exception&) {
+    const std::exception_ptr error = std::current_exception();
+    fmt::print(stderr, "sounder: {}\n", describe(error));
+    if (is_error<Cancelled>(error)) return kInterrupted;
+    return is_error<UsageError>(error) ? kWrongCall : kDataProblem;
+  }
+}
+
+}  // namespace sounder::cli

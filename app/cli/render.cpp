@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+
+#include <QGuiApplication>
+
+#include "app/cli/call.h"
+#include "app/cli/values.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/state/commands.h"
+#include "core/state/defaults.h"
+#include "views/draw/export.h"
+
+namespace sounder::cli {
+namespace {
+
+/// Tells which options a view has taken, so that one which it would ignore can be refused.
+class ViewOptions {
+ public:
+  explicit ViewOptions(const Arguments& arguments) : arguments_(arguments) {}
+
+  std::optional<std::string> take(const std::string& name) {
+    taken_.insert(name);
+    return arguments_.has(name) ? std::optional(arguments_.get(name)) : std::nullopt;
+  }
+
+  void take(const std::string& name, std::string& value) { value = take(name).value_or(value); }
+
+  template <class Enum>
+  void take(const std::string& name, Enum& value, const std::vector<std::string>& choices) {
+    if (const auto text = take(name)) value = static_cast<Enum>(parse_choice(name, *text, choices));
+  }
+
+  void take(ColorScale& scale) {
+    take("--colormap", scale.map);
+    color_map(scale.map);
+    take("--scale", scale.logarithmic, {"linear", "log"});
+    const std::string range = take("--color-range").value_or("slice");
+    if (range == "slice") return;
+    scale.range = range == "variable" ? ColorScale::Range::variable : ColorScale::Range::typed;
+    if (range == "variable") return;
+    const std::vector<double> ends = parse_numbers("--color-range", range, {2});
+    scale.typed = {ends[0], ends[1]};
+  }
+
+  void refuse_others(const std::vector<Option>& options, const std::string& view) const {
+    for (const Option& option : options) {
+      if (arguments_.has(option.name) && !taken_.contains(option.name)) {
+        throw UsageError(fmt::format("{} has no meaning for --view {}", option.name, view));
+      }
+    }
+  }
+
+ private:
+  const Arguments& arguments_;
+  std::set<std::string> taken_;
+};
+
+std::vector<Option> view_options() {
+  return {{"--var", "V", "slice, profile: a variable or an expression"},
+          {"--x", "X", "scatter, hist2d, ts: the horizontal field"},
+          {"--y", "Y", "scatter, hist2d, ts: the vertical field"},
+          {"--color", "C", "scatter: colour by this field instead of density"},
+          {"--plane", "xy|xz|yz", "slice: a map or a vertical section"},
+          {"--rgb", "R,G,B", "slice: three fields as a composite"},
+          {"--projection", "NAME", "slice: auto, grid, plate-carree, north-polar, south-polar or equal-area"},
+          {"--no-coastlines", "", "slice: leave coastlines out"},
+          {"--no-graticule", "", "slice: leave meridians and parallels out"},
+          {"--bins", "NX[,NY]", "hist2d, ts: how many bins, up to 4096 a side"},
+          {"--weight", "area|volume|EXPR", "hist2d, ts: sum this instead of counting cells"},
+          {"--along", "DIM", "profile: the axis to follow"},
+          {"--colormap", "NAME", "viridis, magma, hsv, blue-red, brown-green, ocean, density or grey"},
+          {"--scale", "linear|log", "How values map to colours"},
+          {"--color-range", "slice|variable|LO,HI", "What the colours span"}};
+}
+
+ViewState slice(ViewOptions& options, const Document& document) {
+  SliceState state = default_slice(*document.data);
+  const auto variable = options.take("--var");
+  state.variable = variable.value_or(state.variable);
+  options.take("--plane", state.plane, {"xy", "xz", "yz"});
+  const bool band_chosen = std::any_of(document.cuts.begin(), document.cuts.end(), [&](const auto& cut) {
+    return document.data->find_axis(cut.first)->role == Role::band;
+  });
+  if (variable || band_chosen || state.plane != SliceState::Plane::xy) state.composite = false;
+  if (const auto rgb = options.take("--rgb")) {
+    std::copy_n(parse_fields("--rgb", *rgb, 3).begin(), 3, state.channels.begin());
+    state.composite = true;
+  }
+  options.take("--projection", state.map, {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
+  state.coastlines = !options.take("--no-coastlines");
+  state.graticule = !options.take("--no-graticule");
+  options.take(state.scale);
+  return state;
+}
+
+ViewState scatter(ViewOptions& options, const Document& document) {
+  ScatterState state = default_scatter(*document.data);
+  options.take("--x", state.x);
+  options.take("--y", state.y);
+  options.take("--color", state.color);
+  options.take(state.scale());
+  return state;
+}
+
+ViewState histogram_from(HistogramState state, ViewOptions& options) {
+  options.take("--x", state.x);
+  options.take("--y", state.y);
+  options.take("--weight", state.weight);
+  if (const auto bins = options.take("--bins")) {
+    std::tie(state.x_bins, state.y_bins) = parse_bins("--bins", *bins, HistogramState::kMostBins);
+  }
+  options.take(state.scale);
+  return state;
+}
+
+ViewState histogram(ViewOptions& options, const Document& document) {
+  return histogram_from(default_histogram(*document.data), options);
+}
+
+ViewState temperature_salinity(ViewOptions& options, const Document& document) {
+  std::optional<HistogramState> state = temperature_salinity_diagram(*document.data);
+  if (!state && !(options.take("--x") && options.take("--y"))) {
+    throw UsageError("no salinity and temperature were recognised; name them with --x and --y");
+  }
+  return histogram_from(state.value_or(HistogramState{.weight = "volume", .isopycnals = true}), options);
+}
+
+ViewState profile(ViewOptions& options, const Document& document) {
+  ProfileState state{default_slice(*document.data).variable};
+  options.take("--var", state.variable);
+  options.take("--along", state.along);
+  return state;
+}
+
+FigureSize size_of_figure(const std::string& text) {
+  const std::string lower = to_lower(text);
+  const std::vector<std::string_view> sides = split(lower, 'x');
+  const auto side = [](std::string_view digits) {
+    return static_cast<int>(std::clamp<Index>(parse_integer(digits).value_or(0), 0, 1 << 30));
+  };
+  if (sides.size() != 2 || side(sides[0]) == 0 || side(sides[1]) == 0) {
+    throw UsageError(fmt::format("--size '{}': expected pixels as WxH, such as 1600x1000", text));
+  }
+  return figure_size_for(side(sides[0]), side(sides[1]));
+}
+
+void run(const Arguments& arguments) {
+  constexpr std::array kViews{slice, scatter, histogram, temperature_salinity, profile};
+  const std::string kind = arguments.get("--view", "slice");
+  const auto make_state = kViews.at(parse_choice("--view", kind, {"slice", "scatter", "hist2d", "ts", "profile"}));
+  const FigureSize size = size_of_figure(arguments.get("--size", "1600x1000"));
+  const std::string path = arguments.get("--out");
+  check_figure_path(path);
+
+  Call call(arguments);
+  Document& document = call.document();
+  ViewOptions options(arguments);
+  document.views = {{1, make_state(options, document), arguments.get("--title")}};
+  options.refuse_others(view_options(), kind);
+  for (const std::string& condition : arguments.all("--highlight")) {
+    commands::add_selection().apply(document);
+    commands::select({Combine::replace, condition}).apply(document);
+    document.selections.back().name = condition;
+  }
+
+  // Qt needs an application for its fonts, but this one needs no display.
+  std::array<std::string, 3> words{"sounder", "-platform", "offscreen"};
+  std::array<char*, 3> argv{words[0].data(), words[1].data(), words[2].data()};
+  int argc = argv.size();
+  qunsetenv("DISPLAY");
+  qunsetenv("QT_QPA_PLATFORMTHEME");
+  const QGuiApplication application(argc, argv.data());
+  Figure figure;
+  call.run([&](Session& session) -> Task<bool> {
+    figure = co_await export_view(session, document, 1, size, path);
+    co_return true;
+  });
+  if (!figure.remark.empty()) fmt::print(stderr, "sounder: notice: {}\n", figure.remark);
+  if (call.wants_json()) call.print(Json::object());
+}
+
+}  // namespace
+
+Subcommand render_command() {
+  std::vector<Option> options{{"--view", "slice|scatter|hist2d|ts|profile", "What to draw; ts is a temperature-salinity diagram"},
+                              {"--out", "F.png|F.svg|F.pdf", "Where to write it", Option::Use::required},
+                              {"--size", "WxH", "In pixels; 1600x1000 by default"},
+                              {"--title", "T", "The figure's title"},
+                              {"--highlight", "EXPR", "Mark these cells as a selection", Option::Use::repeatable}};
+  for (Option& option : view_options()) options.push_back(std::move(option));
+  return {"render", "Draw a figure, with no display", std::move(options), run};
+}
+
+}  // namespace sounder::cli

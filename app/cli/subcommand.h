@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sounder::cli {
+
+struct Option {
+  enum class Use { optional, required, repeatable };
+
+  /// With its dashes.
+  std::string name;
+  /// What its value is called in the help. Empty for a flag.
+  std::string value;
+  std::string help;
+  Use use = Use::optional;
+};
+
+/// A call, as text.
+struct Arguments {
+  std::vector<std::string> files;
+  std::map<std::string, std::vector<std::string>> options;
+  /// The whole call, quoted for a shell.
+  std::string line;
+
+  bool has(const std::string& name) const { return options.contains(name); }
+  std::string get(const std::string& name, const std::string& otherwise = "") const {
+    return has(name) ? options.at(name).back() : otherwise;
+  }
+  std::vector<std::string> all(const std::string& name) const {
+    return has(name) ? options.at(name) : std::vector<std::string>();
+  }
+};
+
+struct Subcommand {
+  std::string name;
+  std::string help;
+  /// Besides those that all have.
+  std::vector<Option> options;
+  std::function<void(const Arguments&)> run;
+};
+
+// Each in its own file.
+Subcommand info_command();
+Subcommand stats_command();
+Subcommand hist_command();
+Subcommand eval_command();
+Subcommand render_command();
+
+}  // namespace sounder::cli

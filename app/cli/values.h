@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/state/document.h"
+
+/// The values of options. Each function throws UsageError, naming `option`.
+namespace sounder::cli {
+
+/// "256M", "8G", "1.5GB": bytes, in powers of 1024.
+std::size_t parse_size(const std::string& option, const std::string& text);
+/// Finite numbers between commas, as many as one of `counts`.
+std::vector<double> parse_numbers(const std::string& option, const std::string& text,
+                                  const std::vector<std::size_t>& counts);
+/// "NX" or "NX,NY", each from 1 to `most`. One number stands for both.
+std::pair<int, int> parse_bins(const std::string& option, const std::string& text, Index most);
+/// Its position among `choices`.
+int parse_choice(const std::string& option, const std::string& text, const std::vector<std::string>& choices);
+/// "NAME=VALUE", parted at the last '='. `form` shows the user how it is written.
+std::pair<std::string, std::string> parse_pair(const std::string& option, const std::string& text,
+                                               const std::string& form);
+/// Expressions between commas, of which those in brackets or backquotes part nothing.
+std::vector<std::string> parse_fields(const std::string& option, const std::string& text, std::size_t count);
+
+/// Adds "DIM=I" or "DIM=I:J" to `cuts`.
+void parse_cut(const std::string& text, const Dataset& data, Scope& cuts);
+/// "X,Y=x1,y1 x2,y2 x3,y3".
+Brush parse_lasso(const std::string& text);
+
+}  // namespace sounder::cli

@@ -1,0 +1,58 @@
+#include "app/window/application.h"
+
+#include <QApplication>
+#include <QOpenGLContext>
+#include <QSurfaceFormat>
+#include <cstdio>
+
+#include "app/window/main_window.h"
+
+namespace sounder {
+namespace {
+
+constexpr const char* kWithoutWindow = "The subcommands, render among them, work without one: see --help.";
+
+/// Qt would abort where it finds no display.
+void exit_on_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+  if (type != QtFatalMsg) {
+    std::fprintf(stderr, "sounder: %s\n", qUtf8Printable(message));
+    return;
+  }
+  std::fprintf(stderr, "sounder: the window needs a display, and none could be opened. %s\n", kWithoutWindow);
+  std::_Exit(1);
+}
+
+}  // namespace
+
+void prepare_qt() {
+  QSurfaceFormat format;
+  format.setVersion(3, 3);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  format.setStencilBufferSize(8);
+  QSurfaceFormat::setDefaultFormat(format);
+  // Views keep their textures when their docks float.
+  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+  QCoreApplication::setOrganizationName("Sounder");
+  QCoreApplication::setApplicationName("Sounder");
+  QCoreApplication::setApplicationVersion(SOUNDER_VERSION);
+}
+
+int run_window(const std::vector<std::string>& files, Engine::Options engine) {
+  prepare_qt();
+  std::string name = "sounder";
+  char* argv = name.data();
+  int argc = 1;
+  qInstallMessageHandler(exit_on_fatal);
+  const QApplication application(argc, &argv);
+  qInstallMessageHandler(nullptr);
+  const QOpenGLContext* context = QOpenGLContext::globalShareContext();
+  if (context == nullptr || !context->isValid() || context->format().version() < qMakePair(3, 3)) {
+    throw std::runtime_error(std::string("the window needs a display with OpenGL 3.3. ") + kWithoutWindow);
+  }
+  MainWindow window(std::move(engine));
+  if (!files.empty()) window.opener().open({files});
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace sounder

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/compute/engine.h"
+
+namespace sounder {
+
+/// Chooses the OpenGL format. Call it before a QApplication exists.
+void prepare_qt();
+
+/// Shows the window until it is closed, and gives the exit status.
+int run_window(const std::vector<std::string>& files, Engine::Options engine);
+
+}  // namespace sounder

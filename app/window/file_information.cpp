@@ -1,0 +1,150 @@
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTabWidget>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+#include "app/window/opener.h"
+#include "app/window/panels.h"
+#include "core/base/text.h"
+#include "views/widget/icons.h"
+
+namespace sounder {
+namespace {
+
+QString qt(const std::string& text) { return QString::fromStdString(text); }
+
+QTreeWidget* make_table(const QStringList& headings) {
+  auto* table = new QTreeWidget;
+  table->setHeaderLabels(headings);
+  table->setRootIsDecorated(false);
+  table->setAlternatingRowColors(true);
+  table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  return table;
+}
+
+QWidget* notices_page(const Dataset& data) {
+  QStringList paragraphs;
+  for (const std::string& notice : data.notices) paragraphs.append(qt(notice));
+  auto* text = new QPlainTextEdit;
+  text->setPlainText(paragraphs.isEmpty() ? "Nothing had to be assumed in reading this data set." : paragraphs.join("\n\n"));
+  text->setReadOnly(true);
+  return text;
+}
+
+QWidget* attributes_page(const Dataset& data) {
+  constexpr int kLongestShown = 4000;
+  QTreeWidget* tree = make_table({"Name", "Value"});
+  tree->setObjectName("attributes");
+  tree->setRootIsDecorated(true);
+  const auto add = [&](const std::string& name, const std::string& summary, const std::vector<Attribute>& attributes) {
+    auto* owner = new QTreeWidgetItem(tree, {qt(name), qt(summary)});
+    for (const Attribute& attribute : attributes) {
+      const QString value = qt(attribute.value).left(kLongestShown);
+      (new QTreeWidgetItem(owner, {qt(attribute.name), value.simplified()}))->setToolTip(1, plain_tooltip(value));
+    }
+  };
+  add("(global)", data.paths.front(), data.attributes);
+  for (const auto* fields : {&data.variables, &data.auxiliary}) {
+    for (const FieldPtr& field : *fields) add(field->name(), field->grid().describe(), field->info().attributes);
+  }
+  for (const AxisPtr& axis : data.axes) add(axis->name, "axis", axis->attributes);
+  tree->topLevelItem(0)->setExpanded(true);
+  return tree;
+}
+
+class FileInformation final : public QDialog {
+ public:
+  FileInformation(const Document& document, Opener& opener, QWidget* parent)
+      : QDialog(parent), source_(document.source), problem_(new QLabel) {
+    setWindowTitle(name_of(source_));
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(760, 480);
+    const Dataset& data = *document.data;
+    auto* tabs = new QTabWidget;
+    tabs->addTab(notices_page(data), QString("Notices (%1)").arg(data.notices.size()));
+    tabs->addTab(axes_page(data), "Axes");
+    tabs->addTab(missing_page(data), "Missing Values");
+    tabs->addTab(attributes_page(data), "Attributes");
+    if (data.notices.empty()) tabs->setCurrentIndex(1);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this, &opener, before = source_] {
+      if (!take_missing_values()) return;
+      if (source_ != before) opener.open(source_);
+      accept();
+    });
+    problem_->setTextFormat(Qt::PlainText);
+    auto* foot = new QHBoxLayout;
+    foot->addWidget(problem_, 1);
+    foot->addWidget(buttons);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(tabs);
+    layout->addLayout(foot);
+  }
+
+ private:
+  QWidget* axes_page(const Dataset& data) {
+    QTreeWidget* table = make_table({"Axis", "Role", "Size", "First", "Last"});
+    for (const AxisPtr& axis : data.axes) {
+      const auto label = [&](Index i) { return axis->size > 0 ? qt(axis->label(i)) : ""; };
+      auto* item = new QTreeWidgetItem(table, {qt(axis->name), "", QString::number(axis->size), label(0), label(axis->size - 1)});
+      auto* role = new QComboBox;
+      role->setObjectName("role " + qt(axis->name));
+      for (int r = 0; r <= static_cast<int>(Role::other); ++r) role->addItem(qt(std::string(role_name(static_cast<Role>(r)))));
+      role->setCurrentIndex(static_cast<int>(axis->role));
+      connect(role, &QComboBox::currentIndexChanged, this,
+              [this, axis](int chosen) { source_.roles[axis->name] = static_cast<Role>(chosen); });
+      table->setItemWidget(item, 1, role);
+    }
+    return table;
+  }
+
+  QWidget* missing_page(const Dataset& data) {
+    QTreeWidget* table = make_table({"Variable", "A further stored value that counts as missing"});
+    for (const FieldPtr& field : data.variables) {
+      auto* edit = new QLineEdit;
+      edit->setObjectName("missing " + qt(field->name()));
+      edit->setPlaceholderText("none");
+      edit->setFrame(false);
+      if (const auto known = source_.missing_values.find(field->name()); known != source_.missing_values.end()) {
+        edit->setText(QString::number(known->second, 'g', QLocale::FloatingPointShortest));
+      }
+      table->setItemWidget(new QTreeWidgetItem(table, {qt(field->name())}), 1, edit);
+      missing_.emplace_back(field->name(), edit);
+    }
+    return table;
+  }
+
+  bool take_missing_values() {
+    for (const auto& [name, edit] : missing_) {
+      const std::string text = edit->text().trimmed().toStdString();
+      const std::optional<double> value = parse_number(text);
+      if (!text.empty() && !value) {
+        problem_->setText(qt("The missing value of " + name + " is not a number."));
+        return false;
+      }
+      source_.missing_values.erase(name);
+      if (value) source_.missing_values[name] = *value;
+    }
+    return true;
+  }
+
+  Source source_;
+  QLabel* problem_;
+  std::vector<std::pair<std::string, QLineEdit*>> missing_;
+};
+
+}  // namespace
+
+void show_file_information(Workbench& bench, Opener& opener, QWidget* parent) {
+  (new FileInformation(bench.document(), opener, parent))->open();
+}
+
+}  // namespace sounder

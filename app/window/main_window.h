@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "app/window/message_bar.h"
+#include "app/window/opener.h"
+#include "app/window/view_area.h"
+
+namespace sounder {
+
+/// Puts the parts together. They talk to one another only through the workbench.
+class MainWindow final : public QMainWindow {
+ public:
+  explicit MainWindow(Engine::Options engine);
+  ~MainWindow() override;
+
+  Workbench& bench() { return bench_; }
+  Opener& opener() { return opener_; }
+  ViewArea& views() { return *views_; }
+  MessageBar& messages() { return *messages_; }
+
+  /// Asks for a file name, and writes the view there.
+  void export_view(int view);
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  QWidget* make_middle();
+  void add_panels();
+  void announce_data();
+
+  Workbench bench_;
+  Opener opener_;
+  /// One for each export under way.
+  std::list<Engine::Channel> exports_;
+  MessageBar* messages_;
+  ViewArea* views_;
+};
+
+/// In menus.cpp.
+void add_menus(MainWindow& window);
+
+}  // namespace sounder

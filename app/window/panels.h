@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QWidget>
+
+#include "views/widget/workbench.h"
+
+namespace sounder {
+
+class Opener;
+
+// The window's parts, each in its own file. They follow the document by themselves.
+
+/// The data set's variables, with long names, units and shapes.
+QWidget* make_variable_panel(Workbench& bench);
+/// The list of selections, and the line for typing one.
+QWidget* make_selection_panel(Workbench& bench);
+/// The active selection's count and each field's statistics.
+QWidget* make_statistics_panel(Workbench& bench);
+/// A slider, with play, for each level, band and time axis in use.
+QWidget* make_slider_panel(Workbench& bench);
+
+/// Notices, attributes, and corrections to axes and missing values.
+void show_file_information(Workbench& bench, Opener& opener, QWidget* parent);
+
+}  // namespace sounder

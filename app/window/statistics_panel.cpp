@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+#include "app/window/panels.h"
+#include "core/analysis/statistics.h"
+#include "core/base/text.h"
+#include "views/widget/controls.h"
+#include "views/widget/icons.h"
+
+namespace sounder {
+namespace {
+
+constexpr int kColumns = 6;
+
+QString short_number(double value, int digits) {
+  return std::isnan(value) ? "–" : QString::number(value, 'g', digits).replace("e+0", "e").replace("e-0", "e-");
+}
+
+class StatisticsPanel final : public QWidget {
+ public:
+  explicit StatisticsPanel(Workbench& bench)
+      : bench_(bench), channel_(bench.engine()), count_(new QLabel), every_(new QCheckBox), table_(new QTreeWidget) {
+    count_->setObjectName("count");
+    count_->setTextFormat(Qt::PlainText);
+    count_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    count_->setMinimumWidth(1);
+    QFont bold = count_->font();
+    bold.setWeight(QFont::DemiBold);
+    count_->setFont(bold);
+    every_->setText("All variables");
+    every_->setToolTip("Also read the variables that no view shows");
+    every_->hide();
+    table_->setObjectName("statistics");
+    table_->setHeaderLabels({"Field", "Count", "Mean", "Std", "Min", "Max"});
+    table_->setRootIsDecorated(false);
+    table_->setAlternatingRowColors(true);
+    table_->setUniformRowHeights(true);
+    table_->header()->setMinimumSectionSize(30);
+    for (int column = 1; column < kColumns; ++column) table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+
+    QWidget* weight = controls::weight(bench, {[&bench] { return bench.document().weight; },
+                                               [&bench](std::string text) { bench.apply(commands::set_weight(std::move(text))); }});
+    weight->setObjectName("statistics weight");
+    auto* row = new QHBoxLayout;
+    row->addWidget(new QLabel("Weight"));
+    row->addWidget(weight, 1);
+    row->addWidget(every_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 4, 4, 4);
+    layout->setSpacing(4);
+    layout->addWidget(count_);
+    layout->addWidget(table_);
+    layout->addLayout(row);
+    connect(every_, &QCheckBox::clicked, this, [this] { request(); });
+    bench.observe(this, [this] { request(); });
+  }
+
+ private:
+  void showEvent(QShowEvent* /*event*/) override { request(); }
+
+  void request() {
+    const Document& document = bench_.document();
+    setEnabled(document.data != nullptr);
+    if (!document.data || !isVisible()) return;
+    if (shown_data_.lock() != document.data) {
+      shown_data_ = document.data;
+      every_->setChecked(false);
+      count_->clear();
+      table_->clear();
+      table_->header()->resizeSections(QHeaderView::ResizeToContents);
+    }
+    const Selection* active = document.find_selection(document.active);
+    channel_.submit<SelectionReport>(
+        [document, every = every_->isChecked()](Session& session) { return report_selection(session, document, every); },
+        [this, name = active != nullptr ? active->name : ""](const Outcome<SelectionReport>& outcome) {
+          if (outcome.value) {
+            present(*outcome.value, name);
+            return;
+          }
+          count_->setText(QString::fromStdString(describe(outcome.error)));
+          table_->clear();
+        });
+  }
+
+  void present(const SelectionReport& report, const std::string& name) {
+    const double share = 100.0 * static_cast<double>(report.selected) / std::max(1.0, static_cast<double>(report.total));
+    count_->setText(QString::fromStdString(
+        report.selecting ? fmt::format("{}: {} of {} cells ({:.3g}%)", name, format_count(report.selected), format_count(report.total), share)
+                         : fmt::format("All {} cells", format_count(report.total))));
+    every_->setVisible(report.omitted > 0 || every_->isChecked());
+    const auto rows = static_cast<int>(report.fields.size());
+    while (table_->topLevelItemCount() > rows) delete table_->topLevelItem(rows);
+    for (int row = 0; row < rows; ++row) {
+      fill(row < table_->topLevelItemCount() ? *table_->topLevelItem(row) : *new QTreeWidgetItem(table_), report.fields[row]);
+    }
+    // Columns only grow, so that the table keeps still during a drag.
+    const QAbstractItemView* view = table_;
+    for (int column = 0; column < kColumns; ++column) {
+      const int wanted = std::min(view->sizeHintForColumn(column) + 6, column == 0 ? 80 : 120);
+      if (wanted > table_->columnWidth(column)) table_->setColumnWidth(column, wanted);
+    }
+  }
+
+  static void fill(QTreeWidgetItem& item, const FieldStatistics& field) {
+    const Moments moments = field.moments.value_or(Moments{});
+    const std::array values{moments.mean(), moments.deviation(), moments.min(), moments.max()};
+    const QString problem = QString::fromStdString(field.problem);
+    item.setText(0, QString::fromStdString(field.name));
+    item.setText(1, field.moments ? QString::fromStdString(format_count(moments.count)) : "–");
+    item.setToolTip(0, plain_tooltip(QString::fromStdString(caption(field.name, "", field.units))));
+    item.setToolTip(1, problem.isEmpty() ? "" : plain_tooltip(problem));
+    for (int column = 2; column < kColumns; ++column) {
+      item.setText(column, short_number(values.at(column - 2), column == 2 ? 5 : 4));
+      item.setToolTip(column, plain_tooltip(field.moments ? short_number(values.at(column - 2), 12) + " " + QString::fromStdString(field.units) : problem));
+    }
+    for (int column = 1; column < kColumns; ++column) item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+  }
+
+  Workbench& bench_;
+  Engine::Channel channel_;
+  QLabel* count_;
+  QCheckBox* every_;
+  QTreeWidget* table_;
+  std::weak_ptr<const Dataset> shown_data_;
+};
+
+}  // namespace
+
+QWidget* make_statistics_panel(Workbench& bench) { return new StatisticsPanel(bench); }
+
+}  // namespace sounder

@@ -1,0 +1,136 @@
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenu>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+#include "app/window/panels.h"
+#include "core/state/commands.h"
+#include "core/state/defaults.h"
+#include "views/widget/icons.h"
+
+namespace sounder {
+namespace {
+
+class VariablePanel final : public QWidget {
+ public:
+  explicit VariablePanel(Workbench& bench) : bench_(bench), filter_(new QLineEdit), list_(new QTreeWidget) {
+    filter_->setPlaceholderText("Find a variable");
+    filter_->setClearButtonEnabled(true);
+    list_->setObjectName("variables");
+    list_->setHeaderLabels({"Name", "Long name", "Units", "Shape"});
+    list_->setRootIsDecorated(false);
+    list_->setAlternatingRowColors(true);
+    list_->setUniformRowHeights(true);
+    list_->setContextMenuPolicy(Qt::CustomContextMenu);
+    list_->header()->setStretchLastSection(false);
+    list_->header()->setMinimumSectionSize(40);
+    list_->header()->setSectionResizeMode(1, QHeaderView::Stretch);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(4, 4, 4, 4);
+    layout->setSpacing(4);
+    layout->addWidget(filter_);
+    layout->addWidget(list_);
+    connect(filter_, &QLineEdit::textChanged, this, [this] { apply_filter(); });
+    connect(list_, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) { show_variable(field_of(item)); });
+    connect(list_, &QWidget::customContextMenuRequested, this, [this](QPoint at) { offer_uses(at); });
+    bench.observe(this, [this] { refresh(); });
+  }
+
+ private:
+  void refresh() {
+    const DatasetPtr& data = bench_.document().data;
+    if (data == listed_) return;
+    listed_ = data;
+    list_->clear();
+    for (const FieldPtr& field : data->variables) {
+      const FieldInfo& info = field->info();
+      QStringList shape;
+      for (const AxisPtr& axis : info.grid.axes) shape.append(QString::number(axis->size));
+      auto* item = new QTreeWidgetItem(list_, {QString::fromStdString(info.name), QString::fromStdString(info.long_name),
+                                               QString::fromStdString(info.units), shape.join("×")});
+      const QString tip = plain_tooltip(QString::fromStdString(
+          caption(info.name, info.long_name, info.units) + "\n" + info.grid.describe() +
+          "\nDouble-click to show it; right-click for other views."));
+      for (int column = 0; column < list_->columnCount(); ++column) item->setToolTip(column, tip);
+    }
+    for (const auto& [column, widest] : {std::pair(0, 110), {2, 70}, {3, 110}}) {
+      list_->resizeColumnToContents(column);
+      list_->setColumnWidth(column, std::min(list_->columnWidth(column) + 4, widest));
+    }
+    filter_->clear();
+    filter_->setVisible(data->variables.size() > 8);
+  }
+
+  void apply_filter() {
+    for (int row = 0; row < list_->topLevelItemCount(); ++row) {
+      QTreeWidgetItem* item = list_->topLevelItem(row);
+      item->setHidden(!(item->text(0) + " " + item->text(1)).contains(filter_->text(), Qt::CaseInsensitive));
+    }
+  }
+
+  FieldPtr field_of(QTreeWidgetItem* item) const { return listed_->variables.at(list_->indexOfTopLevelItem(item)); }
+
+  /// Changes the first view of that kind, or else adds `fresh` so changed.
+  template <class State, class Change>
+  void change_first(State fresh, Change change) {
+    for (const View& view : bench_.document().views) {
+      if (const auto* state = std::get_if<State>(&view.state)) {
+        State next = *state;
+        change(next);
+        bench_.apply(commands::change_view(view.id, next));
+        return;
+      }
+    }
+    change(fresh);
+    bench_.apply(commands::add_view(fresh));
+  }
+
+  void show_variable(const FieldPtr& field) {
+    if (field->grid().rank() < 2) {
+      change_first(ProfileState(), [&](ProfileState& profile) { profile.variable = field->name(); });
+      return;
+    }
+    change_first(default_slice(*listed_), [&](SliceState& slice) {
+      slice.variable = field->name();
+      slice.composite = false;
+      if (slice.scale.range == ColorScale::Range::typed) slice.scale.range = ColorScale::Range::shown;
+    });
+  }
+
+  template <class State>
+  void offer(QMenu& menu, const QString& text, const State& fresh, std::string State::*member, const std::string& name) {
+    menu.addAction(text, this, [=, this] { change_first(fresh, [&](State& state) { state.*member = name; }); });
+  }
+
+  void offer_uses(QPoint at) {
+    QTreeWidgetItem* item = list_->itemAt(at);
+    if (item == nullptr) return;
+    const FieldPtr field = field_of(item);
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (field->grid().rank() >= 2) menu->addAction("Show in the Slice", this, [=, this] { show_variable(field); });
+    offer(*menu, "Show in the Profile", ProfileState(), &ProfileState::variable, field->name());
+    menu->addSeparator();
+    const ScatterState scatter = default_scatter(*listed_);
+    offer(*menu, "Scatter X", scatter, &ScatterState::x, field->name());
+    offer(*menu, "Scatter Y", scatter, &ScatterState::y, field->name());
+    offer(*menu, "Scatter Colour", scatter, &ScatterState::color, field->name());
+    menu->addSeparator();
+    const HistogramState histogram = default_histogram(*listed_);
+    offer(*menu, "Histogram X", histogram, &HistogramState::x, field->name());
+    offer(*menu, "Histogram Y", histogram, &HistogramState::y, field->name());
+    menu->popup(list_->viewport()->mapToGlobal(at));
+  }
+
+  Workbench& bench_;
+  QLineEdit* filter_;
+  QTreeWidget* list_;
+  DatasetPtr listed_;
+};
+
+}  // namespace
+
+QWidget* make_variable_panel(Workbench& bench) { return new VariablePanel(bench); }
+
+}  // namespace sounder

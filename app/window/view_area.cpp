@@ -1,0 +1,110 @@
+#include "app/window/view_area.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QTimer>
+#include <cmath>
+
+namespace sounder {
+namespace {
+
+/// Closing it closes the view, which can be undone.
+class ViewDock final : public QDockWidget {
+ public:
+  ViewDock(Workbench& bench, const View& view) : bench_(bench), view_(view.id), kind_(view.state.index()) {
+    rebuild();
+  }
+
+  bool shows_kind_of(const View& view) const { return kind_ == view.state.index(); }
+
+  void rebuild() {
+    delete widget();
+    auto* panel = new ViewPanel(bench_, view_);
+    setWindowTitle(panel->windowTitle());
+    setObjectName(QString("view %1").arg(view_));
+    setWidget(panel);
+    panel->show();
+  }
+
+ private:
+  void closeEvent(QCloseEvent* event) override {
+    event->ignore();
+    // Later, since the command deletes this dock.
+    QTimer::singleShot(0, &bench_, [&bench = bench_, view = view_] { bench.apply(commands::remove_view(view)); });
+  }
+
+  Workbench& bench_;
+  int view_;
+  std::size_t kind_;
+};
+
+}  // namespace
+
+ViewArea::ViewArea(Workbench& bench) : bench_(bench) {
+  setWindowFlags(Qt::Widget);
+  setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+  connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, QWidget* now) {
+    for (const auto& [view, dock] : docks_) {
+      if (dock->isAncestorOf(now)) focused_ = view;
+    }
+  });
+  bench.observe(this, [this] { refresh(); });
+}
+
+ViewPanel* ViewArea::panel(int view) const {
+  return docks_.contains(view) ? static_cast<ViewPanel*>(docks_.at(view)->widget()) : nullptr;
+}
+
+int ViewArea::current_view() const {
+  if (docks_.contains(focused_)) return focused_;
+  return docks_.empty() ? 0 : docks_.begin()->first;
+}
+
+void ViewArea::refresh() {
+  const Document& document = bench_.document();
+  const bool other_data = std::exchange(data_, document.data) != document.data;
+  for (auto next = docks_.begin(); next != docks_.end();) {
+    const View* view = document.find_view(next->first);
+    auto* dock = static_cast<ViewDock*>(next->second);
+    if (view != nullptr && dock->shows_kind_of(*view)) {
+      if (other_data) dock->rebuild();
+      ++next;
+    } else {
+      next = docks_.erase(next);
+      delete dock;
+    }
+  }
+  const std::size_t kept = docks_.size();
+  for (const View& view : document.views) {
+    if (!docks_.contains(view.id)) docks_[view.id] = new ViewDock(bench_, view);
+  }
+  if (docks_.size() > kept) tile();
+}
+
+void ViewArea::tile() {
+  const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(docks_.size())));
+  std::vector<QList<QDockWidget*>> rows;
+  for (const auto& [view, dock] : docks_) {
+    if (rows.empty() || static_cast<std::size_t>(rows.back().size()) == columns) rows.emplace_back();
+    rows.back().append(dock);
+    dock->setFloating(false);
+    removeDockWidget(dock);
+  }
+  QList<QDockWidget*> leaders;
+  for (const auto& row : rows) {
+    addDockWidget(Qt::LeftDockWidgetArea, row.front(), Qt::Vertical);
+    row.front()->show();
+    leaders.append(row.front());
+  }
+  for (const auto& row : rows) {
+    for (int i = 1; i < row.size(); ++i) {
+      splitDockWidget(row[i - 1], row[i], Qt::Horizontal);
+      row[i]->show();
+    }
+    resizeDocks(row, QList<int>(row.size(), std::max(width(), 1000) / static_cast<int>(row.size())), Qt::Horizontal);
+  }
+  resizeDocks(leaders, QList<int>(leaders.size(), std::max(height(), 600) / static_cast<int>(std::max<qsizetype>(1, leaders.size()))), Qt::Vertical);
+}
+
+}  // namespace sounder

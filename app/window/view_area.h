@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "views/widget/view_panel.h"
+
+namespace sounder {
+
+/// The middle of the window: a dock for each view of the document.
+class ViewArea final : public QMainWindow {
+ public:
+  explicit ViewArea(Workbench& bench);
+
+  /// Null if there is no such view.
+  ViewPanel* panel(int view) const;
+  /// The view that last had the focus, else the first; 0 if there is none.
+  int current_view() const;
+  /// Puts the views in even rows.
+  void tile();
+
+ private:
+  void refresh();
+
+  Workbench& bench_;
+  std::map<int, QDockWidget*> docks_;
+  DatasetPtr data_;
+  int focused_ = 0;
+};
+
+}  // namespace sounder

@@ -1,0 +1,186 @@
+#include "views/widget/controls.h"
+
+#include <QAbstractItemView>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QCompleter>
+#include <QLineEdit>
+#include <QSpinBox>
+#include <QTimer>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/compute/color_maps.h"
+#include "core/lang/parser.h"
+
+namespace sounder::controls {
+namespace {
+
+class FieldBox final : public QComboBox {
+ public:
+  FieldBox(Workbench& bench, Binding<std::string> binding, FieldOptions options)
+      : bench_(bench), binding_(std::move(binding)), options_(std::move(options)) {
+    setEditable(true);
+    setInsertPolicy(NoInsert);
+    setCompleter(nullptr);  // it would turn b1 into b10, and temp into TEMP
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(5);
+    setMaxVisibleItems(24);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    setToolTip("Choose from the list, or type an expression");
+    connect(this, &QComboBox::activated, this, [this] { accept(); });
+    connect(lineEdit(), &QLineEdit::editingFinished, this, [this] { accept(); });
+    bench.observe(this, [this] { refresh(); });
+  }
+
+  void showPopup() override {
+    view()->setMinimumWidth(std::min(420, view()->sizeHintForColumn(0) + 30));
+    QComboBox::showPopup();
+  }
+
+ private:
+  void refresh() {
+    const DatasetPtr& data = bench_.document().data;
+    if (data != listed_.lock()) {
+      listed_ = data;
+      QStringList names = options_.keywords;
+      if (data && names.isEmpty()) {
+        for (const std::string& name : data->names()) names.append(QString::fromStdString(name));
+      }
+      if (!options_.none.isEmpty()) names.prepend(options_.none);
+      clear();
+      addItems(names);
+      shown_.reset();
+    }
+    const std::string value = binding_.get();
+    if (value == shown_) return;
+    shown_ = value;
+    const QString text = value.empty() ? options_.none : QString::fromStdString(value);
+    setCurrentIndex(findText(text));
+    setEditText(text);
+    lineEdit()->setCursorPosition(0);
+  }
+
+  void accept() {
+    const QString typed = currentText().trimmed();
+    const std::string value = typed == options_.none ? "" : typed.toStdString();
+    const DatasetPtr& data = bench_.document().data;
+    if (value == binding_.get() || !data) return;
+    try {
+      const bool is_keyword = options_.keywords.contains(typed) || (value.empty() && !options_.none.isEmpty());
+      if (!is_keyword) parse_expression(value, *data);
+    } catch (const UsageError& error) {
+      bench_.report_error(error.what());
+      return;
+    }
+    binding_.set(value);
+  }
+
+  /// Faulty text stays while it can be mended; after that it would mislabel the view.
+  void focusOutEvent(QFocusEvent* event) override {
+    QComboBox::focusOutEvent(event);
+    shown_.reset();
+    refresh();
+  }
+
+  Workbench& bench_;
+  Binding<std::string> binding_;
+  FieldOptions options_;
+  std::weak_ptr<const Dataset> listed_;
+  std::optional<std::string> shown_;
+};
+
+class NumberEdit final : public QLineEdit {
+ public:
+  NumberEdit(Workbench& bench, Binding<double> binding) : bench_(bench), binding_(std::move(binding)) {
+    connect(this, &QLineEdit::editingFinished, this, [this] { accept(); });
+    // Its value may come from a figure, which arrives some time after the document changes.
+    connect(&poll_, &QTimer::timeout, this, [this] { refresh(); });
+  }
+
+ private:
+  void refresh() {
+    const QString value = QString::number(binding_.get(), 'g', 7);
+    if (!isModified() && value != text()) setText(value);
+  }
+
+  void accept() {
+    if (!isModified()) return;
+    setModified(false);
+    const std::string typed = text().toStdString();
+    const std::optional<double> value = parse_number(typed);
+    if (value && std::isfinite(*value)) {
+      binding_.set(*value);
+    } else {
+      bench_.report_error("'" + typed + "' is not a number. Write it like 34.7 or 1e-3.");
+    }
+    refresh();
+  }
+
+  void showEvent(QShowEvent* /*event*/) override {
+    refresh();
+    poll_.start(200);
+  }
+  void hideEvent(QHideEvent* /*event*/) override { poll_.stop(); }
+
+  Workbench& bench_;
+  Binding<double> binding_;
+  QTimer poll_;
+};
+
+}  // namespace
+
+QWidget* field(Workbench& bench, const Binding<std::string>& binding, const FieldOptions& options) {
+  return new FieldBox(bench, binding, options);
+}
+
+QWidget* weight(Workbench& bench, const Binding<std::string>& binding) {
+  return field(bench, binding, {"none", {"area", "volume"}});
+}
+
+QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringList& names) {
+  auto* box = new QComboBox;
+  box->addItems(names);
+  QObject::connect(box, &QComboBox::activated, box, binding.set);
+  bench.observe(box, [box, binding] { box->setCurrentIndex(binding.get()); });
+  return box;
+}
+
+QWidget* check(Workbench& bench, const Binding<bool>& binding, const QString& text) {
+  auto* box = new QCheckBox(text);
+  QObject::connect(box, &QCheckBox::clicked, box, binding.set);
+  bench.observe(box, [box, binding] { box->setChecked(binding.get()); });
+  return box;
+}
+
+QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int most) {
+  auto* box = new QSpinBox;
+  box->setRange(least, most);
+  box->setKeyboardTracking(false);
+  bench.observe(box, [box, binding] {
+    const QSignalBlocker quiet(box);
+    if (box->value() != binding.get()) box->setValue(binding.get());
+  });
+  QObject::connect(box, &QSpinBox::valueChanged, box, binding.set);
+  return box;
+}
+
+QWidget* number(Workbench& bench, const Binding<double>& binding) { return new NumberEdit(bench, binding); }
+
+QWidget* color_map(Workbench& bench, const Binding<std::string>& binding) {
+  const auto& maps = color_maps();
+  const Binding<int> position{[&maps, binding] { return static_cast<int>(&sounder::color_map(binding.get()) - maps.data()); },
+                              [&maps, binding](int chosen) { binding.set(maps.at(chosen).name); }};
+  QStringList names;
+  for (const ColorMap& map : maps) names.append(QString::fromStdString(map.name));
+  QComboBox* box = choice(bench, position, names);
+  box->setIconSize({64, 12});
+  for (int i = 0; i < box->count(); ++i) {
+    const QImage colors(reinterpret_cast<const uchar*>(maps[i].colors.data()), kernel::kRampColors, 1,
+                        QImage::Format_RGBA8888);
+    box->setItemIcon(i, QPixmap::fromImage(colors.scaled(128, 24)));
+  }
+  return box;
+}
+
+}  // namespace sounder::controls

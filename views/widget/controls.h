@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QStringList>
+#include <QWidget>
+
+#include "views/widget/binding.h"
+
+class QComboBox;
+
+/// Widgets that show a bound value and keep up with the document.
+namespace sounder::controls {
+
+struct FieldOptions {
+  /// If given, the value may be empty, and is then shown as this.
+  QString none;
+  /// Offered and accepted in place of the data set's fields.
+  QStringList keywords;
+};
+
+/// Offers the data set's fields, and takes any expression that has a meaning on it.
+QWidget* field(Workbench& bench, const Binding<std::string>& binding, const FieldOptions& options = {});
+QWidget* weight(Workbench& bench, const Binding<std::string>& binding);
+QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringList& names);
+QWidget* check(Workbench& bench, const Binding<bool>& binding, const QString& text);
+QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int most);
+QWidget* number(Workbench& bench, const Binding<double>& binding);
+QWidget* color_map(Workbench& bench, const Binding<std::string>& binding);
+
+}  // namespace sounder::controls

@@ -1,0 +1,281 @@
+#include "views/widget/figure_widget.h"
+
+#include <fmt/core.h>
+
+#include <QMouseEvent>
+#include <QOpenGLContext>
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/state/commands.h"
+#include "views/draw/draw_figure.h"
+#include "views/figures.h"
+
+namespace sounder {
+namespace {
+
+constexpr int kPatienceMs = 400;
+
+class ScreenCanvas final : public Canvas {
+ public:
+  ScreenCanvas(QPainter& painter, GlImages& images, Overlay& overlay, const FigureSize& size)
+      : painter_(painter), images_(images), overlay_(overlay), size_(size) {}
+
+  QPainter& painter() override { return painter_; }
+
+  void image(const Image& image, const QRectF& target, const QRectF& clip) override {
+    const auto in_pixels = [&](const QRectF& r) { return QRectF(r.topLeft() * size_.ratio, r.size() * size_.ratio); };
+    painter_.beginNativePainting();
+    try {
+      images_.draw(slot_++, image, in_pixels(target), in_pixels(clip).toRect(),
+                   (QSizeF(size_.width, size_.height) * size_.ratio).toSize());
+    } catch (const DeviceError& error) {
+      qWarning("%s", error.what());  // the engine meets the same fault, and turns to the CPU
+    }
+    painter_.endNativePainting();
+  }
+
+  void stroke(const Polyline& line, const QColor& color, double width) override {
+    overlay_.stroke(line, color, width);
+  }
+
+ private:
+  QPainter& painter_;
+  GlImages& images_;
+  Overlay& overlay_;
+  FigureSize size_;
+  std::size_t slot_ = 0;
+};
+
+Point to_point(const QPointF& p) { return {p.x(), p.y()}; }
+
+Combine combine_for(Qt::KeyboardModifiers keys, Combine otherwise) {
+  const bool shift = keys.testFlag(Qt::ShiftModifier);
+  if (keys.testFlag(Qt::ControlModifier)) return shift ? Combine::intersect : Combine::subtract;
+  return shift ? Combine::add : otherwise;
+}
+
+std::string failure_text(const std::exception_ptr& error) {
+  return is_error<Cancelled>(error) ? "Stopped. Click here to compute this view again." : describe(error);
+}
+
+}  // namespace
+
+FigureWidget::FigureWidget(Workbench& bench, int view)
+    : bench_(bench), view_(view), figures_(bench.engine()), probes_(bench.engine()) {
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(240, 170);
+  setContextMenuPolicy(Qt::PreventContextMenu);
+  patience_.setSingleShot(true);
+  connect(&patience_, &QTimer::timeout, this, [this] {
+    overdue_ = true;
+    update();
+  });
+  bench.observe(this, [this] { request_figure(); });
+}
+
+FigureWidget::~FigureWidget() {
+  disconnect(context_loss_);
+  release_gl();
+}
+
+FigureSize FigureWidget::figure_size() const {
+  return {static_cast<double>(width()), static_cast<double>(height()), devicePixelRatioF()};
+}
+
+Placement FigureWidget::placement() const { return place(*figure_, figure_size(), bench_.document(), view_); }
+
+void FigureWidget::request_figure() {
+  const Document& document = bench_.document();
+  if (!isVisible() || document.find_view(view_) == nullptr) return;
+  if (shown_data_.lock() != document.data) {
+    shown_data_ = document.data;
+    figure_.reset();
+    gesture_.reset();
+    message_.clear();
+    update();
+  }
+  figures_.submit<Figure>(
+      [document, view = view_, size = figure_size()](Session& session) {
+        return make_figure(session, document, view, size);
+      },
+      [this, data = shown_data_](Outcome<Figure> outcome) {
+        if (data.lock() == bench_.document().data) receive(std::move(outcome));
+      });
+  if (!patience_.isActive()) patience_.start(kPatienceMs);
+  // The brush's outline and the axes follow the mouse without waiting for the engine.
+  if (cursor_ || gesture_) update();
+}
+
+void FigureWidget::receive(Outcome<Figure> outcome) {
+  figure_ = outcome.value ? std::make_shared<const Figure>(std::move(*outcome.value)) : nullptr;
+  message_ = outcome.error ? failure_text(outcome.error) : "";
+  patience_.stop();
+  overdue_ = false;
+  compute_seconds_ = outcome.seconds;
+  const Traffic total = bench_.engine().status().traffic;
+  if (total.to_device < total_traffic_.to_device) total_traffic_ = {};  // another back end
+  frame_traffic_ = {total.to_device - total_traffic_.to_device, total.to_host - total_traffic_.to_host};
+  total_traffic_ = total;
+  request_probe();
+  update();
+}
+
+void FigureWidget::request_probe() {
+  if (!figure_ || !figure_->probe || !cursor_ || gesture_ || !placement().plot.contains(*cursor_)) {
+    if (!probe_lines_.empty()) update();
+    probe_lines_.clear();
+    return;
+  }
+  using Lines = std::vector<std::string>;
+  probes_.submit<Lines>(
+      [figure = figure_, at = placement().to_data(*cursor_)](Session&) -> Task<Lines> { co_return figure->probe(at); },
+      [this](Outcome<Lines> outcome) {
+        const bool wanted = figure_ && cursor_ && !gesture_ && placement().plot.contains(*cursor_);
+        probe_lines_ = wanted ? outcome.value.value_or(Lines()) : Lines();
+        update();
+      });
+}
+
+std::vector<std::string> FigureWidget::diagnostics() const {
+  constexpr std::array kRoutes{"from host memory", "by CUDA-GL interop",
+                               "through the host: OpenGL is on another device"};
+  const auto traffic = [](const char* span, const Traffic& t) {
+    return fmt::format("{}: {} to the device, {} to the host", span, format_bytes(t.to_device), format_bytes(t.to_host));
+  };
+  return {fmt::format("frame: {:.1f} ms computing, {:.1f} ms drawing", 1e3 * compute_seconds_, 1e3 * draw_seconds_),
+          "back end: " + bench_.engine().status().hardware,
+          fmt::format("pictures: {}", kRoutes.at(images_ ? static_cast<int>(images_->route()) : 0)),
+          traffic("this frame", frame_traffic_), traffic("in all", total_traffic_)};
+}
+
+void FigureWidget::initializeGL() {
+  images_ = std::make_unique<GlImages>(bench_.sharer());
+  context_loss_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release_gl(); });
+}
+
+void FigureWidget::release_gl() {
+  makeCurrent();
+  images_.reset();
+  overlay_.reset();
+  doneCurrent();
+}
+
+void FigureWidget::paintGL() {
+  QElapsedTimer clock;
+  clock.start();
+  const FigureSize size = figure_size();
+  const Preferences& preferences = bench_.preferences();
+  if (!overlay_ || overlay_->ratio() != size.ratio) {
+    if (overlay_) request_figure();  // the window went to another screen
+    overlay_.reset();
+    overlay_ = std::make_unique<Overlay>(size.ratio);
+  }
+  overlay_->begin(size);
+  QPainter painter(this);
+  if (figure_) {
+    ScreenCanvas canvas(painter, *images_, *overlay_, size);
+    const Placement where = placement();
+    draw_figure(canvas, *figure_, where, size, preferences.theme, bench_.document().selections);
+    if (preferences.diagnostics) overlay_->note("diagnostics", diagnostics(), {where.plot.x, where.plot.y}, 4);
+    if (overdue_) overlay_->note("overdue", {"Computing..."}, {size.width, 0}, 4);
+    if (cursor_) overlay_->note("probe", probe_lines_, *cursor_, 14);
+  } else {
+    draw_message(painter, size, preferences.theme, overdue_ ? "Computing…" : message_);
+  }
+  painter.end();
+  overlay_->draw();
+  if (const GLenum error = context()->functions()->glGetError(); error != GL_NO_ERROR) {
+    qWarning("OpenGL error 0x%x", error);
+  }
+  draw_seconds_ = static_cast<double>(clock.nsecsElapsed()) / 1e9;
+}
+
+void FigureWidget::resizeEvent(QResizeEvent* event) {
+  QOpenGLWidget::resizeEvent(event);
+  request_figure();
+}
+
+void FigureWidget::showEvent(QShowEvent* event) {
+  QOpenGLWidget::showEvent(event);
+  request_figure();
+}
+
+void FigureWidget::mousePressEvent(QMouseEvent* event) {
+  if (!figure_) request_figure();
+  const Point at = to_point(event->position());
+  if (!figure_ || gesture_) return;
+  const Preferences& preferences = bench_.preferences();
+  gesture_.emplace(bench_.store(), view_, figure_, placement(), at,
+                   event->button() == Qt::LeftButton ? preferences.brush : std::nullopt,
+                   combine_for(event->modifiers(), preferences.combine));
+  request_probe();
+}
+
+void FigureWidget::mouseMoveEvent(QMouseEvent* event) {
+  cursor_ = to_point(event->position());
+  if (!gesture_) {
+    show_cursor();
+    request_probe();
+    return;
+  }
+  try {
+    gesture_->drag_to(*cursor_);
+  } catch (const UsageError& error) {
+    abandon_gesture();
+    bench_.report_error(error.what());
+  }
+}
+
+void FigureWidget::mouseReleaseEvent(QMouseEvent* event) {
+  if (!gesture_ || event->buttons() != Qt::NoButton) return;
+  Gesture ended = *gesture_;
+  gesture_.reset();
+  ended.release();
+}
+
+void FigureWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+  bench_.apply(commands::set_camera(view_, std::nullopt));
+}
+
+void FigureWidget::wheelEvent(QWheelEvent* event) {
+  constexpr double kZoomPerNotch = 1.25;
+  if (!figure_ || gesture_) return;
+  bench_.apply(zoom(view_, *figure_, placement(), to_point(event->position()),
+                    std::pow(kZoomPerNotch, -event->angleDelta().y() / 120.0)));
+}
+
+void FigureWidget::leaveEvent(QEvent* /*event*/) {
+  cursor_.reset();
+  request_probe();
+}
+
+void FigureWidget::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape && gesture_) {
+    abandon_gesture();
+  } else {
+    QOpenGLWidget::keyPressEvent(event);
+  }
+}
+
+void FigureWidget::abandon_gesture() {
+  gesture_.reset();
+  bench_.store().abandon();
+}
+
+void FigureWidget::show_cursor() {
+  const Preferences& preferences = bench_.preferences();
+  if (!figure_ || !placement().plot.contains(*cursor_)) {
+    unsetCursor();
+  } else if (!preferences.brush || figure_->x.expression.empty()) {
+    setCursor(Qt::OpenHandCursor);
+  } else {
+    const bool movable = preferences.combine == Combine::replace &&
+                         brush_at(bench_.document(), *figure_, placement().to_data(*cursor_));
+    setCursor(movable ? Qt::SizeAllCursor : Qt::CrossCursor);
+  }
+}
+
+}  // namespace sounder

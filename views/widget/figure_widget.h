@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QOpenGLWidget>
+#include <QTimer>
+
+#include "views/widget/gesture.h"
+#include "views/widget/gl_images.h"
+#include "views/widget/overlay.h"
+
+namespace sounder {
+
+/// Shows one view of the document: asks the engine for its figure, draws it, and turns the mouse
+/// into commands.
+class FigureWidget final : public QOpenGLWidget {
+ public:
+  FigureWidget(Workbench& bench, int view);
+  ~FigureWidget() override;
+
+  /// What is on screen; null while `message` is.
+  const Figure* figure() const { return figure_.get(); }
+  const std::string& message() const { return message_; }
+  /// Needs a figure.
+  Placement placement() const;
+  FigureSize figure_size() const;
+  /// The overlay's lines.
+  const std::vector<std::string>& probe_lines() const { return probe_lines_; }
+  std::vector<std::string> diagnostics() const;
+
+ protected:
+  void initializeGL() override;
+  void paintGL() override;
+  void resizeEvent(QResizeEvent* event) override;
+  void showEvent(QShowEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  void request_figure();
+  void receive(Outcome<Figure> outcome);
+  void request_probe();
+  void show_cursor();
+  void abandon_gesture();
+  void release_gl();
+
+  Workbench& bench_;
+  int view_;
+  Engine::Channel figures_;
+  Engine::Channel probes_;
+
+  std::shared_ptr<const Figure> figure_;
+  std::string message_;
+  std::weak_ptr<const Dataset> shown_data_;
+  /// Runs while a figure is awaited; when it fires, the wait is long enough to mention.
+  QTimer patience_;
+  bool overdue_ = false;
+
+  std::optional<Gesture> gesture_;
+  std::optional<Point> cursor_;
+  std::vector<std::string> probe_lines_;
+
+  std::unique_ptr<GlImages> images_;
+  std::unique_ptr<Overlay> overlay_;
+  QMetaObject::Connection context_loss_;
+
+  // Of the last frame.
+  double compute_seconds_ = 0;
+  double draw_seconds_ = 0;
+  Traffic frame_traffic_;
+  Traffic total_traffic_;
+};
+
+}  // namespace sounder

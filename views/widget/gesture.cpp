@@ -1,0 +1,89 @@
+#include "views/widget/gesture.h"
+
+#include <cmath>
+
+#include "core/state/commands.h"
+
+namespace sounder {
+namespace {
+
+/// In points.
+constexpr double kDragThreshold = 4;
+constexpr double kVertexSpacing = 3;
+
+double distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+}  // namespace
+
+Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure, const Placement& placement,
+                 Point start, std::optional<Brush::Shape> shape, Combine combine)
+    : store_(store),
+      view_(view),
+      figure_(std::move(figure)),
+      placement_(placement),
+      start_(start),
+      last_(start),
+      combine_(combine) {
+  if (!shape || figure_->x.expression.empty() || figure_->y.expression.empty()) return;
+  const Point point = placement.to_data(start);
+  if (combine == Combine::replace) moved_ = brush_at(store.document(), *figure_, point);
+  if (!moved_) drawn_ = Brush{*shape, figure_->x.expression, figure_->y.expression, {point}};
+}
+
+void Gesture::drag_to(Point position) {
+  if (!dragging_ && distance(position, start_) < kDragThreshold) return;
+  if (!dragging_ && moved_) store_.apply(commands::activate_selection(moved_->first));
+  dragging_ = true;
+  const Point from = placement_.to_data(start_);
+  const Point to = placement_.to_data(position);
+  const Point by{to.x - from.x, to.y - from.y};
+  if (moved_) {
+    store_.preview(commands::move_brush(moved_->first, moved_->second, by));
+  } else if (drawn_) {
+    const bool lasso = drawn_->shape == Brush::Shape::lasso;
+    if (lasso && distance(position, last_) < kVertexSpacing) return;
+    if (!lasso) drawn_->points.resize(1);
+    drawn_->points.push_back(to);
+    last_ = position;
+    store_.preview(commands::select({combine_, *drawn_}));
+  } else {
+    const auto [x, y] = placement_.window;
+    const Window window{{x.low - by.x, x.high - by.x}, {y.low - by.y, y.high - by.y}};
+    store_.apply(commands::set_camera(view_, Camera{figure_->coordinates(), window}));
+  }
+}
+
+void Gesture::release() {
+  store_.commit();
+  if (!dragging_ && figure_->pick) store_.apply(commands::go_to(figure_->pick(placement_.to_data(start_))));
+}
+
+std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure, Point point) {
+  std::optional<std::pair<int, std::size_t>> found;
+  for (const Selection& selection : document.selections) {
+    for (std::size_t s = 0; selection.visible && s < selection.steps.size(); ++s) {
+      const Brush* brush = figure.brush_of(selection.steps[s]);
+      if (brush != nullptr && brush->contains(point)) found = {selection.id, s};
+    }
+    // A selection that is still empty is there to be drawn, also over the others.
+    if (selection.id == document.active && selection.steps.empty()) return std::nullopt;
+  }
+  return found;
+}
+
+Command zoom(int view, const Figure& figure, const Placement& placement, Point about, double factor) {
+  const auto scaled = [&](const Interval& side, double fixed, const Interval& extent) {
+    const Interval next{fixed + (side.low - fixed) * factor, fixed + (side.high - fixed) * factor};
+    // Neither so far out that the data is lost, nor beyond the digits of a double.
+    const double span = std::abs(next.span());
+    return span > 100 * std::abs(extent.span()) || span < 1e-9 * (std::abs(fixed) + std::abs(extent.span()))
+               ? side
+               : next;
+  };
+  const Point fixed = placement.to_data(about);
+  const Window window{scaled(placement.window.x, fixed.x, figure.extent.x),
+                      scaled(placement.window.y, fixed.y, figure.extent.y)};
+  return commands::set_camera(view, Camera{figure.coordinates(), window});
+}
+
+}  // namespace sounder

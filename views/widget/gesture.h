@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/state/store.h"
+#include "views/figure/placement.h"
+
+namespace sounder {
+
+/// Turns one press, drag and release in a plot into commands. Positions are on screen.
+class Gesture {
+ public:
+  /// With no `shape`, or in a plot that can't be brushed, the drag pans. Otherwise it moves the
+  /// brush under `start` if `combine` replaces, and else draws a new one.
+  Gesture(Store& store, int view, std::shared_ptr<const Figure> figure, const Placement& placement,
+          Point start, std::optional<Brush::Shape> shape, Combine combine);
+
+  /// Throws UsageError if the brush can't be combined with the selection.
+  void drag_to(Point position);
+  /// A release where the press was is a click, which chooses the cell there.
+  void release();
+
+ private:
+  Store& store_;
+  int view_;
+  std::shared_ptr<const Figure> figure_;
+  Placement placement_;
+  Point start_;
+  Point last_;
+  bool dragging_ = false;
+  Combine combine_;
+  std::optional<Brush> drawn_;
+  /// A selection's id and one of its steps.
+  std::optional<std::pair<int, std::size_t>> moved_;
+};
+
+/// The topmost brush of a visible selection that holds a point of the figure's coordinates.
+std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure, Point point);
+
+/// Scales the window by `factor` round a point on screen.
+Command zoom(int view, const Figure& figure, const Placement& placement, Point about, double factor);
+
+}  // namespace sounder

@@ -1,0 +1,78 @@
+#include "views/widget/gl_images.h"
+
+#include "core/base/embedded.h"
+
+namespace sounder {
+
+const std::vector<EmbeddedFile>& shader_files();
+
+GlImages::GlImages(TextureSharer sharer) : sharer_(std::move(sharer)) {
+  initializeOpenGLFunctions();
+  program_.addShaderFromSourceCode(QOpenGLShader::Vertex, text_of(shader_files(), "shaders/image.vert"));
+  program_.addShaderFromSourceCode(QOpenGLShader::Fragment, text_of(shader_files(), "shaders/image.frag"));
+  program_.link();
+  vertices_.create();
+}
+
+GlImages::~GlImages() {
+  for (Texture& texture : textures_) {
+    texture.filler.reset();
+    glDeleteTextures(1, &texture.name);
+  }
+}
+
+void GlImages::draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip,
+                    QSize surface) {
+  if (slot >= textures_.size()) textures_.resize(slot + 1);
+  Texture& texture = textures_[slot];
+  glActiveTexture(GL_TEXTURE0);
+  if (texture.size != image.size) resize(texture, image.size);
+  if (texture.contents != image.pixels->id()) fill(texture, *image.pixels);
+
+  const auto x = [&](double pixel) { return static_cast<float>(2 * pixel / surface.width() - 1); };
+  const auto y = [&](double pixel) { return static_cast<float>(1 - 2 * pixel / surface.height()); };
+  glViewport(0, 0, surface.width(), surface.height());
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(clip.x(), surface.height() - clip.y() - clip.height(), clip.width(), clip.height());
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glBindTexture(GL_TEXTURE_2D, texture.name);
+  program_.bind();
+  program_.setUniformValue("corners", x(target.left()), y(target.top()), x(target.right()), y(target.bottom()));
+  vertices_.bind();
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  vertices_.release();
+  program_.release();
+  glDisable(GL_SCISSOR_TEST);
+}
+
+void GlImages::resize(Texture& texture, PixelSize size) {
+  texture.filler.reset();
+  glDeleteTextures(1, &texture.name);
+  texture = {0, size};
+  glGenTextures(1, &texture.name);
+  glBindTexture(GL_TEXTURE_2D, texture.name);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+}
+
+void GlImages::fill(Texture& texture, const Buffer& pixels) {
+  const bool on_device = pixels.location() == Buffer::Location::device;
+  if (on_device && !texture.filler) texture.filler = sharer_(texture.name, texture.size);
+  if (on_device && *texture.filler) {
+    (*texture.filler)(pixels);
+    route_ = Route::interop;
+  } else {
+    const std::vector<Rgba> fetched = on_device ? pixels.to_vector<Rgba>() : std::vector<Rgba>();
+    glBindTexture(GL_TEXTURE_2D, texture.name);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture.size.width, texture.size.height, GL_RGBA,
+                    GL_UNSIGNED_BYTE, on_device ? fetched.data() : pixels.data());
+    route_ = on_device ? Route::device_through_host : Route::host;
+  }
+  texture.contents = pixels.id();
+}
+
+}  // namespace sounder

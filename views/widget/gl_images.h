@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QOpenGLFunctions>
+#include <QOpenGLShaderProgram>
+#include <QOpenGLVertexArrayObject>
+
+#include "core/compute/picture.h"
+#include "views/widget/workbench.h"
+
+namespace sounder {
+
+/// Draws a view's images as textures. It is made, used and destroyed with its context current.
+class GlImages : private QOpenGLFunctions {
+ public:
+  /// How the last image reached OpenGL.
+  enum class Route { host, interop, device_through_host };
+
+  explicit GlImages(TextureSharer sharer);
+  ~GlImages();
+  GlImages(const GlImages&) = delete;
+  GlImages& operator=(const GlImages&) = delete;
+
+  /// `slot` numbers the images of a frame; each has a texture that is refilled only when its
+  /// image changes. Rectangles are in pixels of a surface of that size. Throws DeviceError.
+  void draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip, QSize surface);
+
+  Route route() const { return route_; }
+
+ private:
+  struct Texture {
+    GLuint name = 0;
+    PixelSize size;
+    std::uint64_t contents = 0;
+    /// Registered once for each size; empty if the texture can't be shared.
+    std::optional<TextureFiller> filler;
+  };
+
+  void resize(Texture& texture, PixelSize size);
+  void fill(Texture& texture, const Buffer& pixels);
+
+  TextureSharer sharer_;
+  QOpenGLShaderProgram program_;
+  QOpenGLVertexArrayObject vertices_;
+  std::vector<Texture> textures_;
+  Route route_ = Route::host;
+};
+
+}  // namespace sounder

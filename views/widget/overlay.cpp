@@ -1,0 +1,120 @@
+#include "views/widget/overlay.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <fontconfig/fontconfig.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace sounder {
+namespace {
+
+constexpr float kFontSize = 14;
+
+/// The file of the system's sans-serif font, or "" if it isn't one that ImGui reads.
+std::string find_font() {
+  FcPattern* wanted = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:fontformat=TrueType"));
+  FcConfigSubstitute(nullptr, wanted, FcMatchPattern);
+  FcDefaultSubstitute(wanted);
+  FcResult result = FcResultNoMatch;
+  FcPattern* match = FcFontMatch(nullptr, wanted, &result);
+  FcChar8* file = nullptr;
+  std::string path;
+  if (match != nullptr && FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch) {
+    path = reinterpret_cast<const char*>(file);
+  }
+  if (match != nullptr) FcPatternDestroy(match);
+  FcPatternDestroy(wanted);
+  return path.ends_with(".ttf") ? path : "";
+}
+
+}  // namespace
+
+Overlay::Overlay(double ratio) : context_(ImGui::CreateContext()), ratio_(ratio) {
+  ImGui::SetCurrentContext(context_);
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  // Latin, Greek, superscripts and the minus sign, which units are written with.
+  static constexpr std::array<ImWchar, 9> kGlyphs{0x20, 0x17f, 0x391, 0x3c9, 0x2070, 0x2089, 0x2212, 0x2212, 0};
+  static const std::string font = find_font();
+  ImFontConfig config;
+  config.SizePixels = std::round(kFontSize * static_cast<float>(ratio));
+  config.OversampleH = 1;
+  config.PixelSnapH = true;
+  if (font.empty()) {
+    io.Fonts->AddFontDefault(&config);
+  } else {
+    io.Fonts->AddFontFromFileTTF(font.c_str(), config.SizePixels, &config, kGlyphs.data());
+  }
+  ImGuiStyle& style = ImGui::GetStyle();
+  style.WindowRounding = 4;
+  style.WindowBorderSize = 0;
+  style.WindowPadding = {7, 5};
+  style.WindowMinSize = {8, 8};
+  style.ItemSpacing.y = 1;
+  style.Colors[ImGuiCol_WindowBg] = {0.08F, 0.09F, 0.11F, 0.85F};
+  style.ScaleAllSizes(static_cast<float>(ratio));
+  style.AntiAliasedLinesUseTex = false;
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Overlay::~Overlay() {
+  ImGui::SetCurrentContext(context_);
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui::DestroyContext(context_);
+}
+
+// ImGui works in pixels here, so that its lettering and feathered edges stay sharp.
+void Overlay::begin(const FigureSize& size) {
+  ImGui::SetCurrentContext(context_);
+  ImGui::GetIO().DisplaySize = ImVec2(std::round(size.width * ratio_), std::round(size.height * ratio_));
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Overlay::stroke(const Polyline& line, const QColor& color, double width) const {
+  const auto pixels = static_cast<float>(width * ratio_);
+  // A line thinner than a pixel is drawn fainter instead.
+  const ImU32 ink = IM_COL32(color.red(), color.green(), color.blue(),
+                             static_cast<int>(color.alpha() * std::min(1.0F, pixels)));
+  std::vector<ImVec2> points;
+  for (const Point& point : line) points.emplace_back(point.x * ratio_, point.y * ratio_);
+  ImDrawList* list = ImGui::GetBackgroundDrawList();
+  if (points.size() == 1) list->AddCircleFilled(points[0], 1.5F * pixels, ink);
+  // In pieces, since one call's vertices are numbered in 16 bits.
+  constexpr std::size_t kPiece = 4096;
+  for (std::size_t first = 0; first + 1 < points.size(); first += kPiece) {
+    const auto count = static_cast<int>(std::min(kPiece + 1, points.size() - first));
+    list->AddPolyline(&points[first], count, ink, ImDrawFlags_None, pixels);
+  }
+}
+
+void Overlay::note(const char* name, const std::vector<std::string>& lines, Point anchor, double gap) const {
+  if (lines.empty()) return;
+  std::string text;
+  for (const std::string& line : lines) text += (text.empty() ? "" : "\n") + line;
+  // Sized here, as a window that sizes itself shows only in its second frame.
+  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  const ImVec2 words = ImGui::CalcTextSize(text.c_str());
+  const ImVec2 size(words.x + 2 * padding.x, words.y + 2 * padding.y);
+  const ImVec2 room = ImGui::GetIO().DisplaySize;
+  const auto side = [&](double at, float length, float limit) {
+    const double after = (at + gap) * ratio_;
+    return static_cast<float>(after + length <= limit ? after : std::max(0.0, (at - gap) * ratio_ - length));
+  };
+  ImGui::SetNextWindowPos({side(anchor.x, size.x, room.x), side(anchor.y, size.y, room.y)});
+  ImGui::SetNextWindowSize(size);
+  ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::End();
+}
+
+void Overlay::draw() {
+  ImGui::SetCurrentContext(context_);
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace sounder

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QWidget>
+
+#include "views/widget/controls.h"
+
+class QFormLayout;
+class QHBoxLayout;
+
+namespace sounder {
+
+class FigureWidget;
+
+/// A view's figure under a bar of its main controls. The others are in a pop-up form.
+class ViewPanel final : public QWidget {
+ public:
+  ViewPanel(Workbench& bench, int view);
+
+  Workbench& bench() const { return bench_; }
+  int view() const { return view_; }
+  FigureWidget* figure_widget() const { return figure_; }
+
+  /// To the bar. `name` identifies the control, `label` may be empty, and `shown`, if given, says
+  /// when it applies.
+  void add(const QString& name, const QString& label, QWidget* control, const std::function<bool()>& shown = {});
+  /// To the form. Its controls are greyed while they don't apply.
+  void add_option(const QString& name, const QString& label, QWidget* control,
+                  const std::function<bool()>& applies = {});
+  /// `ranges` names the choices of ColorScale::Range that the view offers; "" skips one.
+  void add_color_options(const Binding<ColorScale>& scale, const QStringList& ranges,
+                         const std::function<bool()>& applies = {});
+
+ private:
+  Workbench& bench_;
+  int view_;
+  FigureWidget* figure_;
+  QHBoxLayout* bar_;
+  QFormLayout* form_;
+};
+
+// One for each kind of view, in that view's folder. They give the name of the kind.
+QString add_controls(ViewPanel& panel, const SliceState& kind);
+QString add_controls(ViewPanel& panel, const ScatterState& kind);
+QString add_controls(ViewPanel& panel, const HistogramState& kind);
+QString add_controls(ViewPanel& panel, const ProfileState& kind);
+
+}  // namespace sounder

@@ -1,0 +1,47 @@
+#include "views/widget/workbench.h"
+
+namespace sounder {
+namespace {
+
+Engine::Options waking(Engine::Options options, Workbench* bench) {
+  options.wake = [bench] {
+    QMetaObject::invokeMethod(bench, [bench] { bench->engine().deliver(); }, Qt::QueuedConnection);
+  };
+  return options;
+}
+
+}  // namespace
+
+Workbench::Workbench(Engine::Options options, TextureSharer sharer)
+    : store_([this] { notify(); }), engine_(waking(std::move(options), this)), sharer_(std::move(sharer)) {}
+
+bool Workbench::apply(const Command& command) {
+  try {
+    store_.apply(command);
+    return true;
+  } catch (const std::exception&) {
+    report_error(describe(std::current_exception()));
+    return false;
+  }
+}
+
+void Workbench::prefer(const std::function<void(Preferences&)>& change) {
+  change(preferences_);
+  notify();
+}
+
+void Workbench::observe(QObject* owner, std::function<void()> changed) {
+  changed();
+  observers_.emplace_back(owner, std::move(changed));
+}
+
+void Workbench::notify() {
+  const Engine::Batch together(engine_);
+  std::erase_if(observers_, [](const auto& observer) { return observer.first.isNull(); });
+  // A copy, since observers create and destroy widgets that observe.
+  for (const auto& [owner, changed] : std::vector(observers_)) {
+    if (!owner.isNull()) changed();
+  }
+}
+
+}  // namespace sounder

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+
+#include "core/compute/engine.h"
+#include "core/state/store.h"
+#include "views/draw/theme.h"
+
+namespace sounder {
+
+/// Copies a device buffer into the OpenGL texture that it was made for. Throws DeviceError.
+using TextureFiller = std::function<void(const Buffer&)>;
+/// Gives no filler where OpenGL and the back end don't share a device.
+using TextureSharer = std::function<TextureFiller(unsigned texture, PixelSize size)>;
+
+/// How the user is working, which is no part of the document.
+struct Preferences {
+  /// What a drag draws; nothing if it pans.
+  std::optional<Brush::Shape> brush = Brush::Shape::lasso;
+  Combine combine = Combine::replace;
+  bool diagnostics = false;
+  Theme theme = Theme::light();
+};
+
+/// What the widgets of one window share. GUI thread.
+class Workbench : public QObject {
+ public:
+  /// Sets `options.wake`.
+  Workbench(Engine::Options options, TextureSharer sharer);
+
+  const Document& document() const { return store_.document(); }
+  Store& store() { return store_; }
+  Engine& engine() { return engine_; }
+  const TextureSharer& sharer() const { return sharer_; }
+
+  /// Reports an error rather than throwing it. Whether the command was applied.
+  bool apply(const Command& command);
+
+  const Preferences& preferences() const { return preferences_; }
+  void prefer(const std::function<void(Preferences&)>& change);
+
+  /// Calls `changed` now, and after every change of the document or the preferences for as long
+  /// as `owner` lives. The jobs that observers submit start together.
+  void observe(QObject* owner, std::function<void()> changed);
+
+  // Set by the window.
+  std::function<void(const std::string&)> report_error;
+  std::function<void(int view)> export_view;
+
+ private:
+  void notify();
+
+  Store store_;
+  Engine engine_;
+  TextureSharer sharer_;
+  Preferences preferences_;
+  std::vector<std::pair<QPointer<QObject>, std::function<void()>>> observers_;
+};
+
+}  // namespace sounder
