@@ -7,7 +7,8 @@ namespace sounder {
 
 Engine::Options engine_options(const std::string& backend, std::size_t memory_limit) {
   if (backend == "cpu") return {make_cpu_backend, nullptr, memory_limit};
-  if (backend == "auto") return {[] { return gpu::make_cuda_backend(); }, make_cpu_backend, memory_limit};
+  if (backend == "auto")
+    return {[] { return gpu::make_cuda_backend(); }, make_cpu_backend, memory_limit};
   try {
     return {[device = gpu::make_cuda_backend()] { return device; }, make_cpu_backend, memory_limit};
   } catch (const DeviceError& error) {

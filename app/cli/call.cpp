@@ -27,7 +27,8 @@ Source source_of(const Arguments& arguments) {
   Source source{arguments.files};
   for (const std::string& text : arguments.all("--role")) {
     const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
-    source.roles[axis] = static_cast<Role>(parse_choice("--role", role, {"x", "y", "z", "time", "band", "other"}));
+    source.roles[axis] =
+        static_cast<Role>(parse_choice("--role", role, {"x", "y", "z", "time", "band", "other"}));
   }
   for (const std::string& text : arguments.all("--missing")) {
     const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
@@ -52,9 +53,11 @@ std::string plain(const Json& value) {
 }  // namespace
 
 std::vector<Option> data_flags() {
-  return {{"--at", "DIM=I[:J]", "Keep these indices of a dimension, from 0, both ends included", kRepeatable},
+  return {{"--at", "DIM=I[:J]", "Keep these indices of a dimension, from 0, both ends included",
+           kRepeatable},
           {"--where", "EXPR", "Keep cells where the expression holds", kRepeatable},
-          {"--lasso", "'X,Y=x1,y1 x2,y2 ...'", "Keep cells whose X and Y lie inside the polygon", kRepeatable},
+          {"--lasso", "'X,Y=x1,y1 x2,y2 ...'", "Keep cells whose X and Y lie inside the polygon",
+           kRepeatable},
           {"--role", "DIM=ROLE", "Take a dimension for x, y, z, time, band or other", kRepeatable},
           {"--missing", "VAR=VALUE", "Count one more stored value as missing", kRepeatable},
           {"--json", "", "Print one JSON object instead of a table"}};
@@ -69,11 +72,15 @@ Engine::Options chosen_engine(const Arguments& arguments) {
   const std::string backend = arguments.get("--backend", "auto");
   parse_choice("--backend", backend, {"auto", "cpu", "cuda"});
   const bool limited = arguments.has("--memory-limit");
-  return engine_options(backend, limited ? parse_size("--memory-limit", arguments.get("--memory-limit")) : 0);
+  return engine_options(
+      backend, limited ? parse_size("--memory-limit", arguments.get("--memory-limit")) : 0);
 }
 
+void print_notice(const std::string& text) { fmt::print(stderr, "sounder: notice: {}\n", text); }
+
 Call::Call(const Arguments& arguments) : arguments_(arguments), engine_(chosen_engine(arguments)) {
-  for (const std::string& text : arguments.all("--where")) document_.narrowing.push_back({Combine::intersect, text});
+  for (const std::string& text : arguments.all("--where"))
+    document_.narrowing.push_back({Combine::intersect, text});
   for (const std::string& text : arguments.all("--lasso")) {
     document_.narrowing.push_back({Combine::intersect, parse_lasso(text)});
   }
@@ -83,7 +90,7 @@ Call::Call(const Arguments& arguments) : arguments_(arguments), engine_(chosen_e
 }
 
 void Call::run(const std::function<Task<bool>(Session&)>& job) {
-  for (const std::string& notice : data().notices) fmt::print(stderr, "sounder: notice: {}\n", notice);
+  for (const std::string& notice : data().notices) print_notice(notice);
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
   Engine engine(engine_);
   constexpr int kQuietTicks = 5;
@@ -95,7 +102,8 @@ void Call::run(const std::function<Task<bool>(Session&)>& job) {
   try {
     engine.run<bool>(job, [&] {
       if (interrupted != 0) engine.cancel_all();
-      if (++ticks > kQuietTicks && on_terminal) fmt::print(stderr, "\r{:3.0f}%", 100 * engine.status().progress);
+      if (++ticks > kQuietTicks && on_terminal)
+        fmt::print(stderr, "\r{:3.0f}%", 100 * engine.status().progress);
     });
   } catch (const UsageError& error) {
     clear_progress();
@@ -106,7 +114,7 @@ void Call::run(const std::function<Task<bool>(Session&)>& job) {
   }
   clear_progress();
   if (const Engine::Status status = engine.status(); status.device_failed) {
-    fmt::print(stderr, "sounder: notice: computed on the CPU, because {}\n", status.fallback_reason);
+    print_notice("computed on the CPU, because " + status.fallback_reason);
   }
 }
 

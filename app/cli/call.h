@@ -16,6 +16,9 @@ std::vector<Option> engine_flags();
 
 Engine::Options chosen_engine(const Arguments& arguments);
 
+/// To standard error.
+void print_notice(const std::string& text);
+
 /// What every subcommand starts from: the data set as the common options cut and narrow it.
 class Call {
  public:

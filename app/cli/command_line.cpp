@@ -1,8 +1,8 @@
 #include "app/cli/command_line.h"
 
+#include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <filesystem>
 
@@ -19,7 +19,8 @@ constexpr int kWrongCall = 2;
 constexpr int kInterrupted = 130;
 
 std::string shell_line(int argc, char** argv) {
-  constexpr const char* kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
+  constexpr const char* kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
   std::string line = "sounder";
   for (int i = 1; i < argc; ++i) {
     const std::string word = argv[i];
@@ -31,12 +32,14 @@ std::string shell_line(int argc, char** argv) {
   return line;
 }
 
-void declare(CLI::App& app, const std::vector<Option>& options, const std::string& group, Arguments& arguments) {
+void declare(CLI::App& app, const std::vector<Option>& options, const std::string& group,
+             Arguments& arguments) {
   for (const Option& option : options) {
     const auto record = [&arguments, name = option.name](const std::string& value) {
       arguments.options[name].push_back(value);
     };
-    CLI::Option* added = option.value.empty() ? app.add_flag(option.name) : app.add_option(option.name);
+    CLI::Option* added =
+        option.value.empty() ? app.add_flag(option.name) : app.add_option(option.name);
     added->description(option.help)->group(group)->each(record);
     if (option.value.empty()) continue;
     added->type_name(option.value)->required(option.use == Option::Use::required);
@@ -45,7 +48,8 @@ void declare(CLI::App& app, const std::vector<Option>& options, const std::strin
 }
 
 /// Throws UsageError for a first word that is more likely a mistyped subcommand than a file.
-void check_first_word(const std::string& word, const std::vector<Subcommand>& subcommands, bool alone) {
+void check_first_word(const std::string& word, const std::vector<Subcommand>& subcommands,
+                      bool alone) {
   std::vector<std::string> names;
   names.reserve(subcommands.size());
   for (const Subcommand& subcommand : subcommands) names.push_back(subcommand.name);
@@ -55,12 +59,13 @@ void check_first_word(const std::string& word, const std::vector<Subcommand>& su
       std::filesystem::exists(word, unreadable)) {
     return;
   }
-  throw UsageError(fmt::format("there is no subcommand{} '{}'.{}", alone ? " or file" : "", word, suggest(word, names)));
+  throw UsageError(fmt::format("there is no subcommand{} '{}'.{}", alone ? " or file" : "", word,
+                               suggest(word, names)));
 }
 
 int dispatch(int argc, char** argv) {
-  const std::vector<Subcommand> subcommands{info_command(), stats_command(), hist_command(), eval_command(),
-                                            render_command()};
+  const std::vector<Subcommand> subcommands{info_command(), stats_command(), hist_command(),
+                                            eval_command(), render_command()};
   if (argc > 1) check_first_word(argv[1], subcommands, argc == 2);
   Arguments arguments{{}, {}, shell_line(argc, argv)};
   CLI::App app("Explores large gridded data. Without a subcommand, opens the window.", "sounder");
@@ -70,7 +75,8 @@ int dispatch(int argc, char** argv) {
   declare(app, engine_flags(), "Options", arguments);
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* own = app.add_subcommand(subcommand.name, subcommand.help);
-    own->add_option("FILE", arguments.files, "One data set: a file, a time series, or files on one grid")
+    own->add_option("FILE", arguments.files,
+                    "One data set: a file, a time series, or files on one grid")
         ->type_name("")
         ->required();
     declare(*own, subcommand.options, "Options", arguments);

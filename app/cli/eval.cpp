@@ -8,12 +8,13 @@ void run(const Arguments& arguments) {
   Call call(arguments);
   const std::string text = arguments.get("--expr");
   const std::string path = arguments.get("--out");
-  std::uint64_t count = 0;
+  Written written;
   call.run(text, [&](const Scene& scene) -> Task<bool> {
-    count = co_await write_field(scene, text, path, arguments.line);
+    written = co_await write_field(scene, text, path, arguments.line);
     co_return true;
   });
-  if (call.wants_json()) call.print({{"count", count}});
+  for (const std::string& notice : written.notices) print_notice(notice);
+  if (call.wants_json()) call.print({{"count", written.count}});
 }
 
 }  // namespace
@@ -22,7 +23,8 @@ Subcommand eval_command() {
   return {"eval",
           "Write an expression as the variable result",
           {{"--expr", "EXPR", "A variable or an expression", Option::Use::required},
-           {"--out", "R.nc", "NetCDF (.nc), ENVI (.img), GeoTIFF (.tif) or CSV (.csv)", Option::Use::required}},
+           {"--out", "R.nc", "NetCDF (.nc), ENVI (.img), GeoTIFF (.tif) or CSV (.csv)",
+            Option::Use::required}},
           run};
 }
 

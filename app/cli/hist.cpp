@@ -14,33 +14,43 @@ constexpr Index kWrittenAtOnce = Index{1} << 20;
 
 std::optional<Window> typed_range(const Arguments& arguments) {
   if (!arguments.has("--range")) return std::nullopt;
-  const std::vector<std::size_t> counts = arguments.has("--y") ? std::vector<std::size_t>{2, 4} : std::vector<std::size_t>{2};
+  const std::vector<std::size_t> counts =
+      arguments.has("--y") ? std::vector<std::size_t>{2, 4} : std::vector<std::size_t>{2};
   std::vector<double> ends = parse_numbers("--range", arguments.get("--range"), counts);
   for (std::size_t i = 0; i < ends.size(); i += 2) {
-    if (ends[i] >= ends[i + 1]) throw UsageError("--range: each lower end must lie below its upper end");
+    if (ends[i] >= ends[i + 1])
+      throw UsageError("--range: each lower end must lie below its upper end");
   }
   ends.resize(4, NAN);
   return Window{{ends[0], ends[1]}, {ends[2], ends[3]}};
 }
 
-AxisPtr bin_axis(const std::string& name, const BinAxis& bins, const Expr& field, const std::string& text) {
+AxisPtr bin_axis(const std::string& name, const BinAxis& bins, const Expr& field,
+                 const std::string& text) {
   Axis axis{name, bins.count, Role::other, text};
   if (field->field) {
     const FieldInfo& info = field->field->info();
     if (!info.long_name.empty()) axis.long_name = info.long_name;
     axis.units = info.units;
   }
-  const auto at = [&](double bin) { return std::lerp(bins.range.low, bins.range.high, bin / bins.count); };
+  const auto at = [&](double bin) {
+    return std::lerp(bins.range.low, bins.range.high, bin / bins.count);
+  };
   for (int bin = 0; bin < bins.count; ++bin) axis.values.push_back(at(bin + 0.5));
   for (int bin = 0; bin <= bins.count; ++bin) axis.bounds.push_back(at(bin));
   return std::make_shared<Axis>(std::move(axis));
 }
 
 void write_bins(const Arguments& arguments, const Request& request, const Buffer& bins) {
-  Output output{{"count", {{bin_axis("x", request.x_bins, request.x, arguments.get("--x"))}}, Precision::f64}};
+  Output output{{"count",
+                 {{bin_axis("x", request.x_bins, request.x, arguments.get("--x"))}},
+                 Precision::f64}};
   auto& axes = output.info.grid.axes;
-  if (request.y) axes.insert(axes.begin(), bin_axis("y", request.y_bins, request.y, arguments.get("--y")));
-  output.info.long_name = request.weight ? weight_caption(arguments.get("--weight"), request.weight) + " per bin" : "cells per bin";
+  if (request.y)
+    axes.insert(axes.begin(), bin_axis("y", request.y_bins, request.y, arguments.get("--y")));
+  output.info.long_name =
+      request.weight ? weight_caption(arguments.get("--weight"), request.weight) + " per bin"
+                     : "cells per bin";
   output.box = output.info.grid.whole();
   output.counts = !request.weight;
   output.history = arguments.line;
@@ -64,7 +74,8 @@ void run(const Arguments& arguments) {
     throw UsageError("--bins has two numbers, but there is no --y");
   }
   // Built at once, so that too many bins are refused before any data is read.
-  Request request = Request::bins({}, nullptr, {{}, columns}, arguments.has("--y") ? constant(0) : nullptr, {{}, rows});
+  Request request = Request::bins({}, nullptr, {{}, columns},
+                                  arguments.has("--y") ? constant(0) : nullptr, {{}, rows});
   const std::optional<Window> typed = typed_range(arguments);
   const std::string x = arguments.get("--x");
   const std::string y = arguments.get("--y");
@@ -79,7 +90,8 @@ void run(const Arguments& arguments) {
     request.cells = scene.cells({subject, request.weight});
     Window range = typed.value_or(Window());
     if (!typed || (request.y && std::isnan(range.y.low))) {
-      const Window found = co_await pair_ranges(scene.session(), request.cells, request.x, request.y);
+      const Window found =
+          co_await pair_ranges(scene.session(), request.cells, request.x, request.y);
       range = {typed ? range.x : found.x, found.y};
     }
     request.x_bins.range = range.x;

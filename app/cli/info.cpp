@@ -33,9 +33,12 @@ Json describe_variable(const FieldInfo& info, const Scope& cuts) {
     dims.push_back(axis->name);
     shape.push_back(kept(*axis, cuts).count);
   }
-  return {{"name", info.name},   {"dims", dims},
-          {"shape", shape},      {"units", info.units},
-          {"long_name", info.long_name}, {"attributes", attributes_of(info.attributes)}};
+  return {{"name", info.name},
+          {"dims", dims},
+          {"shape", shape},
+          {"units", info.units},
+          {"long_name", info.long_name},
+          {"attributes", attributes_of(info.attributes)}};
 }
 
 std::string cell_text(const Json& value) {
@@ -47,7 +50,8 @@ std::string cell_text(const Json& value) {
   return fmt::format("{}", fmt::join(parts, " × "));
 }
 
-void print_table(const std::string& title, const Json& objects, const std::vector<std::string>& keys) {
+void print_table(const std::string& title, const Json& objects,
+                 const std::vector<std::string>& keys) {
   std::vector<std::vector<std::string>> rows{keys};
   rows[0][0] = title;
   for (const Json& object : objects) {
@@ -56,7 +60,8 @@ void print_table(const std::string& title, const Json& objects, const std::vecto
   }
   std::vector<std::size_t> widths(keys.size());
   for (const auto& row : rows) {
-    for (std::size_t c = 0; c + 1 < keys.size(); ++c) widths[c] = std::max(widths[c], row[c].size() + 2);
+    for (std::size_t c = 0; c + 1 < keys.size(); ++c)
+      widths[c] = std::max(widths[c], row[c].size() + 2);
   }
   for (const auto& row : rows) {
     for (std::size_t c = 0; c + 1 < keys.size(); ++c) fmt::print("{:<{}}", row[c], widths[c]);
@@ -68,10 +73,15 @@ void run(const Arguments& arguments) {
   Call call(arguments);
   const Dataset& data = call.data();
   const Scope& cuts = call.document().cuts;
-  Json result{{"variables", Json::array()}, {"axes", Json::array()}, {"notices", data.notices},
-              {"auxiliary", Json::array()}, {"attributes", attributes_of(data.attributes)}};
-  for (const FieldPtr& field : data.variables) result["variables"].push_back(describe_variable(field->info(), cuts));
-  for (const FieldPtr& field : data.auxiliary) result["auxiliary"].push_back(describe_variable(field->info(), cuts));
+  Json result{{"variables", Json::array()},
+              {"axes", Json::array()},
+              {"notices", data.notices},
+              {"auxiliary", Json::array()},
+              {"attributes", attributes_of(data.attributes)}};
+  for (const FieldPtr& field : data.variables)
+    result["variables"].push_back(describe_variable(field->info(), cuts));
+  for (const FieldPtr& field : data.auxiliary)
+    result["auxiliary"].push_back(describe_variable(field->info(), cuts));
   for (const AxisPtr& axis : data.axes) result["axes"].push_back(describe_axis(*axis, cuts));
   if (call.wants_json()) {
     call.print(result);
@@ -85,6 +95,8 @@ void run(const Arguments& arguments) {
 
 }  // namespace
 
-Subcommand info_command() { return {"info", "List variables, axes and what was assumed in reading", {}, run}; }
+Subcommand info_command() {
+  return {"info", "List variables, axes and what was assumed in reading", {}, run};
+}
 
 }  // namespace sounder::cli

@@ -56,21 +56,23 @@ class ViewOptions {
 };
 
 std::vector<Option> view_options() {
-  return {{"--var", "V", "slice, profile: a variable or an expression"},
-          {"--x", "X", "scatter, hist2d, ts: the horizontal field"},
-          {"--y", "Y", "scatter, hist2d, ts: the vertical field"},
-          {"--color", "C", "scatter: colour by this field instead of density"},
-          {"--plane", "xy|xz|yz", "slice: a map or a vertical section"},
-          {"--rgb", "R,G,B", "slice: three fields as a composite"},
-          {"--projection", "NAME", "slice: auto, grid, plate-carree, north-polar, south-polar or equal-area"},
-          {"--no-coastlines", "", "slice: leave coastlines out"},
-          {"--no-graticule", "", "slice: leave meridians and parallels out"},
-          {"--bins", "NX[,NY]", "hist2d, ts: how many bins, up to 4096 a side"},
-          {"--weight", "area|volume|EXPR", "hist2d, ts: sum this instead of counting cells"},
-          {"--along", "DIM", "profile: the axis to follow"},
-          {"--colormap", "NAME", "viridis, magma, hsv, blue-red, brown-green, ocean, density or grey"},
-          {"--scale", "linear|log", "How values map to colours"},
-          {"--color-range", "slice|variable|LO,HI", "What the colours span"}};
+  return {
+      {"--var", "V", "slice, profile: a variable or an expression"},
+      {"--x", "X", "scatter, hist2d, ts: the horizontal field"},
+      {"--y", "Y", "scatter, hist2d, ts: the vertical field"},
+      {"--color", "C", "scatter: colour by this field instead of density"},
+      {"--plane", "xy|xz|yz", "slice: a map or a vertical section"},
+      {"--rgb", "R,G,B", "slice: three fields as a composite"},
+      {"--projection", "NAME",
+       "slice: auto, grid, plate-carree, north-polar, south-polar or equal-area"},
+      {"--no-coastlines", "", "slice: leave coastlines out"},
+      {"--no-graticule", "", "slice: leave meridians and parallels out"},
+      {"--bins", "NX[,NY]", "hist2d, ts: how many bins, up to 4096 a side"},
+      {"--weight", "area|volume|EXPR", "hist2d, ts: sum this instead of counting cells"},
+      {"--along", "DIM", "profile: the axis to follow"},
+      {"--colormap", "NAME", "viridis, magma, hsv, blue-red, brown-green, ocean, density or grey"},
+      {"--scale", "linear|log", "How values map to colours"},
+      {"--color-range", "slice|variable|LO,HI", "What the colours span"}};
 }
 
 ViewState slice(ViewOptions& options, const Document& document) {
@@ -78,15 +80,16 @@ ViewState slice(ViewOptions& options, const Document& document) {
   const auto variable = options.take("--var");
   state.variable = variable.value_or(state.variable);
   options.take("--plane", state.plane, {"xy", "xz", "yz"});
-  const bool band_chosen = std::any_of(document.cuts.begin(), document.cuts.end(), [&](const auto& cut) {
-    return document.data->find_axis(cut.first)->role == Role::band;
-  });
+  const bool band_chosen = std::any_of(
+      document.cuts.begin(), document.cuts.end(),
+      [&](const auto& cut) { return document.data->find_axis(cut.first)->role == Role::band; });
   if (variable || band_chosen || state.plane != SliceState::Plane::xy) state.composite = false;
   if (const auto rgb = options.take("--rgb")) {
     std::copy_n(parse_fields("--rgb", *rgb, 3).begin(), 3, state.channels.begin());
     state.composite = true;
   }
-  options.take("--projection", state.map, {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
+  options.take("--projection", state.map,
+               {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
   state.coastlines = !options.take("--no-coastlines");
   state.graticule = !options.take("--no-graticule");
   options.take(state.scale);
@@ -122,7 +125,8 @@ ViewState temperature_salinity(ViewOptions& options, const Document& document) {
   if (!state && !(options.take("--x") && options.take("--y"))) {
     throw UsageError("no salinity and temperature were recognised; name them with --x and --y");
   }
-  return histogram_from(state.value_or(HistogramState{.weight = "volume", .isopycnals = true}), options);
+  return histogram_from(state.value_or(HistogramState{.weight = "volume", .isopycnals = true}),
+                        options);
 }
 
 ViewState profile(ViewOptions& options, const Document& document) {
@@ -147,7 +151,8 @@ FigureSize size_of_figure(const std::string& text) {
 void run(const Arguments& arguments) {
   constexpr std::array kViews{slice, scatter, histogram, temperature_salinity, profile};
   const std::string kind = arguments.get("--view", "slice");
-  const auto make_state = kViews.at(parse_choice("--view", kind, {"slice", "scatter", "hist2d", "ts", "profile"}));
+  const auto make_state =
+      kViews.at(parse_choice("--view", kind, {"slice", "scatter", "hist2d", "ts", "profile"}));
   const FigureSize size = size_of_figure(arguments.get("--size", "1600x1000"));
   const std::string path = arguments.get("--out");
   check_figure_path(path);
@@ -175,18 +180,20 @@ void run(const Arguments& arguments) {
     figure = co_await export_view(session, document, 1, size, path);
     co_return true;
   });
-  if (!figure.remark.empty()) fmt::print(stderr, "sounder: notice: {}\n", figure.remark);
+  if (!figure.remark.empty()) print_notice(figure.remark);
   if (call.wants_json()) call.print(Json::object());
 }
 
 }  // namespace
 
 Subcommand render_command() {
-  std::vector<Option> options{{"--view", "slice|scatter|hist2d|ts|profile", "What to draw; ts is a temperature-salinity diagram"},
-                              {"--out", "F.png|F.svg|F.pdf", "Where to write it", Option::Use::required},
-                              {"--size", "WxH", "In pixels; 1600x1000 by default"},
-                              {"--title", "T", "The figure's title"},
-                              {"--highlight", "EXPR", "Mark these cells as a selection", Option::Use::repeatable}};
+  std::vector<Option> options{
+      {"--view", "slice|scatter|hist2d|ts|profile",
+       "What to draw; ts is a temperature-salinity diagram"},
+      {"--out", "F.png|F.svg|F.pdf", "Where to write it", Option::Use::required},
+      {"--size", "WxH", "In pixels; 1600x1000 by default"},
+      {"--title", "T", "The figure's title"},
+      {"--highlight", "EXPR", "Mark these cells as a selection", Option::Use::repeatable}};
   for (Option& option : view_options()) options.push_back(std::move(option));
   return {"render", "Draw a figure, with no display", std::move(options), run};
 }

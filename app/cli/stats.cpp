@@ -11,12 +11,16 @@ void run(const Arguments& arguments) {
   call.run(variable, [&](const Scene& scene) -> Task<bool> {
     const Expr value = co_await scene.field(variable);
     const Expr weight = co_await scene.weight(weighting, value);
-    const auto pending = scene.session().ask(Request::moments(scene.cells({value, weight}), value, weight));
+    const auto pending =
+        scene.session().ask(Request::moments(scene.cells({value, weight}), value, weight));
     moments = (co_await pending).moments;
     co_return true;
   });
-  Json result{{"count", moments.count}, {"min", moments.min()},       {"max", moments.max()},
-              {"mean", moments.mean()}, {"std", moments.deviation()}};
+  Json result{{"count", moments.count},
+              {"min", moments.min()},
+              {"max", moments.max()},
+              {"mean", moments.mean()},
+              {"std", moments.deviation()}};
   if (call.wants_json() || !weighting.empty()) result["weight"] = moments.weight;
   call.print(result);
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -11,7 +12,8 @@
 namespace sounder::cli {
 namespace {
 
-[[noreturn]] void refuse(const std::string& option, const std::string& text, const std::string& cause) {
+[[noreturn]] void refuse(const std::string& option, const std::string& text,
+                         const std::string& cause) {
   constexpr std::size_t kLongestQuoted = 80;
   throw UsageError(fmt::format("{} '{}{}': {}", option, text.substr(0, kLongestQuoted),
                                text.size() > kLongestQuoted ? "..." : "", cause));
@@ -36,7 +38,8 @@ std::size_t parse_size(const std::string& option, const std::string& text) {
   double scale = 1;
   for (const std::string prefix : {"", "k", "m", "g", "t"}) {
     const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
-    if (matches && number * scale >= 1 && number * scale < 0x1p62) return static_cast<std::size_t>(number * scale);
+    if (matches && number * scale >= 1 && number * scale < 0x1p62)
+      return static_cast<std::size_t>(number * scale);
     scale *= 1024;
   }
   refuse(option, text, "expected a size such as 256M or 8G");
@@ -47,10 +50,12 @@ std::vector<double> parse_numbers(const std::string& option, const std::string& 
   std::vector<double> numbers;
   for (const std::string_view piece : split(text, ',')) {
     numbers.push_back(parse_number(piece).value_or(NAN));
-    if (!std::isfinite(numbers.back())) refuse(option, text, fmt::format("'{}' is not a number", piece));
+    if (!std::isfinite(numbers.back()))
+      refuse(option, text, fmt::format("'{}' is not a number", piece));
   }
   if (std::find(counts.begin(), counts.end(), numbers.size()) == counts.end()) {
-    refuse(option, text, fmt::format("expected {} numbers between commas", fmt::join(counts, " or ")));
+    refuse(option, text,
+           fmt::format("expected {} numbers between commas", fmt::join(counts, " or ")));
   }
   return numbers;
 }
@@ -58,17 +63,21 @@ std::vector<double> parse_numbers(const std::string& option, const std::string& 
 std::pair<int, int> parse_bins(const std::string& option, const std::string& text, Index most) {
   const std::vector<double> numbers = parse_numbers(option, text, {1, 2});
   for (const double number : numbers) {
-    if (number < 1 || number != std::floor(number)) refuse(option, text, "expected whole numbers from 1 up");
+    if (number < 1 || number != std::floor(number))
+      refuse(option, text, "expected whole numbers from 1 up");
     if (number > static_cast<double>(most)) {
-      refuse(option, text, fmt::format("that is beyond the limit of 2^{} = {} bins", std::log2(most), most));
+      refuse(option, text,
+             fmt::format("that is beyond the limit of 2^{} = {} bins", std::log2(most), most));
     }
   }
   return {static_cast<int>(numbers.front()), static_cast<int>(numbers.back())};
 }
 
-int parse_choice(const std::string& option, const std::string& text, const std::vector<std::string>& choices) {
+int parse_choice(const std::string& option, const std::string& text,
+                 const std::vector<std::string>& choices) {
   const auto found = std::find(choices.begin(), choices.end(), text);
-  if (found == choices.end()) refuse(option, text, fmt::format("expected one of {}", fmt::join(choices, ", ")));
+  if (found == choices.end())
+    refuse(option, text, fmt::format("expected one of {}", fmt::join(choices, ", ")));
   return static_cast<int>(found - choices.begin());
 }
 
@@ -79,7 +88,8 @@ std::pair<std::string, std::string> parse_pair(const std::string& option, const 
   return {std::string(trim(text.substr(0, mark))), std::string(trim(text.substr(mark + 1)))};
 }
 
-std::vector<std::string> parse_fields(const std::string& option, const std::string& text, std::size_t count) {
+std::vector<std::string> parse_fields(const std::string& option, const std::string& text,
+                                      std::size_t count) {
   std::vector<std::string> fields(1);
   int depth = 0;
   bool quoted = false;
@@ -94,7 +104,8 @@ std::vector<std::string> parse_fields(const std::string& option, const std::stri
     }
   }
   for (std::string& field : fields) field = std::string(trim(field));
-  if (fields.size() != count) refuse(option, text, fmt::format("expected {} fields between commas", count));
+  if (fields.size() != count)
+    refuse(option, text, fmt::format("expected {} fields between commas", count));
   return fields;
 }
 
@@ -109,9 +120,11 @@ void parse_cut(const std::string& text, const Dataset& data, Scope& cuts) {
   const std::vector<std::string_view> ends = split(indices, ':');
   const std::optional<Index> first = parse_integer(ends.front());
   const std::optional<Index> last = parse_integer(ends.back());
-  if (ends.size() > 2 || !first || !last) refuse("--at", text, "expected DIM=I or DIM=I:J, with whole indices");
+  if (ends.size() > 2 || !first || !last)
+    refuse("--at", text, "expected DIM=I or DIM=I:J, with whole indices");
   if (*first < 0 || *last >= axis->size || *first > *last) {
-    refuse("--at", text, fmt::format("the indices of {} run from 0 up to {}", axis->name, axis->size - 1));
+    refuse("--at", text,
+           fmt::format("the indices of {} run from 0 up to {}", axis->name, axis->size - 1));
   }
   if (!cuts.emplace(axis->name, Range{*first, *last - *first + 1}).second) {
     refuse("--at", text, fmt::format("{} is cut twice", axis->name));
@@ -122,7 +135,8 @@ Brush parse_lasso(const std::string& text) {
   auto [names, vertices] = parse_pair("--lasso", text, "X,Y=x1,y1 x2,y2 x3,y3");
   const std::vector<std::string> fields = parse_fields("--lasso", names, 2);
   Brush lasso{Brush::Shape::lasso, fields[0], fields[1]};
-  std::replace_if(vertices.begin(), vertices.end(), [](char c) { return c == '\n' || c == '\t'; }, ' ');
+  std::replace_if(
+      vertices.begin(), vertices.end(), [](char c) { return c == '\n' || c == '\t'; }, ' ');
   std::string vertex;
   for (const std::string_view word : split(vertices, ' ')) {
     vertex += word;
@@ -130,7 +144,8 @@ Brush parse_lasso(const std::string& text) {
     const std::vector<double> xy = parse_numbers("--lasso", std::exchange(vertex, ""), {2});
     lasso.points.push_back({xy[0], xy[1]});
   }
-  if (lasso.points.size() < 3 || !vertex.empty()) refuse("--lasso", text, "a polygon needs three whole vertices or more");
+  if (lasso.points.size() < 3 || !vertex.empty())
+    refuse("--lasso", text, "a polygon needs three whole vertices or more");
   return lasso;
 }
 

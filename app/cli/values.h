@@ -13,12 +13,14 @@ std::vector<double> parse_numbers(const std::string& option, const std::string& 
 /// "NX" or "NX,NY", each from 1 to `most`. One number stands for both.
 std::pair<int, int> parse_bins(const std::string& option, const std::string& text, Index most);
 /// Its position among `choices`.
-int parse_choice(const std::string& option, const std::string& text, const std::vector<std::string>& choices);
+int parse_choice(const std::string& option, const std::string& text,
+                 const std::vector<std::string>& choices);
 /// "NAME=VALUE", parted at the last '='. `form` shows the user how it is written.
 std::pair<std::string, std::string> parse_pair(const std::string& option, const std::string& text,
                                                const std::string& form);
 /// Expressions between commas, of which those in brackets or backquotes part nothing.
-std::vector<std::string> parse_fields(const std::string& option, const std::string& text, std::size_t count);
+std::vector<std::string> parse_fields(const std::string& option, const std::string& text,
+                                      std::size_t count);
 
 /// Adds "DIM=I" or "DIM=I:J" to `cuts`.
 void parse_cut(const std::string& text, const Dataset& data, Scope& cuts);

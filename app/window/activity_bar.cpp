@@ -9,7 +9,12 @@
 namespace sounder {
 
 ActivityBar::ActivityBar(Workbench& bench, Opener& opener, MessageBar& messages)
-    : bench_(bench), opener_(opener), messages_(messages), hint_(new QLabel), backend_(new QLabel), progress_(new QProgressBar) {
+    : bench_(bench),
+      opener_(opener),
+      messages_(messages),
+      hint_(new QLabel),
+      backend_(new QLabel),
+      progress_(new QProgressBar) {
   auto* stop = new QToolButton;
   stop->setObjectName("stop");
   stop->setText("Stop");
@@ -26,10 +31,13 @@ ActivityBar::ActivityBar(Workbench& bench, Opener& opener, MessageBar& messages)
   backend_->setTextFormat(Qt::PlainText);
   backend_->setMinimumHeight(20);
   addWidget(hint_, 1);
-  for (QWidget* part : std::initializer_list<QWidget*>{progress_, stop_, backend_}) addPermanentWidget(part);
+  for (QWidget* part : std::initializer_list<QWidget*>{progress_, stop_, backend_})
+    addPermanentWidget(part);
   bench.observe(this, [this] {
-    const QString drag = bench_.preferences().brush ? "Drag to select (Shift adds, Ctrl subtracts, both intersect) · right-drag pans"
-                                                    : "Drag to pan";
+    const QString drag =
+        bench_.preferences().brush
+            ? "Drag to select (Shift adds, Ctrl subtracts, both intersect) · right-drag pans"
+            : "Drag to pan";
     hint_->setText(bench_.document().data ? drag + " · wheel zooms · double-click shows all" : "");
   });
   connect(&timer_, &QTimer::timeout, this, [this] { poll(); });
@@ -50,10 +58,13 @@ void ActivityBar::poll() {
   progress_->setValue(static_cast<int>(100 * opening.value_or(status.progress)));
 
   const QString reason = QString::fromStdString(status.fallback_reason);
-  backend_->setText(QString::fromStdString(status.hardware) + (reason.isEmpty() || status.device_failed ? "" : " (" + reason + ")"));
-  backend_->setToolTip(reason.isEmpty() ? "" : plain_tooltip("Computing on the CPU, because " + reason));
+  backend_->setText(QString::fromStdString(status.hardware) +
+                    (reason.isEmpty() || status.device_failed ? "" : " (" + reason + ")"));
+  backend_->setToolTip(reason.isEmpty() ? ""
+                                        : plain_tooltip("Computing on the CPU, because " + reason));
   if (status.device_failed && !std::exchange(told_of_fallback_, true)) {
-    messages_.show_notice("Sounder now computes on the CPU, because " + status.fallback_reason + ".");
+    messages_.show_notice("Sounder now computes on the CPU, because " + status.fallback_reason +
+                          ".");
   }
 }
 

@@ -19,7 +19,8 @@ QPalette palette_for(bool dark) {
   palette.setColor(QPalette::Link, theme.data);
   for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
     palette.setColor(role, theme.ink);
-    palette.setColor(QPalette::Disabled, role, dark ? QColor(110, 116, 126) : QColor(165, 170, 178));
+    palette.setColor(QPalette::Disabled, role,
+                     dark ? QColor(110, 116, 126) : QColor(165, 170, 178));
   }
   return palette;
 }
@@ -31,8 +32,10 @@ Appearance saved_appearance() {
 }
 
 void apply_appearance(Appearance appearance, Workbench& bench) {
-  static const bool system_is_dark = QApplication::palette().color(QPalette::Window).lightness() < 128;
-  const bool dark = appearance == Appearance::system ? system_is_dark : appearance == Appearance::dark;
+  static const bool system_is_dark =
+      QApplication::palette().color(QPalette::Window).lightness() < 128;
+  const bool dark =
+      appearance == Appearance::system ? system_is_dark : appearance == Appearance::dark;
   QApplication::setStyle("Fusion");
   QApplication::setPalette(palette_for(dark));
   QSettings().setValue("appearance", static_cast<int>(appearance));

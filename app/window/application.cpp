@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QOpenGLContext>
 #include <QSurfaceFormat>
+
 #include <cstdio>
 
 #include "app/window/main_window.h"
@@ -10,7 +11,8 @@
 namespace sounder {
 namespace {
 
-constexpr const char* kWithoutWindow = "The subcommands, render among them, work without one: see --help.";
+constexpr const char* kWithoutWindow =
+    "The subcommands, render among them, work without one: see --help.";
 
 /// Qt would abort where it finds no display.
 void exit_on_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
@@ -18,7 +20,8 @@ void exit_on_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const 
     std::fprintf(stderr, "sounder: %s\n", qUtf8Printable(message));
     return;
   }
-  std::fprintf(stderr, "sounder: the window needs a display, and none could be opened. %s\n", kWithoutWindow);
+  std::fprintf(stderr, "sounder: the window needs a display, and none could be opened. %s\n",
+               kWithoutWindow);
   std::_Exit(1);
 }
 
@@ -47,7 +50,8 @@ int run_window(const std::vector<std::string>& files, Engine::Options engine) {
   qInstallMessageHandler(nullptr);
   const QOpenGLContext* context = QOpenGLContext::globalShareContext();
   if (context == nullptr || !context->isValid() || context->format().version() < qMakePair(3, 3)) {
-    throw std::runtime_error(std::string("the window needs a display with OpenGL 3.3. ") + kWithoutWindow);
+    throw std::runtime_error(std::string("the window needs a display with OpenGL 3.3. ") +
+                             kWithoutWindow);
   }
   MainWindow window(std::move(engine));
   if (!files.empty()) window.opener().open({files});

@@ -29,32 +29,36 @@ QTreeWidget* make_table(const QStringList& headings) {
   return table;
 }
 
-QWidget* notices_page(const Dataset& data) {
+QWidget* notices_page(const Dataset& dataset) {
   QStringList paragraphs;
-  for (const std::string& notice : data.notices) paragraphs.append(qt(notice));
+  for (const std::string& notice : dataset.notices) paragraphs.append(qt(notice));
   auto* text = new QPlainTextEdit;
-  text->setPlainText(paragraphs.isEmpty() ? "Nothing had to be assumed in reading this data set." : paragraphs.join("\n\n"));
+  text->setPlainText(paragraphs.isEmpty() ? "Nothing had to be assumed in reading this data set."
+                                          : paragraphs.join("\n\n"));
   text->setReadOnly(true);
   return text;
 }
 
-QWidget* attributes_page(const Dataset& data) {
+QWidget* attributes_page(const Dataset& dataset) {
   constexpr int kLongestShown = 4000;
   QTreeWidget* tree = make_table({"Name", "Value"});
   tree->setObjectName("attributes");
   tree->setRootIsDecorated(true);
-  const auto add = [&](const std::string& name, const std::string& summary, const std::vector<Attribute>& attributes) {
+  const auto add = [&](const std::string& name, const std::string& summary,
+                       const std::vector<Attribute>& attributes) {
     auto* owner = new QTreeWidgetItem(tree, {qt(name), qt(summary)});
     for (const Attribute& attribute : attributes) {
       const QString value = qt(attribute.value).left(kLongestShown);
-      (new QTreeWidgetItem(owner, {qt(attribute.name), value.simplified()}))->setToolTip(1, plain_tooltip(value));
+      (new QTreeWidgetItem(owner, {qt(attribute.name), value.simplified()}))
+          ->setToolTip(1, plain_tooltip(value));
     }
   };
-  add("(global)", data.paths.front(), data.attributes);
-  for (const auto* fields : {&data.variables, &data.auxiliary}) {
-    for (const FieldPtr& field : *fields) add(field->name(), field->grid().describe(), field->info().attributes);
+  add("(global)", dataset.paths.front(), dataset.attributes);
+  for (const auto* fields : {&dataset.variables, &dataset.auxiliary}) {
+    for (const FieldPtr& field : *fields)
+      add(field->name(), field->grid().describe(), field->info().attributes);
   }
-  for (const AxisPtr& axis : data.axes) add(axis->name, "axis", axis->attributes);
+  for (const AxisPtr& axis : dataset.axes) add(axis->name, "axis", axis->attributes);
   tree->topLevelItem(0)->setExpanded(true);
   return tree;
 }
@@ -66,13 +70,13 @@ class FileInformation final : public QDialog {
     setWindowTitle(name_of(source_));
     setAttribute(Qt::WA_DeleteOnClose);
     resize(760, 480);
-    const Dataset& data = *document.data;
+    const Dataset& dataset = *document.data;
     auto* tabs = new QTabWidget;
-    tabs->addTab(notices_page(data), QString("Notices (%1)").arg(data.notices.size()));
-    tabs->addTab(axes_page(data), "Axes");
-    tabs->addTab(missing_page(data), "Missing Values");
-    tabs->addTab(attributes_page(data), "Attributes");
-    if (data.notices.empty()) tabs->setCurrentIndex(1);
+    tabs->addTab(notices_page(dataset), QString("Notices (%1)").arg(dataset.notices.size()));
+    tabs->addTab(axes_page(dataset), "Axes");
+    tabs->addTab(missing_page(dataset), "Missing Values");
+    tabs->addTab(attributes_page(dataset), "Attributes");
+    if (dataset.notices.empty()) tabs->setCurrentIndex(1);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this, [this, &opener, before = source_] {
@@ -90,14 +94,16 @@ class FileInformation final : public QDialog {
   }
 
  private:
-  QWidget* axes_page(const Dataset& data) {
+  QWidget* axes_page(const Dataset& dataset) {
     QTreeWidget* table = make_table({"Axis", "Role", "Size", "First", "Last"});
-    for (const AxisPtr& axis : data.axes) {
+    for (const AxisPtr& axis : dataset.axes) {
       const auto label = [&](Index i) { return axis->size > 0 ? qt(axis->label(i)) : ""; };
-      auto* item = new QTreeWidgetItem(table, {qt(axis->name), "", QString::number(axis->size), label(0), label(axis->size - 1)});
+      auto* item = new QTreeWidgetItem(table, {qt(axis->name), "", QString::number(axis->size),
+                                               label(0), label(axis->size - 1)});
       auto* role = new QComboBox;
       role->setObjectName("role " + qt(axis->name));
-      for (int r = 0; r <= static_cast<int>(Role::other); ++r) role->addItem(qt(std::string(role_name(static_cast<Role>(r)))));
+      for (int r = 0; r <= static_cast<int>(Role::other); ++r)
+        role->addItem(qt(std::string(role_name(static_cast<Role>(r)))));
       role->setCurrentIndex(static_cast<int>(axis->role));
       connect(role, &QComboBox::currentIndexChanged, this,
               [this, axis](int chosen) { source_.roles[axis->name] = static_cast<Role>(chosen); });
@@ -106,14 +112,15 @@ class FileInformation final : public QDialog {
     return table;
   }
 
-  QWidget* missing_page(const Dataset& data) {
+  QWidget* missing_page(const Dataset& dataset) {
     QTreeWidget* table = make_table({"Variable", "A further stored value that counts as missing"});
-    for (const FieldPtr& field : data.variables) {
+    for (const FieldPtr& field : dataset.variables) {
       auto* edit = new QLineEdit;
       edit->setObjectName("missing " + qt(field->name()));
       edit->setPlaceholderText("none");
       edit->setFrame(false);
-      if (const auto known = source_.missing_values.find(field->name()); known != source_.missing_values.end()) {
+      if (const auto known = source_.missing_values.find(field->name());
+          known != source_.missing_values.end()) {
         edit->setText(QString::number(known->second, 'g', QLocale::FloatingPointShortest));
       }
       table->setItemWidget(new QTreeWidgetItem(table, {qt(field->name())}), 1, edit);

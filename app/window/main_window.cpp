@@ -3,6 +3,7 @@
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QMimeData>
 #include <QPushButton>
@@ -25,7 +26,8 @@ namespace {
 constexpr double kExportRatio = 3;
 
 TextureFiller share_with_cuda(unsigned texture, PixelSize size) {
-  const std::shared_ptr<gpu::SharedTexture> shared = gpu::share_texture(texture, size.width, size.height);
+  const std::shared_ptr<gpu::SharedTexture> shared =
+      gpu::share_texture(texture, size.width, size.height);
   if (!shared) return nullptr;
   return [shared](const Buffer& pixels) { shared->fill(pixels); };
 }
@@ -33,7 +35,8 @@ TextureFiller share_with_cuda(unsigned texture, PixelSize size) {
 Source dropped_files(const QMimeData& data) {
   Source source;
   for (const QUrl& url : data.urls()) {
-    if (url.isLocalFile()) source.paths.push_back(QFile::encodeName(url.toLocalFile()).toStdString());
+    if (url.isLocalFile())
+      source.paths.push_back(QFile::encodeName(url.toLocalFile()).toStdString());
   }
   return source;
 }
@@ -43,11 +46,14 @@ QWidget* make_welcome(MainWindow& window) {
   auto* logo = new QLabel;
   logo->setPixmap(icon("sounder").pixmap(QSize(72, 72)));
   auto* open = new QPushButton(icon("open"), "Open…");
-  QObject::connect(open, &QPushButton::clicked, page, [&window] { window.opener().ask_for_files(&window); });
+  QObject::connect(open, &QPushButton::clicked, page,
+                   [&window] { window.opener().ask_for_files(&window); });
   auto* layout = new QVBoxLayout(page);
   layout->setSpacing(14);
   layout->addStretch();
-  for (QWidget* part : std::initializer_list<QWidget*>{logo, new QLabel("Open a NetCDF, ENVI, GeoTIFF or HDF4 file, or drop one here."), open}) {
+  for (QWidget* part : std::initializer_list<QWidget*>{
+           logo, new QLabel("Open a NetCDF, ENVI, GeoTIFF or HDF4 file, or drop one here."),
+           open}) {
     layout->addWidget(part, 0, Qt::AlignHCenter);
   }
   layout->addStretch();
@@ -59,7 +65,10 @@ QWidget* make_welcome(MainWindow& window) {
 }  // namespace
 
 MainWindow::MainWindow(Engine::Options engine)
-    : bench_(std::move(engine), share_with_cuda), opener_(bench_), messages_(new MessageBar), views_(new ViewArea(bench_)) {
+    : bench_(std::move(engine), share_with_cuda),
+      opener_(bench_),
+      messages_(new MessageBar),
+      views_(new ViewArea(bench_)) {
   apply_appearance(saved_appearance(), bench_);
   bench_.report_error = [this](const std::string& text) { messages_->show_error(text); };
   bench_.export_view = [this](int view) { export_view(view); };
@@ -120,8 +129,10 @@ void MainWindow::announce_data() {
   const std::vector<std::string>& notices = bench_.document().data->notices;
   messages_->hide();
   if (notices.empty()) return;
-  const std::string more = notices.size() > 1 ? " (and " + std::to_string(notices.size() - 1) + " more)" : "";
-  messages_->show_notice(notices.front() + more, [this] { show_file_information(bench_, opener_, this); });
+  const std::string more =
+      notices.size() > 1 ? " (and " + std::to_string(notices.size() - 1) + " more)" : "";
+  messages_->show_notice(notices.front() + more,
+                         [this] { show_file_information(bench_, opener_, this); });
 }
 
 void MainWindow::export_view(int view) {
@@ -140,9 +151,8 @@ void MainWindow::export_view(int view) {
   connect(dialog, &QFileDialog::fileSelected, this, [this, view, size](const QString& file) {
     const auto channel = exports_.emplace(exports_.end(), bench_.engine());
     channel->submit<Figure>(
-        [document = bench_.document(), view, size, path = QFile::encodeName(file).toStdString()](Session& session) {
-          return sounder::export_view(session, document, view, size, path);
-        },
+        [document = bench_.document(), view, size, path = QFile::encodeName(file).toStdString()](
+            Session& session) { return sounder::export_view(session, document, view, size, path); },
         [this, channel, file](const Outcome<Figure>& outcome) {
           exports_.erase(channel);
           if (outcome.error) {

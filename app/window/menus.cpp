@@ -17,7 +17,8 @@ namespace {
 
 class Menus {
  public:
-  explicit Menus(MainWindow& window) : window_(window), bench_(window.bench()), tools_(window.addToolBar("Tools")) {
+  explicit Menus(MainWindow& window)
+      : window_(window), bench_(window.bench()), tools_(window.addToolBar("Tools")) {
     tools_->setMovable(false);
     tools_->setIconSize({20, 20});
   }
@@ -25,13 +26,17 @@ class Menus {
   void file() {
     QMenu* menu = window_.menuBar()->addMenu("&File");
     MainWindow& w = window_;
-    tools_->addAction(add(menu, "&Open…", "open", QKeySequence::Open, [&w] { w.opener().ask_for_files(&w); }));
+    tools_->addAction(
+        add(menu, "&Open…", "open", QKeySequence::Open, [&w] { w.opener().ask_for_files(&w); }));
     QMenu* recent = menu->addMenu("Open &Recent");
-    QObject::connect(recent, &QMenu::aboutToShow, recent, [&w, recent] { w.opener().list_recent(*recent); });
-    tools_->addAction(needing_data(add(menu, "&Information and Corrections…", "info", {"Ctrl+I"},
-                                       [&w] { show_file_information(w.bench(), w.opener(), &w); })));
+    QObject::connect(recent, &QMenu::aboutToShow, recent,
+                     [&w, recent] { w.opener().list_recent(*recent); });
+    tools_->addAction(
+        needing_data(add(menu, "&Information and Corrections…", "info", {"Ctrl+I"},
+                         [&w] { show_file_information(w.bench(), w.opener(), &w); })));
     menu->addSeparator();
-    enable_when(add(menu, "&Export View…", "export", {"Ctrl+E"}, [&w] { w.export_view(w.views().current_view()); }),
+    enable_when(add(menu, "&Export View…", "export", {"Ctrl+E"},
+                    [&w] { w.export_view(w.views().current_view()); }),
                 [&bench = bench_] { return !bench.document().views.empty(); });
     menu->addSeparator();
     add(menu, "&Quit", nullptr, {"Ctrl+Q"}, [&w] { w.close(); });
@@ -67,12 +72,14 @@ class Menus {
                           {"&Subtract", "subtract", "3", Combine::subtract},
                           {"&Intersect", "intersect", "4", Combine::intersect}});
     Workbench& bench = bench_;
-    needing_data(add(menu, "&New Selection", "plus", {"Ctrl+N"}, [&bench] { bench.apply(commands::add_selection()); }));
+    needing_data(add(menu, "&New Selection", "plus", {"Ctrl+N"},
+                     [&bench] { bench.apply(commands::add_selection()); }));
     needing_data(add(menu, "By E&xpression", nullptr, {"Ctrl+F"}, [&w = window_] {
       w.findChild<QDockWidget*>("Selections")->show();
       w.findChild<QWidget*>("expression")->setFocus();
     }));
-    QAction* clear = add(menu, "&Clear", "clear", {"Ctrl+Shift+A"}, [&bench] { bench.apply(commands::clear_selection()); });
+    QAction* clear = add(menu, "&Clear", "clear", {"Ctrl+Shift+A"},
+                         [&bench] { bench.apply(commands::clear_selection()); });
     clear->setToolTip("Clear the selection (Ctrl+Shift+A)");
     enable_when(clear, [&bench] {
       const Selection* active = bench.document().find_selection(bench.document().active);
@@ -98,7 +105,8 @@ class Menus {
       bench.apply(commands::add_view(temperature_salinity_diagram(*bench.document().data).value()));
     });
     QObject::connect(menu, &QMenu::aboutToShow, diagram, [&bench, diagram] {
-      diagram->setEnabled(bench.document().data && temperature_salinity_diagram(*bench.document().data));
+      diagram->setEnabled(bench.document().data &&
+                          temperature_salinity_diagram(*bench.document().data));
     });
     menu->addSeparator();
     tools_->addAction(needing_data(add(menu, "Show &All", "fit", {"Ctrl+0"}, [&bench] {
@@ -137,8 +145,8 @@ class Menus {
     T value;
   };
 
-  static QAction* add(QMenu* menu, const QString& text, const char* picture, const QKeySequence& key,
-                      const std::function<void()>& act) {
+  static QAction* add(QMenu* menu, const QString& text, const char* picture,
+                      const QKeySequence& key, const std::function<void()>& act) {
     QAction* action = menu->addAction(text, key, menu, act);
     if (picture != nullptr) action->setIcon(icon(picture));
     return action;
@@ -158,22 +166,27 @@ class Menus {
     auto* group = new QActionGroup(menu);
     tools_->addSeparator();
     for (const Choice<T>& choice : choices) {
-      QAction* action = add(menu, choice.text, choice.icon, choice.key, [&bench = bench_, member, value = choice.value] {
-        bench.prefer([&](Preferences& p) { p.*member = value; });
-      });
+      QAction* action = add(menu, choice.text, choice.icon, choice.key,
+                            [&bench = bench_, member, value = choice.value] {
+                              bench.prefer([&](Preferences& p) { p.*member = value; });
+                            });
       action->setCheckable(true);
       action->setChecked(bench_.preferences().*member == choice.value);
       action->setToolTip(action->iconText() + " (" + choice.key + ")");
       tools_->addAction(group->addAction(action));
-      static_cast<QToolButton*>(tools_->widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+      static_cast<QToolButton*>(tools_->widgetForAction(action))
+          ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
     menu->addSeparator();
   }
 
   void appearance(QMenu* menu) {
     auto* group = new QActionGroup(menu);
-    for (const auto& [text, value] : {std::pair("&System", Appearance::system), {"&Light", Appearance::light}, {"&Dark", Appearance::dark}}) {
-      QAction* action = add(menu, text, nullptr, {}, [&bench = bench_, value = value] { apply_appearance(value, bench); });
+    for (const auto& [text, value] : {std::pair("&System", Appearance::system),
+                                      {"&Light", Appearance::light},
+                                      {"&Dark", Appearance::dark}}) {
+      QAction* action = add(menu, text, nullptr, {},
+                            [&bench = bench_, value = value] { apply_appearance(value, bench); });
       group->addAction(action)->setCheckable(true);
       action->setChecked(value == saved_appearance());
     }

@@ -51,14 +51,16 @@ QString MessageBar::text() const { return isHidden() ? "" : label_->text(); }
 void MessageBar::present(const std::string& text, const QColor& accent) {
   constexpr int kLongest = 700;
   // A caret under an expression lines up only in a fixed font.
-  label_->setFont(text.ends_with('^') ? QFontDatabase::systemFont(QFontDatabase::FixedFont) : font());
+  label_->setFont(text.ends_with('^') ? QFontDatabase::systemFont(QFontDatabase::FixedFont)
+                                      : font());
   label_->setText(QString::fromStdString(text).left(kLongest));
   button_->setVisible(details_ != nullptr);
-  setStyleSheet(QString("#messages { background: rgba(%1, %2, %3, 45); border-left: 4px solid %4; }")
-                    .arg(accent.red())
-                    .arg(accent.green())
-                    .arg(accent.blue())
-                    .arg(accent.name()));
+  setStyleSheet(
+      QString("#messages { background: rgba(%1, %2, %3, 45); border-left: 4px solid %4; }")
+          .arg(accent.red())
+          .arg(accent.green())
+          .arg(accent.blue())
+          .arg(accent.name()));
   show();
 }
 

@@ -22,7 +22,8 @@ QVariantList recent() { return QSettings().value("recent").toList(); }
 
 void remember(const Source& source) {
   QStringList files;
-  for (const std::string& path : source.paths) files.append(QFileInfo(QFile::decodeName(path.c_str())).absoluteFilePath());
+  for (const std::string& path : source.paths)
+    files.append(QFileInfo(QFile::decodeName(path.c_str())).absoluteFilePath());
   QVariantList entries = recent();
   entries.removeIf([&](const QVariant& entry) { return entry.toStringList() == files; });
   entries.prepend(files);
@@ -33,7 +34,8 @@ void remember(const Source& source) {
 
 QString name_of(const Source& source) {
   const QString first = QFileInfo(QFile::decodeName(source.paths.front().c_str())).fileName();
-  return source.paths.size() == 1 ? first : first + QString(" and %1 more").arg(source.paths.size() - 1);
+  return source.paths.size() == 1 ? first
+                                  : first + QString(" and %1 more").arg(source.paths.size() - 1);
 }
 
 void Opener::open(Source source) {
@@ -43,7 +45,8 @@ void Opener::open(Source source) {
     DatasetPtr data;
     std::string problem;
     try {
-      data = open_dataset(source, attempt->stop.get_token(), [&](double share) { attempt->progress = share; });
+      data = open_dataset(source, attempt->stop.get_token(),
+                          [&](double share) { attempt->progress = share; });
     } catch (const std::exception&) {
       problem = describe(std::current_exception());
     }
@@ -62,14 +65,18 @@ void Opener::open(Source source) {
 
 void Opener::ask_for_files(QWidget* parent) {
   const QStringList last = recent().value(0).toStringList();
-  auto* dialog = new QFileDialog(parent, "Open", last.isEmpty() ? QString() : QFileInfo(last.front()).path());
-  dialog->setNameFilters({"Gridded data (*.nc *.nc4 *.cdf *.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli *.tif *.tiff *.hdf *.csv)",
-                          "NetCDF (*.nc *.nc4 *.cdf)", "ENVI (*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli)",
-                          "GeoTIFF and HDF4 (*.tif *.tiff *.hdf)", "All files (*)"});
+  auto* dialog =
+      new QFileDialog(parent, "Open", last.isEmpty() ? QString() : QFileInfo(last.front()).path());
+  dialog->setNameFilters(
+      {"Gridded data (*.nc *.nc4 *.cdf *.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli *.tif "
+       "*.tiff *.hdf *.csv)",
+       "NetCDF (*.nc *.nc4 *.cdf)", "ENVI (*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli)",
+       "GeoTIFF and HDF4 (*.tif *.tiff *.hdf)", "All files (*)"});
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& files) { open(source_of(files)); });
+  connect(dialog, &QFileDialog::filesSelected, this,
+          [this](const QStringList& files) { open(source_of(files)); });
   dialog->open();
 }
 
@@ -86,7 +93,8 @@ void Opener::list_recent(QMenu& menu) {
   for (const QVariant& entry : recent()) {
     const Source source = source_of(entry.toStringList());
     if (source.paths.empty()) continue;
-    QAction* action = menu.addAction(name_of(source).replace("&", "&&"), this, [this, source] { open(source); });
+    QAction* action =
+        menu.addAction(name_of(source).replace("&", "&&"), this, [this, source] { open(source); });
     action->setStatusTip(entry.toStringList().front());
   }
   if (menu.isEmpty()) menu.addAction("No recent files")->setEnabled(false);

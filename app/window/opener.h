@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QThreadPool>
+
 #include <stop_token>
 
 #include "views/widget/workbench.h"

@@ -15,7 +15,8 @@ namespace {
 
 class SelectionPanel final : public QWidget {
  public:
-  explicit SelectionPanel(Workbench& bench) : bench_(bench), list_(new QTreeWidget), expression_(new QLineEdit) {
+  explicit SelectionPanel(Workbench& bench)
+      : bench_(bench), list_(new QTreeWidget), expression_(new QLineEdit) {
     list_->setObjectName("selections");
     list_->setHeaderHidden(true);
     list_->setColumnCount(2);
@@ -25,13 +26,15 @@ class SelectionPanel final : public QWidget {
     list_->setMinimumHeight(44);
     expression_->setObjectName("expression");
     expression_->setPlaceholderText("Select where… (Enter)");
-    expression_->setToolTip("A condition such as TEMP &gt; 20 &amp;&amp; y &lt; 0. It combines with the active "
-                            "selection as the toolbar says.<br>");
+    expression_->setToolTip(
+        "A condition such as TEMP &gt; 20 &amp;&amp; y &lt; 0. It combines with the active "
+        "selection as the toolbar says.<br>");
     auto* row = new QHBoxLayout;
     row->setSpacing(0);
     row->addWidget(expression_, 1);
     row->addSpacing(4);
-    add_button(row, "plus", "New selection", false, [this] { bench_.apply(commands::add_selection()); });
+    add_button(row, "plus", "New selection", false,
+               [this] { bench_.apply(commands::add_selection()); });
     add_button(row, "color", "Change the selection's colour", true, [this] { choose_color(); });
     add_button(row, "trash", "Delete the selection", true,
                [this] { bench_.apply(commands::remove_selection(bench_.document().active)); });
@@ -46,10 +49,13 @@ class SelectionPanel final : public QWidget {
       if (!text.empty()) bench_.apply(commands::select({bench_.preferences().combine, text}));
     });
     connect(list_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
-      if (item != nullptr && !refreshing_) bench_.apply(commands::activate_selection(selection_of(item).id));
+      if (item != nullptr && !refreshing_)
+        bench_.apply(commands::activate_selection(selection_of(item).id));
     });
-    connect(list_, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem* item) { list_->editItem(item, 0); });
-    connect(list_, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) { take_edit(item); });
+    connect(list_, &QTreeWidget::itemDoubleClicked, this,
+            [this](QTreeWidgetItem* item) { list_->editItem(item, 0); });
+    connect(list_, &QTreeWidget::itemChanged, this,
+            [this](QTreeWidgetItem* item) { take_edit(item); });
     bench.observe(this, [this] { refresh(); });
   }
 
@@ -62,7 +68,8 @@ class SelectionPanel final : public QWidget {
     button->setToolTip(tip);
     button->setAutoRaise(true);
     connect(button, &QToolButton::clicked, this, act);
-    if (needs_selection) bench_.observe(button, [this, button] { button->setEnabled(bench_.document().active != 0); });
+    if (needs_selection)
+      bench_.observe(button, [this, button] { button->setEnabled(bench_.document().active != 0); });
     row->addWidget(button);
   }
 
@@ -79,13 +86,15 @@ class SelectionPanel final : public QWidget {
     while (list_->topLevelItemCount() > count) delete list_->topLevelItem(count);
     for (int row = 0; row < count; ++row) {
       const Selection& selection = document.selections[row];
-      QTreeWidgetItem* item = row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
+      QTreeWidgetItem* item =
+          row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
       item->setFlags(item->flags() | Qt::ItemIsEditable);
       item->setText(0, QString::fromStdString(selection.name));
       item->setToolTip(0, "Double-click to rename it. The box shows or hides it.");
       item->setData(0, Qt::DecorationRole, to_color(selection.color));
       item->setCheckState(0, selection.visible ? Qt::Checked : Qt::Unchecked);
-      item->setText(1, selection.steps.empty() ? "empty: drag in a view" : QString::fromStdString(describe(selection.steps)));
+      item->setText(1, selection.steps.empty() ? "empty: drag in a view"
+                                               : QString::fromStdString(describe(selection.steps)));
       item->setToolTip(1, plain_tooltip(item->text(1)));
       if (selection.id == document.active) list_->setCurrentItem(item);
     }
@@ -99,7 +108,8 @@ class SelectionPanel final : public QWidget {
     const bool renamed = visible == selection.visible;
     selection.visible = visible;
     if (!item->text(0).trimmed().isEmpty()) selection.name = item->text(0).trimmed().toStdString();
-    bench_.apply(commands::change_selection(renamed ? "Rename Selection" : "Show or Hide Selection", selection));
+    bench_.apply(commands::change_selection(renamed ? "Rename Selection" : "Show or Hide Selection",
+                                            selection));
     refresh();
   }
 

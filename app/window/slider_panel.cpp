@@ -3,6 +3,7 @@
 #include <QSlider>
 #include <QTimer>
 #include <QToolButton>
+
 #include <limits>
 
 #include "app/window/panels.h"
@@ -28,7 +29,8 @@ std::vector<AxisPtr> axes_in_use(const Document& document) {
     for (const std::string& text : fields) {
       try {
         const Grid grid = parse_expression(text, *document.data)->grid;
-        const auto plane = plane_axes(grid, slice != nullptr ? slice->plane : SliceState::Plane::xy);
+        const auto plane =
+            plane_axes(grid, slice != nullptr ? slice->plane : SliceState::Plane::xy);
         for (const AxisPtr& axis : grid.axes) {
           if (plane && axis != plane->first && axis != plane->second) used.insert(axis->name);
         }
@@ -38,15 +40,18 @@ std::vector<AxisPtr> axes_in_use(const Document& document) {
     }
   }
   std::vector<AxisPtr> axes;
-  std::copy_if(document.data->axes.begin(), document.data->axes.end(), std::back_inserter(axes), [&](const AxisPtr& axis) {
-    return used.contains(axis->name) && axis->size > 1 && axis->size <= std::numeric_limits<int>::max();
-  });
+  std::copy_if(document.data->axes.begin(), document.data->axes.end(), std::back_inserter(axes),
+               [&](const AxisPtr& axis) {
+                 return used.contains(axis->name) && axis->size > 1 &&
+                        axis->size <= std::numeric_limits<int>::max();
+               });
   return axes;
 }
 
 QString title_of(const Axis& axis) {
   constexpr std::array kTitles{"X", "Y", "Level", "Time", "Band"};
-  return axis.role == Role::other ? QString::fromStdString(axis.name) : kTitles.at(static_cast<int>(axis.role));
+  return axis.role == Role::other ? QString::fromStdString(axis.name)
+                                  : kTitles.at(static_cast<int>(axis.role));
 }
 
 class SliderPanel final : public QWidget {
@@ -59,7 +64,8 @@ class SliderPanel final : public QWidget {
  private:
   void refresh() {
     const Document& document = bench_.document();
-    const std::vector<AxisPtr> axes = document.data ? axes_in_use(document) : std::vector<AxisPtr>();
+    const std::vector<AxisPtr> axes =
+        document.data ? axes_in_use(document) : std::vector<AxisPtr>();
     if (axes == axes_) return;
     axes_ = axes;
     delete rows_;
@@ -74,7 +80,9 @@ class SliderPanel final : public QWidget {
 
   void add_row(QGridLayout& grid, const AxisPtr& axis) {
     const QString name = QString::fromStdString(axis->name);
-    const auto namesakes = std::count_if(axes_.begin(), axes_.end(), [&](const AxisPtr& other) { return other->role == axis->role; });
+    const auto namesakes = std::count_if(axes_.begin(), axes_.end(), [&](const AxisPtr& other) {
+      return other->role == axis->role;
+    });
     auto* title = new QLabel(namesakes > 1 ? name : title_of(*axis));
     title->setTextFormat(Qt::PlainText);
     title->setToolTip(plain_tooltip(name));
@@ -88,9 +96,12 @@ class SliderPanel final : public QWidget {
       return QString::fromStdString(axis->label(i)) + QString("  [%1]").arg(i);
     };
     int widest = 0;
-    for (const Index i : {Index{0}, axis->size / 2, axis->size - 1}) widest = std::max(widest, fontMetrics().horizontalAdvance(text_at(i)));
+    for (const Index i : {Index{0}, axis->size / 2, axis->size - 1})
+      widest = std::max(widest, fontMetrics().horizontalAdvance(text_at(i)));
     value->setFixedWidth(std::min(widest + 24, 260));
-    const auto go_to = [this, axis](int index) { bench_.apply(commands::go_to({{axis->name, index}})); };
+    const auto go_to = [this, axis](int index) {
+      bench_.apply(commands::go_to({{axis->name, index}}));
+    };
     connect(slider, &QSlider::valueChanged, this, go_to);
     bench_.observe(slider, [=, this] {
       const QSignalBlocker quiet(slider);
@@ -104,10 +115,13 @@ class SliderPanel final : public QWidget {
          [this, axis](bool all) { bench_.apply(commands::hold_axis(axis->name, !all)); }},
         "All in plots");
     whole->setObjectName("all " + name);
-    whole->setToolTip("Scatter plots, histograms and statistics cover this whole axis, not just the slider's index");
+    whole->setToolTip(
+        "Scatter plots, histograms and statistics cover this whole axis, not just the slider's "
+        "index");
     const int row = grid.rowCount();
     int column = 0;
-    for (QWidget* part : std::initializer_list<QWidget*>{title, play_button(slider, name), slider, value, whole}) {
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{title, play_button(slider, name), slider, value, whole}) {
       grid.addWidget(part, row, column++);
     }
   }

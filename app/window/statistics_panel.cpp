@@ -18,13 +18,19 @@ namespace {
 constexpr int kColumns = 6;
 
 QString short_number(double value, int digits) {
-  return std::isnan(value) ? "–" : QString::number(value, 'g', digits).replace("e+0", "e").replace("e-0", "e-");
+  return std::isnan(value)
+             ? "–"
+             : QString::number(value, 'g', digits).replace("e+0", "e").replace("e-0", "e-");
 }
 
 class StatisticsPanel final : public QWidget {
  public:
   explicit StatisticsPanel(Workbench& bench)
-      : bench_(bench), channel_(bench.engine()), count_(new QLabel), every_(new QCheckBox), table_(new QTreeWidget) {
+      : bench_(bench),
+        channel_(bench.engine()),
+        count_(new QLabel),
+        every_(new QCheckBox),
+        table_(new QTreeWidget) {
     count_->setObjectName("count");
     count_->setTextFormat(Qt::PlainText);
     count_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -41,10 +47,13 @@ class StatisticsPanel final : public QWidget {
     table_->setAlternatingRowColors(true);
     table_->setUniformRowHeights(true);
     table_->header()->setMinimumSectionSize(30);
-    for (int column = 1; column < kColumns; ++column) table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    for (int column = 1; column < kColumns; ++column)
+      table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 
     QWidget* weight = controls::weight(bench, {[&bench] { return bench.document().weight; },
-                                               [&bench](std::string text) { bench.apply(commands::set_weight(std::move(text))); }});
+                                               [&bench](std::string text) {
+                                                 bench.apply(commands::set_weight(std::move(text)));
+                                               }});
     weight->setObjectName("statistics weight");
     auto* row = new QHBoxLayout;
     row->addWidget(new QLabel("Weight"));
@@ -76,8 +85,11 @@ class StatisticsPanel final : public QWidget {
     }
     const Selection* active = document.find_selection(document.active);
     channel_.submit<SelectionReport>(
-        [document, every = every_->isChecked()](Session& session) { return report_selection(session, document, every); },
-        [this, name = active != nullptr ? active->name : ""](const Outcome<SelectionReport>& outcome) {
+        [document, every = every_->isChecked()](Session& session) {
+          return report_selection(session, document, every);
+        },
+        [this,
+         name = active != nullptr ? active->name : ""](const Outcome<SelectionReport>& outcome) {
           if (outcome.value) {
             present(*outcome.value, name);
             return;
@@ -88,15 +100,20 @@ class StatisticsPanel final : public QWidget {
   }
 
   void present(const SelectionReport& report, const std::string& name) {
-    const double share = 100.0 * static_cast<double>(report.selected) / std::max(1.0, static_cast<double>(report.total));
+    const double share = 100.0 * static_cast<double>(report.selected) /
+                         std::max(1.0, static_cast<double>(report.total));
     count_->setText(QString::fromStdString(
-        report.selecting ? fmt::format("{}: {} of {} cells ({:.3g}%)", name, format_count(report.selected), format_count(report.total), share)
-                         : fmt::format("All {} cells", format_count(report.total))));
+        report.selecting
+            ? fmt::format("{}: {} of {} cells ({:.3g}%)", name, format_count(report.selected),
+                          format_count(report.total), share)
+            : fmt::format("All {} cells", format_count(report.total))));
     every_->setVisible(report.omitted > 0 || every_->isChecked());
     const auto rows = static_cast<int>(report.fields.size());
     while (table_->topLevelItemCount() > rows) delete table_->topLevelItem(rows);
     for (int row = 0; row < rows; ++row) {
-      fill(row < table_->topLevelItemCount() ? *table_->topLevelItem(row) : *new QTreeWidgetItem(table_), report.fields[row]);
+      fill(row < table_->topLevelItemCount() ? *table_->topLevelItem(row)
+                                             : *new QTreeWidgetItem(table_),
+           report.fields[row]);
     }
     // Columns only grow, so that the table keeps still during a drag.
     const QAbstractItemView* view = table_;
@@ -116,9 +133,13 @@ class StatisticsPanel final : public QWidget {
     item.setToolTip(1, problem.isEmpty() ? "" : plain_tooltip(problem));
     for (int column = 2; column < kColumns; ++column) {
       item.setText(column, short_number(values.at(column - 2), column == 2 ? 5 : 4));
-      item.setToolTip(column, plain_tooltip(field.moments ? short_number(values.at(column - 2), 12) + " " + QString::fromStdString(field.units) : problem));
+      item.setToolTip(column,
+                      plain_tooltip(field.moments ? short_number(values.at(column - 2), 12) + " " +
+                                                        QString::fromStdString(field.units)
+                                                  : problem));
     }
-    for (int column = 1; column < kColumns; ++column) item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    for (int column = 1; column < kColumns; ++column)
+      item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
   }
 
   Workbench& bench_;

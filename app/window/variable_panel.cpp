@@ -14,7 +14,8 @@ namespace {
 
 class VariablePanel final : public QWidget {
  public:
-  explicit VariablePanel(Workbench& bench) : bench_(bench), filter_(new QLineEdit), list_(new QTreeWidget) {
+  explicit VariablePanel(Workbench& bench)
+      : bench_(bench), filter_(new QLineEdit), list_(new QTreeWidget) {
     filter_->setPlaceholderText("Find a variable");
     filter_->setClearButtonEnabled(true);
     list_->setObjectName("variables");
@@ -32,23 +33,26 @@ class VariablePanel final : public QWidget {
     layout->addWidget(filter_);
     layout->addWidget(list_);
     connect(filter_, &QLineEdit::textChanged, this, [this] { apply_filter(); });
-    connect(list_, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) { show_variable(field_of(item)); });
-    connect(list_, &QWidget::customContextMenuRequested, this, [this](QPoint at) { offer_uses(at); });
+    connect(list_, &QTreeWidget::itemActivated, this,
+            [this](QTreeWidgetItem* item) { show_variable(field_of(item)); });
+    connect(list_, &QWidget::customContextMenuRequested, this,
+            [this](QPoint at) { offer_uses(at); });
     bench.observe(this, [this] { refresh(); });
   }
 
  private:
   void refresh() {
-    const DatasetPtr& data = bench_.document().data;
-    if (data == listed_) return;
-    listed_ = data;
+    const DatasetPtr& dataset = bench_.document().data;
+    if (dataset == listed_) return;
+    listed_ = dataset;
     list_->clear();
-    for (const FieldPtr& field : data->variables) {
+    for (const FieldPtr& field : dataset->variables) {
       const FieldInfo& info = field->info();
       QStringList shape;
       for (const AxisPtr& axis : info.grid.axes) shape.append(QString::number(axis->size));
-      auto* item = new QTreeWidgetItem(list_, {QString::fromStdString(info.name), QString::fromStdString(info.long_name),
-                                               QString::fromStdString(info.units), shape.join("×")});
+      auto* item = new QTreeWidgetItem(
+          list_, {QString::fromStdString(info.name), QString::fromStdString(info.long_name),
+                  QString::fromStdString(info.units), shape.join("×")});
       const QString tip = plain_tooltip(QString::fromStdString(
           caption(info.name, info.long_name, info.units) + "\n" + info.grid.describe() +
           "\nDouble-click to show it; right-click for other views."));
@@ -59,17 +63,20 @@ class VariablePanel final : public QWidget {
       list_->setColumnWidth(column, std::min(list_->columnWidth(column) + 4, widest));
     }
     filter_->clear();
-    filter_->setVisible(data->variables.size() > 8);
+    filter_->setVisible(dataset->variables.size() > 8);
   }
 
   void apply_filter() {
     for (int row = 0; row < list_->topLevelItemCount(); ++row) {
       QTreeWidgetItem* item = list_->topLevelItem(row);
-      item->setHidden(!(item->text(0) + " " + item->text(1)).contains(filter_->text(), Qt::CaseInsensitive));
+      item->setHidden(
+          !(item->text(0) + " " + item->text(1)).contains(filter_->text(), Qt::CaseInsensitive));
     }
   }
 
-  FieldPtr field_of(QTreeWidgetItem* item) const { return listed_->variables.at(list_->indexOfTopLevelItem(item)); }
+  FieldPtr field_of(QTreeWidgetItem* item) const {
+    return listed_->variables.at(list_->indexOfTopLevelItem(item));
+  }
 
   /// Changes the first view of that kind, or else adds `fresh` so changed.
   template <class State, class Change>
@@ -88,19 +95,23 @@ class VariablePanel final : public QWidget {
 
   void show_variable(const FieldPtr& field) {
     if (field->grid().rank() < 2) {
-      change_first(ProfileState(), [&](ProfileState& profile) { profile.variable = field->name(); });
+      change_first(ProfileState(),
+                   [&](ProfileState& profile) { profile.variable = field->name(); });
       return;
     }
     change_first(default_slice(*listed_), [&](SliceState& slice) {
       slice.variable = field->name();
       slice.composite = false;
-      if (slice.scale.range == ColorScale::Range::typed) slice.scale.range = ColorScale::Range::shown;
+      if (slice.scale.range == ColorScale::Range::typed)
+        slice.scale.range = ColorScale::Range::shown;
     });
   }
 
   template <class State>
-  void offer(QMenu& menu, const QString& text, const State& fresh, std::string State::*member, const std::string& name) {
-    menu.addAction(text, this, [=, this] { change_first(fresh, [&](State& state) { state.*member = name; }); });
+  void offer(QMenu& menu, const QString& text, const State& fresh, std::string State::*member,
+             const std::string& name) {
+    menu.addAction(text, this,
+                   [=, this] { change_first(fresh, [&](State& state) { state.*member = name; }); });
   }
 
   void offer_uses(QPoint at) {
@@ -109,7 +120,8 @@ class VariablePanel final : public QWidget {
     const FieldPtr field = field_of(item);
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    if (field->grid().rank() >= 2) menu->addAction("Show in the Slice", this, [=, this] { show_variable(field); });
+    if (field->grid().rank() >= 2)
+      menu->addAction("Show in the Slice", this, [=, this] { show_variable(field); });
     offer(*menu, "Show in the Profile", ProfileState(), &ProfileState::variable, field->name());
     menu->addSeparator();
     const ScatterState scatter = default_scatter(*listed_);

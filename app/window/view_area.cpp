@@ -4,6 +4,7 @@
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QTimer>
+
 #include <cmath>
 
 namespace sounder {
@@ -12,7 +13,8 @@ namespace {
 /// Closing it closes the view, which can be undone.
 class ViewDock final : public QDockWidget {
  public:
-  ViewDock(Workbench& bench, const View& view) : bench_(bench), view_(view.id), kind_(view.state.index()) {
+  ViewDock(Workbench& bench, const View& view)
+      : bench_(bench), view_(view.id), kind_(view.state.index()) {
     rebuild();
   }
 
@@ -31,7 +33,8 @@ class ViewDock final : public QDockWidget {
   void closeEvent(QCloseEvent* event) override {
     event->ignore();
     // Later, since the command deletes this dock.
-    QTimer::singleShot(0, &bench_, [&bench = bench_, view = view_] { bench.apply(commands::remove_view(view)); });
+    QTimer::singleShot(
+        0, &bench_, [&bench = bench_, view = view_] { bench.apply(commands::remove_view(view)); });
   }
 
   Workbench& bench_;
@@ -86,7 +89,8 @@ void ViewArea::tile() {
   const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(docks_.size())));
   std::vector<QList<QDockWidget*>> rows;
   for (const auto& [view, dock] : docks_) {
-    if (rows.empty() || static_cast<std::size_t>(rows.back().size()) == columns) rows.emplace_back();
+    if (rows.empty() || static_cast<std::size_t>(rows.back().size()) == columns)
+      rows.emplace_back();
     rows.back().append(dock);
     dock->setFloating(false);
     removeDockWidget(dock);
@@ -102,9 +106,14 @@ void ViewArea::tile() {
       splitDockWidget(row[i - 1], row[i], Qt::Horizontal);
       row[i]->show();
     }
-    resizeDocks(row, QList<int>(row.size(), std::max(width(), 1000) / static_cast<int>(row.size())), Qt::Horizontal);
+    resizeDocks(row, QList<int>(row.size(), std::max(width(), 1000) / static_cast<int>(row.size())),
+                Qt::Horizontal);
   }
-  resizeDocks(leaders, QList<int>(leaders.size(), std::max(height(), 600) / static_cast<int>(std::max<qsizetype>(1, leaders.size()))), Qt::Vertical);
+  resizeDocks(
+      leaders,
+      QList<int>(leaders.size(), std::max(height(), 600) /
+                                     static_cast<int>(std::max<qsizetype>(1, leaders.size()))),
+      Qt::Vertical);
 }
 
 }  // namespace sounder

@@ -4,7 +4,7 @@
 
 namespace sounder {
 
-Task<std::uint64_t> write_field(const Scene& scene, std::string text, std::string path, std::string history) {
+Task<Written> write_field(const Scene& scene, std::string text, std::string path, std::string history) {
   constexpr Index kBlockCells = Index{1} << 22;
   Session& session = scene.session();
   const Expr value = co_await scene.field(text);
@@ -24,7 +24,7 @@ Task<std::uint64_t> write_field(const Scene& scene, std::string text, std::strin
   const auto writer = open_writer(path, output);
 
   const std::vector<Box> blocks = split_box(all.box, kBlockCells);
-  std::uint64_t present = 0;
+  Written written;
   std::vector<std::byte> fetched;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     session.report(static_cast<double>(b) / static_cast<double>(blocks.size()));
@@ -32,14 +32,15 @@ Task<std::uint64_t> write_field(const Scene& scene, std::string text, std::strin
     request.cells.box = blocks[b];
     const auto pending = session.ask_once(request);
     const Result result = co_await pending;
-    present += result.moments.count;
+    written.count += result.moments.count;
     const Buffer& values = *result.buffer;
     const bool on_host = values.location() == Buffer::Location::host;
     if (!on_host) fetched = values.to_vector<std::byte>();
     writer->write(blocks[b], on_host ? values.data() : fetched.data());
   }
   writer->finish();
-  co_return present;
+  written.notices = writer->notices();
+  co_return written;
 }
 
 }  // namespace sounder

@@ -99,7 +99,7 @@ SOUNDER_SHARED T apply(T a, T b, T c) {
     case Op::equal: return a == b ? one : (both ? zero : gap);
     case Op::not_equal: return a == b ? zero : (both ? one : gap);
     // One operand can settle these whatever the other would have been.
-    case Op::logical_and: return (a == zero) | (b == zero) ? zero : (both ? one : gap);
+    case Op::logical_and: return a == zero || b == zero ? zero : (both ? one : gap);
     case Op::logical_or: return fabs(a) > zero || fabs(b) > zero ? one : (both ? zero : gap);
     case Op::logical_not: return a == zero ? one : (present(a) ? zero : gap);
     case Op::is_missing: return present(a) ? zero : one;

@@ -51,7 +51,8 @@ float Cloud::y(Index cell) const {
 
 DatasetPtr Cloud::dataset() const {
   const Grid grid{{test::make_axis("level", cells() / (kSide * kSide), Role::z),
-                   test::make_axis("row", kSide, Role::y), test::make_axis("column", kSide, Role::x)}};
+                   test::make_axis("row", kSide, Role::y),
+                   test::make_axis("column", kSide, Role::x)}};
   return std::make_shared<Dataset>(
       test::make_dataset({std::make_shared<CloudField>(FieldInfo{"x", grid}, *this),
                           std::make_shared<CloudField>(FieldInfo{"y", grid}, *this)}));

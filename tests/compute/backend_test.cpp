@@ -32,7 +32,8 @@ std::vector<Result> BackendTest::compute_all(const std::vector<Request>& request
   });
 }
 
-std::vector<double> BackendTest::evaluate(const Expr& expr, const Expr& filter, const Scope& scope) {
+std::vector<double> BackendTest::evaluate(const Expr& expr, const Expr& filter,
+                                          const Scope& scope) {
   return engine_->run<std::vector<double>>([&](Session& session) -> Task<std::vector<double>> {
     const Expr resolved = co_await resolve(session, expr, scope, filter);
     const Cells cells = cells_of({expr}, scope, filter);
@@ -50,7 +51,8 @@ testing::AssertionResult same_values(const std::vector<double>& actual,
                                               : std::abs(actual[i] - expected[i]) <=
                                                     tolerance * (1 + std::abs(expected[i]));
     if (!same) {
-      return testing::AssertionFailure() << "cell " << i << " is " << actual[i] << ", not " << expected[i];
+      return testing::AssertionFailure()
+             << "cell " << i << " is " << actual[i] << ", not " << expected[i];
     }
   }
   return testing::AssertionSuccess();

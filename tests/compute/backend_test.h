@@ -22,7 +22,8 @@ class BackendTest : public testing::TestWithParam<std::string> {
   std::vector<Result> compute_all(const std::vector<Request>& requests);
   Result compute(const Request& request) { return compute_all({request}).front(); }
   /// Reductions included.
-  std::vector<double> evaluate(const Expr& expr, const Expr& filter = nullptr, const Scope& scope = {});
+  std::vector<double> evaluate(const Expr& expr, const Expr& filter = nullptr,
+                               const Scope& scope = {});
   std::vector<double> evaluate(const std::string& text, const Dataset& data) {
     return evaluate(parse_expression(text, data));
   }

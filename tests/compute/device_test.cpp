@@ -15,10 +15,9 @@ Pass full_pass(double level, const std::vector<Point>& polygon) {
   const Cells cells =
       cells_of({a}, {}, both(inside(a, b, polygon), operation(Op::less, {a, constant(level)})));
   const BinAxis bins{{0, level}, static_cast<int>(level)};
-  const std::vector<Request> requests{Request::count(cells), Request::moments(cells, a, b),
-                                      Request::bins(cells, a, bins, b, bins),
-                                      Request::bins(cells, a, bins, nullptr, {}, b),
-                                      Request::values(cells, a)};
+  const std::vector<Request> requests{
+      Request::count(cells), Request::moments(cells, a, b), Request::bins(cells, a, bins, b, bins),
+      Request::bins(cells, a, bins, nullptr, {}, b), Request::values(cells, a)};
   std::vector<const Request*> pointers;
   pointers.reserve(requests.size());
   for (const Request& request : requests) pointers.push_back(&request);
@@ -47,9 +46,8 @@ TEST(Device, GivesWayToTheCpuWhenItsMemoryRunsOut) {
     Engine engine({[&] { return small; }, make_cpu_backend});
     const Expr field = load(line_field("a", std::vector<float>(cells, 2)));
     const Request request = Request::bins(cells_of({field}, {}), field, {{0, 4}, bins});
-    const Result result = engine.run<Result>([&](Session& session) -> Task<Result> {
-      co_return co_await session.ask(request);
-    });
+    const Result result = engine.run<Result>(
+        [&](Session& session) -> Task<Result> { co_return co_await session.ask(request); });
     EXPECT_EQ(result.moments.count, static_cast<std::uint64_t>(cells));
     EXPECT_EQ(engine.status().backend, "cpu");
     EXPECT_THAT(engine.status().fallback_reason, testing::HasSubstr("device memory"));

@@ -15,7 +15,8 @@ struct Case {
 
 /// Each case is written for present operands and finite results; the rules for the rest are here.
 template <class T>
-std::vector<double> expected_values(const Case& c, const std::vector<T>& a, const std::vector<T>& b) {
+std::vector<double> expected_values(const Case& c, const std::vector<T>& a,
+                                    const std::vector<T>& b) {
   std::vector<double> values;
   for (std::size_t i = 0; i < a.size(); ++i) {
     const T value = std::isnan(a[i]) || std::isnan(b[i]) ? kGap : c.expected(a[i], b[i]);
@@ -31,7 +32,8 @@ TEST_P(BackendTest, EveryOperationMatchesTheStandardLibrary) {
       {"a * b", [](double a, double b) { return a * b; }},
       {"a / floor(b)", [](double a, double b) { return a / std::floor(b); }},
       {"a % ceil(b)", [](double a, double b) { return std::fmod(a, std::ceil(b)); }},
-      {"min(abs(a), round(b))", [](double a, double b) { return std::min(std::abs(a), std::round(b)); }},
+      {"min(abs(a), round(b))",
+       [](double a, double b) { return std::min(std::abs(a), std::round(b)); }},
       {"sqrt(max(a, b))", [](double a, double b) { return std::sqrt(std::max(a, b)); }},
       {"(a < b) + 2 * (a >= 1) + 4 * (floor(a) == floor(b)) + 8 * (floor(a) != 2) + 16 * !(b > 0)",
        [](double a, double b) {
@@ -49,7 +51,9 @@ TEST_P(BackendTest, EveryOperationMatchesTheStandardLibrary) {
        [](double a, double b) { return std::exp(a) + std::log(b) + std::log10(b); }, 1e-5},
       {"pow(a, round(b))", [](double a, double b) { return std::pow(a, std::round(b)); }, 1e-5},
       {"sin(a) + cos(b) + atan2(a, b) + tan(a / 4)",
-       [](double a, double b) { return std::sin(a) + std::cos(b) + std::atan2(a, b) + std::tan(a / 4); },
+       [](double a, double b) {
+         return std::sin(a) + std::cos(b) + std::atan2(a, b) + std::tan(a / 4);
+       },
        1e-5},
       {"clamp(a, -1, 2) + mix(a, b, 0.25)",
        [](double a, double b) { return std::clamp(a, -1.0, 2.0) + std::lerp(a, b, 0.25); }, 1e-6},
@@ -92,8 +96,8 @@ TEST_P(BackendTest, MissingFollowsTheLanguagesRules) {
 }
 
 TEST_P(BackendTest, NumbersTakeThePrecisionOfTheFieldTheyMeet) {
-  const Dataset data = make_dataset({line_field<float>("f", {34.7F, 34.8F}),
-                                     line_field<double>("d", {34.7F, 1e-60})});
+  const Dataset data = make_dataset(
+      {line_field<float>("f", {34.7F, 34.8F}), line_field<double>("d", {34.7F, 1e-60})});
   EXPECT_TRUE(same_values(evaluate("f > 34.7", data), {0, 1}));
   EXPECT_TRUE(same_values(evaluate("d > 34.7", data), {1, 0}));
   EXPECT_TRUE(same_values(evaluate("f + d * 0 > 34.7", data), {1, 1}));
@@ -103,8 +107,8 @@ TEST_P(BackendTest, NumbersTakeThePrecisionOfTheFieldTheyMeet) {
 }
 
 TEST_P(BackendTest, Sigma0MatchesTheUnescoCheckValues) {
-  const Dataset data = make_dataset(
-      {line_field<double>("s", {0, 35, 35}), line_field<double>("t", {5, 5, 25})});
+  const Dataset data =
+      make_dataset({line_field<double>("s", {0, 35, 35}), line_field<double>("t", {5, 5, 25})});
   EXPECT_TRUE(same_values(evaluate("sigma0(s, t)", data), {-0.03325, 27.67547, 23.34306}, 5e-6));
 }
 
@@ -126,9 +130,9 @@ TEST_P(BackendTest, FieldsRepeatAlongAxesTheyLackInAnyStoredOrder) {
   const auto volume = random_values<double>(5 * 37 * 29, 5, 0, 1);
   const auto turned = random_values<float>(29 * 37, 6, 0, 1);
   const auto section = random_values<float>(5 * 29, 7, 0, 1);
-  const Dataset data = make_dataset({memory_field({"v", {{z, y, x}}}, volume),
-                                     memory_field({"t", {{x, y}}}, turned),
-                                     memory_field({"s", {{z, x}}}, section)});
+  const Dataset data =
+      make_dataset({memory_field({"v", {{z, y, x}}}, volume), memory_field({"t", {{x, y}}}, turned),
+                    memory_field({"s", {{z, x}}}, section)});
   const Expr expr = parse_expression("v + t + s + z + j + v[:, :, 1]", data);
   // The whole first, so that the cuts find their values inside larger boxes.
   for (const Box& box : {Box{{0, 5}, {0, 37}, {0, 29}}, Box{{1, 3}, {3, 30}, {5, 21}},
@@ -137,8 +141,9 @@ TEST_P(BackendTest, FieldsRepeatAlongAxesTheyLackInAnyStoredOrder) {
     for (Index k = box[0].begin; k < box[0].end(); ++k) {
       for (Index j = box[1].begin; j < box[1].end(); ++j) {
         for (Index i = box[2].begin; i < box[2].end(); ++i) {
-          expected.push_back(volume[(k * 37 + j) * 29 + i] + turned[i * 37 + j] + section[k * 29 + i] +
-                             z->value(k) + static_cast<double>(j) + volume[(37 + j) * 29 + i]);
+          expected.push_back(volume[(k * 37 + j) * 29 + i] + turned[i * 37 + j] +
+                             section[k * 29 + i] + z->value(k) + static_cast<double>(j) +
+                             volume[(37 + j) * 29 + i]);
         }
       }
     }

@@ -30,14 +30,16 @@ TEST_P(BackendTest, LassoEqualsTheEvenOddRuleEvenOnItsEdges) {
       if (n % 3 == 0) x.back() = std::nextafter(x.back(), T(n % 2 == 0 ? INFINITY : -INFINITY));
     }
     std::vector<double> expected;
-    for (std::size_t i = 0; i < x.size(); ++i) expected.push_back(reference_inside(polygon, x[i], y[i]));
+    for (std::size_t i = 0; i < x.size(); ++i)
+      expected.push_back(reference_inside(polygon, x[i], y[i]));
     EXPECT_TRUE(same_values(
         evaluate(inside(load(line_field("x", x)), load(line_field("y", y)), polygon)), expected))
         << "corner " << corner << ", size " << size << ", " << sizeof(T) << " bytes";
   };
   for (int trial = 0; trial < 16; ++trial) {
     // The last sizes leave a float just a few distinct values across the polygon.
-    for (const auto& [corner, size] : {std::pair(-1.0, 2.0), {34.0, 0.01}, {35.0, 3e-4}, {1e6, 0.5}}) {
+    for (const auto& [corner, size] :
+         {std::pair(-1.0, 2.0), {34.0, 0.01}, {35.0, 3e-4}, {1e6, 0.5}}) {
       check(float{}, corner, size, trial % 2 == 0);
       check(double{}, corner, size, trial % 2 == 0);
     }

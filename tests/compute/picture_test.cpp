@@ -12,7 +12,8 @@ constexpr Rgba kRed = rgba(255, 0, 0);
 
 constexpr Rgba grey(unsigned level) { return rgba(level, level, level); }
 
-std::vector<Rgba> painted(Engine& engine, PixelSize size, const std::function<void(Picture&)>& paint) {
+std::vector<Rgba> painted(Engine& engine, PixelSize size,
+                          const std::function<void(Picture&)>& paint) {
   const Image image = engine.run<Image>([&](Session& session) -> Task<Image> {
     Picture picture(session, size);
     paint(picture);
@@ -31,7 +32,8 @@ TEST_P(BackendTest, RampsClampAndLeaveMissingCellsClear) {
   const auto ramp = [&](bool logarithmic) {
     return painted(engine(), {6, 1}, [&](Picture& picture) {
       picture.sample(Layout::filling(6, 1, false), Layout::filling(1, 0, false));
-      picture.paint(values, {.logarithmic = logarithmic, .low = 1, .high = logarithmic ? 1000. : 100},
+      picture.paint(values,
+                    {.logarithmic = logarithmic, .low = 1, .high = logarithmic ? 1000. : 100},
                     &color_map("grey"));
     });
   };
@@ -62,7 +64,8 @@ TEST_P(BackendTest, OneCellAmongThousandsInAPixelStillShows) {
   const BufferPtr buffer = compute(all_of(values)).buffer;
   EXPECT_THAT(painted(engine(), {4, 1},
                       [&](Picture& picture) {
-                        picture.sample(Layout::filling(10'000, 1, false), Layout::filling(1, 0, false));
+                        picture.sample(Layout::filling(10'000, 1, false),
+                                       Layout::filling(1, 0, false));
                         picture.paint(buffer, tint_look(kRed));
                       }),
               ElementsAre(0, 0, kRed, 0));
@@ -88,7 +91,8 @@ TEST_P(BackendTest, BarsGrowWithTheirValues) {
   EXPECT_THAT(painted(engine(), {3, 3},
                       [&](Picture& picture) {
                         picture.sample(Layout::filling(3, 1, false), Layout::filling(1, 0, false));
-                        picture.paint(values, {.style = Style::column_bars, .high = 3, .color = kRed});
+                        picture.paint(values,
+                                      {.style = Style::column_bars, .high = 3, .color = kRed});
                       }),
               ElementsAre(kRed, 0, 0, kRed, 0, 0, kRed, 0, kRed));
 }
@@ -97,7 +101,8 @@ TEST(PixelSpans, FollowUnevenAndFallingEdges) {
   const std::vector<double> edges{10, 4, 3.6, 3.2, 0};
   const Layout layout{4, [&](Index i) { return edges[i]; }, {-2, 10}};
   std::vector<std::pair<int, int>> spans;
-  for (const kernel::Span& span : pixel_spans(layout, 6)) spans.emplace_back(span.first, span.count);
+  for (const kernel::Span& span : pixel_spans(layout, 6))
+    spans.emplace_back(span.first, span.count);
   using P = std::pair<int, int>;
   EXPECT_THAT(spans, ElementsAre(P(0, 0), P(3, 1), P(1, 2), P(0, 1), P(0, 1), P(0, 1)));
 }

@@ -48,8 +48,9 @@ TEST_P(BackendTest, MomentsOfDoublesFarFromZeroKeepTheirDigits) {
   const auto weights = random_values<double>(50'000, 3, 0, 5);
   const Expr field = load(line_field("a", values));
   const Cells cells = cells_of({field}, {});
-  const auto results = compute_all({Request::moments(cells, field),
-                                    Request::moments(cells, field, load(line_field("w", weights)))});
+  const auto results =
+      compute_all({Request::moments(cells, field),
+                   Request::moments(cells, field, load(line_field("w", weights)))});
   expect_statistics(results[0].moments, reference_statistics(values));
   expect_statistics(results[1].moments, reference_statistics(values, weights));
 }
@@ -109,8 +110,9 @@ TEST_P(BackendTest, FusedRequestsSeeJustTheFilteredCellsUnderAnyMemoryLimit) {
   const BinAxis bins{{0, 1}, 50};
   for (const std::size_t limit : {0, 200'000}) {
     limit_memory(limit);
-    const auto results = compute_all({Request::count(cells), Request::moments(cells, a),
-                                      Request::bins(cells, a, bins, b, bins), Request::values(cells, a)});
+    const auto results =
+        compute_all({Request::count(cells), Request::moments(cells, a),
+                     Request::bins(cells, a, bins, b, bins), Request::values(cells, a)});
     EXPECT_EQ(results[0].moments.count, active);
     expect_statistics(results[1].moments, reference_statistics(kept));
     EXPECT_TRUE(same_values(bins_of(results[2].buffer), reference_bins(kept, bins, y, bins)));
@@ -122,7 +124,8 @@ TEST_P(BackendTest, FusedRequestsSeeJustTheFilteredCellsUnderAnyMemoryLimit) {
 
 TEST_P(BackendTest, CountsGoBeyondThirtyTwoBits) {
   // Two short axes span 2^32 + 2^17 + 1 cells without holding them.
-  const Expr i = load(memory_field({"i", {{make_axis("x", 65537, Role::x)}}}, std::vector<float>(65537, 1)));
+  const Expr i =
+      load(memory_field({"i", {{make_axis("x", 65537, Role::x)}}}, std::vector<float>(65537, 1)));
   const Expr j = load(index_field(make_axis("y", 65537, Role::y)));
   EXPECT_EQ(compute(Request::count(cells_of({i, j}, {}, i))).moments.count, 65537ULL * 65537);
 }
@@ -144,8 +147,11 @@ TEST_P(BackendTest, MarginsAndSummariesOfBins) {
 
 TEST(Request, RefusesMoreBinsThanTheLimit) {
   const Expr x = constant(1);
-  EXPECT_THAT([&] { Request::bins({}, x, {{}, 16385}, x, {{}, 16384}); },
-              testing::ThrowsMessage<UsageError>(testing::HasSubstr("2^28")));
+  EXPECT_THAT(
+      [&] {
+        Request::bins({}, x, {{}, 16385}, x, {{}, 16384});
+      },
+      testing::ThrowsMessage<UsageError>(testing::HasSubstr("2^28")));
 }
 
 }  // namespace

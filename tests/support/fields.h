@@ -16,7 +16,8 @@ inline AxisPtr make_axis(std::string name, Index size, Role role, std::vector<do
 
 /// Uniform values, of which a share is missing.
 template <class T>
-std::vector<T> random_values(Index count, unsigned seed, double low, double high, double holes = 0.1) {
+std::vector<T> random_values(Index count, unsigned seed, double low, double high,
+                             double holes = 0.1) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> unit;
   std::vector<T> values(count);

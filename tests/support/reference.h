@@ -63,7 +63,9 @@ ReferenceStatistics reference_statistics(const std::vector<T>& values,
   });
   const long double least = result.min;
   each([&](double value, long double w) { sum += w * (value - least); });
-  each([&](double value, long double w) { squares += w * std::pow(value - least - sum / total, 2); });
+  each([&](double value, long double w) {
+    squares += w * std::pow(value - least - sum / total, 2);
+  });
   result.weight = static_cast<double>(total);
   result.mean = static_cast<double>(least + sum / total);
   result.deviation = static_cast<double>(std::sqrt(squares / total));

@@ -1,6 +1,7 @@
 #include "views/draw/draw_figure.h"
 
 #include <QFontMetricsF>
+
 #include <cmath>
 
 #include "core/base/text.h"
@@ -36,14 +37,17 @@ class Drawing {
         hairline_(std::max(1.0, std::floor(size.ratio)) / size.ratio) {}
 
   void rasters() {
-    if (figure_.shaded && figure_.x.ticks != Scale::Ticks::none) painter_.fillRect(plot_, theme_.ground);
+    if (figure_.shaded && figure_.x.ticks != Scale::Ticks::none)
+      painter_.fillRect(plot_, theme_.ground);
     const Point top_left = placement_.to_screen({figure_.window.x.low, figure_.window.y.high});
     const Point bottom_right = placement_.to_screen({figure_.window.x.high, figure_.window.y.low});
     for (const Raster& raster : figure_.rasters) {
       const QRectF clip = to_qt(placement_.rect(raster.place));
       QRectF target = clip;
-      if (raster.place != Raster::Place::right) target.setCoords(top_left.x, target.top(), bottom_right.x, target.bottom());
-      if (raster.place != Raster::Place::top) target.setCoords(target.left(), top_left.y, target.right(), bottom_right.y);
+      if (raster.place != Raster::Place::right)
+        target.setCoords(top_left.x, target.top(), bottom_right.x, target.bottom());
+      if (raster.place != Raster::Place::top)
+        target.setCoords(target.left(), top_left.y, target.right(), bottom_right.y);
       canvas_.image(raster.image, target, clip);
     }
   }
@@ -90,12 +94,15 @@ class Drawing {
       painter_.fillRect(QRectF(snap(x), plot_.bottom(), hairline_, kTickLength), theme_.faint_ink);
       const double width = text_width(tick.text);
       const double left = std::min(x - width / 2, size_.width - width - 2);
-      text({left, plot_.bottom() + kTickLength, width, kLine}, Qt::AlignLeft, tick.text, theme_.ink);
+      text({left, plot_.bottom() + kTickLength, width, kLine}, Qt::AlignLeft, tick.text,
+           theme_.ink);
     }
     for (const Tick& tick : ticks_of(figure_.y, window.y, plot_.height(), false)) {
       const double y = placement_.to_screen({0, tick.value}).y;
-      painter_.fillRect(QRectF(plot_.left() - kTickLength, snap(y), kTickLength, hairline_), theme_.faint_ink);
-      text({0, y - kLine / 2, plot_.left() - kTickLength - 3, kLine}, Qt::AlignRight, tick.text, theme_.ink);
+      painter_.fillRect(QRectF(plot_.left() - kTickLength, snap(y), kTickLength, hairline_),
+                        theme_.faint_ink);
+      text({0, y - kLine / 2, plot_.left() - kTickLength - 3, kLine}, Qt::AlignRight, tick.text,
+           theme_.ink);
     }
     set_font(painter_, 12);
     const double reach = std::min(plot_.center().x(), size_.width - plot_.center().x());
@@ -109,8 +116,8 @@ class Drawing {
     const ColorBar& bar = *figure_.color_bar;
     const double strip = figure_.has_strips ? kStripGap + kStripSize : 0;
     const QRectF box(plot_.right() + strip + kBarGap, plot_.top(), kBarWidth, plot_.height());
-    const QImage colors(reinterpret_cast<const uchar*>(bar.map->colors.data()), 1, kernel::kRampColors,
-                        sizeof(Rgba), QImage::Format_RGBA8888);
+    const QImage colors(reinterpret_cast<const uchar*>(bar.map->colors.data()), 1,
+                        kernel::kRampColors, sizeof(Rgba), QImage::Format_RGBA8888);
     painter_.drawImage(box, colors.mirrored());
     frame(box);
     set_font(painter_, 11);
@@ -120,7 +127,8 @@ class Drawing {
                            (scaled(bar.range.high) - scaled(bar.range.low));
       const double y = box.bottom() - share * box.height();
       painter_.fillRect(QRectF(box.right(), snap(y), kTickLength - 1, hairline_), theme_.faint_ink);
-      text({box.right() + kTickLength + 1, y - kLine / 2, 120, kLine}, Qt::AlignLeft, tick.text, theme_.ink);
+      text({box.right() + kTickLength + 1, y - kLine / 2, 120, kLine}, Qt::AlignLeft, tick.text,
+           theme_.ink);
     }
     set_font(painter_, 12);
     upright_text(plot_.right() + figure_.margins.right - kLine - 5, bar.label);
@@ -130,7 +138,8 @@ class Drawing {
     const double left = std::min(plot_.left(), figure_.margins.left);
     const double top = plot_.top() - figure_.margins.top;
     set_font(painter_, 13, true);
-    text({left, top + 5, size_.width - left - 4, kLine + 2}, Qt::AlignLeft, figure_.title, theme_.ink);
+    text({left, top + 5, size_.width - left - 4, kLine + 2}, Qt::AlignLeft, figure_.title,
+         theme_.ink);
     set_font(painter_, 11);
     double x = left;
     const auto append = [&](const std::string& words, const QColor& color) {
@@ -142,13 +151,15 @@ class Drawing {
     for (auto tally = figure_.tallies.rbegin(); tally != figure_.tallies.rend(); ++tally) {
       painter_.fillRect(QRectF(x, top + 28, 8, 8), to_color(tally->color));
       x += 12;
-      std::string words = tally->name + ": " + (tally->count ? format_count(*tally->count) : "on another grid");
+      std::string words =
+          tally->name + ": " + (tally->count ? format_count(*tally->count) : "on another grid");
       if (tally->in_plane) words += " (" + format_count(*tally->in_plane) + " here)";
       append(words, theme_.ink);
     }
     if (figure_.remark.empty()) return;
     painter_.setPen(theme_.faint_ink);
-    painter_.drawText(plot_.adjusted(8, 6, -8, -6), Qt::AlignHCenter | Qt::AlignBottom | Qt::TextWordWrap,
+    painter_.drawText(plot_.adjusted(8, 6, -8, -6),
+                      Qt::AlignHCenter | Qt::AlignBottom | Qt::TextWordWrap,
                       QString::fromStdString(figure_.remark));
   }
 
@@ -173,7 +184,8 @@ class Drawing {
       Point from = placement_.to_screen(line[i - 1]);
       Point to = placement_.to_screen(line[i]);
       const bool finite = std::isfinite(from.x + from.y + to.x + to.y);
-      if (!finite || from == to || !clip(from, to, {plot.x, plot.right(), plot.y, plot.bottom()})) continue;
+      if (!finite || from == to || !clip(from, to, {plot.x, plot.right(), plot.y, plot.bottom()}))
+        continue;
       if (parts.empty() || parts.back().back() != from) parts.push_back({from});
       parts.back().push_back(to);
     }
@@ -186,7 +198,8 @@ class Drawing {
     box.moveCenter({at.x, at.y});
     box.moveLeft(std::max(plot_.left() + 1, std::min(box.left(), plot_.right() - box.width() - 1)));
     box.moveTop(std::max(plot_.top() + 1, std::min(box.top(), plot_.bottom() - box.height() - 1)));
-    if (std::any_of(taken.begin(), taken.end(), [&](const QRectF& r) { return r.intersects(box); })) return;
+    if (std::any_of(taken.begin(), taken.end(), [&](const QRectF& r) { return r.intersects(box); }))
+      return;
     taken.push_back(box);
     QColor backing = theme_.paper;
     backing.setAlpha(190);
@@ -196,7 +209,8 @@ class Drawing {
 
   void cross(Point at) {
     if (!placement_.plot.contains(at)) return;
-    for (const auto& [color, width] : {std::pair(QColor(Qt::white), 3.0), {QColor(Qt::black), 1.2}}) {
+    for (const auto& [color, width] :
+         {std::pair(QColor(Qt::white), 3.0), {QColor(Qt::black), 1.2}}) {
       canvas_.stroke({{at.x - 6, at.y}, {at.x + 6, at.y}}, color, width);
       canvas_.stroke({{at.x, at.y - 6}, {at.x, at.y + 6}}, color, width);
     }
@@ -215,14 +229,17 @@ class Drawing {
   }
 
   double text_width(const std::string& words) const {
-    return QFontMetricsF(painter_.font(), painter_.device()).horizontalAdvance(QString::fromStdString(words)) + 1;
+    return QFontMetricsF(painter_.font(), painter_.device())
+               .horizontalAdvance(QString::fromStdString(words)) +
+           1;
   }
 
   void text(const QRectF& box, int alignment, const std::string& words, const QColor& color) {
     const QFontMetricsF metrics(painter_.font(), painter_.device());
     painter_.setPen(color);
-    painter_.drawText(box, alignment | Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
-                      metrics.elidedText(QString::fromStdString(words), Qt::ElideMiddle, box.width()));
+    painter_.drawText(
+        box, alignment | Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+        metrics.elidedText(QString::fromStdString(words), Qt::ElideMiddle, box.width()));
   }
 
   /// Reads upwards beside the plot.
@@ -248,8 +265,9 @@ class Drawing {
 
 }  // namespace
 
-void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement, const FigureSize& size,
-                 const Theme& theme, const std::vector<Selection>& selections) {
+void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement,
+                 const FigureSize& size, const Theme& theme,
+                 const std::vector<Selection>& selections) {
   canvas.painter().fillRect(QRectF(0, 0, size.width, size.height), theme.paper);
   Drawing drawing(canvas, figure, placement, size, theme);
   drawing.rasters();
@@ -260,7 +278,8 @@ void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placemen
   drawing.heading();
 }
 
-void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme, const std::string& text) {
+void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,
+                  const std::string& text) {
   const QRectF all(0, 0, size.width, size.height);
   painter.fillRect(all, theme.paper);
   set_font(painter, 13);

@@ -8,10 +8,12 @@ namespace sounder {
 
 /// `placement` may be newer than the figure: its pictures then move with the axes until fresh
 /// ones arrive. `selections` lend the outlines of their brushes.
-void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement, const FigureSize& size,
-                 const Theme& theme, const std::vector<Selection>& selections);
+void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement,
+                 const FigureSize& size, const Theme& theme,
+                 const std::vector<Selection>& selections);
 
 /// A message in place of a figure.
-void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme, const std::string& text);
+void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,
+                  const std::string& text);
 
 }  // namespace sounder

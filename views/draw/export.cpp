@@ -7,6 +7,7 @@
 #include <QPageSize>
 #include <QPdfWriter>
 #include <QSvgGenerator>
+
 #include <cmath>
 #include <filesystem>
 
@@ -76,7 +77,8 @@ bool write(QFile& file, const std::string& format, const FigureSize& size,
     QPdfWriter pdf(&file);
     pdf.setCreator("Sounder");
     pdf.setResolution(96);
-    pdf.setPageSize(QPageSize(QSizeF(size.width, size.height) * 0.75, QPageSize::Point, "", QPageSize::ExactMatch));
+    pdf.setPageSize(QPageSize(QSizeF(size.width, size.height) * 0.75, QPageSize::Point, "",
+                              QPageSize::ExactMatch));
     pdf.setPageMargins({});
     draw(pdf, 1);
   } else {
@@ -102,7 +104,8 @@ void save(const Figure& figure, const Document& document, int view, const Figure
                 document.selections);
   };
   if (!file.open(QFile::WriteOnly) || !write(file, format_of(path), size, draw)) {
-    throw DataError(fmt::format("{}: can't be written: {}", path, file.errorString().toStdString()));
+    throw DataError(
+        fmt::format("{}: can't be written: {}", path, file.errorString().toStdString()));
   }
   file.close();
   staged.commit();
@@ -112,10 +115,11 @@ void save(const Figure& figure, const Document& document, int view, const Figure
 
 FigureSize figure_size_for(int width, int height) {
   if (std::min(width, height) < kSmallestSide || std::max(width, height) > kLargestSide) {
-    throw UsageError(fmt::format("a figure's sides are limited to {} to {} pixels", kSmallestSide, kLargestSide));
+    throw UsageError(fmt::format("a figure's sides are limited to {} to {} pixels", kSmallestSide,
+                                 kLargestSide));
   }
-  const double ratio = std::max({std::min({1.0, width / 400.0, height / 300.0}),
-                                 std::min(width / 800.0, height / 500.0)});
+  const double ratio = std::max(
+      {std::min({1.0, width / 400.0, height / 300.0}), std::min(width / 800.0, height / 500.0)});
   return {width / ratio, height / ratio, ratio};
 }
 
@@ -126,7 +130,8 @@ void check_figure_path(const std::string& path) {
   }
 }
 
-Task<Figure> export_view(Session& session, Document document, int view, FigureSize size, std::string path) {
+Task<Figure> export_view(Session& session, Document document, int view, FigureSize size,
+                         std::string path) {
   check_figure_path(path);
   const Figure figure = co_await make_figure(session, document, view, size);
   save(figure, document, view, size, path);

@@ -14,6 +14,7 @@ void check_figure_path(const std::string& path);
 
 /// Computes a view at that size and writes it on white, in the format that the path names.
 /// Needs a QGuiApplication, but no display. Gives the figure. Throws DataError or UsageError.
-Task<Figure> export_view(Session& session, Document document, int view, FigureSize size, std::string path);
+Task<Figure> export_view(Session& session, Document document, int view, FigureSize size,
+                         std::string path);
 
 }  // namespace sounder

@@ -18,18 +18,18 @@ struct Theme {
   QColor data;
 
   static Theme light() {
-    return {Qt::white, {226, 228, 231}, {28, 32, 38},  {98, 106, 117},
+    return {Qt::white,         {226, 228, 231},    {28, 32, 38},  {98, 106, 117},
             {30, 30, 30, 215}, {90, 96, 106, 110}, {31, 104, 190}};
   }
   static Theme dark() {
-    return {{27, 30, 35},         {52, 56, 63},         {226, 229, 234}, {152, 160, 171},
+    return {{27, 30, 35},         {52, 56, 63},        {226, 229, 234}, {152, 160, 171},
             {225, 225, 225, 200}, {200, 205, 214, 90}, {104, 174, 255}};
   }
 };
 
 inline QColor to_color(kernel::Rgba c) {
-  return {static_cast<int>(c & 255), static_cast<int>(c >> 8 & 255), static_cast<int>(c >> 16 & 255),
-          static_cast<int>(c >> 24)};
+  return {static_cast<int>(c & 255), static_cast<int>(c >> 8 & 255),
+          static_cast<int>(c >> 16 & 255), static_cast<int>(c >> 24)};
 }
 
 }  // namespace sounder

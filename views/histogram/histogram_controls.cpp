@@ -15,7 +15,8 @@ QString add_controls(ViewPanel& panel, const HistogramState& /*kind*/) {
   panel.add_option("weight", "Weight", controls::weight(bench, state.at(&HistogramState::weight)));
   panel.add_color_options(state.at(&HistogramState::scale), {"These bins", "", "Typed in"});
   panel.add_option("isopycnals", "",
-                   controls::check(bench, state.at(&HistogramState::isopycnals), "Density lines (X is salinity, Y is °C)"));
+                   controls::check(bench, state.at(&HistogramState::isopycnals),
+                                   "Density lines (X is salinity, Y is °C)"));
   return "Histogram";
 }
 

@@ -13,8 +13,11 @@ QString add_controls(ViewPanel& panel, const ProfileState& /*kind*/) {
   }
   const Binding<int> along{
       [=] { return static_cast<int>(axes.indexOf(QString::fromStdString(state.get().along))) + 1; },
-      [=](int chosen) { state.at(&ProfileState::along).set(chosen == 0 ? "" : axes[chosen - 1].toStdString()); }};
-  panel.add("variable", "", controls::field(bench, state.at(&ProfileState::variable), {"as in the slice"}));
+      [=](int chosen) {
+        state.at(&ProfileState::along).set(chosen == 0 ? "" : axes[chosen - 1].toStdString());
+      }};
+  panel.add("variable", "",
+            controls::field(bench, state.at(&ProfileState::variable), {"as in the slice"}));
   panel.add("along", "Along", controls::choice(bench, along, QStringList("automatic") + axes));
   return "Profile";
 }

@@ -7,8 +7,10 @@ QString add_controls(ViewPanel& panel, const ScatterState& /*kind*/) {
   const auto state = bind_view<ScatterState>(bench, panel.view());
   panel.add("x", "X", controls::field(bench, state.at(&ScatterState::x)));
   panel.add("y", "Y", controls::field(bench, state.at(&ScatterState::y)));
-  panel.add("colour", "Colour", controls::field(bench, state.at(&ScatterState::color), {"density"}));
-  panel.add_color_options(state.part<ColorScale>(std::mem_fn(&ScatterState::scale)), {"These cells", "The whole variable", "Typed in"});
+  panel.add("colour", "Colour",
+            controls::field(bench, state.at(&ScatterState::color), {"density"}));
+  panel.add_color_options(state.part<ColorScale>(std::mem_fn(&ScatterState::scale)),
+                          {"These cells", "The whole variable", "Typed in"});
   return "Scatter";
 }
 

@@ -14,11 +14,13 @@ QString add_controls(ViewPanel& panel, const SliceState& /*kind*/) {
   panel.add("variable", "", controls::field(bench, state.at(&SliceState::variable)), single);
   const QStringList channels{"R", "G", "B"};
   for (int c = 0; c < channels.size(); ++c) {
-    const auto channel = state.part<std::string>([c](SliceState& s) -> std::string& { return s.channels.at(c); });
+    const auto channel =
+        state.part<std::string>([c](SliceState& s) -> std::string& { return s.channels.at(c); });
     panel.add(channels[c], channels[c], controls::field(bench, channel), composite);
   }
   panel.add("plane", "",
-            controls::choice(bench, state.at(&SliceState::plane).position(), {"Map x–y", "Section x–z", "Section y–z"}),
+            controls::choice(bench, state.at(&SliceState::plane).position(),
+                             {"Map x–y", "Section x–z", "Section y–z"}),
             single);
   const Binding<bool> rgb{composite, [state](bool on) {
                             SliceState next = state.get();
@@ -30,14 +32,18 @@ QString add_controls(ViewPanel& panel, const SliceState& /*kind*/) {
   rgb_box->setToolTip("Show three bands or fields as red, green and blue");
   panel.add("composite", "", rgb_box);
 
-  panel.add_color_options(state.at(&SliceState::scale), {"This slice", "The whole variable", "Typed in"}, single);
-  panel.add_option("projection", "Projection",
-                   controls::choice(bench, state.at(&SliceState::map).position(),
-                                    {"Automatic", "The grid's own axes", "Plate carrée", "North polar stereographic",
-                                     "South polar stereographic", "Equal Earth"}),
-                   on_map);
-  panel.add_option("coastlines", "", controls::check(bench, state.at(&SliceState::coastlines), "Coastlines"), on_map);
-  panel.add_option("graticule", "", controls::check(bench, state.at(&SliceState::graticule), "Graticule"), on_map);
+  panel.add_color_options(state.at(&SliceState::scale),
+                          {"This slice", "The whole variable", "Typed in"}, single);
+  panel.add_option(
+      "projection", "Projection",
+      controls::choice(bench, state.at(&SliceState::map).position(),
+                       {"Automatic", "The grid's own axes", "Plate carrée",
+                        "North polar stereographic", "South polar stereographic", "Equal Earth"}),
+      on_map);
+  panel.add_option("coastlines", "",
+                   controls::check(bench, state.at(&SliceState::coastlines), "Coastlines"), on_map);
+  panel.add_option("graticule", "",
+                   controls::check(bench, state.at(&SliceState::graticule), "Graticule"), on_map);
   return "Slice";
 }
 

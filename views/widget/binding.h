@@ -41,12 +41,13 @@ struct Binding {
 /// A view's state. A view that has just gone reads as a new one.
 template <class State>
 Binding<State> bind_view(Workbench& bench, int view) {
-  return {[&bench, view] {
-            const View* own = bench.document().find_view(view);
-            const State* state = own != nullptr ? std::get_if<State>(&own->state) : nullptr;
-            return state != nullptr ? *state : State();
-          },
-          [&bench, view](State state) { bench.apply(commands::change_view(view, std::move(state))); }};
+  return {
+      [&bench, view] {
+        const View* own = bench.document().find_view(view);
+        const State* state = own != nullptr ? std::get_if<State>(&own->state) : nullptr;
+        return state != nullptr ? *state : State();
+      },
+      [&bench, view](State state) { bench.apply(commands::change_view(view, std::move(state))); }};
 }
 
 }  // namespace sounder

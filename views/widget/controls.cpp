@@ -40,12 +40,12 @@ class FieldBox final : public QComboBox {
 
  private:
   void refresh() {
-    const DatasetPtr& data = bench_.document().data;
-    if (data != listed_.lock()) {
-      listed_ = data;
+    const DatasetPtr& dataset = bench_.document().data;
+    if (dataset != listed_.lock()) {
+      listed_ = dataset;
       QStringList names = options_.keywords;
-      if (data && names.isEmpty()) {
-        for (const std::string& name : data->names()) names.append(QString::fromStdString(name));
+      if (dataset && names.isEmpty()) {
+        for (const std::string& name : dataset->names()) names.append(QString::fromStdString(name));
       }
       if (!options_.none.isEmpty()) names.prepend(options_.none);
       clear();
@@ -64,11 +64,12 @@ class FieldBox final : public QComboBox {
   void accept() {
     const QString typed = currentText().trimmed();
     const std::string value = typed == options_.none ? "" : typed.toStdString();
-    const DatasetPtr& data = bench_.document().data;
-    if (value == binding_.get() || !data) return;
+    const DatasetPtr& dataset = bench_.document().data;
+    if (value == binding_.get() || !dataset) return;
     try {
-      const bool is_keyword = options_.keywords.contains(typed) || (value.empty() && !options_.none.isEmpty());
-      if (!is_keyword) parse_expression(value, *data);
+      const bool is_keyword =
+          options_.keywords.contains(typed) || (value.empty() && !options_.none.isEmpty());
+      if (!is_keyword) parse_expression(value, *dataset);
     } catch (const UsageError& error) {
       bench_.report_error(error.what());
       return;
@@ -92,7 +93,8 @@ class FieldBox final : public QComboBox {
 
 class NumberEdit final : public QLineEdit {
  public:
-  NumberEdit(Workbench& bench, Binding<double> binding) : bench_(bench), binding_(std::move(binding)) {
+  NumberEdit(Workbench& bench, Binding<double> binding)
+      : bench_(bench), binding_(std::move(binding)) {
     connect(this, &QLineEdit::editingFinished, this, [this] { accept(); });
     // Its value may come from a figure, which arrives some time after the document changes.
     connect(&poll_, &QTimer::timeout, this, [this] { refresh(); });
@@ -165,19 +167,24 @@ QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int mos
   return box;
 }
 
-QWidget* number(Workbench& bench, const Binding<double>& binding) { return new NumberEdit(bench, binding); }
+QWidget* number(Workbench& bench, const Binding<double>& binding) {
+  return new NumberEdit(bench, binding);
+}
 
 QWidget* color_map(Workbench& bench, const Binding<std::string>& binding) {
   const auto& maps = color_maps();
-  const Binding<int> position{[&maps, binding] { return static_cast<int>(&sounder::color_map(binding.get()) - maps.data()); },
-                              [&maps, binding](int chosen) { binding.set(maps.at(chosen).name); }};
+  const Binding<int> position{
+      [&maps, binding] {
+        return static_cast<int>(&sounder::color_map(binding.get()) - maps.data());
+      },
+      [&maps, binding](int chosen) { binding.set(maps.at(chosen).name); }};
   QStringList names;
   for (const ColorMap& map : maps) names.append(QString::fromStdString(map.name));
   QComboBox* box = choice(bench, position, names);
   box->setIconSize({64, 12});
   for (int i = 0; i < box->count(); ++i) {
-    const QImage colors(reinterpret_cast<const uchar*>(maps[i].colors.data()), kernel::kRampColors, 1,
-                        QImage::Format_RGBA8888);
+    const QImage colors(reinterpret_cast<const uchar*>(maps[i].colors.data()), kernel::kRampColors,
+                        1, QImage::Format_RGBA8888);
     box->setItemIcon(i, QPixmap::fromImage(colors.scaled(128, 24)));
   }
   return box;

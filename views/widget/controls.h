@@ -18,7 +18,8 @@ struct FieldOptions {
 };
 
 /// Offers the data set's fields, and takes any expression that has a meaning on it.
-QWidget* field(Workbench& bench, const Binding<std::string>& binding, const FieldOptions& options = {});
+QWidget* field(Workbench& bench, const Binding<std::string>& binding,
+               const FieldOptions& options = {});
 QWidget* weight(Workbench& bench, const Binding<std::string>& binding);
 QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringList& names);
 QWidget* check(Workbench& bench, const Binding<bool>& binding, const QString& text);

@@ -4,6 +4,7 @@
 
 #include <QMouseEvent>
 #include <QOpenGLContext>
+
 #include <cmath>
 
 #include "core/base/error.h"
@@ -25,7 +26,9 @@ class ScreenCanvas final : public Canvas {
   QPainter& painter() override { return painter_; }
 
   void image(const Image& image, const QRectF& target, const QRectF& clip) override {
-    const auto in_pixels = [&](const QRectF& r) { return QRectF(r.topLeft() * size_.ratio, r.size() * size_.ratio); };
+    const auto in_pixels = [&](const QRectF& r) {
+      return QRectF(r.topLeft() * size_.ratio, r.size() * size_.ratio);
+    };
     painter_.beginNativePainting();
     try {
       images_.draw(slot_++, image, in_pixels(target), in_pixels(clip).toRect(),
@@ -57,7 +60,8 @@ Combine combine_for(Qt::KeyboardModifiers keys, Combine otherwise) {
 }
 
 std::string failure_text(const std::exception_ptr& error) {
-  return is_error<Cancelled>(error) ? "Stopped. Click here to compute this view again." : describe(error);
+  return is_error<Cancelled>(error) ? "Stopped. Click here to compute this view again."
+                                    : describe(error);
 }
 
 }  // namespace
@@ -85,7 +89,9 @@ FigureSize FigureWidget::figure_size() const {
   return {static_cast<double>(width()), static_cast<double>(height()), devicePixelRatioF()};
 }
 
-Placement FigureWidget::placement() const { return place(*figure_, figure_size(), bench_.document(), view_); }
+Placement FigureWidget::placement() const {
+  return place(*figure_, figure_size(), bench_.document(), view_);
+}
 
 void FigureWidget::request_figure() {
   const Document& document = bench_.document();
@@ -101,8 +107,8 @@ void FigureWidget::request_figure() {
       [document, view = view_, size = figure_size()](Session& session) {
         return make_figure(session, document, view, size);
       },
-      [this, data = shown_data_](Outcome<Figure> outcome) {
-        if (data.lock() == bench_.document().data) receive(std::move(outcome));
+      [this, dataset = shown_data_](Outcome<Figure> outcome) {
+        if (dataset.lock() == bench_.document().data) receive(std::move(outcome));
       });
   if (!patience_.isActive()) patience_.start(kPatienceMs);
   // The brush's outline and the axes follow the mouse without waiting for the engine.
@@ -117,7 +123,8 @@ void FigureWidget::receive(Outcome<Figure> outcome) {
   compute_seconds_ = outcome.seconds;
   const Traffic total = bench_.engine().status().traffic;
   if (total.to_device < total_traffic_.to_device) total_traffic_ = {};  // another back end
-  frame_traffic_ = {total.to_device - total_traffic_.to_device, total.to_host - total_traffic_.to_host};
+  frame_traffic_ = {total.to_device - total_traffic_.to_device,
+                    total.to_host - total_traffic_.to_host};
   total_traffic_ = total;
   request_probe();
   update();
@@ -131,7 +138,9 @@ void FigureWidget::request_probe() {
   }
   using Lines = std::vector<std::string>;
   probes_.submit<Lines>(
-      [figure = figure_, at = placement().to_data(*cursor_)](Session&) -> Task<Lines> { co_return figure->probe(at); },
+      [figure = figure_, at = placement().to_data(*cursor_)](Session&) -> Task<Lines> {
+        co_return figure->probe(at);
+      },
       [this](Outcome<Lines> outcome) {
         const bool wanted = figure_ && cursor_ && !gesture_ && placement().plot.contains(*cursor_);
         probe_lines_ = wanted ? outcome.value.value_or(Lines()) : Lines();
@@ -143,9 +152,11 @@ std::vector<std::string> FigureWidget::diagnostics() const {
   constexpr std::array kRoutes{"from host memory", "by CUDA-GL interop",
                                "through the host: OpenGL is on another device"};
   const auto traffic = [](const char* span, const Traffic& t) {
-    return fmt::format("{}: {} to the device, {} to the host", span, format_bytes(t.to_device), format_bytes(t.to_host));
+    return fmt::format("{}: {} to the device, {} to the host", span, format_bytes(t.to_device),
+                       format_bytes(t.to_host));
   };
-  return {fmt::format("frame: {:.1f} ms computing, {:.1f} ms drawing", 1e3 * compute_seconds_, 1e3 * draw_seconds_),
+  return {fmt::format("frame: {:.1f} ms computing, {:.1f} ms drawing", 1e3 * compute_seconds_,
+                      1e3 * draw_seconds_),
           "back end: " + bench_.engine().status().hardware,
           fmt::format("pictures: {}", kRoutes.at(images_ ? static_cast<int>(images_->route()) : 0)),
           traffic("this frame", frame_traffic_), traffic("in all", total_traffic_)};
@@ -153,7 +164,8 @@ std::vector<std::string> FigureWidget::diagnostics() const {
 
 void FigureWidget::initializeGL() {
   images_ = std::make_unique<GlImages>(bench_.sharer());
-  context_loss_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release_gl(); });
+  context_loss_ =
+      connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release_gl(); });
 }
 
 void FigureWidget::release_gl() {
@@ -179,7 +191,8 @@ void FigureWidget::paintGL() {
     ScreenCanvas canvas(painter, *images_, *overlay_, size);
     const Placement where = placement();
     draw_figure(canvas, *figure_, where, size, preferences.theme, bench_.document().selections);
-    if (preferences.diagnostics) overlay_->note("diagnostics", diagnostics(), {where.plot.x, where.plot.y}, 4);
+    if (preferences.diagnostics)
+      overlay_->note("diagnostics", diagnostics(), {where.plot.x, where.plot.y}, 4);
     if (overdue_) overlay_->note("overdue", {"Computing..."}, {size.width, 0}, 4);
     if (cursor_) overlay_->note("probe", probe_lines_, *cursor_, 14);
   } else {

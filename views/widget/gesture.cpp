@@ -15,8 +15,9 @@ double distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
 
 }  // namespace
 
-Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure, const Placement& placement,
-                 Point start, std::optional<Brush::Shape> shape, Combine combine)
+Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure,
+                 const Placement& placement, Point start, std::optional<Brush::Shape> shape,
+                 Combine combine)
     : store_(store),
       view_(view),
       figure_(std::move(figure)),
@@ -55,10 +56,12 @@ void Gesture::drag_to(Point position) {
 
 void Gesture::release() {
   store_.commit();
-  if (!dragging_ && figure_->pick) store_.apply(commands::go_to(figure_->pick(placement_.to_data(start_))));
+  if (!dragging_ && figure_->pick)
+    store_.apply(commands::go_to(figure_->pick(placement_.to_data(start_))));
 }
 
-std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure, Point point) {
+std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure,
+                                                    Point point) {
   std::optional<std::pair<int, std::size_t>> found;
   for (const Selection& selection : document.selections) {
     for (std::size_t s = 0; selection.visible && s < selection.steps.size(); ++s) {
@@ -71,12 +74,14 @@ std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, co
   return found;
 }
 
-Command zoom(int view, const Figure& figure, const Placement& placement, Point about, double factor) {
+Command zoom(int view, const Figure& figure, const Placement& placement, Point about,
+             double factor) {
   const auto scaled = [&](const Interval& side, double fixed, const Interval& extent) {
     const Interval next{fixed + (side.low - fixed) * factor, fixed + (side.high - fixed) * factor};
     // Neither so far out that the data is lost, nor beyond the digits of a double.
     const double span = std::abs(next.span());
-    return span > 100 * std::abs(extent.span()) || span < 1e-9 * (std::abs(fixed) + std::abs(extent.span()))
+    return span > 100 * std::abs(extent.span()) ||
+                   span < 1e-9 * (std::abs(fixed) + std::abs(extent.span()))
                ? side
                : next;
   };

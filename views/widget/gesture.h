@@ -33,9 +33,11 @@ class Gesture {
 };
 
 /// The topmost brush of a visible selection that holds a point of the figure's coordinates.
-std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure, Point point);
+std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure,
+                                                    Point point);
 
 /// Scales the window by `factor` round a point on screen.
-Command zoom(int view, const Figure& figure, const Placement& placement, Point about, double factor);
+Command zoom(int view, const Figure& figure, const Placement& placement, Point about,
+             double factor);
 
 }  // namespace sounder

@@ -8,8 +8,10 @@ const std::vector<EmbeddedFile>& shader_files();
 
 GlImages::GlImages(TextureSharer sharer) : sharer_(std::move(sharer)) {
   initializeOpenGLFunctions();
-  program_.addShaderFromSourceCode(QOpenGLShader::Vertex, text_of(shader_files(), "shaders/image.vert"));
-  program_.addShaderFromSourceCode(QOpenGLShader::Fragment, text_of(shader_files(), "shaders/image.frag"));
+  program_.addShaderFromSourceCode(QOpenGLShader::Vertex,
+                                   text_of(shader_files(), "shaders/image.vert"));
+  program_.addShaderFromSourceCode(QOpenGLShader::Fragment,
+                                   text_of(shader_files(), "shaders/image.frag"));
   program_.link();
   vertices_.create();
 }
@@ -38,7 +40,8 @@ void GlImages::draw(std::size_t slot, const Image& image, const QRectF& target, 
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glBindTexture(GL_TEXTURE_2D, texture.name);
   program_.bind();
-  program_.setUniformValue("corners", x(target.left()), y(target.top()), x(target.right()), y(target.bottom()));
+  program_.setUniformValue("corners", x(target.left()), y(target.top()), x(target.right()),
+                           y(target.bottom()));
   vertices_.bind();
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   vertices_.release();
@@ -56,7 +59,8 @@ void GlImages::resize(Texture& texture, PixelSize size) {
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+               nullptr);
 }
 
 void GlImages::fill(Texture& texture, const Buffer& pixels) {

@@ -22,7 +22,8 @@ class GlImages : private QOpenGLFunctions {
 
   /// `slot` numbers the images of a frame; each has a texture that is refilled only when its
   /// image changes. Rectangles are in pixels of a surface of that size. Throws DeviceError.
-  void draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip, QSize surface);
+  void draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip,
+            QSize surface);
 
   Route route() const { return route_; }
 

@@ -18,10 +18,12 @@ class TintedIcon final : public QIconEngine {
  public:
   explicit TintedIcon(QByteArray svg) : svg_(std::move(svg)) {}
 
-  void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State /*state*/) override {
+  void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode,
+             QIcon::State /*state*/) override {
     const auto group = mode == QIcon::Disabled ? QPalette::Disabled : QPalette::Active;
     const QColor ink = QGuiApplication::palette().color(group, QPalette::WindowText);
-    QSvgRenderer(QByteArray(svg_).replace("currentColor", ink.name().toLatin1())).render(painter, rect);
+    QSvgRenderer(QByteArray(svg_).replace("currentColor", ink.name().toLatin1()))
+        .render(painter, rect);
   }
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {

@@ -15,7 +15,8 @@ constexpr float kFontSize = 14;
 
 /// The file of the system's sans-serif font, or "" if it isn't one that ImGui reads.
 std::string find_font() {
-  FcPattern* wanted = FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:fontformat=TrueType"));
+  FcPattern* wanted =
+      FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:fontformat=TrueType"));
   FcConfigSubstitute(nullptr, wanted, FcMatchPattern);
   FcDefaultSubstitute(wanted);
   FcResult result = FcResultNoMatch;
@@ -37,7 +38,8 @@ Overlay::Overlay(double ratio) : context_(ImGui::CreateContext()), ratio_(ratio)
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   // Latin, Greek, superscripts and the minus sign, which units are written with.
-  static constexpr std::array<ImWchar, 9> kGlyphs{0x20, 0x17f, 0x391, 0x3c9, 0x2070, 0x2089, 0x2212, 0x2212, 0};
+  static constexpr std::array<ImWchar, 9> kGlyphs{0x20,   0x17f,  0x391,  0x3c9, 0x2070,
+                                                  0x2089, 0x2212, 0x2212, 0};
   static const std::string font = find_font();
   ImFontConfig config;
   config.SizePixels = std::round(kFontSize * static_cast<float>(ratio));
@@ -69,7 +71,8 @@ Overlay::~Overlay() {
 // ImGui works in pixels here, so that its lettering and feathered edges stay sharp.
 void Overlay::begin(const FigureSize& size) {
   ImGui::SetCurrentContext(context_);
-  ImGui::GetIO().DisplaySize = ImVec2(std::round(size.width * ratio_), std::round(size.height * ratio_));
+  ImGui::GetIO().DisplaySize =
+      ImVec2(std::round(size.width * ratio_), std::round(size.height * ratio_));
   ImGui_ImplOpenGL3_NewFrame();
   ImGui::NewFrame();
 }
@@ -91,7 +94,8 @@ void Overlay::stroke(const Polyline& line, const QColor& color, double width) co
   }
 }
 
-void Overlay::note(const char* name, const std::vector<std::string>& lines, Point anchor, double gap) const {
+void Overlay::note(const char* name, const std::vector<std::string>& lines, Point anchor,
+                   double gap) const {
   if (lines.empty()) return;
   std::string text;
   for (const std::string& line : lines) text += (text.empty() ? "" : "\n") + line;
@@ -102,7 +106,8 @@ void Overlay::note(const char* name, const std::vector<std::string>& lines, Poin
   const ImVec2 room = ImGui::GetIO().DisplaySize;
   const auto side = [&](double at, float length, float limit) {
     const double after = (at + gap) * ratio_;
-    return static_cast<float>(after + length <= limit ? after : std::max(0.0, (at - gap) * ratio_ - length));
+    return static_cast<float>(
+        after + length <= limit ? after : std::max(0.0, (at - gap) * ratio_ - length));
   };
   ImGui::SetNextWindowPos({side(anchor.x, size.x, room.x), side(anchor.y, size.y, room.y)});
   ImGui::SetNextWindowSize(size);

@@ -24,7 +24,8 @@ class Overlay {
   /// A line of one point is a dot.
   void stroke(const Polyline& line, const QColor& color, double width) const;
   /// Beside `anchor`, on whichever side has room.
-  void note(const char* name, const std::vector<std::string>& lines, Point anchor, double gap) const;
+  void note(const char* name, const std::vector<std::string>& lines, Point anchor,
+            double gap) const;
   void draw();
 
  private:

@@ -83,31 +83,35 @@ void ViewPanel::add_option(const QString& name, const QString& label, QWidget* c
 
 void ViewPanel::add_color_options(const Binding<ColorScale>& scale, const QStringList& ranges,
                                   const std::function<bool()>& applies) {
-  using Range = ColorScale::Range;
+  using Mode = ColorScale::Range;
   // The limits show the range in use, and editing either one types that range in.
-  const Binding<Interval> limits{
-      [this, scale] {
-        const Figure* figure = figure_->figure();
-        const bool automatic = scale.get().range != Range::typed && figure != nullptr && figure->color_bar;
-        return automatic ? figure->color_bar->range : scale.get().typed;
-      },
-      [scale](Interval typed) {
-        ColorScale next = scale.get();
-        next.range = Range::typed;
-        next.typed = typed;
-        scale.set(next);
-      }};
+  const Binding<Interval> limits{[this, scale] {
+                                   const Figure* figure = figure_->figure();
+                                   const bool automatic = scale.get().range != Mode::typed &&
+                                                          figure != nullptr && figure->color_bar;
+                                   return automatic ? figure->color_bar->range : scale.get().typed;
+                                 },
+                                 [scale](Interval typed) {
+                                   ColorScale next = scale.get();
+                                   next.range = Mode::typed;
+                                   next.typed = typed;
+                                   scale.set(next);
+                                 }};
   const Binding<int> position = scale.at(&ColorScale::range).position();
   const Binding<int> range{position.get, [=](int chosen) {
-                             static_cast<Range>(chosen) == Range::typed ? limits.set(limits.get()) : position.set(chosen);
+                             static_cast<Mode>(chosen) == Mode::typed ? limits.set(limits.get())
+                                                                        : position.set(chosen);
                            }};
   QComboBox* range_box = controls::choice(bench_, range, ranges);
   for (int i = 0; i < ranges.size(); ++i) {
     static_cast<QListView*>(range_box->view())->setRowHidden(i, ranges[i].isEmpty());
   }
-  add_option("colour map", "Colour map", controls::color_map(bench_, scale.at(&ColorScale::map)), applies);
+  add_option("colour map", "Colour map", controls::color_map(bench_, scale.at(&ColorScale::map)),
+             applies);
   add_option("scale", "Scale",
-             controls::choice(bench_, scale.at(&ColorScale::logarithmic).position(), {"Linear", "Logarithmic"}), applies);
+             controls::choice(bench_, scale.at(&ColorScale::logarithmic).position(),
+                              {"Linear", "Logarithmic"}),
+             applies);
   add_option("range", "Range", range_box, applies);
   add_option("low", "From", controls::number(bench_, limits.at(&Interval::low)), applies);
   add_option("high", "To", controls::number(bench_, limits.at(&Interval::high)), applies);

@@ -22,7 +22,8 @@ class ViewPanel final : public QWidget {
 
   /// To the bar. `name` identifies the control, `label` may be empty, and `shown`, if given, says
   /// when it applies.
-  void add(const QString& name, const QString& label, QWidget* control, const std::function<bool()>& shown = {});
+  void add(const QString& name, const QString& label, QWidget* control,
+           const std::function<bool()>& shown = {});
   /// To the form. Its controls are greyed while they don't apply.
   void add_option(const QString& name, const QString& label, QWidget* control,
                   const std::function<bool()>& applies = {});

@@ -5,7 +5,8 @@ namespace {
 
 Engine::Options waking(Engine::Options options, Workbench* bench) {
   options.wake = [bench] {
-    QMetaObject::invokeMethod(bench, [bench] { bench->engine().deliver(); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        bench, [bench] { bench->engine().deliver(); }, Qt::QueuedConnection);
   };
   return options;
 }
@@ -13,7 +14,9 @@ Engine::Options waking(Engine::Options options, Workbench* bench) {
 }  // namespace
 
 Workbench::Workbench(Engine::Options options, TextureSharer sharer)
-    : store_([this] { notify(); }), engine_(waking(std::move(options), this)), sharer_(std::move(sharer)) {}
+    : store_([this] { notify(); }),
+      engine_(waking(std::move(options), this)),
+      sharer_(std::move(sharer)) {}
 
 bool Workbench::apply(const Command& command) {
   try {

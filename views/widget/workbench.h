@@ -4,6 +4,7 @@
 #include <QPointer>
 
 #include "core/compute/engine.h"
+#include "core/compute/picture.h"
 #include "core/state/store.h"
 #include "views/draw/theme.h"
 

@@ -1,0 +1,36 @@
+# Fails on an include that goes the wrong way. Run with cmake -P.
+
+cmake_minimum_required(VERSION 3.25)
+get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+
+# forbid(FOLDERS PATTERN): no file in those folders includes a path that starts so.
+function(forbid folders pattern)
+  foreach(folder IN LISTS folders)
+    file(GLOB_RECURSE files RELATIVE ${root} ${root}/${folder}/*)
+    foreach(file IN LISTS files)
+      file(STRINGS ${root}/${file} lines REGEX "^#include [<\"](${pattern})")
+      foreach(line IN LISTS lines)
+        message(SEND_ERROR "${file} may not have ${line}")
+      endforeach()
+    endforeach()
+  endforeach()
+endfunction()
+
+set(windowing "Q[A-Z]|vtk|imgui|GL/")
+set(cuda "cuda|nvrtc")
+forbid("core;plugins" "app/|gpu/|views/|tests/|${windowing}|${cuda}")
+forbid(gpu "app/|views/|tests/|Q[A-Z]|vtk")
+forbid(views "app/|gpu/|tests/|core/cpu/|${cuda}")
+forbid(views/figure "views/(draw|widget)/|${windowing}")
+forbid(app "tests/|${cuda}")
+forbid("app;core;gpu;views" "plugins/|gdal|ogr_|cpl_")
+
+# Within core, each folder knows only those before it.
+set(layers base kernel data "io geo" lang compute "cpu state" analysis)
+while(layers)
+  list(POP_FRONT layers layer)
+  string(REGEX REPLACE "[; ]" "|" later "${layers}")
+  string(REGEX REPLACE "([a-z]+) ?" "core/\\1;" folders "${layer}")
+  list(REMOVE_ITEM folders "")
+  forbid("${folders}" "core/(${later})/")
+endwhile()

@@ -1,0 +1,110 @@
+// Moving a 64-vertex lasso round a tenth of the cells, with the views that a file opens with:
+// slice, scatter, histogram and profile, and the statistics panel.
+
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+
+#include "core/analysis/statistics.h"
+#include "core/state/commands.h"
+#include "tests/bench/cloud.h"
+#include "tests/bench/measure.h"
+#include "tests/gui/driver.h"
+#include "tests/support/reference.h"
+#include "views/figures.h"
+
+namespace sounder::bench {
+namespace {
+
+Command lasso_at(int step) {
+  return commands::select(
+      {Combine::replace, Brush{Brush::Shape::lasso, "x", "y", moving_lasso(step)}});
+}
+
+/// Measures `step`, with the bytes that it moves. Then checks the count against a plain loop.
+void measure_frames(benchmark::State& state, const Cloud& cloud, double floor, const Engine& engine,
+                    const Store& store, const std::function<std::uint64_t(int)>& step) {
+  std::uint64_t count = 0;
+  const Traffic before = engine.status().traffic;
+  measure(state, floor, [&](int n) { count = step(n); });
+  const Traffic after = engine.status().traffic;
+  const auto bytes =
+      static_cast<double>(after.to_device - before.to_device + after.to_host - before.to_host);
+  state.counters["bytes_a_frame"] = bytes / static_cast<double>(state.iterations());
+
+  const auto& polygon = std::get<Brush>(store.document().selections[0].steps[0].test).points;
+  const auto inside = [&](float x, float y) { return test::reference_inside(polygon, x, y); };
+  if (count != cloud.count_if(inside) || engine.status().device_failed)
+    state.SkipWithError("wrong count");
+}
+
+/// From the command until every picture is painted, in the back end's memory.
+void lasso(benchmark::State& state, const Target& target) {
+  const Cloud cloud{target.log2_points, false};
+  const double floor = memory_floor(target, 8.0 * static_cast<double>(cloud.cells()));
+  Engine engine({target.backend});
+  Store store;
+  store.apply(commands::open({{"cloud"}}, cloud.dataset()));
+  std::map<int, Engine::Channel> channels;
+  const auto frame = [&](int step) {
+    store.apply(lasso_at(step));
+    const Document document = store.document();
+    std::uint64_t count = 0;
+    {
+      const Engine::Batch together(engine);
+      for (const View& view : document.views) {
+        channels.try_emplace(view.id, engine)
+            .first->second.submit<Figure>(
+                [&, id = view.id](Session& session) {
+                  return make_figure(session, document, id, {600, 400, 1});
+                },
+                [&](const Outcome<Figure>& outcome) {
+                  if (std::holds_alternative<ScatterState>(view.state))
+                    count = outcome.value.value().tallies[0].count.value();
+                });
+      }
+      channels.try_emplace(0, engine).first->second.submit<SelectionReport>(
+          [&](Session& session) { return report_selection(session, document, false); },
+          [](const auto&) {});
+    }
+    for (engine.deliver(); !engine.idle(); engine.deliver()) engine.wait(std::chrono::seconds(1));
+    return count;
+  };
+  for (const int warm_up : {-1, 0}) frame(warm_up);
+  measure_frames(state, cloud, floor, engine, store, frame);
+}
+
+/// From the mouse event until the real window has drawn and presented every view.
+void lasso_in_window(benchmark::State& state, const Target& target) {
+  if (!test::start_qt()) {
+    state.SkipWithError("skipped: there is no display");
+    return;
+  }
+  const Cloud cloud{target.log2_points, false};
+  const double floor = memory_floor(target, 8.0 * static_cast<double>(cloud.cells()));
+  test::Driver ui({target.backend});
+  Workbench& bench = ui.window().bench();
+  bench.apply(commands::open({{"cloud"}}, cloud.dataset()));
+  bench.apply(lasso_at(0));
+  ui.settle();
+  FigureWidget& scatter = ui.view<ScatterState>();
+  const auto frame = [&](int step) {
+    ui.move(scatter, {0.5 + 0.25 * std::cos(0.07 * step), 0.5 + 0.25 * std::sin(0.05 * step)});
+    ui.settle();
+    return scatter.figure()->tallies[0].count.value();
+  };
+  ui.press(scatter, {0.75, 0.5});
+  for (const int warm_up : {-9, -6, -3}) frame(warm_up);
+  measure_frames(state, cloud, floor, bench.engine(), bench.store(), frame);
+  scatter.makeCurrent();
+  const auto* renderer =
+      reinterpret_cast<const char*>(scatter.context()->functions()->glGetString(GL_RENDERER));
+  state.SetLabel(bench.engine().status().hardware + "; " + renderer + "; " +
+                 scatter.diagnostics().at(2));
+  ui.release(scatter, {0.5, 0.5});
+}
+
+const bool registered =
+    register_case("lasso", 100, lasso) && register_case("lasso_in_window", 100, lasso_in_window);
+
+}  // namespace
+}  // namespace sounder::bench

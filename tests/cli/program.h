@@ -1,0 +1,30 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/support/files.h"
+
+namespace sounder::test {
+
+/// Runs the built program as a script would, with no display.
+class Program : public testing::Test {
+ protected:
+  struct Ended {
+    int status;
+    std::string out;
+    std::string errors;
+  };
+
+  Ended run(const std::vector<std::string>& arguments) const;
+  /// With --json. Throws unless it succeeds.
+  nlohmann::json json(std::vector<std::string> arguments) const;
+  /// It ends with that status, says why, and prints no result.
+  void expect_failure(const std::vector<std::string>& arguments, int status,
+                      const std::string& cause) const;
+
+  const std::string levitus = sample_path("levitus_climatology.cdf");
+  TempDir folder;
+};
+
+}  // namespace sounder::test

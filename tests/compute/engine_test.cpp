@@ -1,0 +1,193 @@
+#include "core/base/error.h"
+#include "core/cpu/cpu_backend.h"
+#include "tests/compute/backend_test.h"
+
+namespace sounder::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Ones, with a hook on every read.
+class WatchedField final : public Field {
+ public:
+  WatchedField(Index cells, std::function<void()> on_read)
+      : Field({"watched", {{make_axis("cell", cells, Role::x)}}}), on_read_(std::move(on_read)) {}
+
+  void read(const Box& box, void* out) const override {
+    on_read_();
+    std::fill_n(static_cast<float*>(out), cell_count(box), 1.0F);
+  }
+
+ private:
+  std::function<void()> on_read_;
+};
+
+/// The CPU back end, which calls a hook before every pass.
+class WatchedBackend final : public Backend {
+ public:
+  explicit WatchedBackend(std::function<void(const Pass&)> on_scan)
+      : on_scan_(std::move(on_scan)) {}
+
+  std::string_view name() const override { return "watched"; }
+  std::string description() const override { return ""; }
+  Buffer::Location location() const override { return cpu_->location(); }
+  std::size_t capacity() const override { return cpu_->capacity(); }
+  Index block_cells() const override { return cpu_->block_cells(); }
+  std::shared_ptr<Buffer> allocate(Element e, Index size) override {
+    return cpu_->allocate(e, size);
+  }
+  BufferPtr upload(Element e, Index size, const void* data) override {
+    return cpu_->upload(e, size, data);
+  }
+  void load(const Field& f, const Box& box, Buffer& to, Index at) override {
+    cpu_->load(f, box, to, at);
+  }
+  Moments summarize(const Buffer& bins) override { return cpu_->summarize(bins); }
+  BufferPtr margin(const Buffer& bins, int n, bool columns) override {
+    return cpu_->margin(bins, n, columns);
+  }
+  BufferPtr paint(const kernel::Shader& s, const Buffer* under) override {
+    return cpu_->paint(s, under);
+  }
+  std::unique_ptr<Scan> scan(const Pass& pass) override {
+    on_scan_(pass);
+    return cpu_->scan(pass);
+  }
+
+ private:
+  std::shared_ptr<Backend> cpu_ = make_cpu_backend();
+  std::function<void(const Pass&)> on_scan_;
+};
+
+/// More cells than a test could wait for.
+constexpr Index kEndless = Index{1} << 36;
+constexpr std::size_t kLittleMemory = 32 << 20;
+
+Expr watched(
+    Index cells, std::function<void()> on_read = [] {}) {
+  return load(std::make_shared<WatchedField>(cells, std::move(on_read)));
+}
+
+std::function<Task<double>(Session&)> sum_of(const Expr& value) {
+  return
+      [request = Request::moments(cells_of({value}, {}), value)](Session& session) -> Task<double> {
+        co_return (co_await session.ask(request)).moments.sum();
+      };
+}
+
+void drain(Engine& engine) {
+  for (engine.deliver(); !engine.idle(); engine.deliver())
+    engine.wait(std::chrono::milliseconds(50));
+}
+
+TEST(Engine, ReadsAFieldOnceAndFusesTheJobsOfABatch) {
+  int reads = 0;
+  std::vector<std::size_t> sinks;
+  Engine engine({[&] {
+    return std::make_shared<WatchedBackend>(
+        [&](const Pass& p) { sinks.push_back(p.sinks.size()); });
+  }});
+  const Expr field = watched(1000, [&] { ++reads; });
+  std::vector<double> sums;
+  std::list<Engine::Channel> channels;
+  {
+    const Engine::Batch batch(engine);
+    for (const double factor : {2, 3, 3}) {
+      channels.emplace_back(engine).submit<double>(
+          sum_of(field * constant(factor)), [&](Outcome<double> o) { sums.push_back(*o.value); });
+    }
+  }
+  drain(engine);
+  EXPECT_THAT(sums, testing::ElementsAre(2000, 3000, 3000));
+  EXPECT_EQ(engine.run<double>(sum_of(field * constant(2))), 2000);
+  EXPECT_EQ(engine.run<double>(sum_of(field)), 1000);
+  EXPECT_THAT(sinks, testing::ElementsAre(2, 1));
+  EXPECT_EQ(reads, 1);
+}
+
+TEST(Engine, AShortJobPassesALongOneWhichCanBeCancelled) {
+  Engine engine({make_cpu_backend, nullptr, kLittleMemory});
+  Engine::Channel channel(engine);
+  std::exception_ptr error;
+  channel.submit<double>(sum_of(watched(kEndless)), [&](Outcome<double> o) { error = o.error; });
+  EXPECT_EQ(engine.run<double>(sum_of(watched(7))), 7);
+  EXPECT_FALSE(engine.idle());
+  engine.cancel_all();
+  drain(engine);
+  EXPECT_TRUE(is_error<Cancelled>(error));
+}
+
+TEST(Engine, ANewerJobReplacesALongOneAndResultsNeverGoBack) {
+  Engine engine({make_cpu_backend, nullptr, kLittleMemory});
+  Engine::Channel channel(engine);
+  std::vector<double> sums;
+  const auto record = [&](Outcome<double> o) { sums.push_back(o.value.value_or(NAN)); };
+  channel.submit<double>(sum_of(watched(kEndless)), record);
+  engine.run<double>(sum_of(watched(1)));
+  for (Index cells = 1; cells <= 300; ++cells) {
+    channel.submit<double>(sum_of(watched(cells)), record);
+    engine.deliver();
+  }
+  drain(engine);
+  EXPECT_TRUE(std::is_sorted(sums.begin(), sums.end()));
+  EXPECT_EQ(sums.back(), 300);
+}
+
+TEST(Engine, AClosedChannelStopsAndHearsNothing) {
+  Engine engine({make_cpu_backend, nullptr, kLittleMemory});
+  bool heard = false;
+  {
+    Engine::Channel channel(engine);
+    channel.submit<double>(sum_of(watched(kEndless)),
+                           [&](const Outcome<double>&) { heard = true; });
+    engine.run<double>(sum_of(watched(1)));
+  }
+  drain(engine);
+  EXPECT_FALSE(heard);
+}
+
+TEST(Engine, AFailedReadIsReportedAndTriedAgainLater) {
+  Engine engine({make_cpu_backend});
+  bool broken = true;
+  const Expr field = watched(5, [&] {
+    if (broken) throw DataError("a.nc: gone");
+  });
+  EXPECT_THAT([&] { engine.run<double>(sum_of(field)); },
+              testing::ThrowsMessage<DataError>(HasSubstr("gone")));
+  broken = false;
+  EXPECT_EQ(engine.run<double>(sum_of(field)), 5);
+}
+
+TEST(Engine, GoesOnWithTheFallbackWhenADeviceFails) {
+  Engine engine({[] {
+                   return std::make_shared<WatchedBackend>(
+                       [](const Pass&) { throw DeviceError("it melted"); });
+                 },
+                 make_cpu_backend});
+  EXPECT_EQ(engine.run<double>(sum_of(watched(5))), 5);
+  EXPECT_EQ(engine.status().backend, "cpu");
+  EXPECT_EQ(engine.status().fallback_reason, "it melted");
+  EXPECT_TRUE(engine.status().device_failed);
+}
+
+TEST(Engine, TakesAMachineWithoutADeviceForNoFault) {
+  Engine engine({[]() -> std::shared_ptr<Backend> { throw NoDevice("none"); }, make_cpu_backend});
+  EXPECT_EQ(engine.run<double>(sum_of(watched(5))), 5);
+  EXPECT_FALSE(engine.status().device_failed);
+}
+
+TEST(Cache, DropsTheLeastRecentlyUsedThatNobodyHolds) {
+  constexpr std::size_t kSize = 1 << 20;
+  Cache cache(kSize * 7 / 2);
+  const auto held = std::make_shared<int>();
+  cache.insert(Digest::of(0), held, kSize);
+  for (const int key : {1, 2}) cache.insert(Digest::of(key), std::make_shared<int>(), kSize);
+  cache.find(Digest::of(1));
+  cache.insert(Digest::of(3), std::make_shared<int>(), kSize);
+  for (const int key : {0, 1, 2, 3})
+    EXPECT_EQ(cache.find(Digest::of(key)) != nullptr, key != 2) << key;
+  EXPECT_LE(cache.used(), cache.budget());
+}
+
+}  // namespace
+}  // namespace sounder::test

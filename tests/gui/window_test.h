@@ -1,0 +1,32 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "tests/gui/driver.h"
+#include "tests/support/files.h"
+
+namespace sounder::test {
+
+/// A window on the GPU if there is one, else on the CPU. Any warning from Qt or OpenGL fails the
+/// test.
+class WindowTest : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  /// The first selection's count in a view.
+  template <class State>
+  std::uint64_t count_in() {
+    return ui->view<State>().figure()->tallies.at(0).count.value();
+  }
+  /// Every view that counts whole fields, and the statistics panel, show this count.
+  void expect_count_everywhere(std::uint64_t expected);
+  /// Whether the slice shows the first selection's colour at a point.
+  bool highlighted(Point at);
+
+  const std::string levitus = sample_path("levitus_climatology.cdf");
+  TempDir folder;
+  std::unique_ptr<Driver> ui;
+};
+
+}  // namespace sounder::test

@@ -1,0 +1,1 @@
+sounder_test(lang_tests SOURCES parser_test.cpp LIBRARIES sounder_lang)
