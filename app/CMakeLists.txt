@@ -4,7 +4,8 @@ add_compile_definitions(SOUNDER_VERSION="${PROJECT_VERSION}")
 
 add_library(sounder_window STATIC
   backends.cpp
-  window/activity_bar.cpp window/appearance.cpp window/application.cpp window/file_information.cpp
+  window/activity_bar.cpp window/appearance.cpp window/application.cpp window/exporter.cpp
+  window/file_information.cpp
   window/main_window.cpp window/menus.cpp window/message_bar.cpp window/opener.cpp
   window/selection_panel.cpp window/slider_panel.cpp window/statistics_panel.cpp
   window/variable_panel.cpp window/view_area.cpp)

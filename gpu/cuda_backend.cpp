@@ -74,12 +74,14 @@ class CudaBackend final : public Backend {
                             static_cast<char*>(buffer.data()) + offset * size_of(buffer.element()));
   }
 
-  std::unique_ptr<Scan> scan(const Pass& pass) override { return make_scan(device_, kernels_, pass); }
+  std::unique_ptr<Scan> scan(const Pass& pass) override {
+    return make_scan(device_, kernels_, pass);
+  }
 
   Moments summarize(const Buffer& bins) override {
     const Partials partials(device_, 1);
-    check(summarize_bins(bins.data(), bins.element(), bins.size(), partials.of(0), partials.length(),
-                         device_->stream()),
+    check(summarize_bins(bins.data(), bins.element(), bins.size(), partials.of(0),
+                         partials.length(), device_->stream()),
           "summarising bins");
     return partials.merge().front();
   }
@@ -95,7 +97,8 @@ class CudaBackend final : public Backend {
 
   BufferPtr paint(const kernel::Shader& shader, const Buffer* under) override {
     const auto image = DeviceBuffer::of<kernel::Rgba>(device_, Index{shader.width} * shader.height);
-    const auto* beneath = under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
+    const auto* beneath =
+        under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
     check(paint_image(shader, beneath, image->as<kernel::Rgba>(), device_->stream()), "painting");
     return image;
   }

@@ -1,7 +1,6 @@
 #include "gpu/cuda_scan.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "gpu/device/arguments.h"
@@ -44,7 +43,8 @@ class CudaScan final : public Scan {
         pass_(pass),
         partials_(device, static_cast<int>(pass.sinks.size())) {
     arguments_.add(Extent{});
-    for (std::size_t i = 0; i < pass.program.inputs.size(); ++i) arguments_.add(kernel::Addressing{});
+    for (std::size_t i = 0; i < pass.program.inputs.size(); ++i)
+      arguments_.add(kernel::Addressing{});
     for (const Instruction& instruction : pass.program.instructions) {
       with_type(instruction.precision, [&]<class T>(T) {
         if (instruction.kind == Instruction::Kind::scalar) {
@@ -113,28 +113,28 @@ class CudaScan final : public Scan {
     output->clear();
     own.cache = reserve_cache(sink);
     arguments_.add(own);
-    for (const auto& [at, axis] : {std::pair(sink.x, sink.x_bins), std::pair(sink.y, sink.y_bins)}) {
+    for (const auto& [at, axis] :
+         {std::pair(sink.x, sink.x_bins), std::pair(sink.y, sink.y_bins)}) {
       if (at < 0) continue;
-      with_type(pass_.precision(at), [&, &axis = axis]<class T>(T) { arguments_.add(bin_scale<T>(axis)); });
+      with_type(pass_.precision(at),
+                [&, &axis = axis]<class T>(T) { arguments_.add(bin_scale<T>(axis)); });
     }
   }
 
   BinCache reserve_cache(const Sink& sink) {
     constexpr U32 kGoldenRatio = 2654435761;
     // Some of the multiprocessor's memory is left to the L1 cache, which loads pass through.
-    constexpr std::size_t kMostBytes = 128 << 10;
+    constexpr std::size_t kMostBytes = 192 << 10;
     const auto sharers = std::count_if(pass_.sinks.begin(), pass_.sinks.end(),
                                        [](const Sink& s) { return s.kind == Request::Kind::bins; });
     const std::size_t slot_bytes = sizeof(U32) + (sink.weight < 0 ? sizeof(U32) : sizeof(double));
     const std::size_t room = std::min(kMostBytes, kernels_.most_shared_bytes()) / sharers;
     const auto bins = static_cast<std::size_t>(sink.bin_count());
-    const auto slots = static_cast<U32>(
-        std::min(std::bit_floor(room / slot_bytes), std::bit_ceil(std::max<std::size_t>(bins, 2))));
-    BinCache cache{static_cast<U32>(shared_bytes_), slots, 1, 0};
-    if (bins > slots) {
-      cache.multiplier = kGoldenRatio;
-      cache.shift = 32 - std::countr_zero(slots);
-    }
+    // An even number, which keeps the next cache's doubles aligned.
+    const auto slots = static_cast<U32>(std::min(room / slot_bytes, bins + 1) / 2 * 2);
+    // If there is a slot for each bin, the multiplier gives each its own.
+    const U32 multiplier = bins > slots ? kGoldenRatio : 0xffffffff / slots + 1;
+    const BinCache cache{static_cast<U32>(shared_bytes_), slots, multiplier};
     shared_bytes_ += slots * slot_bytes;
     return cache;
   }

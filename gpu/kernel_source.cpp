@@ -47,7 +47,9 @@ class Generator {
   }
 
  private:
-  const char* type(int at) const { return pass_.precision(at) == Precision::f32 ? "float" : "double"; }
+  const char* type(int at) const {
+    return pass_.precision(at) == Precision::f32 ? "float" : "double";
+  }
 
   /// An expression for the instruction's value.
   std::string instruction(int at) {
@@ -62,7 +64,8 @@ class Generator {
       case Instruction::Kind::lasso:
         members_ += fmt::format("  Lasso<{}> lasso{};\n", type(at), at);
         return fmt::format("a.lasso{}.contains(v{}, v{}) ? 1 : 0", at, a, b);
-      default: return fmt::format("apply<Op({})>(v{}, v{}, v{})", static_cast<int>(own.op), a, b, c);
+      default:
+        return fmt::format("apply<Op({})>(v{}, v{}, v{})", static_cast<int>(own.op), a, b, c);
     }
   }
 
@@ -75,7 +78,8 @@ class Generator {
     if (dense_[slot]) {
       before_ += fmt::format("  auto next{} = {};\n", slot, load("first"));
       loads_ += fmt::format("    const auto group{0} = next{0};\n", slot);
-      loads_ += fmt::format("    if (first + stride < cells) next{} = {};\n", slot, load("first + stride"));
+      loads_ += fmt::format("    if (first + stride < cells) next{} = {};\n", slot,
+                            load("first + stride"));
     } else {
       loads_ += fmt::format("    const auto group{} = {};\n", slot, load("first"));
     }
@@ -107,8 +111,9 @@ class Generator {
                                weighted ? "double, double" : "U32, U64");
         const std::string column = bin('x', s, sink.x);
         const std::string row = sink.y < 0 ? "0" : bin('y', s, sink.y);
-        when_active_ += fmt::format("        sink{0}.add(a.sink{0}, {1}, {2}, a.x{0}.count, {3});\n",
-                                    s, column, row, weight);
+        when_active_ +=
+            fmt::format("        sink{0}.add(a.sink{0}, {1}, {2}, a.x{0}.count, {3});\n", s, column,
+                        row, weight);
       }
     }
   }

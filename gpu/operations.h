@@ -27,7 +27,7 @@ cudaError_t sum_margin(const void* bins, kernel::Element element, int columns, i
                        bool of_columns, void* sums, cudaStream_t stream);
 
 /// `under` may be null.
-cudaError_t paint_image(const kernel::Shader& shader, const kernel::Rgba* under, kernel::Rgba* image,
-                        cudaStream_t stream);
+cudaError_t paint_image(const kernel::Shader& shader, const kernel::Rgba* under,
+                        kernel::Rgba* image, cudaStream_t stream);
 
 }  // namespace sounder::gpu

@@ -13,8 +13,8 @@ __global__ void paint(const kernel::Shader shader, const kernel::Rgba* under, ke
 
 }  // namespace
 
-cudaError_t paint_image(const kernel::Shader& shader, const kernel::Rgba* under, kernel::Rgba* image,
-                        cudaStream_t stream) {
+cudaError_t paint_image(const kernel::Shader& shader, const kernel::Rgba* under,
+                        kernel::Rgba* image, cudaStream_t stream) {
   const dim3 threads(32, 8);
   const dim3 blocks((shader.width + 31) / 32, (shader.height + 7) / 8);
   paint<<<blocks, threads, 0, stream>>>(shader, under, image);

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
 
 #include "app/backends.h"
 #include "app/cli/values.h"
+#include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/state/band_list.h"
 
 namespace sounder::cli {
 namespace {
@@ -34,12 +35,9 @@ Source source_of(const Arguments& arguments) {
     const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
     source.missing_values[variable] = parse_numbers("--missing", value, {1})[0];
   }
-  for (const std::string& file : arguments.files) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(file, arguments.get("--out"), absent)) {
-      throw UsageError(fmt::format("--out '{}' would replace an input", arguments.get("--out")));
-    }
-  }
+  if (arguments.has("--bad-bands"))
+    source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
+  check_not_input(arguments.get("--out"), source);
   return source;
 }
 
@@ -60,6 +58,7 @@ std::vector<Option> data_flags() {
            kRepeatable},
           {"--role", "DIM=ROLE", "Take a dimension for x, y, z, time, band or other", kRepeatable},
           {"--missing", "VAR=VALUE", "Count one more stored value as missing", kRepeatable},
+          {"--bad-bands", "I,J:K...", "Count these bands as missing too; from 0"},
           {"--json", "", "Print one JSON object instead of a table"}};
 }
 

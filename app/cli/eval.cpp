@@ -10,7 +10,7 @@ void run(const Arguments& arguments) {
   const std::string path = arguments.get("--out");
   Written written;
   call.run(text, [&](const Scene& scene) -> Task<bool> {
-    written = co_await write_field(scene, text, path, arguments.line);
+    written = co_await write_field(scene, text, "result", path, arguments.line);
     co_return true;
   });
   for (const std::string& notice : written.notices) print_notice(notice);

@@ -1,6 +1,7 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -12,7 +13,9 @@
 
 #include "app/window/opener.h"
 #include "app/window/panels.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/state/band_list.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -126,7 +129,15 @@ class FileInformation final : public QDialog {
       table->setItemWidget(new QTreeWidgetItem(table, {qt(field->name())}), 1, edit);
       missing_.emplace_back(field->name(), edit);
     }
-    return table;
+    bad_bands_->setObjectName("bad bands");
+    bad_bands_->setText(qt(format_band_list(source_.bad_bands)));
+    bad_bands_->setPlaceholderText("indices from 0, such as 0, 107:112");
+    auto* page = new QWidget;
+    auto* form = new QFormLayout(page);
+    form->addRow(table);
+    form->addRow("Further bad bands", bad_bands_);
+    form->setRowVisible(bad_bands_, Grid{dataset.axes}.find(Role::band) != nullptr);
+    return page;
   }
 
   bool take_missing_values() {
@@ -140,11 +151,18 @@ class FileInformation final : public QDialog {
       source_.missing_values.erase(name);
       if (value) source_.missing_values[name] = *value;
     }
+    try {
+      source_.bad_bands = parse_band_list(bad_bands_->text().toStdString());
+    } catch (const UsageError& error) {
+      problem_->setText(error.what());
+      return false;
+    }
     return true;
   }
 
   Source source_;
   QLabel* problem_;
+  QLineEdit* bad_bands_ = new QLineEdit;
   std::vector<std::pair<std::string, QLineEdit*>> missing_;
 };
 

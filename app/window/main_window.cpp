@@ -2,10 +2,11 @@
 
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QFileDialog>
+#include <QFile>
 #include <QGuiApplication>
 #include <QLabel>
 #include <QMimeData>
+#include <QOpenGLWidget>
 #include <QPushButton>
 #include <QScreen>
 #include <QStackedWidget>
@@ -15,15 +16,10 @@
 #include "app/window/appearance.h"
 #include "app/window/panels.h"
 #include "gpu/gpu.h"
-#include "views/draw/export.h"
-#include "views/widget/figure_widget.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
 namespace {
-
-/// Pixels to a point in an exported view: 288 dots an inch at its size on screen.
-constexpr double kExportRatio = 3;
 
 TextureFiller share_with_cuda(unsigned texture, PixelSize size) {
   const std::shared_ptr<gpu::SharedTexture> shared =
@@ -71,7 +67,7 @@ MainWindow::MainWindow(Engine::Options engine)
       views_(new ViewArea(bench_)) {
   apply_appearance(saved_appearance(), bench_);
   bench_.report_error = [this](const std::string& text) { messages_->show_error(text); };
-  bench_.export_view = [this](int view) { export_view(view); };
+  bench_.export_view = [this](int view) { exporter_.export_picture(view); };
   opener_.opened = [this] { announce_data(); };
   setWindowIcon(icon("sounder"));
   setAcceptDrops(true);
@@ -133,36 +129,6 @@ void MainWindow::announce_data() {
       notices.size() > 1 ? " (and " + std::to_string(notices.size() - 1) + " more)" : "";
   messages_->show_notice(notices.front() + more,
                          [this] { show_file_information(bench_, opener_, this); });
-}
-
-void MainWindow::export_view(int view) {
-  const ViewPanel* panel = views_->panel(view);
-  if (panel == nullptr) return;
-  FigureSize size = panel->figure_widget()->figure_size();
-  size.ratio = kExportRatio;
-  auto* dialog = new QFileDialog(this, "Export " + panel->windowTitle());
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setNameFilters({"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
-  dialog->setDefaultSuffix("png");
-  dialog->selectFile(panel->windowTitle().toLower() + ".png");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &QFileDialog::filterSelected, dialog,
-          [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.left(3).toLower()); });
-  connect(dialog, &QFileDialog::fileSelected, this, [this, view, size](const QString& file) {
-    const auto channel = exports_.emplace(exports_.end(), bench_.engine());
-    channel->submit<Figure>(
-        [document = bench_.document(), view, size, path = QFile::encodeName(file).toStdString()](
-            Session& session) { return sounder::export_view(session, document, view, size, path); },
-        [this, channel, file](const Outcome<Figure>& outcome) {
-          exports_.erase(channel);
-          if (outcome.error) {
-            messages_->show_error("Nothing was exported: " + describe(outcome.error));
-          } else {
-            statusBar()->showMessage("Exported " + file, 6000);
-          }
-        });
-  });
-  dialog->open();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

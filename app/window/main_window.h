@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "app/window/exporter.h"
 #include "app/window/message_bar.h"
 #include "app/window/opener.h"
 #include "app/window/view_area.h"
@@ -17,10 +18,8 @@ class MainWindow final : public QMainWindow {
   Workbench& bench() { return bench_; }
   Opener& opener() { return opener_; }
   ViewArea& views() { return *views_; }
+  Exporter& exporter() { return exporter_; }
   MessageBar& messages() { return *messages_; }
-
-  /// Asks for a file name, and writes the view there.
-  void export_view(int view);
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -33,8 +32,7 @@ class MainWindow final : public QMainWindow {
 
   Workbench bench_;
   Opener opener_;
-  /// One for each export under way.
-  std::list<Engine::Channel> exports_;
+  Exporter exporter_{*this};
   MessageBar* messages_;
   ViewArea* views_;
 };

@@ -36,8 +36,13 @@ class Menus {
                          [&w] { show_file_information(w.bench(), w.opener(), &w); })));
     menu->addSeparator();
     enable_when(add(menu, "&Export View…", "export", {"Ctrl+E"},
-                    [&w] { w.export_view(w.views().current_view()); }),
+                    [&w] { w.exporter().export_picture(w.views().current_view()); }),
                 [&bench = bench_] { return !bench.document().views.empty(); });
+    for (const bool whole : {false, true}) {
+      enable_when(add(menu, whole ? "Export Whole &Variable…" : "Export &Slice Values…", nullptr,
+                      {}, [&w, whole] { w.exporter().export_data(whole); }),
+                  [&bench = bench_] { return bench.document().first<SliceState>() != nullptr; });
+    }
     menu->addSeparator();
     add(menu, "&Quit", nullptr, {"Ctrl+Q"}, [&w] { w.close(); });
   }

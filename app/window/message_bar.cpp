@@ -3,6 +3,7 @@
 #include <QFontDatabase>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -11,7 +12,6 @@
 namespace sounder {
 
 MessageBar::MessageBar() : label_(new QLabel), button_(new QPushButton("Details…")) {
-  setObjectName("messages");
   label_->setTextFormat(Qt::PlainText);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   label_->setWordWrap(true);
@@ -55,13 +55,16 @@ void MessageBar::present(const std::string& text, const QColor& accent) {
                                       : font());
   label_->setText(QString::fromStdString(text).left(kLongest));
   button_->setVisible(details_ != nullptr);
-  setStyleSheet(
-      QString("#messages { background: rgba(%1, %2, %3, 45); border-left: 4px solid %4; }")
-          .arg(accent.red())
-          .arg(accent.green())
-          .arg(accent.blue())
-          .arg(accent.name()));
+  accent_ = accent;
   show();
+  update();
+}
+
+void MessageBar::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.fillRect(0, 0, 4, height(), accent_);
+  painter.setOpacity(0.18);
+  painter.fillRect(rect(), accent_);
 }
 
 }  // namespace sounder

@@ -22,11 +22,13 @@ class MessageBar final : public QFrame {
   QString text() const;
 
  private:
+  void paintEvent(QPaintEvent* event) override;
   void present(const std::string& text, const QColor& accent);
 
   QLabel* label_;
   QPushButton* button_;
   std::function<void()> details_;
+  QColor accent_;
   bool is_error_ = false;
 };
 

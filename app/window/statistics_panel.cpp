@@ -32,9 +32,12 @@ class StatisticsPanel final : public QWidget {
         every_(new QCheckBox),
         table_(new QTreeWidget) {
     count_->setObjectName("count");
-    count_->setTextFormat(Qt::PlainText);
-    count_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    count_->setMinimumWidth(1);
+    for (QLabel* label : {count_, gaps_}) {
+      label->setTextFormat(Qt::PlainText);
+      label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+      label->setMinimumWidth(1);
+    }
+    gaps_->setForegroundRole(QPalette::PlaceholderText);
     QFont bold = count_->font();
     bold.setWeight(QFont::DemiBold);
     count_->setFont(bold);
@@ -47,6 +50,7 @@ class StatisticsPanel final : public QWidget {
     table_->setAlternatingRowColors(true);
     table_->setUniformRowHeights(true);
     table_->header()->setMinimumSectionSize(30);
+    table_->header()->setStretchLastSection(false);
     for (int column = 1; column < kColumns; ++column)
       table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 
@@ -63,6 +67,7 @@ class StatisticsPanel final : public QWidget {
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
     layout->addWidget(count_);
+    layout->addWidget(gaps_);
     layout->addWidget(table_);
     layout->addLayout(row);
     connect(every_, &QCheckBox::clicked, this, [this] { request(); });
@@ -80,6 +85,7 @@ class StatisticsPanel final : public QWidget {
       shown_data_ = document.data;
       every_->setChecked(false);
       count_->clear();
+      gaps_->clear();
       table_->clear();
       table_->header()->resizeSections(QHeaderView::ResizeToContents);
     }
@@ -107,6 +113,11 @@ class StatisticsPanel final : public QWidget {
             ? fmt::format("{}: {} of {} cells ({:.3g}%)", name, format_count(report.selected),
                           format_count(report.total), share)
             : fmt::format("All {} cells", format_count(report.total))));
+    gaps_->setText(report.selected_missing == 0
+                       ? ""
+                       : QString::fromStdString(fmt::format("and {} where {} is missing",
+                                                            format_count(report.selected_missing),
+                                                            report.subject)));
     every_->setVisible(report.omitted > 0 || every_->isChecked());
     const auto rows = static_cast<int>(report.fields.size());
     while (table_->topLevelItemCount() > rows) delete table_->topLevelItem(rows);
@@ -132,7 +143,8 @@ class StatisticsPanel final : public QWidget {
     item.setToolTip(0, plain_tooltip(QString::fromStdString(caption(field.name, "", field.units))));
     item.setToolTip(1, problem.isEmpty() ? "" : plain_tooltip(problem));
     for (int column = 2; column < kColumns; ++column) {
-      item.setText(column, short_number(values.at(column - 2), column == 2 ? 5 : 4));
+      item.setText(column, short_number(values.at(column - 2),
+                                        column == 2 && std::abs(values[0]) >= 10 ? 5 : 4));
       item.setToolTip(column,
                       plain_tooltip(field.moments ? short_number(values.at(column - 2), 12) + " " +
                                                         QString::fromStdString(field.units)
@@ -145,6 +157,7 @@ class StatisticsPanel final : public QWidget {
   Workbench& bench_;
   Engine::Channel channel_;
   QLabel* count_;
+  QLabel* gaps_ = new QLabel;
   QCheckBox* every_;
   QTreeWidget* table_;
   std::weak_ptr<const Dataset> shown_data_;

@@ -70,7 +70,8 @@ Cells Scene::cells(std::vector<Expr> expressions) const {
 }
 
 Cells Scene::section(std::vector<Expr> expressions, const Grid& free) const {
-  return cells_of(std::move(expressions), document_.pinned_except(free, document_.cuts), narrowing_);
+  return cells_of(std::move(expressions), document_.pinned_except(free, document_.cuts),
+                  narrowing_);
 }
 
 std::optional<Cells> Scene::selected(const Cells& base, const Highlight& highlight) const {

@@ -73,7 +73,10 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
     try {
       const Expr value = co_await scene.field(name);
       if (value->field) row.units = value->field->info().units;
-      if (!first && (!report.selecting || join(value->grid, highlight.condition->grid))) first = value;
+      if (!first && (!report.selecting || join(value->grid, highlight.condition->grid))) {
+        first = value;
+        report.subject = name;
+      }
       const Request request = co_await moments_request(scene, value, highlight);
       pending.back() = session.ask(request);
     } catch (const UsageError& error) {
@@ -83,12 +86,15 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
     }
   }
 
+  if (!first) first = constant(1);
   const Cells all = scene.cells({first, highlight.condition});
-  report.selected = report.total = cell_count(all.box);
-  if (report.selecting) {
-    const auto count = session.ask(Request::count(scene.selected(all, highlight).value()));
-    report.selected = (co_await count).moments.count;
-  }
+  const Cells chosen = report.selecting ? scene.selected(all, highlight).value() : all;
+  const auto total = session.ask(Request::moments(all, first));
+  const auto selected = session.ask(Request::moments(chosen, first));
+  const auto any = session.ask(Request::count(chosen));
+  report.total = (co_await total).moments.count;
+  report.selected = (co_await selected).moments.count;
+  report.selected_missing = (co_await any).moments.count - report.selected;
   for (std::size_t i = 0; i < pending.size(); ++i) {
     try {
       if (pending[i]) report.fields[i].moments = (co_await *pending[i]).moments;

@@ -18,9 +18,13 @@ struct FieldStatistics {
 struct SelectionReport {
   /// Whether there is an active selection with steps. Without one the report is on all cells.
   bool selecting = false;
-  /// Cells in the selection, and in all, on the grid of the selection and the first field.
+  /// The first field on the selection's grid, and how many of its cells have values: in the
+  /// selection, and in all.
+  std::string subject;
   std::uint64_t selected = 0;
   std::uint64_t total = 0;
+  /// Selected cells where it is missing.
+  std::uint64_t selected_missing = 0;
   std::vector<FieldStatistics> fields;
   /// Variables that have no row.
   std::size_t omitted = 0;

@@ -4,6 +4,9 @@
 
 namespace sounder {
 
+/// Throws UsageError if writing to `path` would replace a file of the source.
+void check_not_input(const std::string& path, const Source& source);
+
 struct Written {
   /// Cells that aren't missing.
   std::uint64_t count = 0;
@@ -11,8 +14,9 @@ struct Written {
   std::vector<std::string> notices;
 };
 
-/// Writes a variable or an expression as the variable `result`, block by block, in the format that
+/// Writes a variable or an expression as the variable `name`, block by block, in the format that
 /// `path` names. Cells that the scene leaves out are missing. Throws DataError or UsageError.
-Task<Written> write_field(const Scene& scene, std::string text, std::string path, std::string history);
+Task<Written> write_field(const Scene& scene, std::string text, std::string name, std::string path,
+                          std::string history);
 
 }  // namespace sounder

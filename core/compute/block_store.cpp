@@ -17,6 +17,16 @@ Digest key_of(const Field& field, const Box& box) {
   return key;
 }
 
+/// A compressed file may have to inflate every plane that a box touches, however few of its cells
+/// are wanted. So a profile or a section is read a few planes at a time.
+Index piece_cells(const Field& field, const Box& box) {
+  if (box.size() < 3) return kPieceCells;
+  const Box whole = field.grid().whole();
+  const Index wanted = cell_count({box.end() - 2, box.end()});
+  const Index plane = cell_count({whole.end() - 2, whole.end()});
+  return std::min(kPieceCells, wanted * std::max<Index>(1, kPieceCells / plane));
+}
+
 bool holds(const Box& outer, const Box& inner) {
   return std::equal(outer.begin(), outer.end(), inner.begin(), [](const Range& a, const Range& b) {
     return a.begin <= b.begin && b.end() <= a.end();
@@ -65,12 +75,14 @@ kernel::Addressing Resident::address(const Grid& grid, const Box& block) const {
 
 Box footprint(const Field& field, const Grid& grid, const Box& block) {
   Box box;
-  for (const AxisPtr& axis : field.grid().axes) box.push_back(block[grid.position(axis->name).value()]);
+  for (const AxisPtr& axis : field.grid().axes)
+    box.push_back(block[grid.position(axis->name).value()]);
   return box;
 }
 
 std::shared_ptr<Resident> BlockStore::acquire(const FieldPtr& field, const Box& box) {
-  if (auto exact = cache_.find(key_of(*field, box))) return std::static_pointer_cast<Resident>(exact);
+  if (auto exact = cache_.find(key_of(*field, box)))
+    return std::static_pointer_cast<Resident>(exact);
   for (auto [at, end] = residents_.equal_range(field->id()); at != end; ++at) {
     const auto other = at->second.lock();
     if (other && other->unread.empty() && holds(other->box, box)) return acquire(field, other->box);
@@ -80,7 +92,7 @@ std::shared_ptr<Resident> BlockStore::acquire(const FieldPtr& field, const Box& 
   std::erase_if(residents_, [](const auto& entry) { return entry.second.expired(); });
   auto resident = std::make_shared<Resident>();
   *resident = {field, box, backend_.allocate(element_of(field->precision()), cell_count(box)),
-               split_box(box, kPieceCells)};
+               split_box(box, piece_cells(*field, box))};
   std::reverse(resident->unread.begin(), resident->unread.end());
   cache_.insert(key_of(*field, box), resident, resident->buffer->bytes());
   residents_.emplace(field->id(), resident);

@@ -158,11 +158,13 @@ bool Engine::take_orders() {
 
 void Engine::advance() {
   if (running_.empty()) return;
-  if (!scheduler_) use_backend(status().fallback_reason.empty() ? options_.backend : options_.fallback);
+  if (!scheduler_)
+    use_backend(status().fallback_reason.empty() ? options_.backend : options_.fallback);
   std::optional<double> reported;
   for (auto next = running_.begin(); next != running_.end();) {
     auto& [channel, running] = *next++;
-    if (!running.session) running.session = std::make_unique<Session>(*scheduler_, running.order.job);
+    if (!running.session)
+      running.session = std::make_unique<Session>(*scheduler_, running.order.job);
     const bool ended = running.session->resume();
     running.replaced.reset();
     if (!ended) {

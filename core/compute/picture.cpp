@@ -94,9 +94,9 @@ void Picture::sample(const Digest& key, const std::function<std::vector<int>()>&
 void Picture::paint(const BufferPtr& values, const kernel::Look& look, const ColorMap* ramp,
                     const BufferPtr& divisors) {
   const auto id = [](const BufferPtr& buffer) { return buffer ? buffer->id() : 0; };
-  Digest key = Digest::of("coat", sampling_, id(image_.pixels), id(values), id(divisors), look.style,
-                          look.logarithmic, look.skip_zero, look.radius, look.low, look.high,
-                          look.color);
+  Digest key =
+      Digest::of("coat", sampling_, id(image_.pixels), id(values), id(divisors), look.style,
+                 look.logarithmic, look.skip_zero, look.radius, look.low, look.high, look.color);
   kernel::Shader shader = shader_;
   shader.look = look;
   shader.values = values->data();

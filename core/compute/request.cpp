@@ -46,7 +46,8 @@ Interval range_of(const Moments& moments) {
 
 Digest Request::key() const {
   Digest digest = Digest::of(kind, cells.key(), key_of(x), key_of(y), key_of(weight));
-  for (const BinAxis& axis : {x_bins, y_bins}) digest.add(axis.range.low, axis.range.high, axis.count);
+  for (const BinAxis& axis : {x_bins, y_bins})
+    digest.add(axis.range.low, axis.range.high, axis.count);
   return digest;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "core/base/text.h"
@@ -24,9 +25,10 @@ struct Scheduler::Run {
   std::vector<Box> blocks;  // last first
   std::vector<std::shared_ptr<Resident>> inputs;
   Index cells_done = 0;
+  std::chrono::nanoseconds spent{0};
 
   const Cells& cells() const { return questions.front().request.cells; }
-  Index cells_left() const { return cell_count(cells().box) - cells_done; }
+
   bool abandoned() const {
     return std::all_of(questions.begin(), questions.end(),
                        [](const Question& question) { return question.answer.expired(); });
@@ -57,11 +59,17 @@ void Scheduler::step() {
   runs_.remove_if([](const Run& run) { return run.abandoned(); });
   std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
   if (runs_.empty()) return;
+  // Cells don't tell what a read will cost. But a pass that has had the least time so far is the
+  // likeliest to be short.
   const auto run = std::min_element(runs_.begin(), runs_.end(), [](const Run& a, const Run& b) {
-    return a.cells_left() < b.cells_left();
+    return std::pair(a.spent, cell_count(a.cells().box)) <
+           std::pair(b.spent, cell_count(b.cells().box));
   });
   try {
-    if (!advance(*run)) return;
+    const auto start = std::chrono::steady_clock::now();
+    const bool ended = advance(*run);
+    run->spent += std::chrono::steady_clock::now() - start;
+    if (!ended) return;
     settle(*run, run->scan->finish(), nullptr);
   } catch (const DeviceError&) {
     throw;
@@ -156,7 +164,8 @@ void Scheduler::settle(const Run& run, const std::vector<Result>& results,
     open_.erase(question.key);
     *answer = {true, error ? Result() : results[i], error};
     const BufferPtr& buffer = answer->result.buffer;
-    if (question.keep && !error) results_.insert(question.key, answer, buffer ? buffer->bytes() : 0);
+    if (question.keep && !error)
+      results_.insert(question.key, answer, buffer ? buffer->bytes() : 0);
   }
 }
 

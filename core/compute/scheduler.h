@@ -22,7 +22,7 @@ class Scheduler {
 
   /// A cached answer, one that is being worked on, or a new one. `keep` caches it.
   std::shared_ptr<Answer> ask(const Request& request, bool keep);
-  /// Reads one piece or scans one block, for the pass that is nearest its end.
+  /// Reads one piece or scans one block, for the pass that has had the least time.
   /// Throws DeviceError; other faults end up in the answers.
   void step();
   /// The share done of the passes under way.

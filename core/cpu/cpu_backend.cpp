@@ -34,7 +34,9 @@ class CpuBackend final : public Backend {
                        cpu::simd().instruction_set);
   }
   Buffer::Location location() const override { return Buffer::Location::host; }
-  std::size_t capacity() const override { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2; }
+  std::size_t capacity() const override {
+    return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+  }
   Index block_cells() const override { return Index{1} << 22; }
 
   std::shared_ptr<Buffer> allocate(Element element, Index size) override {
@@ -81,8 +83,10 @@ class CpuBackend final : public Backend {
   }
 
   BufferPtr paint(const kernel::Shader& shader, const Buffer* under) override {
-    const auto image = std::make_shared<HostBuffer>(Element::word, Index{shader.width} * shader.height);
-    const auto* beneath = under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
+    const auto image =
+        std::make_shared<HostBuffer>(Element::word, Index{shader.width} * shader.height);
+    const auto* beneath =
+        under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
     tbb::parallel_for(0, shader.height, [&](int y) {
       const kernel::Shader own = shader;  // so that no store to a pixel can alias it
       const Index first = Index{y} * own.width;

@@ -28,7 +28,8 @@ struct Partial {
 
 class Worker {
  public:
-  Worker(const Pass& pass, const Plan& plan, const std::vector<std::shared_ptr<HostBuffer>>& outputs)
+  Worker(const Pass& pass, const Plan& plan,
+         const std::vector<std::shared_ptr<HostBuffer>>& outputs)
       : pass_(pass), outputs_(outputs), machine_(plan), partials_(pass.sinks.size()) {
     for (std::size_t s = 0; s < partials_.size(); ++s) {
       const Sink& sink = pass.sinks[s];
@@ -178,7 +179,8 @@ class CpuScan final : public Scan {
   explicit CpuScan(const Pass& pass) : pass_(pass), plan_(pass) {
     for (const Sink& sink : pass.sinks) {
       const Index size = pass.buffer_size(sink);
-      outputs_.push_back(size > 0 ? std::make_shared<HostBuffer>(pass.element(sink), size) : nullptr);
+      outputs_.push_back(size > 0 ? std::make_shared<HostBuffer>(pass.element(sink), size)
+                                  : nullptr);
     }
   }
 

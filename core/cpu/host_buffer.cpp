@@ -37,7 +37,8 @@ HostBuffer::~HostBuffer() {
 
 void HostBuffer::read(Range elements, void* out) const {
   const std::size_t size = size_of(element());
-  if (elements.count > 0) std::memcpy(out, as<char>() + elements.begin * size, elements.count * size);
+  if (elements.count > 0)
+    std::memcpy(out, as<char>() + elements.begin * size, elements.count * size);
 }
 
 }  // namespace sounder::cpu

@@ -91,7 +91,8 @@ void Machine::prefetch(int part, int parts) const {
     if (!block_->inputs[i].dense) continue;
     const char* chunk = static_cast<const char*>(block_->inputs[i].data) + ahead * input_sizes_[i];
     const int lines = kChunk * input_sizes_[i] / kLine;
-    for (int line = part; line < lines; line += parts) __builtin_prefetch(chunk + line * kLine, 0, 2);
+    for (int line = part; line < lines; line += parts)
+      __builtin_prefetch(chunk + line * kLine, 0, 2);
   }
 }
 
@@ -99,7 +100,9 @@ template <class T>
 void Machine::execute(int at) {
   const Instruction& instruction = plan_.program_.instructions[at];
   T* out = reinterpret_cast<T*>(&registers_[plan_.registers_[at]]);
-  const auto operand = [&](int n) { return static_cast<const T*>(values_[instruction.operands[n]]); };
+  const auto operand = [&](int n) {
+    return static_cast<const T*>(values_[instruction.operands[n]]);
+  };
   switch (instruction.kind) {
     case Kind::scalar: break;
     case Kind::input: values_[at] = gather(block_->inputs[instruction.slot], out); break;
@@ -109,8 +112,8 @@ void Machine::execute(int at) {
       break;
     }
     case Kind::operation:
-      simd().of<T>().operations[static_cast<int>(instruction.op)](operand(0), operand(1), operand(2),
-                                                                  out);
+      simd().of<T>().operations[static_cast<int>(instruction.op)](operand(0), operand(1),
+                                                                  operand(2), out);
       break;
     case Kind::lasso:
       simd().of<T>().inside(std::get<Plan::LassoTables<T>>(plan_.lassos_[instruction.slot]).lasso,

@@ -131,7 +131,8 @@ kernel::Moments sum_moments(const T* values, const double* weights, int count) {
     auto value = load_as(d, values + i);
     auto w = kWeighted ? hn::LoadU(d, weights + i) : hn::Set(d, 1);
     auto valid = hn::And(hn::Eq(value, value), hn::Eq(w, w));
-    if (i + static_cast<int>(hn::Lanes(d)) > count) valid = hn::And(valid, hn::FirstN(d, count - i));
+    if (i + static_cast<int>(hn::Lanes(d)) > count)
+      valid = hn::And(valid, hn::FirstN(d, count - i));
     value = hn::IfThenElse(valid, value, origin);
     const auto distance = hn::Sub(value, origin);
     auto moment = distance;
@@ -175,7 +176,12 @@ int store(const T* values, const float* conditions, int count, T* HWY_RESTRICT o
 
 template <class T, std::size_t... ops>
 Simd<T> loops(std::index_sequence<ops...> /*all*/) {
-  return {{elementwise<kernel::Op(ops), T>...}, cast<T>, inside<T>, pack<T>, bin<T>, moments<T>,
+  return {{elementwise<kernel::Op(ops), T>...},
+          cast<T>,
+          inside<T>,
+          pack<T>,
+          bin<T>,
+          moments<T>,
           store<T>};
 }
 

@@ -17,9 +17,9 @@ struct Lasso {
   BinScale<T> rows;
   const T* vertices;  ///< x and y in turn
   int vertex_count;
-  int words;     ///< Of `edges`, for each row
-  Tile* tiles;   ///< Row by row
-  U32* edges;    ///< For each row, bit e says that the edge ending at vertex e reaches it
+  int words;    ///< Of `edges`, for each row
+  Tile* tiles;  ///< Row by row
+  U32* edges;   ///< For each row, bit e says that the edge ending at vertex e reaches it
 
   SOUNDER_SHARED bool contains(T x, T y) const {
     const int column = columns.index(x);

@@ -142,8 +142,8 @@ std::vector<Token> tokenize(std::string_view source) {
 }
 
 std::string quote_name(std::string_view name) {
-  const bool plain =
-      !name.empty() && starts_name(name[0]) && std::all_of(name.begin(), name.end(), continues_name);
+  const bool plain = !name.empty() && starts_name(name[0]) &&
+                     std::all_of(name.begin(), name.end(), continues_name);
   return plain ? std::string(name) : fmt::format("`{}`", name);
 }
 

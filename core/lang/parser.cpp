@@ -178,7 +178,8 @@ class Parser {
 
   AxisPtr implied_axis(std::size_t position) const {
     for (const Token& token : tokens_) {
-      const bool is_name = token.kind == Token::Kind::name || token.kind == Token::Kind::quoted_name;
+      const bool is_name =
+          token.kind == Token::Kind::name || token.kind == Token::Kind::quoted_name;
       const FieldPtr field = is_name ? data_.find(token.text) : nullptr;
       if (AxisPtr axis = field ? axis_by_position(field->grid(), position) : nullptr) return axis;
     }
@@ -198,7 +199,8 @@ class Parser {
       if (position == kPositions.size()) fail(mark, "subscripts are [x, y, z or band, time]");
       const AxisPtr axis = axis_by_position(grid, position++);
       if (accept(":")) continue;
-      if (!axis) fail(mark, fmt::format("{} has no {} axis", field->name(), kPositions[position - 1]));
+      if (!axis)
+        fail(mark, fmt::format("{} has no {} axis", field->name(), kPositions[position - 1]));
       const Index first = index(*axis);
       const Index last = accept(":") ? index(*axis) : first;
       if (first == last) {
@@ -217,8 +219,8 @@ class Parser {
     const double i = value->number;
     if (value->kind != Node::Kind::constant || i != std::floor(i) || i < 0 ||
         i >= static_cast<double>(axis.size)) {
-      fail(mark, fmt::format("an index of {} is a whole number from 0 to {}", axis.name,
-                             axis.size - 1));
+      fail(mark,
+           fmt::format("an index of {} is a whole number from 0 to {}", axis.name, axis.size - 1));
     }
     return static_cast<Index>(i);
   }

@@ -19,7 +19,8 @@ int ProgramBuilder::add(const Expr& expr, Precision precision) {
 
 int ProgramBuilder::add_operand(const Node& node, const Expr& operand) {
   constexpr double kLargestFloat = std::numeric_limits<float>::max();
-  const bool too_large = node.precision == Precision::f32 && std::abs(operand->number) > kLargestFloat;
+  const bool too_large =
+      node.precision == Precision::f32 && std::abs(operand->number) > kLargestFloat;
   if (!too_large) return add(operand, node.precision);
   // A number beyond the working type still orders rightly; in arithmetic it isn't finite.
   const bool orders = kernel::gives_condition(node.op) || node.op == Op::min || node.op == Op::max;

@@ -10,7 +10,7 @@ namespace sounder::commands {
 namespace {
 
 /// Warm and bright, to stand out from the default colour maps.
-constexpr std::array kSelectionColors{rgba(255, 45, 140), rgba(255, 138, 0),  rgba(176, 92, 255),
+constexpr std::array kSelectionColors{rgba(255, 45, 140), rgba(255, 138, 0), rgba(176, 92, 255),
                                       rgba(226, 32, 32),  rgba(0, 214, 255), rgba(150, 96, 48)};
 
 template <class Item>
@@ -62,7 +62,8 @@ Command open(Source source, DatasetPtr data) {
               next.weight = document.weight;
             }
             next.selections = document.selections;
-            std::erase_if(next.selections, [&](const Selection& s) { return !has_meaning(s, *data); });
+            std::erase_if(next.selections,
+                          [&](const Selection& s) { return !has_meaning(s, *data); });
             next.active = document.active;
             repair_active(next);
             document = std::move(next);
@@ -127,7 +128,8 @@ Command select(Step step) {
 Command move_brush(int selection, std::size_t step, Point by) {
   return {"Move Brush", [=](Document& document) {
             change_by_id(document.selections, selection, [&](Selection& s) {
-              auto* brush = step < s.steps.size() ? std::get_if<Brush>(&s.steps[step].test) : nullptr;
+              auto* brush =
+                  step < s.steps.size() ? std::get_if<Brush>(&s.steps[step].test) : nullptr;
               if (brush != nullptr) *brush = brush->moved(by);
             });
           }};
@@ -135,7 +137,8 @@ Command move_brush(int selection, std::size_t step, Point by) {
 
 Command clear_selection() {
   return {"Clear Selection", [](Document& document) {
-            change_by_id(document.selections, document.active, [](Selection& s) { s.steps.clear(); });
+            change_by_id(document.selections, document.active,
+                         [](Selection& s) { s.steps.clear(); });
           }};
 }
 

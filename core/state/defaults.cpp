@@ -16,9 +16,9 @@ namespace {
 bool has_plane(const Grid& grid) { return grid.find(Role::x) && grid.find(Role::y); }
 
 bool same_axes(const Grid& a, const Grid& b) {
-  return a.rank() == b.rank() && std::all_of(a.axes.begin(), a.axes.end(), [&](const AxisPtr& axis) {
-           return b.position(axis->name).has_value();
-         });
+  return a.rank() == b.rank() &&
+         std::all_of(a.axes.begin(), a.axes.end(),
+                     [&](const AxisPtr& axis) { return b.position(axis->name).has_value(); });
 }
 
 /// Maps before other fields, then the largest.
@@ -36,7 +36,8 @@ FieldPtr best_variable(const Dataset& data, Predicate wanted) {
   return best;
 }
 
-bool is_called(const Field& field, std::initializer_list<std::string_view> names, std::string_view word) {
+bool is_called(const Field& field, std::initializer_list<std::string_view> names,
+               std::string_view word) {
   const std::string name = to_lower(field.name().substr(field.name().rfind('/') + 1));
   if (std::find(names.begin(), names.end(), name) != names.end()) return true;
   const auto& attributes = field.info().attributes;
@@ -49,13 +50,17 @@ bool is_called(const Field& field, std::initializer_list<std::string_view> names
 /// Salinity and temperature on one grid.
 std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data) {
   const FieldPtr salinity = best_variable(data, [](const Field& field) {
-    return is_called(field, {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal", "ocn_sur_sal"},
-                     "_salinity");
+    return is_called(
+        field,
+        {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal", "ocn_sur_sal"},
+        "_salinity");
   });
   if (!salinity) return std::nullopt;
   const FieldPtr temperature = best_variable(data, [&](const Field& field) {
     return same_axes(field.grid(), salinity->grid()) &&
-           is_called(field, {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper", "ocn_temp", "ocn_sur_temp"},
+           is_called(field,
+                     {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper",
+                      "ocn_temp", "ocn_sur_temp"},
                      "_temperature");
   });
   if (!temperature) return std::nullopt;
@@ -75,7 +80,8 @@ AxisPtr stack_axis(const Dataset& data, const FieldPtr& field) {
 }
 
 std::string band_text(const Dataset& data, const FieldPtr& cube, Index band) {
-  return cube == data.cube ? band_name(band) : fmt::format("{}[:, :, {}]", quote_name(cube->name()), band);
+  return cube == data.cube ? band_name(band)
+                           : fmt::format("{}[:, :, {}]", quote_name(cube->name()), band);
 }
 
 /// Red against near infrared, which parts vegetation, soil and water, if the cube has both.
@@ -101,7 +107,8 @@ SliceState default_slice(const Dataset& data) {
     slice.composite = data.default_bands.size() == 3 && stack->role == Role::band;
     for (Index c = 0; c < 3; ++c) {
       const Index spread = stack->size * (5 - 2 * c) / 6;
-      slice.channels.at(c) = band_text(data, field, slice.composite ? data.default_bands[c] : spread);
+      slice.channels.at(c) =
+          band_text(data, field, slice.composite ? data.default_bands[c] : spread);
     }
   }
   return slice;
@@ -139,7 +146,8 @@ std::optional<HistogramState> temperature_salinity_diagram(const Dataset& data) 
     diagram.x = quote_name(diagram.x) + " * 1000";
   }
   const std::string units = to_lower(temperature->info().units);
-  if (units == "k" || units == "kelvin" || units == "degk") diagram.y = quote_name(diagram.y) + " - 273.15";
+  if (units == "k" || units == "kelvin" || units == "degk")
+    diagram.y = quote_name(diagram.y) + " - 273.15";
   const Grid& grid = salinity->grid();
   if (has_plane(grid)) diagram.weight = grid.find(Role::z) ? "volume" : "area";
   diagram.isopycnals = true;
@@ -164,7 +172,8 @@ Document default_document(Source source, DatasetPtr data) {
   for (const FieldPtr& variable : own.variables) {
     if (!has_plane(variable->grid())) continue;
     for (const AxisPtr& axis : variable->grid().axes) {
-      if (axis->role == Role::x || axis->role == Role::y) navigation.indices[axis->name] = axis->size / 2;
+      if (axis->role == Role::x || axis->role == Role::y)
+        navigation.indices[axis->name] = axis->size / 2;
       if (axis->role > Role::z) navigation.held.insert(axis->name);
     }
   }

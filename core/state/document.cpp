@@ -36,7 +36,8 @@ Scope Document::scope() const {
 
 Scope Document::pinned_except(const Grid& free, Scope base) const {
   for (const AxisPtr& axis : data->axes) {
-    if (!free.position(axis->name)) base[axis->name] = {index(*axis), std::min<Index>(axis->size, 1)};
+    if (!free.position(axis->name))
+      base[axis->name] = {index(*axis), std::min<Index>(axis->size, 1)};
   }
   return base;
 }

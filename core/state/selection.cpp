@@ -82,7 +82,8 @@ Expr condition_of(const std::vector<Step>& steps, const Dataset& data, const Gri
     } else if (step.combine == Combine::intersect) {
       result = both(result, test);
     } else {
-      result = result && step.combine == Combine::add ? operation(Op::logical_or, {result, test}) : test;
+      result =
+          result && step.combine == Combine::add ? operation(Op::logical_or, {result, test}) : test;
     }
   }
   return result;
@@ -95,7 +96,8 @@ std::string describe(const std::vector<Step>& steps) {
   std::string text;
   for (const Step& step : steps) {
     if (!text.empty()) text += ", ";
-    if (!text.empty() || step.combine == Combine::subtract) text += kJoints.at(static_cast<int>(step.combine));
+    if (!text.empty() || step.combine == Combine::subtract)
+      text += kJoints.at(static_cast<int>(step.combine));
     const auto* brush = std::get_if<Brush>(&step.test);
     if (brush == nullptr) {
       text += std::get<std::string>(step.test);

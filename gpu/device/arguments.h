@@ -21,12 +21,11 @@ struct Extent {
   U32 cells;
 };
 
-/// A table of hot bins in shared memory: slot = (bin × multiplier) >> shift.
+/// A table of hot bins in shared memory: slot = (bin × multiplier mod 2^32) × slots / 2^32.
 struct BinCache {
   U32 offset;  ///< In bytes
   U32 slots;
   U32 multiplier;
-  U32 shift;
 };
 
 struct SinkArguments {

@@ -35,7 +35,7 @@ struct BinsSink {
     if ((column | row) < 0 || !kernel::present(amount)) return;
     counted.add(true);
     const U32 bin = row * columns + column;
-    const U32 slot = (bin * sink.cache.multiplier) >> sink.cache.shift;
+    const U32 slot = __umulhi(bin * sink.cache.multiplier, sink.cache.slots);
     // A slot changes hands only once, so a stale "free" is put right by the exchange.
     U32 owner = *static_cast<volatile U32*>(owners(sink.cache) + slot);
     if (owner == kFree) owner = atomicCAS(owners(sink.cache) + slot, kFree, bin);

@@ -1,8 +1,12 @@
 find_package(benchmark REQUIRED)
 find_package(TBB REQUIRED)
 
-add_executable(sounder_bench cloud.cpp kernels_bench.cpp lasso_bench.cpp measure.cpp)
-target_link_libraries(sounder_bench PRIVATE sounder_driver benchmark::benchmark_main TBB::tbb)
+# Cases run in this order. Opening comes first, while the process is still small.
+add_executable(sounder_bench open_bench.cpp lasso_bench.cpp kernels_bench.cpp cloud.cpp measure.cpp
+                             ../support/files.cpp)
+target_link_libraries(sounder_bench PRIVATE sounder_driver benchmark::benchmark_main TBB::tbb
+                                            PkgConfig::NETCDF)
+target_compile_definitions(sounder_bench PRIVATE SOUNDER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(measure.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(SOUNDER_HAS_CUDA)
   target_compile_definitions(sounder_bench PRIVATE SOUNDER_HAS_CUDA)

@@ -90,6 +90,7 @@ void measure(benchmark::State& state, double floor, const std::function<void(int
   }
   state.counters["median_ms"] = 1e3 * quantile(times, 0.5);
   state.counters["p95_ms"] = 1e3 * quantile(times, 0.95);
+  if (floor == 0) return;
   state.counters["floor_ms"] = 1e3 * floor;
   state.counters["x_floor"] = quantile(times, 0.5) / floor;
 }

@@ -27,7 +27,7 @@ bool available(benchmark::State& state, const Target& target);
 double memory_floor(const Target& target, double bytes);
 
 /// Times `step` once for each iteration. Reports the median, the 95th percentile, the floor and
-/// the median's ratio to it.
+/// the median's ratio to it, unless it is 0.
 void measure(benchmark::State& state, double floor, const std::function<void(int)>& step);
 
 /// Registers a case for both back ends, as NAME/cpu and NAME/cuda.

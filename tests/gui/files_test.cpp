@@ -1,11 +1,17 @@
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QDialog>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QImage>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QTest>
 #include <QTreeWidget>
 
+#include <filesystem>
+
+#include "core/cpu/cpu_backend.h"
 #include "tests/gui/window_test.h"
 
 namespace sounder::test {
@@ -61,6 +67,54 @@ TEST_F(Files, AnAxisAndAMissingValueCanBeReassigned) {
   EXPECT_EQ(ui->document().data->find_axis("ZAXLEVITR")->role, Role::band);
   ui->type(ui->find<QLineEdit>("expression"), "SALT == 35");
   EXPECT_EQ(count_in<SliceState>(), 0U);
+}
+
+TEST_F(Files, NoticesShowAndMoreBandsCanBeMarkedBad) {
+  write_file(folder / "a.img", "\1\2\3\4\5\6\7\10\11\12\13\14");
+  write_file(folder / "a.hdr", "ENVI\nsamples = 2\nlines = 2\nbands = 3\ndata type = 1\n");
+  ui->open(folder / "a.hdr");
+  EXPECT_THAT(ui->window().messages().text().toStdString(), HasSubstr("interleave"));
+  EXPECT_EQ(ui->view<ProfileState>().figure()->summary, "3 samples");
+  ui->choose({"File", "Information and Corrections…"});
+  ui->type(ui->find<QLineEdit>("bad bands"), "0:1");
+  EXPECT_EQ(ui->view<ProfileState>().figure()->summary, "1 sample");
+}
+
+TEST_F(Files, TheSlicesValuesAreExportedButNeverOverTheirSource) {
+  write_file(folder / "in.nc", read_file(levitus));
+  ui->open(folder / "in.nc");
+  ui->window().bench().apply(commands::go_to({{"ZAXLEVITR", 4}}));
+  ui->choose({"File", "Export Slice Values…"});
+  ui->answer_file_dialog(folder / "level");
+  const DatasetPtr level = open_dataset({{folder / "level.nc"}});
+  EXPECT_EQ(level->find("TEMP")->grid().describe(), "ZAXLEVITR 1 × YAXLEVITR 180 × XAXLEVITR 360");
+  EXPECT_EQ(level->find_axis("ZAXLEVITR")->value(0), 50);
+
+  ui->choose({"File", "Export Whole Variable…"});
+  ui->find<QFileDialog>({}).setOption(QFileDialog::DontConfirmOverwrite);
+  ui->answer_file_dialog(folder / "in.nc");
+  EXPECT_THAT(ui->window().messages().text().toStdString(), HasSubstr("would replace an input"));
+}
+
+TEST_F(Files, ASliceShowsWhileALongReadGoesOnAndThatCanBeStopped) {
+  // A hole of 64 GB.
+  write_file(folder / "big.img", "");
+  std::filesystem::resize_file(folder / "big.img", std::uintmax_t{1} << 36);
+  write_file(folder / "big.hdr",
+             "ENVI\nsamples = 4096\nlines = 4096\nbands = 4096\ndata type = 1\n");
+  ui = std::make_unique<Driver>(Engine::Options{make_cpu_backend, nullptr, 64 << 20});
+  ui->open(folder / "big.hdr");
+  ui->window().bench().apply(commands::change_view(2, ScatterState{"data", "data"}));
+  ui->window().bench().apply(commands::hold_axis("band", false));
+  ui->window().bench().apply(commands::go_to({{"band", 77}}));
+  auto& stop = ui->find<QWidget>("stop");
+  ASSERT_TRUE(QTest::qWaitFor(
+      [&] {
+        return stop.isVisible() && ui->view<SliceState>().figure()->title == "data at band 77";
+      },
+      120'000));
+  ui->click(stop);
+  EXPECT_THAT(ui->view<ScatterState>().message(), HasSubstr("Stopped"));
 }
 
 TEST_F(Files, AViewIsExportedAtThreeTimesItsSize) {

@@ -47,7 +47,8 @@ TEST(Selection, StepsCombineLikeSets) {
       const std::array outcomes{holds(i), in[i] || holds(i), in[i] && !holds(i), in[i] && holds(i)};
       in[i] = outcomes.at(static_cast<int>(combine));
     }
-    ASSERT_EQ(report(store.document()).selected,
+    const SelectionReport found = report(store.document());
+    ASSERT_EQ(found.selected + found.selected_missing,
               static_cast<std::uint64_t>(std::count(in.begin(), in.end(), true)))
         << describe(store.document().selections[0].steps);
   }

@@ -151,9 +151,13 @@ class Drawing {
     for (auto tally = figure_.tallies.rbegin(); tally != figure_.tallies.rend(); ++tally) {
       painter_.fillRect(QRectF(x, top + 28, 8, 8), to_color(tally->color));
       x += 12;
-      std::string words =
-          tally->name + ": " + (tally->count ? format_count(*tally->count) : "on another grid");
-      if (tally->in_plane) words += " (" + format_count(*tally->in_plane) + " here)";
+      std::string words = tally->name + ": ";
+      const std::string here = format_count(tally->here.value_or(0)) + " here";
+      if (tally->count) {
+        words += format_count(*tally->count) + (tally->here ? " (" + here + ")" : "");
+      } else {
+        words += tally->here ? here : "on another grid";
+      }
       append(words, theme_.ink);
     }
     if (figure_.remark.empty()) return;

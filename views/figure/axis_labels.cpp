@@ -1,6 +1,7 @@
 #include "views/figure/axis_labels.h"
 
 #include "core/geo/graticule.h"
+#include "core/geo/units.h"
 #include "core/lang/lexer.h"
 
 namespace sounder {
@@ -14,6 +15,8 @@ Scale axis_scale(const AxisPtr& axis) {
   } else if (is_latitude(*axis)) {
     scale.ticks = Scale::Ticks::latitudes;
     if (axis->long_name.empty()) scale.label = "Latitude";
+  } else if (axis->role == Role::z && axis->long_name.empty() && in_metres(axis->units)) {
+    scale.label = caption(axis->points_down ? "Depth" : axis->name, "", axis->units);
   } else if (axis->role == Role::time && !axis->labels.empty()) {
     scale.dates = axis;
     scale.label = caption(axis->name, axis->long_name, "");

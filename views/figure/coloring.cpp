@@ -31,8 +31,10 @@ Task<ColorBar> field_color_bar(const Scene& scene, std::string text, Expr field,
                                ColorScale scale) {
   Moments values{};
   if (scale.range != ColorScale::Range::typed) {
-    if (scale.range == ColorScale::Range::variable) cells = cells_of({field}, scene.document().cuts);
-    if (scale.logarithmic) cells.filter = both(cells.filter, operation(Op::less, {constant(0), field}));
+    if (scale.range == ColorScale::Range::variable)
+      cells = cells_of({field}, scene.document().cuts);
+    if (scale.logarithmic)
+      cells.filter = both(cells.filter, operation(Op::less, {constant(0), field}));
     const auto pending = scene.session().ask(Request::moments(cells, field));
     values = (co_await pending).moments;
   }

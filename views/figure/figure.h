@@ -65,10 +65,11 @@ struct Tally {
   int selection = 0;
   std::string name;
   Rgba color = 0;
-  /// None if the selection lies on another grid.
+  /// In the view's whole fields, and in the plane or line that it shows of them. There is neither
+  /// if
+  /// the selection lies on another grid.
   std::optional<std::uint64_t> count;
-  /// For a slice, which shows only some of them.
-  std::optional<std::uint64_t> in_plane;
+  std::optional<std::uint64_t> here;
 };
 
 /// All that a view shows, computed by a job. The window and the exporters draw the same one.

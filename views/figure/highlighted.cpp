@@ -2,7 +2,8 @@
 
 namespace sounder {
 
-Highlighted::Highlighted(const Scene& scene, const std::vector<Highlight>& highlights, Request request) {
+Highlighted::Highlighted(const Scene& scene, const std::vector<Highlight>& highlights,
+                         Request request) {
   const Cells all = request.cells;
   for (const Highlight& highlight : highlights) {
     Part& part = parts_.emplace_back(Part{highlight, scene.selected(all, highlight), {}});

@@ -14,9 +14,8 @@ class Highlighted {
     std::optional<Cells> cells;
     std::optional<Session::Pending> pending;
 
-    Tally tally(std::optional<std::uint64_t> count) const {
-      return {highlight.id, highlight.name, highlight.color, count};
-    }
+    /// With no counts yet.
+    Tally tally() const { return {highlight.id, highlight.name, highlight.color}; }
   };
 
   Highlighted(const Scene& scene, const std::vector<Highlight>& highlights, Request request);

@@ -26,11 +26,12 @@ Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y) 
   co_return plot;
 }
 
-std::function<std::vector<std::string>(Point)> bin_probe(const Figure& figure, const Request& request,
-                                                         BufferPtr bins, std::string noun) {
-  return [x = figure.x.expression, y = figure.y.expression, columns = bin_scale<double>(request.x_bins),
-          rows = bin_scale<double>(request.y_bins), bins = std::move(bins),
-          noun = std::move(noun)](Point at) {
+std::function<std::vector<std::string>(Point)> bin_probe(const Figure& figure,
+                                                         const Request& request, BufferPtr bins,
+                                                         std::string noun) {
+  return [x = figure.x.expression, y = figure.y.expression,
+          columns = bin_scale<double>(request.x_bins), rows = bin_scale<double>(request.y_bins),
+          bins = std::move(bins), noun = std::move(noun)](Point at) {
     std::vector<std::string> lines{fmt::format("{}: {}", x, format_value(at.x)),
                                    fmt::format("{}: {}", y, format_value(at.y))};
     const int column = columns.index(at.x);
@@ -39,7 +40,8 @@ std::function<std::vector<std::string>(Point)> bin_probe(const Figure& figure, c
     if (kernel::holds(value)) {
       const bool counted = bins->element() == Element::count;
       lines.push_back(fmt::format(
-          "{}: {}", noun, counted ? format_count(static_cast<std::uint64_t>(value)) : format_value(value)));
+          "{}: {}", noun,
+          counted ? format_count(static_cast<std::uint64_t>(value)) : format_value(value)));
     }
     return lines;
   };

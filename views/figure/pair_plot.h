@@ -16,7 +16,8 @@ struct PairPlot {
 Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y);
 
 /// A probe that gives the coordinates, and the bin under them as `noun`.
-std::function<std::vector<std::string>(Point)> bin_probe(const Figure& figure, const Request& request,
-                                                         BufferPtr bins, std::string noun);
+std::function<std::vector<std::string>(Point)> bin_probe(const Figure& figure,
+                                                         const Request& request, BufferPtr bins,
+                                                         std::string noun);
 
 }  // namespace sounder

@@ -33,8 +33,10 @@ Point Placement::to_data(Point screen) const {
 }
 
 Rect Placement::rect(Raster::Place place) const {
-  if (place == Raster::Place::top) return {plot.x, plot.y - kStripGap - kStripSize, plot.width, kStripSize};
-  if (place == Raster::Place::right) return {plot.right() + kStripGap, plot.y, kStripSize, plot.height};
+  if (place == Raster::Place::top)
+    return {plot.x, plot.y - kStripGap - kStripSize, plot.width, kStripSize};
+  if (place == Raster::Place::right)
+    return {plot.right() + kStripGap, plot.y, kStripSize, plot.height};
   return plot;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/text.h"
 #include "core/geo/graticule.h"
 #include "views/figure/placement.h"
 
@@ -49,10 +50,13 @@ std::string scientific(double value, int decimals) {
   return text.substr(0, mark + 1) + std::to_string(std::stoi(text.substr(mark + 1)));
 }
 
-int exponent(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9)); }
+int exponent(double value) {
+  return static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9));
+}
 
 std::string format_tick(double value, double step, double largest) {
-  const bool plain = largest >= 1e-3 && (largest < 1e6 || (step < largest / 1000 && largest < 1e12));
+  const bool plain =
+      largest >= 1e-3 && (largest < 1e6 || (step < largest / 1000 && largest < 1e12));
   std::string text = plain ? fmt::format("{:.{}f}", value, std::max(0, -exponent(step)))
                            : scientific(value, value == 0 ? 0 : exponent(value) - exponent(step));
   return text.starts_with('-') ? "−" + text.substr(1) : text;
@@ -72,7 +76,9 @@ std::vector<Tick> date_ticks(const Axis& axis, const Interval& range, double cou
     std::vector<Tick> shorter = ticks;
     for (Tick& tick : shorter) tick.text = tick.text.substr(0, tick.text.rfind(mark));
     const auto same = [](const Tick& a, const Tick& b) { return a.text == b.text; };
-    if (ticks.size() < 2 || std::adjacent_find(shorter.begin(), shorter.end(), same) != shorter.end()) break;
+    if (ticks.size() < 2 ||
+        std::adjacent_find(shorter.begin(), shorter.end(), same) != shorter.end())
+      break;
     ticks = shorter;
   }
   return ticks;
@@ -103,7 +109,8 @@ std::vector<Tick> number_ticks(const Interval& range, double count) {
   return ticks;
 }
 
-std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length, bool horizontal) {
+std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length,
+                           bool horizontal) {
   if (!horizontal) return about(scale, range, std::clamp(length / kRowSpacing * 1.4, 3.0, 12.0));
   // The labels' width decides how many fit, and their number decides their width.
   std::vector<Tick> ticks = about(scale, range, std::clamp(length / 44, 2.0, 14.0));
@@ -116,7 +123,8 @@ std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double len
 
 std::vector<Tick> ticks_of(const ColorBar& bar, double length) {
   const double count = std::clamp(length / 30, 3.0, 10.0);
-  if (!bar.logarithmic || bar.range.high < 10 * bar.range.low) return number_ticks(bar.range, count);
+  if (!bar.logarithmic || bar.range.high < 10 * bar.range.low)
+    return number_ticks(bar.range, count);
   const Interval decades{std::log10(bar.range.low), std::log10(bar.range.high)};
   const bool roomy = decades.span() * 3 <= count;
   const double step = std::ceil(decades.span() / count);
@@ -125,7 +133,8 @@ std::vector<Tick> ticks_of(const ColorBar& bar, double length) {
     for (const double factor : {1, 2, 5}) {
       const double value = factor * std::pow(10, power);
       const bool within = value >= bar.range.low * 0.999 && value <= bar.range.high * 1.001;
-      if (within && (roomy || factor == 1)) ticks.push_back({value, format_tick(value, value, value)});
+      if (within && (roomy || factor == 1))
+        ticks.push_back({value, format_tick(value, value, value)});
     }
   }
   return ticks;
@@ -138,6 +147,10 @@ int widest(const std::vector<Tick>& ticks) {
     most = std::max<int>(most, std::count_if(tick.text.begin(), tick.text.end(), starts_character));
   }
   return most;
+}
+
+std::string count_of(std::uint64_t count, const std::string& noun) {
+  return format_count(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 std::string format_value(double value) {

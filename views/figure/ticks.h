@@ -12,11 +12,15 @@ struct Tick {
 /// Round values within `range`, about `count` of them, with the digits that tell them apart.
 std::vector<Tick> number_ticks(const Interval& range, double count);
 /// Ticks for a side that is `length` points long, far enough apart for their labels.
-std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length, bool horizontal);
+std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length,
+                           bool horizontal);
 std::vector<Tick> ticks_of(const ColorBar& bar, double length);
 
 /// The characters in the longest label.
 int widest(const std::vector<Tick>& ticks);
+
+/// "1 cell", "42,164 cells".
+std::string count_of(std::uint64_t count, const std::string& noun);
 
 /// A value for people to read: six digits, or "missing".
 std::string format_value(double value);

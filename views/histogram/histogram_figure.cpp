@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
-#include "core/base/text.h"
+
 #include "views/figure/coloring.h"
 #include "views/figure/highlighted.h"
 #include "views/figure/pair_plot.h"
+#include "views/figure/ticks.h"
 #include "views/figures.h"
 #include "views/histogram/isopycnals.h"
 
@@ -15,9 +15,14 @@ constexpr Rgba kBarColor = rgba(128, 140, 160);
 /// The 1-D histogram along one side, as bars.
 class Strip {
  public:
-  Strip(Session& session, const Placement& placement, Raster::Place place, const HistogramState& state)
-      : session_(session), place_(place), columns_(state.x_bins), picture_(session, placement.pixels(place)) {
-    picture_.sample(Layout::filling(state.x_bins, 1, false), Layout::filling(state.y_bins, 1, true));
+  Strip(Session& session, const Placement& placement, Raster::Place place,
+        const HistogramState& state)
+      : session_(session),
+        place_(place),
+        columns_(state.x_bins),
+        picture_(session, placement.pixels(place)) {
+    picture_.sample(Layout::filling(state.x_bins, 1, false),
+                    Layout::filling(state.y_bins, 1, true));
   }
 
   /// The first bins set the scale.
@@ -63,7 +68,8 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
   const std::string noun = weight ? weight_caption(state.weight, weight) : "cells";
   const Moments amounts = summarize(session, all.buffer);
   // Signed weights, such as fluxes, have no logarithm.
-  if (amounts.min() < 0 && state.scale.range != ColorScale::Range::typed) state.scale.logarithmic = false;
+  if (amounts.min() < 0 && state.scale.range != ColorScale::Range::typed)
+    state.scale.logarithmic = false;
   figure.color_bar = make_color_bar(noun + " per bin", state.scale, amounts);
   Picture picture(session, placement.pixels());
   picture.sample(Layout::filling(state.x_bins, 1, false),
@@ -78,7 +84,7 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
     strips.emplace_back(session, placement, place, state).add(all.buffer, kBarColor);
   }
   for (const Highlighted::Part& part : selected.parts()) {
-    figure.tallies.push_back(part.tally(std::nullopt));
+    figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;
     figure.tallies.back().count = own.moments.count;
@@ -88,7 +94,8 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
 
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
   for (const Strip& strip : strips) figure.rasters.push_back(strip.raster());
-  figure.summary = fmt::format("{} cells", format_count(all.moments.count));
+  figure.summary =
+      count_of(all.moments.count, "cell") + (figure.window == figure.extent ? "" : " in view");
   if (state.isopycnals) {
     figure.curves = isopycnals(figure.window);
     figure.summary += "; lines: σ₀ (kg/m³)";

@@ -37,7 +37,8 @@ std::vector<Curve> isopycnals(const Window& window) {
     for (int step = kSteps; step >= 0; --step) {
       const double temperature = std::lerp(heat.low, heat.high, static_cast<double>(step) / kSteps);
       const double salinity = salinity_at(level.value, temperature);
-      if (salinity > kValid.x.low && salinity < kValid.x.high - 1e-6) line.push_back({salinity, temperature});
+      if (salinity > kValid.x.low && salinity < kValid.x.high - 1e-6)
+        line.push_back({salinity, temperature});
     }
     if (line.size() > 1) curves.push_back({Curve::Pen::guide, {line}, level.text});
   }

@@ -55,7 +55,8 @@ Interval span_of(const std::vector<double>& values) {
 }
 
 /// For each pixel along a side, the sample whose stretch holds it, or -1.
-std::vector<int> samples_under(const std::vector<double>& positions, const Interval& side, Index pixels) {
+std::vector<int> samples_under(const std::vector<double>& positions, const Interval& side,
+                               Index pixels) {
   Axis axis{"", static_cast<Index>(positions.size())};
   axis.values = positions;
   const std::vector<AxisCell> cells = axis_cells(axis);
@@ -69,22 +70,28 @@ std::vector<int> samples_under(const std::vector<double>& positions, const Inter
 }
 
 /// The figure of `values` at `positions`, without selections. Depth runs along y.
-Figure plot_samples(const AxisPtr& axis, Index first, bool upright, const std::vector<double>& positions,
-                    const std::vector<double>& values, const std::string& name) {
+Figure plot_samples(const AxisPtr& axis, Index first, bool upright,
+                    const std::vector<double>& positions, const std::vector<double>& values,
+                    const std::string& name) {
   const auto oriented = [upright](Point p) { return upright ? Point{p.y, p.x} : p; };
   Figure figure;
   std::vector<Point> samples;
-  for (std::size_t i = 0; i < values.size(); ++i) samples.push_back(oriented({positions[i], values[i]}));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    samples.push_back(oriented({positions[i], values[i]}));
   figure.curves.push_back(trace(samples));
   figure.extent = {span_of(positions), span_of(values)};
   if (upright) std::swap(figure.extent.x, figure.extent.y);
   const auto nearest = [positions, oriented](Point at) -> Index {
-    const auto distance = [&](double p) { return std::isnan(p) ? INFINITY : std::abs(p - oriented(at).x); };
+    const auto distance = [&](double p) {
+      return std::isnan(p) ? INFINITY : std::abs(p - oriented(at).x);
+    };
     return std::min_element(positions.begin(), positions.end(),
                             [&](double a, double b) { return distance(a) < distance(b); }) -
            positions.begin();
   };
-  figure.pick = [=](Point at) { return std::map<std::string, Index>{{axis->name, first + nearest(at)}}; };
+  figure.pick = [=](Point at) {
+    return std::map<std::string, Index>{{axis->name, first + nearest(at)}};
+  };
   figure.probe = [=](Point at) {
     const Index i = nearest(at);
     return std::vector{fmt::format("{}: {}", name, format_value(values[i])),
@@ -99,21 +106,23 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   Session& session = scene.session();
   const Document& document = scene.document();
   const auto* slice = document.first<SliceState>();
-  const std::string text = state.variable.empty() && slice != nullptr ? slice->variable : state.variable;
+  const std::string text =
+      state.variable.empty() && slice != nullptr ? slice->variable : state.variable;
   if (text.empty()) throw UsageError("choose a variable");
   const Expr field = co_await scene.field(text);
   const AxisPtr axis = choose_axis(field->grid, state.along);
   const Cells cells = scene.section({field}, Grid{{axis}});
   const Range range = cells.box[*cells.grid.position(axis->name)];
   if (range.count > kMostSamples) {
-    throw UsageError(fmt::format("a profile takes up to 2^20 samples; plot {} against {} as a scatter",
-                                 text, axis->name));
+    throw UsageError(fmt::format(
+        "a profile takes up to 2^20 samples; plot {} against {} as a scatter", text, axis->name));
   }
   const std::vector<Highlight> highlights = co_await scene.highlights();
   const Highlighted selected(scene, highlights, Request::values(cells, field));
 
   const bool upright = axis->role == Role::z;
-  const FieldPtr depth = upright && field->main_field ? field->main_field->info().geometry.depth : nullptr;
+  const FieldPtr depth =
+      upright && field->main_field ? field->main_field->info().geometry.depth : nullptr;
   const Expr coordinate = load(depth ? depth : coordinate_field(axis));
   const std::vector<double> values = co_await fetch_values(session, cells, field);
   const Cells unfiltered{cells.grid, cells.box, nullptr};
@@ -127,7 +136,9 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   if (upright && (depth || axis->points_down)) std::swap(figure.extent.y.low, figure.extent.y.high);
   const std::string position = describe_position(cells);
   figure.title = position.empty() ? text : fmt::format("{} at {}", text, position);
-  if (std::all_of(values.begin(), values.end(), [](double v) { return std::isnan(v); })) {
+  const auto present =
+      std::count_if(values.begin(), values.end(), [](double v) { return !std::isnan(v); });
+  if (present == 0) {
     figure.remark = "This cell has no values. Click another in the slice.";
   }
   const Placement placement = lay_out(figure, size, document, view, 0);
@@ -145,15 +156,14 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   picture.sample(Digest::of("profile", coordinate->key, unfiltered.key(), side.low, side.high),
                  [&] { return samples_under(positions, side, picture.image().size.area()); });
   for (const Highlighted::Part& part : selected.parts()) {
-    figure.tallies.push_back(part.tally(std::nullopt));
+    figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;
-    figure.tallies.back().count = own.moments.count;
+    figure.tallies.back().here = own.moments.count;
     picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 60)));
   }
   if (picture.image().pixels) figure.rasters.push_back({Raster::Place::plot, picture.image()});
-  figure.summary = fmt::format("{} samples", std::count_if(values.begin(), values.end(),
-                                                           [](double v) { return !std::isnan(v); }));
+  figure.summary = count_of(present, "sample");
   co_return figure;
 }
 

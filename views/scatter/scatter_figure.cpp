@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "core/base/text.h"
 #include "views/figure/coloring.h"
 #include "views/figure/highlighted.h"
 #include "views/figure/pair_plot.h"
+#include "views/figure/ticks.h"
 #include "views/figures.h"
 
 namespace sounder {
@@ -16,7 +16,8 @@ constexpr Rgba kUncolored = rgba(150, 150, 150);
 
 /// In pixels. The fewer points there are for the room, the larger their discs.
 int disc_radius(std::uint64_t points, const Placement& placement) {
-  const double room = placement.plot.width * placement.plot.height / static_cast<double>(points + 1);
+  const double room =
+      placement.plot.width * placement.plot.height / static_cast<double>(points + 1);
   const double radius = room > 100 ? 3 : room > 20 ? 2 : room > 3 ? 1 : 0.49;
   return static_cast<int>(std::lround(radius * placement.ratio - (room > 3 ? 0 : 0.4)));
 }
@@ -31,7 +32,8 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   Expr color;
   if (!state.color.empty()) color = co_await scene.field(state.color);
   const Cells cells = scene.cells({plot.x, plot.y, color});
-  if (color) figure.color_bar = co_await field_color_bar(scene, state.color, color, cells, state.scale());
+  if (color)
+    figure.color_bar = co_await field_color_bar(scene, state.color, color, cells, state.scale());
   const std::vector<Highlight> highlights = co_await scene.highlights();
 
   const Placement placement =
@@ -61,21 +63,23 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
     const Result sums = co_await sum_and_count[0];
     const Result counts = co_await sum_and_count[1];
     picture.paint(all.buffer, tint_look(kUncolored, radius));
-    picture.paint(sums.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map, counts.buffer);
+    picture.paint(sums.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map,
+                  counts.buffer);
   } else {
-    figure.color_bar = make_color_bar("points per pixel", state.scale(),
-                                      summarize(session, all.buffer));
+    figure.color_bar =
+        make_color_bar("points per pixel", state.scale(), summarize(session, all.buffer));
     picture.paint(all.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map);
   }
   for (const Highlighted::Part& part : selected.parts()) {
-    figure.tallies.push_back(part.tally(std::nullopt));
+    figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;
     figure.tallies.back().count = own.moments.count;
     picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 215), radius));
   }
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
-  figure.summary = format_count(all.moments.count) + " points";
+  figure.summary =
+      count_of(all.moments.count, "point") + (figure.window == figure.extent ? "" : " in view");
   figure.probe = bin_probe(figure, request, all.buffer, "points");
   co_return figure;
 }

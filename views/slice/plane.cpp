@@ -41,8 +41,8 @@ Window window_of(const MapWindow& w) { return {{w.x0, w.x1}, {w.y0, w.y1}}; }
 
 template <class Make>
 CellLocatorPtr cached_locator(Session& session, const Plane& plane, Make make) {
-  const Index cells = plane.separable ? plane.across->size + plane.up->size
-                                      : plane.across->size * plane.up->size;
+  const Index cells =
+      plane.separable ? plane.across->size + plane.up->size : plane.across->size * plane.up->size;
   return *session.memo<CellLocatorPtr>(plane.key, cells * kLocatorBytesPerCell, make);
 }
 
@@ -58,7 +58,8 @@ void lay_on_axes(Session& session, Plane& plane) {
   const bool has_locator = plane.locator != nullptr;
   plane.separable = !has_locator && plane.across->is_monotonic() && plane.up->is_monotonic();
   if (!has_locator) {
-    plane.locator = cached_locator(session, plane, [&] { return plane_locator(*plane.across, *plane.up); });
+    plane.locator =
+        cached_locator(session, plane, [&] { return plane_locator(*plane.across, *plane.up); });
   }
   plane.extent = window_of(plane.locator->extent());
   if (plane.separable) {
@@ -72,17 +73,19 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, Map cho
   Session& session = scene.session();
   const Geometry& geometry = info.geometry;
   plane.key.add(choice, geometry.longitude ? geometry.longitude->id() : 0);
-  const auto [map, print] = *session.memo<std::pair<MapProjection, Footprint>>(
-      Digest::of("map", plane.key), 0, [&] {
+  const auto [map, print] =
+      *session.memo<std::pair<MapProjection, Footprint>>(Digest::of("map", plane.key), 0, [&] {
         std::optional<Projection> kind;
         if (choice != Map::automatic) {
-          kind = static_cast<Projection>(static_cast<int>(choice) - static_cast<int>(Map::plate_carree));
+          kind = static_cast<Projection>(static_cast<int>(choice) -
+                                         static_cast<int>(Map::plate_carree));
         }
         return std::pair(default_projection(info, kind), footprint(info));
       });
   plane.map = map;
   const bool flat = map.kind == Projection::plate_carree;
-  if (flat && is_longitude(*plane.across) && is_latitude(*plane.up) && plane.across->is_monotonic()) {
+  if (flat && is_longitude(*plane.across) && is_latitude(*plane.up) &&
+      plane.across->is_monotonic()) {
     lay_on_axes(session, plane);
     return;
   }
@@ -102,8 +105,9 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, Map cho
 /// A section through levels that follow the terrain, at their true depths.
 void lay_on_depths(const Scene& scene, Plane& plane, const FieldPtr& depth) {
   const Grid free{{plane.up, plane.across}};
-  const Cells stored = cells_of({load(depth), load(index_field(plane.up)), load(index_field(plane.across))},
-                                scene.document().pinned_except(free, {}));
+  const Cells stored =
+      cells_of({load(depth), load(index_field(plane.up)), load(index_field(plane.across))},
+               scene.document().pinned_except(free, {}));
   plane.key.add(depth->id(), stored.key());
   plane.locator = cached_locator(scene.session(), plane, [&] {
     const std::vector<double> values = read_broadcast(*depth, stored.grid, stored.box);
@@ -116,7 +120,8 @@ void lay_on_depths(const Scene& scene, Plane& plane, const FieldPtr& depth) {
     return section_locator(*plane.across, depths);
   });
   lay_on_axes(scene.session(), plane);
-  plane.y = {caption(load(depth), "depth"), Scale::Ticks::numbers, nullptr, name_of(scene.data(), depth)};
+  plane.y = {caption(load(depth), "depth"), Scale::Ticks::numbers, nullptr,
+             name_of(scene.data(), depth)};
 }
 
 }  // namespace
@@ -152,7 +157,8 @@ Index Plane::offset(const Cells& stored, Index i, Index j) const {
   const Range columns = range_on(stored, *across);
   const Range rows = range_on(stored, *up);
   if (i < columns.begin || i >= columns.end() || j < rows.begin || j >= rows.end()) return -1;
-  return (i - columns.begin) * stride_on(stored, *across) + (j - rows.begin) * stride_on(stored, *up);
+  return (i - columns.begin) * stride_on(stored, *across) +
+         (j - rows.begin) * stride_on(stored, *up);
 }
 
 void Plane::sample(Picture& picture, const Cells& stored, const Window& window) const {
@@ -167,8 +173,9 @@ void Plane::sample(Picture& picture, const Cells& stored, const Window& window) 
     picture.sample(columns, rows);
     return;
   }
-  const Digest seen = Digest::of(columns.key, columns.cells, columns.stride, rows.key, rows.cells,
-                                 rows.stride, window.x.low, window.x.high, window.y.low, window.y.high);
+  const Digest seen =
+      Digest::of(columns.key, columns.cells, columns.stride, rows.key, rows.cells, rows.stride,
+                 window.x.low, window.x.high, window.y.low, window.y.high);
   picture.sample(seen, [&] {
     const PixelSize size = picture.image().size;
     std::vector<int> pixels = locator->rasterise(map_window(window), size.width, size.height);
@@ -196,14 +203,17 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
   Plane plane;
   std::tie(plane.across, plane.up) = *axes;
   plane.cells = scene.section(fields, Grid{{plane.across, plane.up}});
-  if (cell_count(plane.cells.box) == 0) throw UsageError(fmt::format("{} has no cells", state.variable));
-  plane.key = Digest::of("plane", coordinate_field(plane.across)->id(), coordinate_field(plane.up)->id());
+  if (cell_count(plane.cells.box) == 0)
+    throw UsageError(fmt::format("{} has no cells", state.variable));
+  plane.key =
+      Digest::of("plane", coordinate_field(plane.across)->id(), coordinate_field(plane.up)->id());
 
   const FieldInfo& info = fields.front()->main_field->info();
   const bool horizontal = plane.across->role == Role::x && plane.up->role == Role::y;
   // A projected image is best seen on its own pixels.
-  const bool as_map = state.map == Map::automatic ? !scene.data().cube || is_longitude(*plane.across)
-                                                  : state.map != Map::grid;
+  const bool as_map = state.map == Map::automatic
+                          ? !scene.data().cube || is_longitude(*plane.across)
+                          : state.map != Map::grid;
   if (horizontal && as_map && is_geographic(info)) {
     lay_on_map(scene, plane, info, state.map);
   } else if (plane.up->role == Role::z && plane.up->size > 1 && info.geometry.depth) {

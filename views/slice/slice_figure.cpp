@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/compute/resolve.h"
 #include "core/geo/coastlines.h"
 #include "core/geo/graticule.h"
@@ -39,8 +38,8 @@ Task<Interval> stretch(Session& session, Cells cells, Expr field) {
   });
 }
 
-void add_map_lines(Session& session, Figure& figure, const MapProjection& map, const SliceState& state,
-                   const Placement& placement) {
+void add_map_lines(Session& session, Figure& figure, const MapProjection& map,
+                   const SliceState& state, const Placement& placement) {
   const MapWindow window = map_window(figure.window);
   const int width = placement.pixels().width;
   const bool has_ticks = map.kind == Projection::plate_carree;
@@ -61,7 +60,8 @@ void add_map_lines(Session& session, Figure& figure, const MapProjection& map, c
   if (!state.coastlines) return;
   const Digest key = Digest::of("coasts", map.kind, map.central_longitude, window.x0, window.x1,
                                 window.y0, window.y1, width);
-  const auto coasts = session.memo<Coastlines>(key, 1 << 20, [&] { return coastlines(map, window, width); });
+  const auto coasts =
+      session.memo<Coastlines>(key, 1 << 20, [&] { return coastlines(map, window, width); });
   figure.curves.push_back({Curve::Pen::coast, coasts->lines});
   figure.remark = coasts->problem;
 }
@@ -96,10 +96,12 @@ void add_probes(Figure& figure, const Plane& plane, const std::vector<std::strin
       lines.push_back(fmt::format("{}: {} {}", names[f], format_value(value),
                                   has_units ? fields[f]->field->info().units : ""));
     }
-    const auto place = plane.map && !plane.separable ? plane.map->inverse(at.x, at.y) : std::nullopt;
-    lines.push_back(place ? fmt::format("{}, {}", format_latitude(place->latitude, 0.01),
-                                        format_longitude(place->longitude, 0.01))
-                          : describe_position({{{plane.up, plane.across}}, {{j, 1}, {i, 1}}, nullptr}));
+    const auto place =
+        plane.map && !plane.separable ? plane.map->inverse(at.x, at.y) : std::nullopt;
+    lines.push_back(
+        place ? fmt::format("{}, {}", format_latitude(place->latitude, 0.01),
+                            format_longitude(place->longitude, 0.01))
+              : describe_position({{{plane.up, plane.across}}, {{j, 1}, {i, 1}}, nullptr}));
     lines.push_back(fmt::format("cell [{}, {}]", i, j));
     return lines;
   };
@@ -119,10 +121,12 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
 
   std::vector<Session::Pending> planes;
   planes.reserve(fields.size());
-  for (const Expr& field : fields) planes.push_back(session.ask(Request::values(plane.cells, field)));
+  for (const Expr& field : fields)
+    planes.push_back(session.ask(Request::values(plane.cells, field)));
   const Highlighted selected(scene, highlights, Request::values(plane.cells, fields[0]));
   // The same request as the statistics panel's, so it is computed once.
-  const Highlighted everywhere(scene, highlights, Request::moments(scene.cells({fields[0]}), fields[0]));
+  const Highlighted everywhere(scene, highlights,
+                               Request::moments(scene.cells({fields[0]}), fields[0]));
 
   Figure figure;
   figure.x = plane.x;
@@ -130,11 +134,14 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   figure.extent = plane.extent;
   figure.isotropic = plane.isotropic;
   figure.bounded = figure.shaded = true;
-  figure.title = state.composite ? fmt::format("Red {}, green {}, blue {}", names[0], names[1], names[2])
-                                 : state.variable;
-  if (const std::string at = describe_position(plane.cells); !at.empty()) figure.title += " at " + at;
+  figure.title = state.composite
+                     ? fmt::format("Red {}, green {}, blue {}", names[0], names[1], names[2])
+                     : state.variable;
+  if (const std::string at = describe_position(plane.cells); !at.empty())
+    figure.title += " at " + at;
   if (!state.composite) {
-    figure.color_bar = co_await field_color_bar(scene, state.variable, fields[0], plane.cells, state.scale);
+    figure.color_bar =
+        co_await field_color_bar(scene, state.variable, fields[0], plane.cells, state.scale);
   }
   const Placement placement = lay_out(figure, size, scene.document(), view,
                                       figure.color_bar ? label_digits(*figure.color_bar) : 0);
@@ -145,7 +152,7 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   for (std::size_t f = 0; f < fields.size(); ++f) {
     const Result own = co_await planes[f];
     values.push_back(own.buffer);
-    figure.summary = format_count(own.moments.count) + " cells";
+    figure.summary = count_of(own.moments.count, "cell");
     if (!state.composite) {
       picture.paint(own.buffer, ramp_look(*figure.color_bar), figure.color_bar->map);
       continue;
@@ -158,19 +165,20 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   }
   for (std::size_t s = 0; s < highlights.size(); ++s) {
     const Highlighted::Part& part = selected.parts()[s];
-    figure.tallies.push_back(part.tally(std::nullopt));
+    figure.tallies.push_back(part.tally());
     if (!part.pending || !everywhere.parts()[s].pending) continue;
     const Result own = co_await *part.pending;
     const Result total = co_await *everywhere.parts()[s].pending;
     figure.tallies.back().count = total.moments.count;
-    if (own.moments.count != total.moments.count) figure.tallies.back().in_plane = own.moments.count;
+    if (own.moments.count != total.moments.count) figure.tallies.back().here = own.moments.count;
     plane.sample(picture, *part.cells, figure.window);
     picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 200)));
   }
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
 
   if (plane.map) add_map_lines(session, figure, *plane.map, state, placement);
-  if (scene.document().first<ProfileState>() != nullptr) figure.marker = co_await current_point(scene, plane);
+  if (scene.document().first<ProfileState>() != nullptr)
+    figure.marker = co_await current_point(scene, plane);
   add_probes(figure, plane, names, fields, values);
   co_return figure;
 }

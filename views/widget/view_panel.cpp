@@ -58,7 +58,7 @@ ViewPanel::ViewPanel(Workbench& bench, int view)
 
   setWindowTitle(std::visit([this](const auto& kind) { return add_controls(*this, kind); },
                             bench.document().find_view(view)->state));
-  options->setVisible(form_->rowCount() > 0);
+  if (form_->rowCount() == 0) options->hide();
 }
 
 void ViewPanel::add(const QString& name, const QString& label, QWidget* control,
@@ -100,7 +100,7 @@ void ViewPanel::add_color_options(const Binding<ColorScale>& scale, const QStrin
   const Binding<int> position = scale.at(&ColorScale::range).position();
   const Binding<int> range{position.get, [=](int chosen) {
                              static_cast<Mode>(chosen) == Mode::typed ? limits.set(limits.get())
-                                                                        : position.set(chosen);
+                                                                      : position.set(chosen);
                            }};
   QComboBox* range_box = controls::choice(bench_, range, ranges);
   for (int i = 0; i < ranges.size(); ++i) {

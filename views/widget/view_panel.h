@@ -16,6 +16,9 @@ class ViewPanel final : public QWidget {
  public:
   ViewPanel(Workbench& bench, int view);
 
+  /// The same for all, so that views share the window evenly.
+  QSize sizeHint() const override { return {560, 400}; }
+
   Workbench& bench() const { return bench_; }
   int view() const { return view_; }
   FigureWidget* figure_widget() const { return figure_; }

@@ -1,0 +1,95 @@
+#include "app/window/exporter.h"
+
+#include <QFileDialog>
+#include <QStatusBar>
+
+#include "app/window/main_window.h"
+#include "core/analysis/write_field.h"
+#include "core/lang/parser.h"
+#include "views/draw/export.h"
+#include "views/slice/plane.h"
+#include "views/widget/figure_widget.h"
+
+namespace sounder {
+namespace {
+
+/// Pixels to a point in an exported view: 288 dots an inch at its size on screen.
+constexpr double kExportRatio = 3;
+
+QString suffix_of(const QString& filter) { return filter.section('.', -1).chopped(1); }
+
+Task<std::vector<std::string>> write_slice(Session& session, Document document, bool whole,
+                                           std::string path) {
+  const SliceState slice = *document.first<SliceState>();
+  const Expr field = parse_expression(slice.variable, *document.data);
+  document.navigation.held.clear();
+  if (const auto plane = plane_axes(field->grid, slice.plane); plane && !whole) {
+    for (const AxisPtr& axis : field->grid.axes) {
+      if (axis != plane->first && axis != plane->second)
+        document.navigation.held.insert(axis->name);
+    }
+  }
+  const Scene scene = co_await Scene::make(session, document, slice.variable);
+  const std::string name = field->field ? field->field->name() : "result";
+  const std::string history =
+      "Sounder: exported " + slice.variable + " of " + document.source.paths.front();
+  co_return (co_await write_field(scene, slice.variable, name, path, history)).notices;
+}
+
+}  // namespace
+
+void Exporter::export_picture(int view) {
+  const ViewPanel* panel = window_.views().panel(view);
+  if (panel == nullptr) return;
+  FigureSize size = panel->figure_widget()->figure_size();
+  size.ratio = kExportRatio;
+  ask("Export " + panel->windowTitle(), panel->windowTitle().toLower(),
+      {"PNG picture (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"},
+      [document = window_.bench().document(), view, size](
+          Session& session, const std::string& path) -> Task<Notices> {
+        co_await export_view(session, document, view, size, path);
+        co_return Notices();
+      });
+}
+
+void Exporter::export_data(bool whole) {
+  ask(whole ? "Export Variable" : "Export Slice Values", whole ? "variable" : "slice",
+      {"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)", "Table (*.csv)"},
+      [document = window_.bench().document(), whole](Session& session, const std::string& path) {
+        return write_slice(session, document, whole, path);
+      });
+}
+
+void Exporter::ask(const QString& title, const QString& stem, const QStringList& filters,
+                   const Write& write) {
+  auto* dialog = new QFileDialog(&window_, title);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilters(filters);
+  dialog->setDefaultSuffix(suffix_of(filters.front()));
+  dialog->selectFile(stem + "." + dialog->defaultSuffix());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &QFileDialog::filterSelected, dialog,
+          [dialog](const QString& filter) { dialog->setDefaultSuffix(suffix_of(filter)); });
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, write](const QString& file) { start(file, write); });
+  dialog->open();
+}
+
+void Exporter::start(const QString& file, const Write& write) {
+  const auto channel = channels_.emplace(channels_.end(), window_.bench().engine());
+  channel->submit<Notices>(
+      [write, path = QFile::encodeName(file).toStdString()](Session& session) {
+        return write(session, path);
+      },
+      [this, channel, file](const Outcome<Notices>& outcome) {
+        channels_.erase(channel);
+        if (outcome.error) {
+          window_.messages().show_error("Nothing was exported: " + describe(outcome.error));
+          return;
+        }
+        window_.statusBar()->showMessage("Exported " + file, 6000);
+        if (!outcome.value->empty()) window_.messages().show_notice(outcome.value->front());
+      });
+}
+
+}  // namespace sounder

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <list>
+
+#include "views/widget/workbench.h"
+
+namespace sounder {
+
+class MainWindow;
+
+/// Asks where to write pictures and data, and writes them in the background.
+class Exporter final : public QObject {
+ public:
+  explicit Exporter(MainWindow& window) : window_(window) {}
+
+  void export_picture(int view);
+  /// The first slice's variable: whole, or just the plane that it shows.
+  void export_data(bool whole);
+
+ private:
+  using Notices = std::vector<std::string>;
+  using Write = std::function<Task<Notices>(Session&, const std::string& path)>;
+
+  /// Each filter ends in its pattern, as "PNG (*.png)" does.
+  void ask(const QString& title, const QString& stem, const QStringList& filters,
+           const Write& write);
+  void start(const QString& file, const Write& write);
+
+  MainWindow& window_;
+  /// One for each export under way.
+  std::list<Engine::Channel> channels_;
+};
+
+}  // namespace sounder
