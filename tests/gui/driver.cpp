@@ -62,6 +62,10 @@ void Driver::choose(const QStringList& path) {
         menu != nullptr ? menu->actionGeometry(*found) : window_.menuBar()->actionGeometry(*found);
     QTest::mouseClick(owner, Qt::LeftButton, {}, place.center());
     owner = (*found)->menu();
+    // A submenu opens only after a delay.
+    if (owner != nullptr && !QTest::qWaitFor([&] { return owner->isVisible(); }, 60'000)) {
+      throw std::logic_error(text.toStdString() + " didn't open");
+    }
   }
   settle();
 }

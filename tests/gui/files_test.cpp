@@ -29,7 +29,7 @@ TEST_F(Files, ABadFileGivesAMessageAndTheWindowKeepsWhatItHad) {
   write_file(folder / "foreign.nc", "\x89PNG\r\n\x1a\n and so on");
   for (const auto& [name, cause] : {std::pair("absent.nc", "No such file"),
                                     {"empty.nc", "is empty"},
-                                    {"cut.nc", "3,000,000"},
+                                    {"cut.nc", "cut short"},
                                     {"foreign.nc", "NetCDF"}}) {
     ui->open(folder / name);
     EXPECT_THAT(ui->window().messages().text().toStdString(),
@@ -73,7 +73,7 @@ TEST_F(Files, NoticesShowAndMoreBandsCanBeMarkedBad) {
   write_file(folder / "a.img", "\1\2\3\4\5\6\7\10\11\12\13\14");
   write_file(folder / "a.hdr", "ENVI\nsamples = 2\nlines = 2\nbands = 3\ndata type = 1\n");
   ui->open(folder / "a.hdr");
-  EXPECT_THAT(ui->window().messages().text().toStdString(), HasSubstr("interleave"));
+  EXPECT_THAT(ui->window().messages().text().toStdString(), HasSubstr("byte order"));
   EXPECT_EQ(ui->view<ProfileState>().figure()->summary, "3 samples");
   ui->choose({"File", "Information and Corrections…"});
   ui->type(ui->find<QLineEdit>("bad bands"), "0:1");

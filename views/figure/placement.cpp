@@ -12,7 +12,7 @@ constexpr double kSmallestPlot = 16;
 
 /// A stretch of that length round the middle of `wanted`, moved to lie within `extent`.
 Interval confined(const Interval& wanted, double length, const Interval& extent) {
-  if (length >= std::abs(extent.span())) return extent;
+  if (length >= std::abs(extent.span()) * (1 - 1e-12)) return extent;  // but for rounding
   const auto [least, most] = std::minmax(extent.low, extent.high);
   const double middle =
       std::max(least + length / 2, std::min((wanted.low + wanted.high) / 2, most - length / 2));

@@ -31,7 +31,7 @@ std::vector<Curve> isopycnals(const Window& window) {
   if (salt.span() <= 0 || heat.span() <= 0) return {};
   const Interval densities{sigma0(salt.low, heat.high), sigma0(salt.high, heat.low)};
   std::vector<Curve> curves;
-  for (const Tick& level : number_ticks(densities, 14)) {
+  for (const Tick& level : number_ticks(densities, 20)) {
     // From the warm end, where lines are farthest apart and their labels have room.
     Polyline line;
     for (int step = kSteps; step >= 0; --step) {

@@ -43,6 +43,7 @@ Curve trace(const std::vector<Point>& samples) {
     curve.lines.back().push_back(sample);
     if (samples.size() <= kMostDots) curve.lines.insert(curve.lines.begin(), {sample});
   }
+  if (curve.lines.back().empty()) curve.lines.pop_back();
   return curve;
 }
 
