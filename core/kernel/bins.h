@@ -14,10 +14,10 @@ struct BinScale {
 
   /// The bin of `value`, or -1 if it is missing or out of range.
   SOUNDER_SHARED int index(T value) const {
-    const bool within = (value >= low) & (value <= high);
+    const bool within = value >= low && value <= high;
     const T position = (value - low) * per_unit;
     const T end = static_cast<T>(count);
-    const int bin = static_cast<int>(within & (position < end) ? position : end);
+    const int bin = static_cast<int>(within && position < end ? position : end);
     return within ? (bin < count ? bin : count - 1) : -1;
   }
 };

@@ -70,7 +70,7 @@ SOUNDER_SHARED T apply(T a, T b, T c) {
   const T gap = missing<T>();
   const T one = 1;
   const T zero = 0;
-  const bool both = present(a) & present(b);
+  const bool both = present(a) && present(b);
   switch (op) {
     case Op::add: return finite_or_missing(a + b);
     case Op::subtract: return finite_or_missing(a - b);

@@ -95,6 +95,10 @@ void lasso_in_window(benchmark::State& state, const Target& target) {
   ui.press(scatter, {0.75, 0.5});
   for (const int warm_up : {-9, -6, -3}) frame(warm_up);
   measure_frames(state, cloud, floor, bench.engine(), bench.store(), frame);
+  for (const View& view : ui.document().views) {
+    state.counters["drawing_ms"] +=
+        1e3 * ui.window().views().panel(view.id)->figure_widget()->draw_seconds();
+  }
   scatter.makeCurrent();
   const auto* renderer =
       reinterpret_cast<const char*>(scatter.context()->functions()->glGetString(GL_RENDERER));

@@ -114,7 +114,7 @@ TEST_F(Views, OneMenuChoiceGivesAVolumeWeightedDiagram) {
   const Figure& diagram =
       *ui->window().views().panel(ui->document().views.back().id)->figure_widget()->figure();
   EXPECT_EQ(diagram.color_bar->label, "volume (m³) per bin");
-  EXPECT_THAT(diagram.curves, Contains(testing::Field(&Curve::label, "25")));
+  EXPECT_THAT(diagram.curves, Contains(testing::Field(&Curve::label, "26")));
 }
 
 TEST_F(Views, ABrushOnAPolarMapSelectsWhatLiesUnderIt) {

@@ -17,6 +17,7 @@ namespace sounder {
 namespace {
 
 constexpr int kPatienceMs = 400;
+constexpr double kQuickSeconds = 0.03;
 
 class ScreenCanvas final : public Canvas {
  public:
@@ -111,8 +112,9 @@ void FigureWidget::request_figure() {
         if (dataset.lock() == bench_.document().data) receive(std::move(outcome));
       });
   if (!patience_.isActive()) patience_.start(kPatienceMs);
-  // The brush's outline and the axes follow the mouse without waiting for the engine.
-  if (cursor_ || gesture_) update();
+  // The brush's outline and the axes follow the mouse without waiting for a slow engine. For a
+  // quick one, that would only double the drawing.
+  if ((cursor_ || gesture_) && compute_seconds_ > kQuickSeconds) update();
 }
 
 void FigureWidget::receive(Outcome<Figure> outcome) {

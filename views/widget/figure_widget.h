@@ -26,6 +26,8 @@ class FigureWidget final : public QOpenGLWidget {
   /// The overlay's lines.
   const std::vector<std::string>& probe_lines() const { return probe_lines_; }
   std::vector<std::string> diagnostics() const;
+  /// What drawing the last frame took, without presenting it.
+  double draw_seconds() const { return draw_seconds_; }
 
  protected:
   void initializeGL() override;
