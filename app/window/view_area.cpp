@@ -86,14 +86,26 @@ void ViewArea::refresh() {
 }
 
 void ViewArea::tile() {
-  const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(docks_.size())));
+  // Views beyond those that have room become tabs of the last. Until it is first shown, the area
+  // has no size of its own yet.
+  constexpr QSize kSmallestView(440, 260);
+  const QSize room = parentWidget() != nullptr ? parentWidget()->size() : size();
+  const auto wanted = static_cast<std::size_t>(std::ceil(std::sqrt(docks_.size())));
+  const auto columns =
+      std::min<std::size_t>(wanted, std::max(2, room.width() / kSmallestView.width()));
+  const std::size_t places = columns * std::max(2, room.height() / kSmallestView.height());
   std::vector<QList<QDockWidget*>> rows;
+  std::vector<QDockWidget*> tabs;
+  std::size_t placed = 0;
   for (const auto& [view, dock] : docks_) {
-    if (rows.empty() || static_cast<std::size_t>(rows.back().size()) == columns)
-      rows.emplace_back();
-    rows.back().append(dock);
     dock->setFloating(false);
     removeDockWidget(dock);
+    if (placed == places) {
+      tabs.push_back(dock);
+      continue;
+    }
+    if (placed++ % columns == 0) rows.emplace_back();
+    rows.back().append(dock);
   }
   QList<QDockWidget*> leaders;
   for (const auto& row : rows) {
@@ -108,6 +120,11 @@ void ViewArea::tile() {
     }
     resizeDocks(row, QList<int>(row.size(), std::max(width(), 1000) / static_cast<int>(row.size())),
                 Qt::Horizontal);
+  }
+  for (QDockWidget* dock : tabs) {
+    tabifyDockWidget(rows.back().back(), dock);
+    dock->show();
+    dock->raise();
   }
   resizeDocks(
       leaders,

@@ -4,6 +4,15 @@
 
 namespace sounder {
 
+namespace {
+
+constexpr std::array<std::pair<std::string_view, FieldPtr Geometry::*>, 3> kPositions{
+    {{":longitude", &Geometry::longitude},
+     {":latitude", &Geometry::latitude},
+     {":depth", &Geometry::depth}}};
+
+}  // namespace
+
 FieldPtr Dataset::find(std::string_view name) const {
   for (const auto* fields : {&variables, &auxiliary}) {
     for (const FieldPtr& field : *fields) {
@@ -16,8 +25,16 @@ FieldPtr Dataset::find(std::string_view name) const {
       return pinned_field(cube, 0, number - 1);
     }
   }
-  const AxisPtr axis = find_axis(name);
-  return axis ? coordinate_field(axis) : nullptr;
+  if (const AxisPtr axis = find_axis(name)) return coordinate_field(axis);
+  // A variable's positions, which may be computed and have no name in the file: "temp:depth".
+  for (const auto& [suffix, part] : kPositions) {
+    if (!name.ends_with(suffix)) continue;
+    const std::string_view owner = name.substr(0, name.size() - suffix.size());
+    for (const FieldPtr& field : variables) {
+      if (field->name() == owner) return field->info().geometry.*part;
+    }
+  }
+  return nullptr;
 }
 
 AxisPtr Dataset::find_axis(std::string_view name) const {

@@ -29,6 +29,10 @@ struct Shown {
   Shown(std::vector<FieldPtr> fields, ViewState state) {
     document.data = std::make_shared<Dataset>(make_dataset(std::move(fields)));
     document.views = {{1, std::move(state)}};
+    compute();
+  }
+
+  void compute() {
     figure = Engine({make_cpu_backend}).run<Figure>([&](Session& s) {
       return make_figure(s, document, 1, kSize);
     });
@@ -99,6 +103,28 @@ TEST(Slice, TakesItsRangeFromTheSliceOrTheVariable) {
   EXPECT_EQ(range({"blue-red"}), (Interval{-4, 4}));
   EXPECT_EQ(range({"grey", true}), (Interval{2, 4}));
   EXPECT_EQ(range({"grey", true, ColorScale::Range::variable}), (Interval{0.5, 9}));
+}
+
+TEST(Slice, CanBeBrushedWherePositionsAreComputed) {
+  const AxisPtr z = make_axis("s", 2, Role::z);
+  const Grid plane{{make_axis("j", 2, Role::y), make_axis("i", 2, Role::x)}};
+  FieldInfo info{"v", {{z, plane.axes[0], plane.axes[1]}}};
+  info.geometry.longitude = memory_field({"unnamed", plane}, std::vector<double>{10, 12, 11, 13});
+  info.geometry.latitude =
+      memory_field({"unnamed", plane}, std::vector<double>{40, 40.5, 42, 42.5});
+  info.geometry.depth =
+      memory_field({"unnamed", info.grid}, std::vector<double>{5, 9, 5, 9, 15, 27, 15, 27});
+  const FieldPtr field = memory_field(info, std::vector<float>(8, 1));
+  const auto count_in_box = [&](SliceState::Plane kind, Point from, Point to) {
+    Shown shown({field}, SliceState{"v", kind});
+    const Brush box{
+        Brush::Shape::box, shown.figure.x.expression, shown.figure.y.expression, {from, to}};
+    shown.document.selections = {{1, "box", 0, true, {{Combine::add, box}}}};
+    shown.compute();
+    return shown.figure.tallies.at(0).count;
+  };
+  EXPECT_EQ(count_in_box(SliceState::Plane::xy, {10.5, 40.2}, {14, 43}), 6U);
+  EXPECT_EQ(count_in_box(SliceState::Plane::xz, {-1, 20}, {2, 30}), 2U);
 }
 
 TEST(Scatter, ColoursAPixelByTheMeanOfItsPoints) {

@@ -12,7 +12,7 @@
 namespace sounder {
 namespace {
 
-constexpr double kRowSpacing = 44;
+constexpr double kRowSpacing = 25;
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
 double round_step(double least) {
@@ -111,7 +111,7 @@ std::vector<Tick> number_ticks(const Interval& range, double count) {
 
 std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length,
                            bool horizontal) {
-  if (!horizontal) return about(scale, range, std::clamp(length / kRowSpacing * 1.4, 3.0, 12.0));
+  if (!horizontal) return about(scale, range, std::clamp(length / kRowSpacing, 3.0, 12.0));
   // The labels' width decides how many fit, and their number decides their width.
   std::vector<Tick> ticks = about(scale, range, std::clamp(length / 44, 2.0, 14.0));
   for (int round = 0; round < 2; ++round) {

@@ -80,7 +80,12 @@ Figure plot_samples(const AxisPtr& axis, Index first, bool upright,
   for (std::size_t i = 0; i < values.size(); ++i)
     samples.push_back(oriented({positions[i], values[i]}));
   figure.curves.push_back(trace(samples));
-  figure.extent = {span_of(positions), span_of(values)};
+  // Levels under the sea floor would leave a shallow profile no room.
+  std::vector<double> occupied;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!std::isnan(values[i])) occupied.push_back(positions[i]);
+  }
+  figure.extent = {span_of(upright && !occupied.empty() ? occupied : positions), span_of(values)};
   if (upright) std::swap(figure.extent.x, figure.extent.y);
   const auto nearest = [positions, oriented](Point at) -> Index {
     const auto distance = [&](double p) {

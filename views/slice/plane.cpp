@@ -46,10 +46,13 @@ CellLocatorPtr cached_locator(Session& session, const Plane& plane, Make make) {
   return *session.memo<CellLocatorPtr>(plane.key, cells * kLocatorBytesPerCell, make);
 }
 
-/// A field's name in the field language; or "" if the data set doesn't know it by that name.
-std::string name_of(const Dataset& data, const FieldPtr& field) {
-  const FieldPtr known = data.find(field->name());
-  return known && known->id() == field->id() ? quote_name(field->name()) : "";
+/// The "longitude", "latitude" or "depth" of a variable in the field language; or "" if that isn't
+/// `position`, as for a variable that a subscript has cut.
+std::string position_text(const Dataset& data, const FieldInfo& variable, const char* kind,
+                          const FieldPtr& position) {
+  const std::string name = variable.name + ":" + kind;
+  const FieldPtr known = data.find(name);
+  return known && known->id() == position->id() ? quote_name(name) : "";
 }
 
 void lay_on_axes(Session& session, Plane& plane) {
@@ -93,17 +96,18 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, Map cho
   plane.extent = window_of(plane.locator->extent());
   plane.x = flat ? Scale{"Longitude", Scale::Ticks::longitudes} : Scale{"", Scale::Ticks::none};
   plane.y = flat ? Scale{"Latitude", Scale::Ticks::latitudes} : Scale{"", Scale::Ticks::none};
-  const auto text = [&](const FieldPtr& field, const AxisPtr& axis) {
-    return field ? name_of(scene.data(), field) : quote_name(axis->name);
+  const auto text = [&](const char* kind, const FieldPtr& field, const AxisPtr& axis) {
+    return field ? position_text(scene.data(), info, kind, field) : quote_name(axis->name);
   };
-  const std::string longitude = text(geometry.longitude, print.longitude);
-  const std::string latitude = text(geometry.latitude, print.latitude);
+  const std::string longitude = text("longitude", geometry.longitude, print.longitude);
+  const std::string latitude = text("latitude", geometry.latitude, print.latitude);
   if (longitude.empty() || latitude.empty()) return;
   std::tie(plane.x.expression, plane.y.expression) = map.expressions(longitude, latitude);
 }
 
 /// A section through levels that follow the terrain, at their true depths.
-void lay_on_depths(const Scene& scene, Plane& plane, const FieldPtr& depth) {
+void lay_on_depths(const Scene& scene, Plane& plane, const FieldInfo& info) {
+  const FieldPtr& depth = info.geometry.depth;
   const Grid free{{plane.up, plane.across}};
   const Cells stored =
       cells_of({load(depth), load(index_field(plane.up)), load(index_field(plane.across))},
@@ -121,7 +125,7 @@ void lay_on_depths(const Scene& scene, Plane& plane, const FieldPtr& depth) {
   });
   lay_on_axes(scene.session(), plane);
   plane.y = {caption(load(depth), "depth"), Scale::Ticks::numbers, nullptr,
-             name_of(scene.data(), depth)};
+             position_text(scene.data(), info, "depth", depth)};
 }
 
 }  // namespace
@@ -217,7 +221,7 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
   if (horizontal && as_map && is_geographic(info)) {
     lay_on_map(scene, plane, info, state.map);
   } else if (plane.up->role == Role::z && plane.up->size > 1 && info.geometry.depth) {
-    lay_on_depths(scene, plane, info.geometry.depth);
+    lay_on_depths(scene, plane, info);
   } else {
     lay_on_axes(scene.session(), plane);
   }

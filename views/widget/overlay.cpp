@@ -86,11 +86,19 @@ void Overlay::stroke(const Polyline& line, const QColor& color, double width) co
   for (const Point& point : line) points.emplace_back(point.x * ratio_, point.y * ratio_);
   ImDrawList* list = ImGui::GetBackgroundDrawList();
   if (points.size() == 1) list->AddCircleFilled(points[0], 1.5F * pixels, ink);
-  // In pieces, since one call's vertices are numbered in 16 bits.
-  constexpr std::size_t kPiece = 4096;
-  for (std::size_t first = 0; first + 1 < points.size(); first += kPiece) {
-    const auto count = static_cast<int>(std::min(kPiece + 1, points.size() - first));
-    list->AddPolyline(&points[first], count, ink, ImDrawFlags_None, pixels);
+  // In pieces: ImGui thins a line at a sharp corner, and numbers a call's vertices in 16 bits.
+  constexpr std::size_t kLongestPiece = 4096;
+  const auto turns_back = [&](std::size_t i) {
+    const ImVec2 a = points[i - 1];
+    const ImVec2 b = points[i];
+    const ImVec2 c = points[i + 1];
+    return (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y) < 0;
+  };
+  for (std::size_t first = 0, i = 1; i < points.size(); ++i) {
+    if (i + 1 < points.size() && i - first < kLongestPiece && !turns_back(i)) continue;
+    list->AddPolyline(&points[first], static_cast<int>(i - first + 1), ink, ImDrawFlags_None,
+                      pixels);
+    first = i;
   }
 }
 
