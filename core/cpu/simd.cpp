@@ -71,10 +71,12 @@ int pack_bins(const int32_t* columns, const int32_t* rows, int column_count, int
               int32_t* HWY_RESTRICT out) {
   const hn::CappedTag<int32_t, 16> d;
   int packed = 0;
+  // Iota goes through memory, which would stall every turn of the loop.
+  const auto lanes = hn::Iota(d, 0);
   for (int i = 0; i < count; i += hn::Lanes(d)) {
     const auto column = hn::LoadU(d, columns + i);
     const auto row = hn::LoadU(d, rows + i);
-    const auto position = hn::Iota(d, i);
+    const auto position = hn::Add(lanes, hn::Set(d, i));
     const auto valid =
         hn::And(hn::Gt(hn::Or(column, row), hn::Set(d, -1)), hn::Lt(position, hn::Set(d, count)));
     auto flat = hn::Add(hn::Mul(row, hn::Set(d, column_count)), column);
