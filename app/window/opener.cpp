@@ -67,11 +67,12 @@ void Opener::ask_for_files(QWidget* parent) {
   const QStringList last = recent().value(0).toStringList();
   auto* dialog =
       new QFileDialog(parent, "Open", last.isEmpty() ? QString() : QFileInfo(last.front()).path());
-  dialog->setNameFilters(
-      {"Gridded data (*.nc *.nc4 *.cdf *.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli *.tif "
-       "*.tiff *.hdf *.csv)",
-       "NetCDF (*.nc *.nc4 *.cdf)", "ENVI (*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli)",
-       "GeoTIFF and HDF4 (*.tif *.tiff *.hdf)", "All files (*)"});
+  const QString netcdf = "*.nc *.nc4 *.cdf";
+  const QString envi = "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli";
+  const QString gdal = "*.tif *.tiff *.hdf";
+  dialog->setNameFilters({QString("Gridded data (%1 %2 %3 *.csv)").arg(netcdf, envi, gdal),
+                          "NetCDF (" + netcdf + ")", "ENVI (" + envi + ")",
+                          "GeoTIFF and HDF4 (" + gdal + ")", "All files (*)"});
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   dialog->setFileMode(QFileDialog::ExistingFiles);
   dialog->setAttribute(Qt::WA_DeleteOnClose);

@@ -162,7 +162,7 @@ Term random_term(std::mt19937& random, const std::vector<Term>& leaves, int dept
   if (depth == 0) return leaves[random() % leaves.size()];
   const Term a = random_term(random, leaves, depth - 1);
   const Term b = random_term(random, leaves, static_cast<int>(random() % depth));
-  const Term c = leaves[random() % leaves.size()];
+  const Term& c = leaves[random() % leaves.size()];
   const std::size_t op = random() % 5;
   Term term{op < 4 ? "(" + a.text + "+-*/"[op] + b.text + ")"
                    : "(" + a.text + "<" + b.text + "?" + c.text + ":" + b.text + ")"};

@@ -10,7 +10,7 @@ namespace sounder::test {
 namespace {
 
 /// Warm and salty water, with a dent.
-const std::vector<Point> kSubtropics{{34.9, 17}, {38.5, 16}, {38.8, 27.5}, {36.9, 24}, {35.1, 28}};
+const std::vector<Point> subtropics{{34.9, 17}, {38.5, 16}, {38.8, 27.5}, {36.9, 24}, {35.1, 28}};
 
 class Brushing : public WindowTest {
  protected:
@@ -40,14 +40,14 @@ TEST_F(Brushing, ALassoOnLevitusShowsInEveryView) {
   ASSERT_EQ(scatter.figure()->x.label, "SALINITY (PPT)");
   ASSERT_EQ(scatter.figure()->y.label, "TEMPERATURE (DEG C)");
 
-  std::vector<Point> polygon{ui->move(scatter, kSubtropics[0])};
-  ui->press(scatter, kSubtropics[0]);
-  for (std::size_t i = 1; i < kSubtropics.size(); ++i) {
-    polygon.push_back(ui->move(scatter, kSubtropics[i]));
+  std::vector<Point> polygon{ui->move(scatter, subtropics[0])};
+  ui->press(scatter, subtropics[0]);
+  for (std::size_t i = 1; i < subtropics.size(); ++i) {
+    polygon.push_back(ui->move(scatter, subtropics[i]));
     ui->settle();
     expect_count_everywhere(count_inside(polygon));  // while the button is still down
   }
-  ui->release(scatter, kSubtropics.back());
+  ui->release(scatter, subtropics.back());
   ASSERT_GT(count_inside(polygon), 10'000U);
   expect_count_everywhere(count_inside(polygon));
 
@@ -74,6 +74,7 @@ TEST_F(Brushing, ALassoOnAnEnviCubeShowsInEveryView) {
   // Vegetation on the left, soil on the right; interleaved by line.
   constexpr int kSide = 40;
   std::vector<std::int16_t> cube;
+  cube.reserve(kSide * 4 * kSide);
   const auto value = [](int band, int row, int column) {
     const std::array<int, 4> spectrum =
         column < kSide / 2 ? std::array{300, 700, 400, 4500} : std::array{1200, 1800, 2400, 2900};
@@ -146,11 +147,11 @@ TEST_F(Brushing, ShapesCombineAcrossViewsAndCanBeMoved) {
 TEST_F(Brushing, EscapeTakesADragBack) {
   ui->open(levitus);
   FigureWidget& scatter = ui->view<ScatterState>();
-  ui->press(scatter, kSubtropics[0]);
-  for (const Point& point : kSubtropics) ui->move(scatter, point);
+  ui->press(scatter, subtropics[0]);
+  for (const Point& point : subtropics) ui->move(scatter, point);
   ASSERT_EQ(ui->document().selections.size(), 1U);
   ui->key({"Esc"});
-  ui->release(scatter, kSubtropics.back());
+  ui->release(scatter, subtropics.back());
   EXPECT_TRUE(ui->document().selections.empty());
 }
 
@@ -188,7 +189,7 @@ TEST_F(Brushing, MovingABrushUploadsNoFieldAndDownloadsNoImage) {
   FigureWidget& scatter = ui->view<ScatterState>();
   if (scatter.diagnostics().at(2) != "pictures: by CUDA-GL interop")
     GTEST_SKIP() << scatter.diagnostics().at(2);
-  ui->drag(scatter, kSubtropics);
+  ui->drag(scatter, subtropics);
   ui->press(scatter, {36, 20});
   for (int step = 1; step <= 8; ++step) {
     const Traffic before = engine.status().traffic;

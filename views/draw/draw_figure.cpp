@@ -148,15 +148,16 @@ class Drawing {
     };
     append(figure_.summary, theme_.faint_ink);
     // The active selection comes last, and is the one to see if the line runs out.
-    for (auto tally = figure_.tallies.rbegin(); tally != figure_.tallies.rend(); ++tally) {
-      painter_.fillRect(QRectF(x, top + 28, 8, 8), to_color(tally->color));
+    for (std::size_t t = figure_.tallies.size(); t-- > 0;) {
+      const Tally& tally = figure_.tallies[t];
+      painter_.fillRect(QRectF(x, top + 28, 8, 8), to_color(tally.color));
       x += 12;
-      std::string words = tally->name + ": ";
-      const std::string here = format_count(tally->here.value_or(0)) + " here";
-      if (tally->count) {
-        words += format_count(*tally->count) + (tally->here ? " (" + here + ")" : "");
+      std::string words = tally.name + ": ";
+      const std::string here = format_count(tally.here.value_or(0)) + " here";
+      if (tally.count) {
+        words += format_count(*tally.count) + (tally.here ? " (" + here + ")" : "");
       } else {
-        words += tally->here ? here : "on another grid";
+        words += tally.here ? here : "on another grid";
       }
       append(words, theme_.ink);
     }

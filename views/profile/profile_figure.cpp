@@ -26,7 +26,7 @@ constexpr std::size_t kMostDots = 64;
 AxisPtr choose_axis(const Grid& grid, const std::string& name) {
   if (const auto position = grid.position(name)) return grid.axes[*position];
   for (const Role role : {Role::z, Role::band, Role::time, Role::other, Role::x, Role::y}) {
-    const AxisPtr axis = grid.find(role);
+    AxisPtr axis = grid.find(role);
     if (axis && axis->size > 1) return axis;
   }
   throw UsageError("a single value has no profile");

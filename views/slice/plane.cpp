@@ -135,8 +135,8 @@ std::optional<std::pair<AxisPtr, AxisPtr>> plane_axes(const Grid& grid, SliceSta
   AxisPtr x = grid.find(Role::x);
   AxisPtr y = grid.find(Role::y);
   // Axes with no spatial role fill in, the fastest first.
-  for (auto axis = grid.axes.rbegin(); axis != grid.axes.rend(); ++axis) {
-    if (*axis != x && *axis != y && !(x && y)) (x ? y : x) = *axis;
+  for (std::size_t d = grid.rank(); d-- > 0 && !(x && y);) {
+    if (grid.axes[d] != x && grid.axes[d] != y) (x ? y : x) = grid.axes[d];
   }
   if (x->role == Role::z) std::swap(x, y);
   if (plane == SliceState::Plane::xy) return std::pair(x, y);
