@@ -8,6 +8,7 @@
 
 #include "core/base/text.h"
 #include "core/io/encoding.h"
+#include "core/io/pixel_axis.h"
 
 namespace sounder::envi {
 namespace {
@@ -65,14 +66,6 @@ std::array<double, 6> transform_of(const MapInfo& map) {
   return t;
 }
 
-void set_coordinates(Axis& axis, double corner, double step) {
-  axis.points_down = false;
-  axis.values.resize(axis.size);
-  for (Index i = 0; i < axis.size; ++i) axis.values[i] = corner + (i + 0.5) * step;
-  // One coordinate can't tell how wide its cell is.
-  if (axis.size == 1) axis.bounds = {corner, corner + step};
-}
-
 void name_coordinates(const MapInfo& map, Axis& x, Axis& y) {
   const std::string units = io::squeeze(map.units);
   if (units.starts_with("degree") || (units.empty() && map.projection.starts_with("geographic"))) {
@@ -115,8 +108,8 @@ Georeference read_georeference(const Header& header, Axis& x, Axis& y, io::Notic
     if (std::abs(map->rotation) == 180) {
       notices.emplace_back("A rotation of 180° is taken, as by GDAL, to mean that rows run north.");
     }
-    set_coordinates(x, t[0], t[1]);
-    set_coordinates(y, t[3], t[5]);
+    io::set_coordinates(x, t[0], t[1]);
+    io::set_coordinates(y, t[3], t[5]);
     name_coordinates(*map, x, y);
   }
   return georeference;

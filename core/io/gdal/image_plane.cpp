@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/metadata.h"
+#include "core/io/pixel_axis.h"
 #include "core/io/raw/input_file.h"
 
 namespace sounder::gdal {
@@ -59,14 +60,6 @@ class PlaceField final : public Field {
   bool latitude_;
 };
 
-void set_coordinates(Axis& axis, double corner, double step) {
-  axis.points_down = false;
-  axis.values.resize(axis.size);
-  for (Index i = 0; i < axis.size; ++i) axis.values[i] = corner + (i + 0.5) * step;
-  // One coordinate can't tell how wide its cell is.
-  if (axis.size == 1) axis.bounds = {corner, corner + step};
-}
-
 bool is_lon_lat(const CrsInfo& crs) {
   return crs.is_geographic && crs.unit == 1 && crs.proj.find("+pm=") == std::string::npos;
 }
@@ -108,8 +101,8 @@ ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Da
     dataset.notices.emplace_back(
         "The image is too long for map coordinates; x and y count pixels.");
   } else {
-    set_coordinates(x, t[0], t[1]);
-    set_coordinates(y, t[3], t[5]);
+    io::set_coordinates(x, t[0], t[1]);
+    io::set_coordinates(y, t[3], t[5]);
     if (crs) name_coordinates(crs->info(), x, y);
   }
   if (placed && !dataset.georeference.transform)
