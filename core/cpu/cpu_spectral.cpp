@@ -27,6 +27,7 @@ constexpr int kProductBands = 4;
 struct SpectralLoops {
   void (*run)(const spectral::PixelStep& step, int first, int end);
   void (*measure)(const kernel::AmeeTile& tile, int first, int end);
+  kernel::BandSums (*sum)(const float* values, int count);
   /// Adds the products of a few rows of `factors` with those up to them to a square of `side`.
   void (*multiply)(const double* factors, int row, int side, double* products);
 };
@@ -84,6 +85,27 @@ void measure(const AmeeTile& tile, int first, int end) {
   }
 }
 
+kernel::BandSums sum(const float* values, int count) {
+  constexpr int kLanes = 32;
+  std::array<double, kLanes> counts{};
+  std::array<double, kLanes> sums{};
+  std::array<double, kLanes> squares{};
+  int at = 0;
+  for (; at + kLanes <= count; at += kLanes) {
+    for (int i = 0; i < kLanes; ++i) {
+      const double value = values[at + i];
+      const double own = kernel::present(value) ? value : 0;
+      counts[i] += kernel::present(value) ? 1 : 0;
+      sums[i] += own;
+      squares[i] += own * own;
+    }
+  }
+  kernel::BandSums total{};
+  for (int i = 0; i < kLanes; ++i) total.merge({counts[i], sums[i], squares[i]});
+  for (; at < count; ++at) total.add(values[at]);
+  return total;
+}
+
 void multiply(const double* factors, int row, int side, double* products) {
   const hn::ScalableTag<double> d;
   for (int column = 0; column <= row; column += kProductBands) {
@@ -107,7 +129,7 @@ void multiply(const double* factors, int row, int side, double* products) {
 
 }  // namespace
 
-SpectralLoops make_spectral_loops() { return {run, measure, multiply}; }
+SpectralLoops make_spectral_loops() { return {run, measure, sum, multiply}; }
 
 }  // namespace sounder::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -139,13 +161,17 @@ class CpuKernels final : public spectral::Kernels {
   std::vector<kernel::BandSums> sum_classes(const kernel::Strip& strip, const float* labels,
                                             int classes) override {
     std::vector<std::vector<int>> members(classes);
-    for (int pixel = 0; pixel < strip.pixels; ++pixel) {
-      const float label = labels != nullptr ? labels[pixel] : 0;
-      if (kernel::present(label)) members[static_cast<int>(label)].push_back(pixel);
+    for (int pixel = 0; labels != nullptr && pixel < strip.pixels; ++pixel) {
+      if (kernel::present(labels[pixel])) members[static_cast<int>(labels[pixel])].push_back(pixel);
     }
+    const bool one_class = labels == nullptr || std::ssize(members[0]) == strip.pixels;
     std::vector<kernel::BandSums> all(Index{classes} * strip.band_count);
     tbb::parallel_for(0, strip.band_count, [&](int b) {
       const float* values = strip.band(b);
+      if (one_class) {
+        all[b] = loops_.sum(values, strip.pixels);
+        return;
+      }
       for (int k = 0; k < classes; ++k) {
         kernel::BandSums sums{};
         for (const int pixel : members[k]) sums.add(values[pixel]);

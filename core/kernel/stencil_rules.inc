@@ -77,10 +77,48 @@ SOUNDER_SHARED Split<V> split(const kernel::Median<T>& s, const W& w, V pivot) {
   return own;
 }
 
+template <class V>
+SOUNDER_SHARED void put_in_order(V& low, V& high) {
+  const V least = low < high ? low : high;
+  high = low < high ? high : low;
+  low = least;
+}
+
+/// Of two more than half a window's values, neither the least nor the greatest is the median. So
+/// those make way for the next value, until one is left. `held[0]` is free for that next value.
+template <int kSide, int kHeld, class W, class V>
+SOUNDER_SHARED void drop_extremes(const W& w, V* held, V& sum) {
+  constexpr int kPlace = kSide * kSide + 2 - kHeld;
+  held[0] = w(0, kPlace % kSide - kSide / 2, kPlace / kSide - kSide / 2, 0);
+  sum += held[0];
+  for (int i = 0; i < kHeld / 2; ++i) put_in_order(held[i], held[kHeld - 1 - i]);
+  for (int i = 1; i < (kHeld + 1) / 2; ++i) put_in_order(held[0], held[i]);
+  for (int i = kHeld / 2; i < kHeld - 1; ++i) put_in_order(held[i], held[kHeld - 1]);
+  if constexpr (kHeld > 3) drop_extremes<kSide, kHeld - 1>(w, held, sum);
+}
+
+/// The median of a small flat window, in registers. False if the window may have a gap.
+template <int kSide, class W, class V>
+SOUNDER_SHARED bool select_median(const W& w, V* out) {
+  constexpr int kHeld = kSide * kSide / 2 + 2;
+  V held[kHeld];
+  V sum{};
+  for (int place = 0; place < kHeld - 1; ++place) {
+    held[place + 1] = w(0, place % kSide - kSide / 2, place / kSide - kSide / 2, 0);
+    sum += held[place + 1];
+  }
+  if (any(sum != sum)) return false;
+  drop_extremes<kSide, kHeld>(w, held, sum);
+  out[0] = held[1];
+  return !any(sum != sum);
+}
+
 /// Halves the range of values that the median lies in, and tightens it to values that occur. That
 /// takes about log n passes over the window, and no room to sort in.
 template <class T, class W, class V>
 SOUNDER_SHARED void filter(const kernel::Median<T>& s, const W& w, V* out) {
+  const int square = s.reach.z == 0 && s.reach.x == s.reach.y ? 2 * s.reach.x + 1 : 0;
+  if (square == 3 ? select_median<3>(w, out) : square == 5 && select_median<5>(w, out)) return;
   V count{};
   V low = all<V>(T(INFINITY));
   V high = all<V>(T(-INFINITY));

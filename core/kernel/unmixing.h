@@ -41,14 +41,9 @@ class ActiveSet {
     return true;
   }
 
+  /// No abundance gets negative, whatever the constraint.
   SOUNDER_SHARED void solve(Constraint constraint) {
     const bool full = constraint == Constraint::full;
-    if (constraint == Constraint::none) {
-      for (int k = 0; k < count_; ++k) enter(k);
-      try_free(false);
-      accept();
-      return;
-    }
     double scale = 0;
     int nearest = 0;
     for (int k = 0; k < count_; ++k) {
@@ -195,6 +190,37 @@ struct Unmix {
     for (int k = 0; k < count; ++k) out.at(k, pixel) = static_cast<float>(set.abundance(k));
     out.at(count, pixel) = static_cast<float>(sqrt(set.squared_error(square) / band_count));
   }
+};
+
+/// The same without constraints, for which all pixels share one factorisation.
+struct UnmixFreely {
+  /// On an orthonormal basis of the endmembers.
+  Projection from;
+  /// A row for each endmember: what each direction of the basis adds to its abundance.
+  const double* shares;
+  int band_count;
+  Planes out;
+
+  template <int kLanes>
+  SOUNDER_SHARED void lanes(int first) const {
+    const int count = from.directions;
+    double error[kLanes];
+    for (int i = 0; i < kLanes; ++i) error[i] = from.square(first + i);
+    for (int k = 0; k < count; ++k) {
+      double sums[kLanes] = {};
+      for (int j = k; j < count; ++j) {
+        const double share = shares[k * count + j];
+        for (int i = 0; i < kLanes; ++i) sums[i] += share * from.along(j, first + i);
+      }
+      for (int i = 0; i < kLanes; ++i) {
+        out.at(k, first + i) = static_cast<float>(sums[i]);
+        error[i] -= from.along(k, first + i) * from.along(k, first + i);
+      }
+    }
+    for (int i = 0; i < kLanes; ++i)
+      out.at(count, first + i) = static_cast<float>(sqrt(error[i] < 0 ? 0 : error[i] / band_count));
+  }
+  SOUNDER_SHARED void operator()(int pixel) const { lanes<1>(pixel); }
 };
 
 /// The number of the most abundant endmember, from 1. Or, `with_share`, its index plus half its

@@ -1,6 +1,18 @@
 #include "core/spectral/unmixer.h"
 
 namespace sounder::spectral {
+namespace {
+
+/// Orthonormal rows, of which the first k span the first k of `rows`.
+Matrix basis_of(Matrix rows) {
+  for (int k = 0; k < rows.rows(); ++k) {
+    // The second round takes out what rounding left of similar spectra.
+    for (int round = 0; round < 2; ++round) orthonormalise(rows[k], rows, k);
+  }
+  return rows;
+}
+
+}  // namespace
 
 Projector::Projector(const Strips& strips, const Matrix& directions, std::span<const double> origin)
     : backend_(strips.session().backend()), directions_(directions.rows()) {
@@ -30,9 +42,13 @@ Unmixer::Unmixer(const Strips& strips, const Matrix& endmembers, Constraint cons
       gram_(endmembers * endmembers.transposed()),
       constraint_(constraint),
       lift_(constraint == Constraint::full ? gram_.trace() / gram_.rows() : 0),
-      project_(strips, endmembers),
-      gram_there_(strips.session().backend().upload(Element::f64, std::ssize(gram_.values()),
-                                                    gram_.values().data())) {}
+      directions_(constraint == Constraint::none ? basis_of(endmembers) : endmembers),
+      project_(strips, directions_) {
+  const Matrix solver =
+      constraint == Constraint::none ? (directions_ * endmembers.transposed()).inverse() : gram_;
+  solver_ = strips.session().backend().upload(Element::f64, std::ssize(solver.values()),
+                                              solver.values().data());
+}
 
 std::optional<int> Unmixer::dependent() const {
   kernel::ActiveSet set(gram_.values().data(), gram_.rows(), lift_);
@@ -52,8 +68,11 @@ std::vector<double> Unmixer::solve(std::span<const double> spectrum) const {
 }
 
 void Unmixer::operator()(const kernel::Strip& strip, kernel::Planes out) {
-  kernels_.run(kernel::Unmix{project_(strip), data_of<double>(gram_there_), lift_, constraint_,
-                             strip.band_count, out},
+  const kernel::Projection from = project_(strip);
+  const double* solver = data_of<double>(solver_);
+  kernels_.run(constraint_ == Constraint::none
+                   ? PixelStep(kernel::UnmixFreely{from, solver, strip.band_count, out})
+                   : kernel::Unmix{from, solver, lift_, constraint_, strip.band_count, out},
                {0, strip.pixels});
 }
 

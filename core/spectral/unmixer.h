@@ -27,7 +27,7 @@ class Unmixer {
 
   /// The first endmember that is a mixture of those before it, which leaves abundances undefined.
   std::optional<int> dependent() const;
-  /// The abundances of one spectrum on the host.
+  /// The abundances of one spectrum on the host. Needs a constraint.
   std::vector<double> solve(std::span<const double> spectrum) const;
   /// As kernel::Unmix.
   void operator()(const kernel::Strip& strip, kernel::Planes out);
@@ -38,8 +38,11 @@ class Unmixer {
   Matrix gram_;
   Constraint constraint_;
   double lift_;
+  /// What spectra are projected on.
+  Matrix directions_;
   Projector project_;
-  BufferPtr gram_there_;
+  /// What turns those products into abundances.
+  BufferPtr solver_;
 };
 
 }  // namespace sounder::spectral

@@ -113,10 +113,10 @@ Volume coarse(const Volume& f) {
 }
 
 TEST_P(Language, FiltersMatchPlainLoopsAtOddSizesWithHoles) {
-  // Smaller than any window; one row; and across the borders of tiles.
-  for (const Volume& f :
-       {Volume::random(2, 3, 1, 1), Volume::random(9, 1, 2, 2), Volume::random(37, 35, 3, 3, 0.3),
-        Volume::random(261, 67, 1, 4), Volume::random(5, 19, 18, 5)}) {
+  // Smaller than any window; one row; across the borders of tiles; and with hardly a hole.
+  for (const Volume& f : {Volume::random(2, 3, 1, 1), Volume::random(9, 1, 2, 2),
+                          Volume::random(37, 35, 3, 3, 0.3), Volume::random(261, 67, 1, 4),
+                          Volume::random(5, 19, 18, 5), Volume::random(150, 21, 2, 10, 0.002)}) {
     const Volume flat = Volume::random(5, 4, 1, 6, 0);
     const Volume deep = Volume::random(3, 5, 2, 7, 0);
     const std::vector<std::pair<std::string, Volume>> cases{
