@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "core/cpu/host_buffer.h"
-#include "core/cpu/machine.h"
+#include "core/cpu/sieve.h"
 
 namespace sounder::cpu {
 namespace {
@@ -46,11 +46,34 @@ class Worker {
       if (sink.weight >= 0 && bins * 8 <= most) partials_[s].sums.resize(bins);
     }
     packed_.resize(pass.sinks.size() * 3);
+    if (pass.filter < 0 || stores_values_ || pass.program.inputs.empty()) return;
+    if (const auto& fence = plan.fence_of(pass.filter)) sieve_.emplace(pass.program, *fence);
   }
 
-  void process(const Block& block, Index first) {
-    count_ = static_cast<int>(std::min<Index>(kChunk, block.cells - first));
-    machine_.seek(block, first, count_);
+  void process(const Block& block, const tbb::blocked_range<Index>& chunks) {
+    for (Index first = chunks.begin() * kChunk; first < chunks.end() * kChunk; first += kChunk) {
+      machine_.seek(block, first, static_cast<int>(std::min<Index>(kChunk, block.cells - first)));
+      if (!sieve_) {
+        feed_sinks(block.first + first);
+        continue;
+      }
+      sieve_->add(machine_);
+      if (sieve_->waiting() >= kChunk) empty_sieve();
+    }
+    if (sieve_ && sieve_->waiting() > 0) empty_sieve();
+  }
+
+  const Partial& partial(std::size_t sink) const { return partials_[sink]; }
+
+ private:
+  void empty_sieve() {
+    sieve_->serve(machine_);
+    feed_sinks(0);
+  }
+
+  /// From the machine's chunk. Values are stored from `first` on.
+  void feed_sinks(Index first) {
+    count_ = machine_.count();
     machine_.run_to(pass_.filter + 1);
     filter_ = pass_.filter < 0 ? nullptr : static_cast<const float*>(machine_.value(pass_.filter));
     active_ = filter_ == nullptr ? count_ : simd().count_true(filter_, count_);
@@ -62,14 +85,11 @@ class Worker {
         case Kind::count: partials_[s].moments.count += active_; break;
         case Kind::moments: add_moments(s); break;
         case Kind::bins: add_bins(s); break;
-        case Kind::values: store_values(s, block.first + first); break;
+        case Kind::values: store_values(s, first); break;
       }
     }
   }
 
-  const Partial& partial(std::size_t sink) const { return partials_[sink]; }
-
- private:
   /// An instruction's values at the active cells. Sinks that share it share the packing.
   template <class T>
   const T* active(int instruction) {
@@ -131,13 +151,22 @@ class Worker {
       for (int i = 0; i < count; ++i) add(bins_[i], 1);
       return;
     }
-#pragma GCC unroll 4
-    for (int i = 0; i < count; ++i) {
-      const std::int32_t bin = bins_[i];
+    const auto raise = [&](std::int32_t bin) {
       if (++low_bytes[bin] == 0) [[unlikely]] {
         add(bin, 256);
       }
+    };
+    // A load may wait for the addresses of earlier stores, so several bins are loaded first.
+    constexpr int kBatch = 8;
+    int i = 0;
+    for (; i + kBatch <= count; i += kBatch) {
+      std::array<std::int32_t, kBatch> batch{};
+#pragma GCC unroll 8
+      for (int n = 0; n < kBatch; ++n) batch[n] = bins_[i + n];
+#pragma GCC unroll 8
+      for (const std::int32_t bin : batch) raise(bin);
     }
+    for (; i < count; ++i) raise(bins_[i]);
   }
 
   void add_weights(std::size_t s) {
@@ -159,6 +188,7 @@ class Worker {
   alignas(64) std::array<std::int32_t, kPaddedChunk> columns_{};
   alignas(64) std::array<std::int32_t, kPaddedChunk> rows_{};
   alignas(64) std::array<std::int32_t, kPaddedChunk> bins_{};
+  std::optional<Sieve> sieve_;
   const Pass& pass_;
   const std::vector<std::shared_ptr<HostBuffer>>& outputs_;
   Machine machine_;
@@ -196,7 +226,7 @@ class CpuScan final : public Scan {
     tbb::parallel_for(tbb::blocked_range<Index>(0, chunks, kChunksInTask), [&](auto range) {
       std::unique_ptr<Worker>& worker = workers_.local();
       if (!worker) worker = std::make_unique<Worker>(pass_, plan_, outputs_);
-      for (Index c = range.begin(); c < range.end(); ++c) worker->process(block, c * kChunk);
+      worker->process(block, range);
     });
   }
 

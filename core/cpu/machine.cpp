@@ -53,6 +53,31 @@ Plan::Plan(const Pass& pass) : program_(pass.program) {
       lassos_.emplace_back(std::in_place_type<LassoTables<T>>, program_.polygons[instruction.slot]);
     });
   }
+  for (const Instruction& instruction : instructions) fences_.push_back(find_fence(instruction));
+}
+
+std::optional<Fence> Plan::find_fence(const Instruction& own) const {
+  const int a = own.operands[0];
+  const int b = own.operands[1];
+  if (own.kind == Kind::lasso) {
+    const auto bounds = [&](const auto& tables) {
+      const auto& lasso = tables.lasso;
+      return Fence{
+          a, b, {lasso.columns.low, lasso.columns.high}, {lasso.rows.low, lasso.rows.high}};
+    };
+    return std::visit(bounds, lassos_[own.slot]);
+  }
+  const auto is = [&](Op op) { return own.kind == Kind::operation && own.op == op; };
+  if (own.kind == Kind::cast || is(Op::is_true)) return fences_[a];
+  if (is(Op::logical_and)) return fences_[a] ? fences_[a] : fences_[b];
+  if (!is(Op::logical_or) || !fences_[a] || !fences_[b]) return std::nullopt;
+  const Fence& first = *fences_[a];
+  const Fence& second = *fences_[b];
+  if (first.x != second.x || first.y != second.y) return std::nullopt;
+  const auto hull = [](Interval p, Interval q) {
+    return Interval{std::min(p.low, q.low), std::max(p.high, q.high)};
+  };
+  return Fence{first.x, first.y, hull(first.across, second.across), hull(first.up, second.up)};
 }
 
 Machine::Machine(const Plan& plan) : plan_(plan), registers_(plan.register_count_) {
@@ -75,20 +100,25 @@ void Machine::seek(const Block& block, Index first, int count) {
   next_ = 0;
 }
 
-void Machine::run_to(int end) {
+void Machine::seek(std::span<const void* const> inputs, int count) {
+  block_ = nullptr;
+  packed_ = inputs;
+  count_ = count;
+  next_ = 0;
+}
+
+void Machine::run_to(int end, bool prefetching) {
   const auto& instructions = plan_.program_.instructions;
   for (; next_ < end; ++next_) {
-    prefetch(next_, static_cast<int>(instructions.size()));
+    if (prefetching) prefetch(next_, static_cast<int>(instructions.size()));
     with_type(instructions[next_].precision, [&]<class T>(T) { execute<T>(next_); });
   }
 }
 
-/// Most instructions touch no memory beyond the cache. Asking for a share of a coming chunk before
-/// each keeps the memory busy meanwhile.
 void Machine::prefetch(int part, int parts) const {
   constexpr int kLine = 64;
   const Index ahead = first_ + Index{2} * kChunk;
-  if (ahead + kChunk > block_->cells) return;
+  if (block_ == nullptr || ahead + kChunk > block_->cells) return;
   for (std::size_t i = 0; i < input_sizes_.size(); ++i) {
     if (!block_->inputs[i].dense) continue;
     const char* chunk = static_cast<const char*>(block_->inputs[i].data) + ahead * input_sizes_[i];
@@ -107,7 +137,7 @@ void Machine::execute(int at) {
   };
   switch (instruction.kind) {
     case Kind::scalar: break;
-    case Kind::input: values_[at] = gather(block_->inputs[instruction.slot], out); break;
+    case Kind::input: values_[at] = input(instruction.slot, out); break;
     case Kind::cast: {
       using From = std::conditional_t<sizeof(T) == 4, double, float>;
       simd().of<From>().cast(static_cast<const From*>(values_[instruction.operands[0]]), out);
@@ -132,12 +162,14 @@ void Machine::execute(int at) {
 }
 
 template <class T>
-const T* Machine::gather(const kernel::Addressing& input, T* out) const {
+const T* Machine::input(int slot, T* room) const {
+  if (block_ == nullptr) return static_cast<const T*>(packed_[slot]);
+  const kernel::Addressing& input = block_->inputs[slot];
   const T* data = static_cast<const T*>(input.data);
   if (input.dense && count_ == kChunk) return data + first_;
   if (input.term_count == 0) {
-    std::fill_n(out, count_, *data);
-    return out;
+    std::fill_n(room, count_, *data);
+    return room;
   }
   // The fastest term gives runs that repeat one element, or that advance evenly.
   const kernel::Addressing::Term& term = input.terms[0];
@@ -148,15 +180,18 @@ const T* Machine::gather(const kernel::Addressing& input, T* out) const {
     const int run = static_cast<int>(std::min<Index>(count_ - done, length - cell % length));
     const T* from = data + input.offset(cell);
     if (repeats) {
-      std::fill_n(out + done, run, *from);
+      std::fill_n(room + done, run, *from);
     } else if (term.stride == 1) {
-      std::copy_n(from, run, out + done);
+      std::copy_n(from, run, room + done);
     } else {
-      for (int i = 0; i < run; ++i) out[done + i] = from[Index{i} * term.stride];
+      for (int i = 0; i < run; ++i) room[done + i] = from[Index{i} * term.stride];
     }
     done += run;
   }
-  return out;
+  return room;
 }
+
+template const float* Machine::input(int, float*) const;
+template const double* Machine::input(int, double*) const;
 
 }  // namespace sounder::cpu

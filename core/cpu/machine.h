@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <variant>
 
 #include "core/compute/pass.h"
@@ -7,10 +8,21 @@
 
 namespace sounder::cpu {
 
+/// Bounds on two instructions' values, beyond which a condition is never true.
+struct Fence {
+  int x;
+  int y;
+  Interval across;
+  Interval up;
+};
+
 /// What the threads of a pass share: where each instruction puts its chunk, and the lassos.
 class Plan {
  public:
   explicit Plan(const Pass& pass);
+
+  /// The fence that its lassos put round an instruction, if they do.
+  const std::optional<Fence>& fence_of(int instruction) const { return fences_[instruction]; }
 
  private:
   friend class Machine;
@@ -25,10 +37,14 @@ class Plan {
     kernel::Lasso<T> lasso;
   };
 
+  /// From those of its operands.
+  std::optional<Fence> find_fence(const Instruction& own) const;
+
   const Program& program_;
   std::vector<int> registers_;  // by instruction
   int register_count_ = 0;
   std::vector<std::variant<LassoTables<float>, LassoTables<double>>> lassos_;
+  std::vector<std::optional<Fence>> fences_;  // by instruction
 };
 
 /// Runs a program on one chunk of cells at a time. Each thread has its own.
@@ -42,23 +58,31 @@ class Machine {
 
   /// Turns to the `count` cells of `block` from `first` on.
   void seek(const Block& block, Index first, int count);
+  /// Turns to cells whose inputs lie side by side, with room for a whole chunk.
+  void seek(std::span<const void* const> inputs, int count);
+  int count() const { return count_; }
   /// Runs the instructions before `end` that haven't run on this chunk.
-  void run_to(int end);
+  void run_to(int end, bool prefetching = true);
+  /// Most work touches no memory beyond the cache. Asking for a share of a coming chunk before
+  /// each piece of it keeps the memory busy meanwhile.
+  void prefetch(int part, int parts) const;
+  /// An input's chunk: where it lies, or else gathered in `room`.
+  template <class T>
+  const T* input(int slot, T* room) const;
   /// The chunk of an instruction that has run, and that a sink or the filter uses.
   const void* value(int instruction) const { return values_[instruction]; }
 
  private:
   template <class T>
   void execute(int at);
-  template <class T>
-  const T* gather(const kernel::Addressing& input, T* out) const;
-  void prefetch(int part, int parts) const;
 
   const Plan& plan_;
   std::vector<Register> registers_;
   std::vector<const void*> values_;
   std::vector<int> input_sizes_;
+  /// If null, the inputs are `packed_`.
   const Block* block_ = nullptr;
+  std::span<const void* const> packed_;
   Index first_ = 0;
   int count_ = 0;
   int next_ = 0;

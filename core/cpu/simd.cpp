@@ -50,14 +50,29 @@ HWY_INLINE auto load_as(D d, const T* values) {
 }
 
 template <class T>
-void pack(const T* values, const float* conditions, T* HWY_RESTRICT out) {
+void within(Interval across, Interval up, const T* x, const T* y, float* HWY_RESTRICT out) {
+  const auto left = static_cast<T>(across.low);
+  const auto right = static_cast<T>(across.high);
+  const auto bottom = static_cast<T>(up.low);
+  const auto top = static_cast<T>(up.high);
+  for (int i = 0; i < kChunk; ++i) {
+    const T a = x[i];
+    const T b = y[i];
+    out[i] = a >= left && a <= right && b >= bottom && b <= top ? 1 : 0;
+  }
+}
+
+template <class T>
+int pack(const T* values, const float* conditions, T* HWY_RESTRICT out) {
   const hn::CappedTag<T, 16> d;
+  std::size_t packed = 0;
   for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
     const auto kept = hn::Eq(load_as(d, conditions + i), hn::Set(d, 1));
     // Compressing in a register first is much faster than a compressing store on AMD.
-    hn::StoreU(hn::Compress(hn::LoadU(d, values + i), kept), d, out);
-    out += hn::CountTrue(d, kept);
+    hn::StoreU(hn::Compress(hn::LoadU(d, values + i), kept), d, out + packed);
+    packed += hn::CountTrue(d, kept);
   }
+  return static_cast<int>(packed);
 }
 
 int count_true(const float* conditions, int count) {
@@ -85,61 +100,38 @@ int pack_bins(const int32_t* columns, const int32_t* rows, int column_count, int
   return packed;
 }
 
-/// The cells of a chunk that lie in a lasso's bounding box, packed.
-template <class T>
-struct Near {
-  HWY_INLINE Near(const kernel::Lasso<T>& lasso, const T* all_x, const T* all_y) {
-    const hn::CappedTag<T, 16> d;
-    const hn::RebindToSigned<decltype(d)> whole;
-    const auto left = hn::Set(d, lasso.columns.low);
-    const auto right = hn::Set(d, lasso.columns.high);
-    const auto bottom = hn::Set(d, lasso.rows.low);
-    const auto top = hn::Set(d, lasso.rows.high);
-    auto position = hn::Iota(whole, 0);
-    int found = 0;
-    for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
-      const auto a = hn::LoadU(d, all_x + i);
-      const auto b = hn::LoadU(d, all_y + i);
-      const auto kept = hn::And(hn::And(hn::Ge(a, left), hn::Le(a, right)),
-                                hn::And(hn::Ge(b, bottom), hn::Le(b, top)));
-      hn::StoreU(hn::Compress(a, kept), d, x + found);
-      hn::StoreU(hn::Compress(b, kept), d, y + found);
-      hn::StoreU(hn::Compress(position, hn::RebindMask(whole, kept)), whole, positions + found);
-      found += static_cast<int>(hn::CountTrue(d, kept));
-      position = hn::Add(position, hn::Set(whole, hn::Lanes(d)));
-    }
-    std::fill_n(x + found, 16, T(0));
-    std::fill_n(y + found, 16, T(0));
-    count = found;
-  }
-
-  HWY_ALIGN T x[kPaddedChunk];
-  HWY_ALIGN T y[kPaddedChunk];
-  HWY_ALIGN hwy::MakeSigned<T> positions[kPaddedChunk];
-  int count;
-};
-
+/// In several loops, so that all but the look-up and the few cells on the boundary are vectors.
 template <class T>
 void inside(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* HWY_RESTRICT out) {
-  const Near<T> near(lasso, x, y);
+  using kernel::Tile;
   HWY_ALIGN int32_t columns[kChunk];
   HWY_ALIGN int32_t rows[kChunk];
-  bin(lasso.columns, near.x, near.count, columns);
-  bin(lasso.rows, near.y, near.count, rows);
-  std::fill_n(out, kChunk, T(0));
-  // Boundary cells are set aside without a branch, which would be mispredicted.
-  constexpr T kAnswers[] = {0, 1, 0};
-  const kernel::Tile* tiles = lasso.tiles;
-  int32_t undecided[kChunk];
-  int count = 0;
-  for (int n = 0; n < near.count; ++n) {
-    const kernel::Tile tile = tiles[rows[n] * kernel::kLassoTiles + columns[n]];
-    out[near.positions[n]] = kAnswers[static_cast<int>(tile)];
-    undecided[count] = n;
-    count += tile == kernel::Tile::boundary ? 1 : 0;
+  HWY_ALIGN int32_t tiles[kChunk];
+  bin(lasso.columns, x, kChunk, columns);
+  bin(lasso.rows, y, kChunk, rows);
+  for (int i = 0; i < kChunk; ++i)
+    tiles[i] = std::max(rows[i] * kernel::kLassoTiles + columns[i], 0);
+  const Tile* table = lasso.tiles;
+#pragma GCC unroll 8
+  for (int32_t& tile : tiles) tile = static_cast<int32_t>(table[tile]);
+  for (int i = 0; i < kChunk; ++i) {
+    const int32_t tile = tiles[i];
+    tiles[i] = (columns[i] | rows[i]) < 0 ? static_cast<int32_t>(Tile::outside) : tile;
+    out[i] = tiles[i] == static_cast<int32_t>(Tile::inside) ? 1 : 0;
   }
-  for (const int n : std::span(undecided, count))
-    out[near.positions[n]] = lasso.crosses_oddly(near.x[n], near.y[n], rows[n]) ? 1 : 0;
+
+  const hn::CappedTag<int32_t, 16> d;
+  HWY_ALIGN int32_t undecided[kPaddedChunk];
+  std::size_t count = 0;
+  const auto lanes = hn::Iota(d, 0);
+  for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
+    const auto on_boundary =
+        hn::Eq(hn::Load(d, tiles + i), hn::Set(d, static_cast<int32_t>(Tile::boundary)));
+    hn::StoreU(hn::Compress(hn::Add(lanes, hn::Set(d, i)), on_boundary), d, undecided + count);
+    count += hn::CountTrue(d, on_boundary);
+  }
+  for (const int i : std::span(undecided, count))
+    out[i] = lasso.crosses_oddly(x[i], y[i], rows[i]) ? 1 : 0;
 }
 
 template <bool kWeighted, class T>
@@ -210,6 +202,7 @@ Simd<T> loops(std::index_sequence<ops...> /*all*/) {
   return {{elementwise<kernel::Op(ops), T>...},
           cast<T>,
           inside<T>,
+          within<T>,
           pack<T>,
           bin<T>,
           moments<T>,

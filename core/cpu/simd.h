@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/compute/request.h"
 #include "core/kernel/lasso.h"
 #include "core/kernel/moments.h"
 #include "core/kernel/ops.h"
@@ -24,8 +25,10 @@ struct Simd {
   /// To the other precision.
   void (*cast)(const T* values, void* out);
   void (*inside)(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* out);
-  /// Packs the values whose condition is 1.
-  void (*pack)(const T* values, const float* conditions, T* out);
+  /// 1 within the bounds, which T holds exactly, and else 0.
+  void (*within)(Interval across, Interval up, const T* x, const T* y, float* out);
+  /// Packs the values whose condition is 1, and returns how many.
+  int (*pack)(const T* values, const float* conditions, T* out);
   /// Each value's bin, or -1.
   void (*bin)(const kernel::BinScale<T>& scale, const T* values, int count, std::int32_t* out);
   /// `weights` may be null.

@@ -78,6 +78,9 @@ TEST_P(BackendTest, FiltersThatHoldLassosKeepJustTheirCells) {
         [](bool in_a, bool in_b, float) { return in_a && !in_b; });
   check(operation(Op::logical_or, {b, low}),
         [](bool, bool in_b, float own) { return in_b || own < 0.25F; });
+  check(operation(Op::logical_or, {a, b}),
+        [](bool in_a, bool in_b, float) { return in_a || in_b; });
+  check(both(low, b), [](bool, bool in_b, float own) { return in_b && own < 0.25F; });
   check(is_equal(a + b, constant(1)), [](bool in_a, bool in_b, float) { return in_a != in_b; });
   check(unary(Op::logical_not, unary(Op::is_missing, only_where(a, x))),
         [](bool in_a, bool, float) { return in_a; });
