@@ -20,6 +20,19 @@ struct Strip {
 
   SOUNDER_SHARED const float* band(int b) const { return values + U64(bands[b]) * pixels; }
 
+  /// Some pixels of a band, for a loop over the bands. That is too few for a CPU to notice the
+  /// order, so it is told of those that come soon.
+  template <int kLanes>
+  SOUNDER_SHARED const float* piece(int b, int first) const {
+#ifndef __CUDA_ARCH__
+    constexpr int kAhead = 4;
+    constexpr int kLine = 16;
+    for (int i = 0; i + kLine <= kLanes && b + kAhead < band_count; i += kLine)
+      __builtin_prefetch(band(b + kAhead) + first + i, 0, 2);
+#endif
+    return band(b) + first;
+  }
+
   /// What a pixel adds to the products of bands: its value, or its difference from its right
   /// neighbour. Band `band_count` is a constant 1, whose products are the sums and the count.
   SOUNDER_SHARED double factor(int b, int pixel, bool differences) const {
@@ -69,7 +82,7 @@ struct Screen {
     float low[kLanes] = {};
     float high[kLanes] = {};
     for (int b = 0; b < strip.band_count; ++b) {
-      const float* values = strip.band(b) + first;
+      const float* values = strip.piece<kLanes>(b, first);
       for (int i = 0; i < kLanes; ++i) {
         sum[i] += values[i];
         low[i] = values[i] < low[i] ? values[i] : low[i];
@@ -101,7 +114,7 @@ struct Project {
                           double (&square)[kLanes]) const {
     double values[kBands][kLanes];
     for (int j = 0; j < kBands; ++j) {
-      const float* own = strip.band(b + j) + first;
+      const float* own = strip.piece<kLanes>(b + j, first);
       for (int i = 0; i < kLanes; ++i) {
         values[j][i] = own[i];
         square[i] += values[j][i] * values[j][i];

@@ -24,6 +24,27 @@ Task<Result> floats_of(Session& session, Cells cells, Expr values) {
   co_return result;
 }
 
+/// A strip's floats, and what keeps them.
+struct Held {
+  std::shared_ptr<const void> owner;
+  const float* values;
+};
+
+/// In place, if they are a field's own and lie in that order.
+Task<Held> values_in(Session& session, Cube part) {
+  const FieldPtr field = part.values->kind == Node::Kind::field ? part.values->field : nullptr;
+  const Grid& grid = part.cells.grid;
+  const Box& box = part.cells.box;
+  if (field && !part.cells.filter && !field->is_computed() &&
+      field->precision() == Precision::f32) {
+    const auto resident = co_await session.resident(field, footprint(*field, grid, box));
+    const kernel::Addressing found = resident->address(grid, box);
+    if (found.dense) co_return Held{resident, static_cast<const float*>(found.data)};
+  }
+  const Result copy = co_await floats_of(session, part.cells, part.values);
+  co_return Held{copy.buffer, data_of<float>(copy.buffer)};
+}
+
 void merge(std::vector<kernel::BandSums>& all, const std::vector<kernel::BandSums>& part) {
   for (std::size_t i = 0; i < part.size(); ++i) all[i].merge(part[i]);
 }
@@ -130,9 +151,9 @@ Task<bool> Strips::for_each(Visit visit, bool sparse) const {
       mask = co_await floats_of(*session_, *part.selection, constant(0));
       if (sparse && mask.moments.count == 0) continue;
     }
-    const Result values = co_await floats_of(*session_, part.cells, part.values);
+    const Held held = co_await values_in(*session_, part);
     const BufferPtr usable = session_->backend().allocate(Element::f32, part.pixels());
-    const kernel::Strip strip{data_of<float>(values.buffer),
+    const kernel::Strip strip{held.values,
                               static_cast<int>(width),
                               static_cast<int>(part.pixels()),
                               data_of<int>(planes_),

@@ -19,12 +19,13 @@ class Trial {
  public:
   explicit Trial(const Target& target)
       : floor(memory_floor(target, 4.0 * static_cast<double>(image.values.size()))),
-        engine({target.backend}) {}
+        engine({target.backend}),
+        strip_cells_(target.backend()->block_cells()) {}
 
   /// The same values under a new identity, so that nothing but their blocks is found in the cache.
   Cube fresh_cube() {
     Cube cube = cube_;
-    cube.cells.filter = constant(++trials_);
+    cube.strip_cells = strip_cells_ + ++trials_;
     return cube;
   }
 
@@ -41,6 +42,7 @@ class Trial {
 
  private:
   Cube cube_ = image.cube();
+  Index strip_cells_;
   int trials_ = 0;
 };
 
