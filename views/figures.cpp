@@ -1,7 +1,6 @@
 #include "views/figures.h"
 
 #include "core/base/error.h"
-#include "core/state/defaults.h"
 
 namespace sounder {
 

@@ -6,7 +6,6 @@
 #include <QVBoxLayout>
 
 #include "core/state/change.h"
-#include "core/state/defaults.h"
 
 namespace sounder {
 namespace {
@@ -72,7 +71,7 @@ void add_change_panel(MainWindow& window, QMenu& menu) {
       if (variable.empty() && slice != nullptr && fits_data(*slice, *document.opened())) {
         variable = slice->variable;
       }
-      if (variable.empty()) variable = default_slice(*document.opened()).variable;
+      if (variable.empty()) variable = SliceState::initial(*document.opened()).variable;
       bench.apply(commands::look_for_change(settings));
     });
     bench.observe(action, [&bench, action] {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/call.h"
 #include "app/cli/figure.h"
@@ -70,9 +70,133 @@ class ViewOptions {
   std::set<std::string> taken_;
 };
 
+ViewState slice(ViewOptions& options, const Document& document) {
+  SliceState state = SliceState::initial(*document.data);
+  const auto variable = options.take("--var");
+  state.variable = variable.value_or(state.variable);
+  options.take("--plane", state.plane, {"xy", "xz", "yz"});
+  const bool band_chosen = std::any_of(
+      document.cuts.begin(), document.cuts.end(),
+      [&](const auto& cut) { return document.data->find_axis(cut.first)->role == Role::band; });
+  if (variable || band_chosen || state.plane != SliceState::Plane::xy) state.composite = false;
+  if (const auto rgb = options.take("--rgb")) {
+    std::copy_n(parse_fields("--rgb", *rgb, 3).begin(), 3, state.channels.begin());
+    state.composite = true;
+  }
+  options.take("--projection", state.map,
+               {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
+  state.coastlines = !options.take("--no-coastlines");
+  state.graticule = !options.take("--no-graticule");
+  state.equalized = options.take("--equalize").has_value();
+  options.take(state.scale);
+  return state;
+}
+
+ViewState scatter(ViewOptions& options, const Document& document) {
+  ScatterState state = ScatterState::initial(*document.data);
+  options.take("--x", state.x);
+  options.take("--y", state.y);
+  options.take("--color", state.color);
+  options.take(state.scale());
+  return state;
+}
+
+ViewState histogram_from(HistogramState state, ViewOptions& options) {
+  options.take("--x", state.x);
+  options.take("--y", state.y);
+  options.take("--weight", state.weight);
+  if (const auto bins = options.take("--bins")) {
+    std::tie(state.x_bins, state.y_bins) = parse_bins("--bins", *bins, HistogramState::kMostBins);
+  }
+  options.take(state.scale);
+  return state;
+}
+
+ViewState histogram(ViewOptions& options, const Document& document) {
+  return histogram_from(HistogramState::initial(*document.data), options);
+}
+
+ViewState temperature_salinity(ViewOptions& options, const Document& document) {
+  std::optional<HistogramState> state = temperature_salinity_diagram(*document.data);
+  if (!state && !(options.take("--x") && options.take("--y"))) {
+    throw UsageError("no salinity and temperature were recognised; name them with --x and --y");
+  }
+  return histogram_from(state.value_or(HistogramState{.weight = "volume", .isopycnals = true}),
+                        options);
+}
+
+ViewState profile(ViewOptions& options, const Document& document) {
+  ProfileState state{SliceState::initial(*document.data).variable};
+  options.take("--var", state.variable);
+  options.take("--along", state.along);
+  return state;
+}
+
+ViewState isosurface(ViewOptions& options, const Document& document) {
+  IsosurfaceState state = IsosurfaceState::initial(*document.data);
+  if (const auto variable = options.take("--var")) state = {*variable};
+  options.take("--level", state.level);
+  options.take("--color", state.color);
+  options.take(state.scale);
+  options.take(state.framing);
+  state.floor = !options.take("--no-floor");
+  return state;
+}
+
+ViewState volume(ViewOptions& options, const Document& document) {
+  VolumeState state = VolumeState::initial(*document.data);
+  options.take("--var", state.variable);
+  if (const auto opacities = options.take("--opacity")) state.stops = parse_opacities(*opacities);
+  options.take("--selections", state.selections, {"lit", "alone"});
+  options.take(state.scale);
+  options.take(state.framing);
+  return state;
+}
+
+ViewState spectra(ViewOptions& options, const Document& document) {
+  SpectraState state;
+  options.take("--scaling", state.scaling, {"values", "mean", "continuum"});
+  options.take("--library");
+  options.take("--spectrum");
+  if (spectral_variable(document)) options.take("--var");
+  return state;
+}
+
+ViewState correlation(ViewOptions& options, const Document& /*document*/) {
+  CorrelationState state;
+  if (const auto names = options.take("--vars")) state.variables = parse_fields("--vars", *names);
+  options.take("--method", state.method, {"pearson", "spearman"});
+  options.take("--order", state.order, {"listed", "clustered"});
+  options.take("--weight", state.weight);
+  if (options.take("--color-range")) state.scale.range = ColorScale::Range::shown;
+  options.take(state.scale);
+  return state;
+}
+
+struct Drawable {
+  const char* name;
+  ViewState (*make)(ViewOptions&, const Document&);
+};
+
+constexpr std::array kDrawables{Drawable{"slice", slice},
+                                Drawable{"scatter", scatter},
+                                Drawable{"hist2d", histogram},
+                                Drawable{"ts", temperature_salinity},
+                                Drawable{"profile", profile},
+                                Drawable{"iso", isosurface},
+                                Drawable{"volume", volume},
+                                Drawable{"spectra", spectra},
+                                Drawable{"correlation", correlation}};
+
+std::vector<std::string> view_names() {
+  std::vector<std::string> names;
+  for (const Drawable& own : kDrawables) names.emplace_back(own.name);
+  return names;
+}
+
 std::vector<Option> view_options() {
   return {
-      {"--view", "slice|scatter|hist2d|ts|profile|iso|volume|spectra|correlation",
+      {"--view", fmt::format("{}", fmt::join(view_names(), "|")),
        "What to draw, or several between commas as panels; ts is a temperature-salinity diagram"},
       {"--var", "V", "slice, profile, iso, volume, spectra: a variable or an expression"},
       {"--x", "X", "scatter, hist2d, ts: the horizontal field"},
@@ -108,123 +232,16 @@ std::vector<Option> view_options() {
        "What the colours span; percentile leaves out 2% at each end"}};
 }
 
-ViewState slice(ViewOptions& options, const Document& document) {
-  SliceState state = default_slice(*document.data);
-  const auto variable = options.take("--var");
-  state.variable = variable.value_or(state.variable);
-  options.take("--plane", state.plane, {"xy", "xz", "yz"});
-  const bool band_chosen = std::any_of(
-      document.cuts.begin(), document.cuts.end(),
-      [&](const auto& cut) { return document.data->find_axis(cut.first)->role == Role::band; });
-  if (variable || band_chosen || state.plane != SliceState::Plane::xy) state.composite = false;
-  if (const auto rgb = options.take("--rgb")) {
-    std::copy_n(parse_fields("--rgb", *rgb, 3).begin(), 3, state.channels.begin());
-    state.composite = true;
-  }
-  options.take("--projection", state.map,
-               {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
-  state.coastlines = !options.take("--no-coastlines");
-  state.graticule = !options.take("--no-graticule");
-  state.equalized = options.take("--equalize").has_value();
-  options.take(state.scale);
-  return state;
-}
-
-ViewState scatter(ViewOptions& options, const Document& document) {
-  ScatterState state = default_scatter(*document.data);
-  options.take("--x", state.x);
-  options.take("--y", state.y);
-  options.take("--color", state.color);
-  options.take(state.scale());
-  return state;
-}
-
-ViewState histogram_from(HistogramState state, ViewOptions& options) {
-  options.take("--x", state.x);
-  options.take("--y", state.y);
-  options.take("--weight", state.weight);
-  if (const auto bins = options.take("--bins")) {
-    std::tie(state.x_bins, state.y_bins) = parse_bins("--bins", *bins, HistogramState::kMostBins);
-  }
-  options.take(state.scale);
-  return state;
-}
-
-ViewState histogram(ViewOptions& options, const Document& document) {
-  return histogram_from(default_histogram(*document.data), options);
-}
-
-ViewState temperature_salinity(ViewOptions& options, const Document& document) {
-  std::optional<HistogramState> state = temperature_salinity_diagram(*document.data);
-  if (!state && !(options.take("--x") && options.take("--y"))) {
-    throw UsageError("no salinity and temperature were recognised; name them with --x and --y");
-  }
-  return histogram_from(state.value_or(HistogramState{.weight = "volume", .isopycnals = true}),
-                        options);
-}
-
-ViewState profile(ViewOptions& options, const Document& document) {
-  ProfileState state{default_slice(*document.data).variable};
-  options.take("--var", state.variable);
-  options.take("--along", state.along);
-  return state;
-}
-
-ViewState isosurface(ViewOptions& options, const Document& document) {
-  IsosurfaceState state = default_isosurface(*document.data);
-  if (const auto variable = options.take("--var")) state = {*variable};
-  options.take("--level", state.level);
-  options.take("--color", state.color);
-  options.take(state.scale);
-  options.take(state.framing);
-  state.floor = !options.take("--no-floor");
-  return state;
-}
-
-ViewState volume(ViewOptions& options, const Document& document) {
-  VolumeState state = default_volume(*document.data);
-  options.take("--var", state.variable);
-  if (const auto opacities = options.take("--opacity")) state.stops = parse_opacities(*opacities);
-  options.take("--selections", state.selections, {"lit", "alone"});
-  options.take(state.scale);
-  options.take(state.framing);
-  return state;
-}
-
-ViewState spectra(ViewOptions& options, const Document& document) {
-  SpectraState state;
-  options.take("--scaling", state.scaling, {"values", "mean", "continuum"});
-  options.take("--library");
-  options.take("--spectrum");
-  if (spectral_variable(document)) options.take("--var");
-  return state;
-}
-
-ViewState correlation(ViewOptions& options, const Document& /*document*/) {
-  CorrelationState state;
-  if (const auto names = options.take("--vars")) state.variables = parse_fields("--vars", *names);
-  options.take("--method", state.method, {"pearson", "spearman"});
-  options.take("--order", state.order, {"listed", "clustered"});
-  options.take("--weight", state.weight);
-  if (options.take("--color-range")) state.scale.range = ColorScale::Range::shown;
-  options.take(state.scale);
-  return state;
-}
-
 void add_views(const Arguments& arguments, ViewOptions& options, Document& document) {
-  constexpr std::array kViews{slice,      scatter, histogram, temperature_salinity, profile,
-                              isosurface, volume,  spectra,   correlation};
   const std::string text = options.take("--view").value_or("slice");
   const std::vector<std::string_view> kinds = split(text, ',');
   options.take("--endmembers");
   add_spectra_to_draw(document, arguments, std::ranges::count(kinds, "spectra") > 0);
   document.views.clear();
   for (const std::string_view kind : kinds) {
-    const auto make_state = kViews.at(parse_choice("--view", std::string(kind),
-                                                   {"slice", "scatter", "hist2d", "ts", "profile",
-                                                    "iso", "volume", "spectra", "correlation"}));
+    const Drawable& own = kDrawables.at(parse_choice("--view", std::string(kind), view_names()));
     const int id = static_cast<int>(document.views.size()) + 1;
-    document.views.push_back({id, make_state(options, document)});
+    document.views.push_back({id, own.make(options, document)});
     if (arguments.has("--camera"))
       document.navigation.orbits[id] = parse_orbit(arguments.get("--camera"));
   }

@@ -11,7 +11,6 @@
 
 #include "app/figure/figure_dialog.h"
 #include "app/window/main_window.h"
-#include "core/state/defaults.h"
 #include "views/plate/axis_ranges.h"
 #include "views/plate/paper.h"
 #include "views/widget/figure_widget.h"

@@ -17,7 +17,6 @@
 #include "app/filters/preview.h"
 #include "app/filters/recipes.h"
 #include "core/lang/lexer.h"
-#include "core/state/defaults.h"
 #include "core/state/formulas.h"
 #include "core/state/program.h"
 #include "views/widget/controls.h"
@@ -30,7 +29,7 @@ View plain_slice(const Document& document) {
   for (const View& view : document.views) {
     if (std::holds_alternative<SliceState>(view.state) && block_of(view.state) == 0) return view;
   }
-  return {0, default_slice(*document.data)};
+  return {0, SliceState::initial(*document.data)};
 }
 
 QLabel* note(const QString& text) {

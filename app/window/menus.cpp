@@ -82,20 +82,14 @@ class Menus : public MenuMaker {
   void view() {
     QMenu* menu = window.menuBar()->addMenu("&View");
     Workbench& own = bench;
-    const auto offer = [&](const QString& text, auto make_state) {
-      return needing_data(add(menu, text, nullptr, {}, [&own, make_state] {
-        own.apply(commands::add_view(make_state(*own.document().data)));
+    for (const ViewState& blank : blank_states()) {
+      needing_data(add(menu, kind_of(blank).menu_entry, nullptr, {}, [&own, blank] {
+        const auto initial = [&]<class State>(const State&) -> ViewState {
+          return State::initial(*own.document().data);
+        };
+        own.apply(commands::add_view(std::visit(initial, blank)));
       }));
-    };
-    offer("New &Slice", default_slice);
-    offer("New S&catter Plot", default_scatter);
-    offer("New &Histogram", default_histogram);
-    offer("New &Profile", [](const Dataset&) { return ProfileState(); });
-    offer("New &Isosurface", default_isosurface);
-    offer("New &Volume", default_volume);
-    offer("New Spect&ra View", [](const Dataset&) { return SpectraState(); });
-    offer("New C&orrelation Heatmap", [](const Dataset&) { return CorrelationState(); });
-    offer("New Time–Fre&quency View", default_lags);
+    }
     QAction* diagram = add(menu, "New &Temperature–Salinity Diagram", nullptr, {}, [&own] {
       own.apply(commands::add_view(temperature_salinity_diagram(*own.document().data).value()));
     });

@@ -9,7 +9,6 @@
 #include "app/window/panels.h"
 #include "core/base/error.h"
 #include "core/lang/parser.h"
-#include "core/state/defaults.h"
 #include "views/slice/plane.h"
 #include "views/widget/controls.h"
 #include "views/widget/icons.h"

@@ -8,15 +8,18 @@
 namespace sounder {
 namespace {
 
-template <class... States>
+template <class State>
 bool is(const View& view) {
-  return (std::holds_alternative<States>(view.state) || ...);
+  return std::holds_alternative<State>(view.state);
 }
 
-bool is_solid(const View& view) { return is<IsosurfaceState, VolumeState>(view); }
+bool is_solid(const View& view) { return kind_of(view.state).shape == ViewKind::Shape::box; }
 
 /// Rows of names, or one plot above another, would be illegible in a tile.
-bool needs_height(const View& view) { return is<CorrelationState, LagState>(view); }
+bool needs_height(const View& view) {
+  const ViewKind::Shape shape = kind_of(view.state).shape;
+  return shape == ViewKind::Shape::square || shape == ViewKind::Shape::stack;
+}
 
 }  // namespace
 

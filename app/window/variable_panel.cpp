@@ -6,7 +6,6 @@
 
 #include "app/window/panels.h"
 #include "core/state/commands.h"
-#include "core/state/defaults.h"
 #include "core/state/formulas.h"
 #include "core/state/planes.h"
 #include "core/state/program.h"
@@ -104,7 +103,7 @@ class VariablePanel final : public QWidget {
                    [&](ProfileState& profile) { profile.variable = field->name(); });
       return;
     }
-    change_first(default_slice(*listed_), [&](SliceState& slice) {
+    change_first(SliceState::initial(*listed_), [&](SliceState& slice) {
       slice.variable = field->name();
       slice.composite = false;
       if (slice.scale.range == ColorScale::Range::typed)
@@ -136,16 +135,16 @@ class VariablePanel final : public QWidget {
           state.level.reset();
         });
       });
-      offer(*menu, "Isosurface Colour", default_isosurface(*listed_), &IsosurfaceState::color,
+      offer(*menu, "Isosurface Colour", IsosurfaceState::initial(*listed_), &IsosurfaceState::color,
             field->name());
     }
     menu->addSeparator();
-    const ScatterState scatter = default_scatter(*listed_);
+    const ScatterState scatter = ScatterState::initial(*listed_);
     offer(*menu, "Scatter X", scatter, &ScatterState::x, field->name());
     offer(*menu, "Scatter Y", scatter, &ScatterState::y, field->name());
     offer(*menu, "Scatter Colour", scatter, &ScatterState::color, field->name());
     menu->addSeparator();
-    const HistogramState histogram = default_histogram(*listed_);
+    const HistogramState histogram = HistogramState::initial(*listed_);
     offer(*menu, "Histogram X", histogram, &HistogramState::x, field->name());
     offer(*menu, "Histogram Y", histogram, &HistogramState::y, field->name());
     for (const Formula& formula : bench_.document().formulas) {

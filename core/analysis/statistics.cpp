@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/error.h"
-#include "core/state/defaults.h"
 
 namespace sounder {
 namespace {

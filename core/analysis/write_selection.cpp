@@ -10,7 +10,7 @@
 #include "core/io/fields.h"
 #include "core/io/writers/cell_table.h"
 #include "core/io/writers/csv_text.h"
-#include "core/state/defaults.h"
+#include "core/state/variables.h"
 
 namespace sounder {
 namespace {

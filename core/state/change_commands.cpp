@@ -7,7 +7,6 @@
 #include "core/lang/lexer.h"
 #include "core/state/change.h"
 #include "core/state/commands.h"
-#include "core/state/defaults.h"
 #include "core/state/derive.h"
 
 namespace sounder::commands {
@@ -29,7 +28,7 @@ State& first_view(Document& document, const State& fresh) {
 void show(Document& document, Product product) {
   const FieldPtr field = document.data->find(name_of(product, document));
   if (!field || field->grid().rank() < 2) return;
-  SliceState& slice = first_view(document, default_slice(*document.opened()));
+  SliceState& slice = first_view(document, SliceState::initial(*document.opened()));
   const std::string text = text_of(product, document);
   if (slice.variable == text && !slice.composite && slice.block == 0) return;
   slice.variable = text;

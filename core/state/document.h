@@ -22,6 +22,7 @@ struct View {
   std::string y_label;
   std::string bar_label;
 
+  bool shows_cell() const { return kind_of(state).cell == ViewKind::Cell::shown; }
   bool operator==(const View&) const = default;
 };
 

@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/lang/parser.h"
-#include "core/state/defaults.h"
 #include "core/state/derive.h"
 
 namespace sounder {
@@ -51,7 +50,7 @@ Command remove_formula(std::string name) {
             std::erase_if(document.views, [&](View& view) {
               if (fits_data(view.state, data) || !fits_data(view.state, *before)) return false;
               auto* slice = std::get_if<SliceState>(&view.state);
-              if (slice != nullptr) *slice = default_slice(*document.opened());
+              if (slice != nullptr) *slice = SliceState::initial(*document.opened());
               return slice == nullptr;
             });
           }};

@@ -10,7 +10,6 @@
 #include "core/spectral/maps.h"
 #include "core/spectral/mei.h"
 #include "core/state/commands.h"
-#include "core/state/defaults.h"
 #include "core/state/derive.h"
 
 namespace sounder {
@@ -189,7 +188,7 @@ Command mark_bands(std::vector<Index> bands, bool bad) {
 Command change_slice(std::string label, std::function<void(SliceState&)> change) {
   return {std::move(label), [change = std::move(change)](Document& document) {
             if (document.first<SliceState>() == nullptr)
-              add_view(default_slice(*document.data)).apply(document);
+              add_view(SliceState::initial(*document.data)).apply(document);
             for (View& view : document.views) {
               auto* slice = std::get_if<SliceState>(&view.state);
               if (slice == nullptr) continue;

@@ -4,11 +4,33 @@
 #include <variant>
 
 #include "core/compute/request.h"
+#include "core/data/dataset.h"
 
 namespace sounder {
 
 // Fields are named by text, which is a variable's name or an expression. Where `block` isn't 0,
 // the program's render block of that number, from 1, gives the fields and the colours instead.
+
+/// What the rest of the program must know of a kind of view. Each state has one as `kKind`, beside
+/// `initial`, which is what a new view shows of a data set, and `fields`, of which some may be "".
+struct ViewKind {
+  /// The room that it needs: any; that of its own proportions; of a box in three dimensions; of a
+  /// square with rows of names; or of one plot above another.
+  enum class Shape { plot, map, box, square, stack };
+  /// Whether it shows the values at the clicked cell, which slices then mark.
+  enum class Cell { ignored, shown };
+
+  constexpr ViewKind(const char* saved_as, const char* titled, const char* offered_as, Shape room,
+                     Cell clicked)
+      : name(saved_as), title(titled), menu_entry(offered_as), shape(room), cell(clicked) {}
+
+  /// In workspaces.
+  const char* name;
+  const char* title;
+  const char* menu_entry;
+  Shape shape;
+  Cell cell;
+};
 
 struct ColorScale {
   /// `percentile` leaves out 2% of what is shown at each end.
@@ -23,6 +45,9 @@ struct ColorScale {
 };
 
 struct SliceState {
+  static constexpr ViewKind kKind{"slice", "Slice", "New &Slice", ViewKind::Shape::map,
+                                  ViewKind::Cell::ignored};
+
   enum class Plane { xy, xz, yz };
   /// `grid` draws the axes' own coordinates.
   enum class Map { automatic, grid, plate_carree, north_polar, south_polar, equal_area };
@@ -40,10 +65,18 @@ struct SliceState {
   bool equalized = false;
   int block = 0;
 
+  static SliceState initial(const Dataset& data);
+  std::vector<std::string> fields() const {
+    if (composite) return {channels.begin(), channels.end()};
+    return {variable};
+  }
   bool operator==(const SliceState&) const = default;
 };
 
 struct ScatterState {
+  static constexpr ViewKind kKind{"scatter", "Scatter", "New S&catter Plot", ViewKind::Shape::plot,
+                                  ViewKind::Cell::ignored};
+
   std::string x;
   std::string y;
   /// Empty: by density.
@@ -53,11 +86,14 @@ struct ScatterState {
   int block = 0;
 
   ColorScale& scale() { return color.empty() ? density_scale : field_scale; }
-
+  static ScatterState initial(const Dataset& data);
+  std::vector<std::string> fields() const { return {x, y, color}; }
   bool operator==(const ScatterState&) const = default;
 };
 
 struct HistogramState {
+  static constexpr ViewKind kKind{"histogram", "Histogram", "New &Histogram", ViewKind::Shape::plot,
+                                  ViewKind::Cell::ignored};
   static constexpr int kMostBins = 4096;
 
   std::string x;
@@ -70,15 +106,22 @@ struct HistogramState {
   /// Lines of equal sigma0, taking x for salinity and y for potential temperature.
   bool isopycnals = false;
 
+  static HistogramState initial(const Dataset& data);
+  std::vector<std::string> fields() const { return {x, y}; }
   bool operator==(const HistogramState&) const = default;
 };
 
 struct ProfileState {
+  static constexpr ViewKind kKind{"profile", "Profile", "New &Profile", ViewKind::Shape::plot,
+                                  ViewKind::Cell::shown};
+
   /// Empty: the first slice's.
   std::string variable;
   /// An axis's name. Empty: depth, else band, else time.
   std::string along;
 
+  static ProfileState initial(const Dataset& /*data*/) { return {}; }
+  std::vector<std::string> fields() const { return {variable}; }
   bool operator==(const ProfileState&) const = default;
 };
 
@@ -94,6 +137,9 @@ struct Framing {
 };
 
 struct IsosurfaceState {
+  static constexpr ViewKind kKind{"isosurface", "Isosurface", "New &Isosurface",
+                                  ViewKind::Shape::box, ViewKind::Cell::ignored};
+
   enum class Slice { hidden, outline, colored };
 
   std::string variable;
@@ -110,6 +156,8 @@ struct IsosurfaceState {
   bool hulls = true;
   int block = 0;
 
+  static IsosurfaceState initial(const Dataset& data);
+  std::vector<std::string> fields() const { return {variable, color}; }
   bool operator==(const IsosurfaceState&) const = default;
 };
 
@@ -126,6 +174,9 @@ struct OpacityStop {
 };
 
 struct VolumeState {
+  static constexpr ViewKind kKind{"volume", "Volume", "New &Volume", ViewKind::Shape::box,
+                                  ViewKind::Cell::ignored};
+
   /// Selected cells in their selection's colour within the faded field; they alone, in the field's
   /// colours; or no different from the others.
   enum class Selections { lit, alone, ignored };
@@ -138,10 +189,15 @@ struct VolumeState {
   Framing framing;
   int block = 0;
 
+  static VolumeState initial(const Dataset& data);
+  std::vector<std::string> fields() const { return {variable}; }
   bool operator==(const VolumeState&) const = default;
 };
 
 struct SpectraState {
+  static constexpr ViewKind kKind{"spectra", "Spectra", "New Spect&ra View", ViewKind::Shape::plot,
+                                  ViewKind::Cell::shown};
+
   /// The values; their ratios to the spectrum's mean; or to its continuum.
   enum class Scaling { values, mean, continuum };
   enum class Endmembers { all, current, none };
@@ -149,10 +205,14 @@ struct SpectraState {
   Scaling scaling = Scaling::values;
   Endmembers endmembers = Endmembers::all;
 
+  static SpectraState initial(const Dataset& /*data*/) { return {}; }
+  std::vector<std::string> fields() const { return {}; }
   bool operator==(const SpectraState&) const = default;
 };
 
 struct CorrelationState {
+  static constexpr ViewKind kKind{"correlation", "Correlation", "New C&orrelation Heatmap",
+                                  ViewKind::Shape::square, ViewKind::Cell::ignored};
   static constexpr int kMostVariables = 1000;
   enum class Method { pearson, spearman };
   /// The active selection, or all cells while it is empty; all cells; or the first less `minus`.
@@ -171,11 +231,16 @@ struct CorrelationState {
   Order order = Order::listed;
   ColorScale scale{"blue-red", false, ColorScale::Range::typed, {-1, 1}};
 
+  static CorrelationState initial(const Dataset& /*data*/) { return {}; }
+  std::vector<std::string> fields() const { return variables; }
   bool operator==(const CorrelationState&) const = default;
 };
 
 /// The time-frequency view.
 struct LagState {
+  static constexpr ViewKind kKind{"time-frequency", "Time–Frequency", "New Time–Fre&quency View",
+                                  ViewKind::Shape::stack, ViewKind::Cell::ignored};
+
   /// `both` is the picture, above the scores over time or else by lag.
   enum class Show { both, picture, over_time, by_lag };
 
@@ -197,11 +262,23 @@ struct LagState {
   Show show = Show::both;
   ColorScale scale = CorrelationState().scale;
 
+  static LagState initial(const Dataset& data);
+  std::vector<std::string> fields() const { return {reference, with}; }
   bool operator==(const LagState&) const = default;
 };
 
+/// In the order of the View menu.
 using ViewState =
     std::variant<SliceState, ScatterState, HistogramState, ProfileState, IsosurfaceState,
                  VolumeState, SpectraState, CorrelationState, LagState>;
+
+/// One of each kind, with no fields.
+std::vector<ViewState> blank_states();
+const ViewKind& kind_of(const ViewState& state);
+
+/// The fields that a view names, as text.
+std::vector<std::string> fields_of(const ViewState& state);
+/// Whether all of them have a meaning on `data`.
+bool fits_data(const ViewState& state, const Dataset& data);
 
 }  // namespace sounder

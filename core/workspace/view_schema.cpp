@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "core/data/color_maps.h"
 #include "core/workspace/schema.h"
@@ -140,18 +139,13 @@ static void transfer(Entry& e, LagState& state) {
   keep(e, "scale", scale);
 }
 
-template <std::size_t... Kind>
-static ViewState fresh_state(int kind, std::index_sequence<Kind...> /*all*/) {
-  return std::array{ViewState(std::in_place_index<Kind>)...}.at(kind);
-}
-
 void transfer(Entry& e, ViewState& state) {
-  constexpr std::array kKinds{"slice",  "scatter", "histogram",   "profile",       "isosurface",
-                              "volume", "spectra", "correlation", "time-frequency"};
-  static_assert(kKinds.size() == std::variant_size_v<ViewState>);
+  const std::vector<ViewState> blanks = blank_states();
+  Names kinds;
+  for (const ViewState& blank : blanks) kinds.emplace_back(kind_of(blank).name);
   int kind = static_cast<int>(state.index());
-  e.member("kind", [&](Entry& own) { own.choice(kind, {kKinds.begin(), kKinds.end()}); });
-  if (e.reading()) state = fresh_state(kind, std::make_index_sequence<kKinds.size()>());
+  e.member("kind", [&](Entry& own) { own.choice(kind, kinds); });
+  if (e.reading()) state = blanks.at(kind);
   std::visit([&](auto& own) { transfer(e, own); }, state);
 }
 

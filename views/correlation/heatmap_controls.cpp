@@ -1,7 +1,7 @@
 #include <QComboBox>
 #include <QListWidget>
 
-#include "core/state/defaults.h"
+#include "core/state/variables.h"
 #include "views/widget/view_panel.h"
 
 namespace sounder {
@@ -72,7 +72,8 @@ class VariableList final : public QListWidget {
 
 }  // namespace
 
-QString add_controls(ViewPanel& panel, const CorrelationState& /*kind*/) {
+template <>
+void add_controls<CorrelationState>(ViewPanel& panel) {
   using State = CorrelationState;
   Workbench& bench = panel.bench();
   const auto state = bind_view<State>(bench, panel.view());
@@ -99,7 +100,6 @@ QString add_controls(ViewPanel& panel, const CorrelationState& /*kind*/) {
   panel.add_color_options(state.at(&State::scale), {"These pairs", "", "Typed in"});
   panel.hide_option("scale");
   panel.add_option("variables", "Variables", new VariableList(bench, state.at(&State::variables)));
-  return "Correlation";
 }
 
 }  // namespace sounder

@@ -141,6 +141,7 @@ void mark_plotted(Figure& figure, const Document& document) {
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, CorrelationState state, int view, FigureSize size) {
   Correlations found = co_await correlate(scene, state);
   const Shown shown = std::make_shared<const Correlations>(std::move(found));

@@ -24,7 +24,8 @@ AxisPtr time_to_hold(const Document& document, const LagState& state) {
 
 }  // namespace
 
-QString add_controls(ViewPanel& panel, const LagState& /*kind*/) {
+template <>
+void add_controls<LagState>(ViewPanel& panel) {
   Workbench& bench = panel.bench();
   const auto state = bind_view<LagState>(bench, panel.view());
   const Binding<std::string> reference{state.at(&LagState::reference).get,
@@ -67,7 +68,6 @@ QString add_controls(ViewPanel& panel, const LagState& /*kind*/) {
       controls::check(bench, state.at(&LagState::in_selection), "Only the selected cells"));
   panel.add_color_options(state.at(&LagState::scale), {"This picture", "", "Typed in"});
   panel.hide_option("scale");
-  return "Time–Frequency";
 }
 
 }  // namespace sounder

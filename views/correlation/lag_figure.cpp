@@ -208,6 +208,7 @@ void write_heading(Figure& figure, const Lags& lags, const PairedLines& lines,
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, LagState state, int view, FigureSize size) {
   const Document& document = scene.document();
   const Lags lags = co_await Lags::make(scene, state);

@@ -2,7 +2,8 @@
 
 namespace sounder {
 
-QString add_controls(ViewPanel& panel, const HistogramState& /*kind*/) {
+template <>
+void add_controls<HistogramState>(ViewPanel& panel) {
   Workbench& bench = panel.bench();
   const auto state = bind_view<HistogramState>(bench, panel.view());
   const auto bins = [&](int HistogramState::*member) {
@@ -17,7 +18,6 @@ QString add_controls(ViewPanel& panel, const HistogramState& /*kind*/) {
   panel.add_option("isopycnals", "",
                    controls::check(bench, state.at(&HistogramState::isopycnals),
                                    "Density lines (X is salinity, Y is °C)"));
-  return "Histogram";
 }
 
 }  // namespace sounder

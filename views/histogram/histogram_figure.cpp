@@ -48,6 +48,7 @@ class Strip {
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, FigureSize size) {
   Session& session = scene.session();
   PairPlot plot = co_await make_pair_plot(scene, state.x, state.y);

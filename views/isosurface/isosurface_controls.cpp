@@ -4,7 +4,8 @@
 
 namespace sounder {
 
-QString add_controls(ViewPanel& panel, const IsosurfaceState& /*kind*/) {
+template <>
+void add_controls<IsosurfaceState>(ViewPanel& panel) {
   using State = IsosurfaceState;
   Workbench& bench = panel.bench();
   const auto state = bind_view<State>(bench, panel.view());
@@ -34,7 +35,6 @@ QString add_controls(ViewPanel& panel, const IsosurfaceState& /*kind*/) {
                    controls::check(bench, state.at(&State::floor), "Land and sea floor"));
   panel.add_option("hulls", "",
                    controls::check(bench, state.at(&State::hulls), "Hulls round selections"));
-  return "Isosurface";
 }
 
 }  // namespace sounder

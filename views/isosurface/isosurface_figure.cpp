@@ -218,6 +218,7 @@ Stage make_stage(const Frame& frame, std::vector<Solid> solids, const Context& c
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, IsosurfaceState state, int view, FigureSize size) {
   const SurfaceSource source = co_await source_of(scene, state);
   Session& session = scene.session();

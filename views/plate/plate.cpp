@@ -13,6 +13,7 @@ namespace sounder {
 namespace {
 
 using Panel = Plate::Panel;
+using Shape = ViewKind::Shape;
 
 /// In points. A smaller panel is all margins.
 constexpr double kNarrowestPanel = 170;
@@ -28,13 +29,12 @@ std::string letter_for(Page::Letters style, std::size_t number) {
 
 /// What a view needs at that width: a map its own shape, and others one that looks usual.
 Task<double> suitable_height(Session& session, const Document& document, int view, double width) {
-  const ViewState& state = document.find_view(view)->state;
+  const Shape shape = kind_of(document.find_view(view)->state).shape;
   const double usual = std::min(0.8 * width, 220 + 0.25 * width);
-  if (std::holds_alternative<CorrelationState>(state)) co_return 0.9 * width;
-  if (std::holds_alternative<LagState>(state)) co_return std::max(400.0, usual);
-  if (std::holds_alternative<IsosurfaceState>(state) || std::holds_alternative<VolumeState>(state))
-    co_return std::max(0.85 * usual, 0.6 * width);
-  if (!std::holds_alternative<SliceState>(state)) co_return usual;
+  if (shape == Shape::square) co_return 0.9 * width;
+  if (shape == Shape::stack) co_return std::max(400.0, usual);
+  if (shape == Shape::box) co_return std::max(0.85 * usual, 0.6 * width);
+  if (shape != Shape::map) co_return usual;
   const FigureSize draft{width, width, 0.25};
   const Figure figure = co_await make_figure(session, document, view, draft);
   if (!figure.isotropic) co_return usual;
@@ -51,7 +51,7 @@ Task<std::vector<int>> rows_of(Session& session, const Document& document, std::
   const int columns = columns_of(document.page, count);
   std::vector<int> rows(count / columns, columns);
   if (count % columns == 0) co_return rows;
-  bool map_leads = std::holds_alternative<SliceState>(document.find_view(views[0])->state);
+  bool map_leads = kind_of(document.find_view(views[0])->state).shape == Shape::map;
   if (map_leads)
     map_leads = co_await suitable_height(session, document, views[0], width) < 0.65 * width;
   rows.insert(map_leads ? rows.begin() : rows.end(), count % columns);
@@ -119,9 +119,7 @@ Task<Plate> make_plate(Session& session, Document document) {
   plate.panels = co_await lay_out_panels(session, document, plate.size);
   pixels_of(plate.size);
   const bool cell_is_shown = std::ranges::any_of(plate.panels, [&](const Panel& panel) {
-    const ViewState& state = document.find_view(panel.view)->state;
-    return std::holds_alternative<ProfileState>(state) ||
-           std::holds_alternative<SpectraState>(state);
+    return document.find_view(panel.view)->shows_cell();
   });
   const bool several = plate.panels.size() > 1;
   for (std::size_t i = 0; i < plate.panels.size(); ++i) {

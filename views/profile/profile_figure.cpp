@@ -85,6 +85,7 @@ Figure plot_samples(const AxisPtr& axis, Index first, bool upright,
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, FigureSize size) {
   Session& session = scene.session();
   const Document& document = scene.document();

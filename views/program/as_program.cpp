@@ -7,7 +7,6 @@
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
 #include "core/lang/value.h"
-#include "core/state/defaults.h"
 #include "core/state/planes.h"
 #include "core/state/program.h"
 #include "views/space/scenery.h"

@@ -2,7 +2,8 @@
 
 namespace sounder {
 
-QString add_controls(ViewPanel& panel, const ScatterState& /*kind*/) {
+template <>
+void add_controls<ScatterState>(ViewPanel& panel) {
   Workbench& bench = panel.bench();
   const auto state = bind_view<ScatterState>(bench, panel.view());
   const auto chosen = [state] { return state.get().block == 0; };
@@ -12,7 +13,6 @@ QString add_controls(ViewPanel& panel, const ScatterState& /*kind*/) {
             chosen);
   panel.add_color_options(state.part<ColorScale>(std::mem_fn(&ScatterState::scale)),
                           {"These cells", "The whole variable", "Typed in"}, chosen);
-  return "Scatter";
 }
 
 }  // namespace sounder

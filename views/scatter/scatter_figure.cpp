@@ -42,6 +42,7 @@ Task<bool> follow_program(const Scene& scene, PairPlot& plot, Expr colors) {
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, FigureSize size) {
   Session& session = scene.session();
   PairPlot plot = co_await make_pair_plot(scene, state.x, state.y);

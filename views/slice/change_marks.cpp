@@ -6,7 +6,6 @@
 #include "core/analysis/places.h"
 #include "core/geo/map_pen.h"
 #include "core/state/change.h"
-#include "core/state/defaults.h"
 
 namespace sounder {
 namespace {

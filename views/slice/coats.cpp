@@ -6,7 +6,6 @@
 #include "core/compute/filters/contrast.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/parser.h"
-#include "core/state/defaults.h"
 #include "core/state/program.h"
 #include "views/figure/coloring.h"
 #include "views/program/cell_colors.h"

@@ -4,7 +4,8 @@
 
 namespace sounder {
 
-QString add_controls(ViewPanel& panel, const SliceState& /*kind*/) {
+template <>
+void add_controls<SliceState>(ViewPanel& panel) {
   Workbench& bench = panel.bench();
   const auto state = bind_view<SliceState>(bench, panel.view());
   const auto composite = [state] { return state.get().composite; };
@@ -50,7 +51,6 @@ QString add_controls(ViewPanel& panel, const SliceState& /*kind*/) {
                    controls::check(bench, state.at(&SliceState::coastlines), "Coastlines"), on_map);
   panel.add_option("graticule", "",
                    controls::check(bench, state.at(&SliceState::graticule), "Graticule"), on_map);
-  return "Slice";
 }
 
 }  // namespace sounder

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/compute/resolve.h"
 #include "core/geo/coastlines.h"
 #include "core/geo/graticule.h"
@@ -81,6 +83,7 @@ void add_probes(Figure& figure, const Plane& plane, const std::vector<std::strin
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureSize size) {
   Session& session = scene.session();
   const Subject subject = co_await subject_of(scene, state);
@@ -147,7 +150,7 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
 
   const Document& document = scene.document();
-  if (document.first<ProfileState>() != nullptr || document.first<SpectraState>() != nullptr) {
+  if (std::ranges::any_of(document.views, &View::shows_cell)) {
     const Scope current = document.pinned_except({}, {});
     figure.marker = co_await cell_middle(scene, plane, current);
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/state/commands.h"
-#include "core/state/defaults.h"
 #include "core/state/spectral.h"
+#include "core/state/variables.h"
 
 namespace sounder {
 namespace {

@@ -5,7 +5,8 @@
 
 namespace sounder {
 
-QString add_controls(ViewPanel& panel, const SpectraState& /*kind*/) {
+template <>
+void add_controls<SpectraState>(ViewPanel& panel) {
   Workbench& bench = panel.bench();
   const auto state = bind_view<SpectraState>(bench, panel.view());
   panel.add("scaling", "",
@@ -17,7 +18,6 @@ QString add_controls(ViewPanel& panel, const SpectraState& /*kind*/) {
             [&bench] { return !bench.document().spectral.endmembers.empty(); });
   panel.figure_widget()->setStatusTip(
       "Click or drag to mark bands as bad, or good again. Drag a marker to show another band.");
-  return "Spectra";
 }
 
 }  // namespace sounder

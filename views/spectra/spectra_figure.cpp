@@ -96,6 +96,7 @@ std::vector<Trace> table_traces(const Document& document, const spectral::Spectr
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, SpectraState state, int view, FigureSize size) {
   const Document& document = scene.document();
   Figure figure;

@@ -5,7 +5,8 @@
 
 namespace sounder {
 
-QString add_controls(ViewPanel& panel, const VolumeState& /*kind*/) {
+template <>
+void add_controls<VolumeState>(ViewPanel& panel) {
   using State = VolumeState;
   Workbench& bench = panel.bench();
   const auto state = bind_view<State>(bench, panel.view());
@@ -21,7 +22,6 @@ QString add_controls(ViewPanel& panel, const VolumeState& /*kind*/) {
       controls::choice(bench, state.at(&State::selections).position(),
                        {"Lit, in a faded field", "Alone, in the field's colours", "Ignored"}));
   add_framing_options(panel, state.at(&State::framing), dragged.at(&State::framing));
-  return "Volume";
 }
 
 }  // namespace sounder

@@ -125,6 +125,7 @@ void add_probes(const RayCaster& caster, const Lattice& lattice, const VolumeSou
 
 }  // namespace
 
+template <>
 Task<Figure> make_figure(const Scene& scene, VolumeState state, int view, FigureSize size) {
   const VolumeSource source = co_await source_of(scene, state);
   Session& session = scene.session();

@@ -58,8 +58,9 @@ ViewPanel::ViewPanel(Workbench& bench, int view)
   layout->addLayout(top);
   layout->addWidget(figure_, 1);
 
-  setWindowTitle(std::visit([this](const auto& kind) { return add_controls(*this, kind); },
-                            bench.document().find_view(view)->state));
+  const ViewState state = bench.document().find_view(view)->state;
+  setWindowTitle(kind_of(state).title);
+  std::visit([this]<class State>(const State&) { add_controls<State>(*this); }, state);
   if (form_->rowCount() == 0) options->hide();
 
   auto* origin = new QLabel;

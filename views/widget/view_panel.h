@@ -47,15 +47,8 @@ class ViewPanel final : public QWidget {
   QFormLayout* form_;
 };
 
-// One for each kind of view, in that view's folder. They give the name of the kind.
-QString add_controls(ViewPanel& panel, const SliceState& kind);
-QString add_controls(ViewPanel& panel, const ScatterState& kind);
-QString add_controls(ViewPanel& panel, const HistogramState& kind);
-QString add_controls(ViewPanel& panel, const ProfileState& kind);
-QString add_controls(ViewPanel& panel, const IsosurfaceState& kind);
-QString add_controls(ViewPanel& panel, const VolumeState& kind);
-QString add_controls(ViewPanel& panel, const SpectraState& kind);
-QString add_controls(ViewPanel& panel, const CorrelationState& kind);
-QString add_controls(ViewPanel& panel, const LagState& kind);
+/// Each kind of view specialises it in its own folder.
+template <class State>
+void add_controls(ViewPanel& panel);
 
 }  // namespace sounder

@@ -9,7 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/writers/csv_text.h"
-#include "core/state/defaults.h"
+#include "core/state/variables.h"
 
 namespace sounder {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/base/error.h"
 #include "core/compute/levels.h"
 #include "core/io/writers/csv_text.h"
-#include "core/state/defaults.h"
+#include "core/state/variables.h"
 
 namespace sounder {
 namespace {

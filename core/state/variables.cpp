@@ -1,0 +1,98 @@
+#include "core/state/variables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/lang/lexer.h"
+#include "core/lang/parser.h"
+#include "core/state/kept_range.h"
+
+namespace sounder {
+namespace {
+
+/// Maps before other fields, then the largest.
+std::pair<bool, Index> prominence(const FieldPtr& field) {
+  return {has_plane(field->grid()), cell_count(field->grid().whole())};
+}
+
+bool is_called(const Field& field, std::initializer_list<std::string_view> names,
+               std::string_view word) {
+  const std::string name = to_lower(field.name().substr(field.name().rfind('/') + 1));
+  if (std::find(names.begin(), names.end(), name) != names.end()) return true;
+  const auto& attributes = field.info().attributes;
+  return std::any_of(attributes.begin(), attributes.end(), [&](const Attribute& attribute) {
+    return attribute.name == "standard_name" && attribute.value.starts_with("sea_") &&
+           attribute.value.ends_with(word);
+  });
+}
+
+}  // namespace
+
+bool has_plane(const Grid& grid) { return grid.find(Role::x) && grid.find(Role::y); }
+
+bool same_axes(const Grid& a, const Grid& b) {
+  return a.rank() == b.rank() &&
+         std::all_of(a.axes.begin(), a.axes.end(),
+                     [&](const AxisPtr& axis) { return b.position(axis->name).has_value(); });
+}
+
+FieldPtr best_variable(const Dataset& data, const std::function<bool(const Field&)>& wanted) {
+  FieldPtr best;
+  for (const FieldPtr& field : data.variables) {
+    if (wanted(*field) && (!best || prominence(field) > prominence(best))) best = field;
+  }
+  return best;
+}
+
+std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data) {
+  const FieldPtr salinity = best_variable(data, [](const Field& field) {
+    return is_called(
+        field,
+        {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal", "ocn_sur_sal"},
+        "_salinity");
+  });
+  if (!salinity) return std::nullopt;
+  const FieldPtr temperature = best_variable(data, [&](const Field& field) {
+    return same_axes(field.grid(), salinity->grid()) &&
+           is_called(field,
+                     {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper",
+                      "ocn_temp", "ocn_sur_temp"},
+                     "_temperature");
+  });
+  if (!temperature) return std::nullopt;
+  return std::pair(salinity, temperature);
+}
+
+FieldPtr main_variable(const Dataset& data) {
+  if (data.cube) return data.cube;
+  if (const auto pair = hydrography(data)) return pair->second;
+  return best_variable(data, [](const Field&) { return true; });
+}
+
+AxisPtr stack_axis(const Dataset& data, const FieldPtr& field) {
+  if (field == data.cube) return field->grid().axes[0];
+  return field && has_plane(field->grid()) ? field->grid().find(Role::band) : nullptr;
+}
+
+std::string band_text(const Dataset& data, const FieldPtr& cube, Index band) {
+  return cube == data.cube ? band_name(band)
+                           : fmt::format("{}[:, :, {}]", quote_name(cube->name()), band);
+}
+
+std::vector<std::string> comparable_fields(const Dataset& data, const Scope& cuts) {
+  std::vector<std::string> names;
+  const FieldPtr cube = main_variable(data);
+  if (const AxisPtr stack = cube ? stack_axis(data, cube) : nullptr; stack && stack->size > 1) {
+    const Range bands = kept_range(cuts, *stack);
+    for (Index b = bands.begin; b < bands.end(); ++b) names.push_back(band_text(data, cube, b));
+    return names;
+  }
+  for (const FieldPtr& field : data.variables) {
+    if (cell_count(field->grid().whole()) > 1) names.push_back(field->name());
+  }
+  return names;
+}
+
+}  // namespace sounder
