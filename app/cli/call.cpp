@@ -34,8 +34,7 @@ Source source_of(const Arguments& arguments, Source source) {
   source.launcher = arguments.get("--launcher");
   for (const std::string& text : arguments.all("--role")) {
     const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
-    source.roles[axis] =
-        static_cast<Role>(parse_choice("--role", role, {"x", "y", "z", "time", "band", "other"}));
+    source.roles[axis] = parse_enum<Role>("--role", role);
   }
   for (const std::string& text : arguments.all("--missing")) {
     const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");

@@ -36,10 +36,9 @@ Settings settings_of(const Arguments& arguments, Settings::Method method) {
   Settings settings{method, {arguments.get("--var"), arguments.get("--mask")}};
   Preparation& preparation = settings.preparation;
   if (trim(preparation.variable).empty()) throw UsageError("--var names no variable");
-  preparation.period = static_cast<Preparation::Period>(parse_choice(
-      "--composite", arguments.get("--composite", "none"), {"none", "year", "season"}));
-  preparation.summary = static_cast<Preparation::Summary>(
-      parse_choice("--by", arguments.get("--by", "mean"), {"mean", "max"}));
+  preparation.period =
+      parse_enum<Preparation::Period>("--composite", arguments.get("--composite", "none"));
+  preparation.summary = parse_enum<Preparation::Summary>("--by", arguments.get("--by", "mean"));
   if (arguments.has("--by") && preparation.period == Preparation::Period::none) {
     throw UsageError("--by needs --composite");
   }
@@ -51,8 +50,8 @@ Settings settings_of(const Arguments& arguments, Settings::Method method) {
         parse_two(arguments, "--months", ':', 12);
   }
   if (arguments.has("--direction")) {
-    settings.regions.direction = settings.paths.direction = static_cast<change::Direction>(
-        parse_choice("--direction", arguments.get("--direction"), {"decrease", "increase"}));
+    settings.regions.direction = settings.paths.direction =
+        parse_enum<change::Direction>("--direction", arguments.get("--direction"));
   }
   return settings;
 }

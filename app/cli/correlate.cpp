@@ -93,10 +93,8 @@ void run(const Arguments& arguments) {
   State state{.weight = arguments.get("--weight")};
   if (arguments.has("--vars")) state.variables = parse_fields("--vars", arguments.get("--vars"));
   const std::string method = arguments.get("--method", "pearson");
-  state.method =
-      static_cast<State::Method>(parse_choice("--method", method, {"pearson", "spearman"}));
-  state.order = static_cast<State::Order>(
-      parse_choice("--order", arguments.get("--order", "listed"), {"listed", "clustered"}));
+  state.method = parse_enum<State::Method>("--method", method);
+  state.order = parse_enum<State::Order>("--order", arguments.get("--order", "listed"), 2);
   const std::string path = arguments.get("--out");
   std::optional<FigureFile> figure;
   if (arguments.has("--out") && !is_csv_path(path)) figure.emplace(arguments, ".csv");

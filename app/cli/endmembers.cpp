@@ -16,8 +16,7 @@ using namespace spectral;
 ExtractionSettings settings_of(const Arguments& arguments) {
   ExtractionSettings settings;
   const std::string method = arguments.get("--method", "amee");
-  settings.method = static_cast<ExtractionSettings::Method>(
-      parse_choice("--method", method, {"amee", "nfindr", "vca"}));
+  settings.method = parse_enum<ExtractionSettings::Method>("--method", method);
   settings.mei.divergence =
       parse_choice("--distance", arguments.get("--distance", "sam"), {"sam", "sid"}) == 1;
   // The limits are checked with the data at hand, which can say more about them.

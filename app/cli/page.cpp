@@ -45,8 +45,7 @@ void choose_panels(const Arguments& arguments, Document& document) {
   if (arguments.has("--columns"))
     page.columns = parse_count("--columns", arguments.get("--columns"), 1, 100);
   if (arguments.has("--letters")) {
-    page.letters = static_cast<Page::Letters>(parse_choice(
-        "--letters", arguments.get("--letters"), {"bracketed", "lower", "upper", "none"}));
+    page.letters = parse_enum<Page::Letters>("--letters", arguments.get("--letters"));
   }
 }
 

@@ -28,14 +28,16 @@ class ViewOptions {
   void take(const std::string& name, std::string& value) { value = take(name).value_or(value); }
 
   template <class Enum>
-  void take(const std::string& name, Enum& value, const std::vector<std::string>& choices) {
-    if (const auto text = take(name)) value = static_cast<Enum>(parse_choice(name, *text, choices));
+  requires std::is_enum_v<Enum>
+  void take(const std::string& name, Enum& value, std::size_t offered = 0) {
+    if (const auto text = take(name)) value = parse_enum<Enum>(name, *text, offered);
   }
 
   void take(ColorScale& scale) {
     take("--colormap", scale.map);
     color_map(scale.map);
-    take("--scale", scale.logarithmic, {"linear", "log"});
+    if (const auto text = take("--scale"))
+      scale.logarithmic = parse_choice("--scale", *text, {"linear", "log"}) == 1;
     const std::string range = take("--color-range").value_or("slice");
     if (range == "slice") return;
     scale.range = range == "variable"     ? ColorScale::Range::variable
@@ -74,7 +76,7 @@ ViewState slice(ViewOptions& options, const Document& document) {
   SliceState state = SliceState::initial(*document.data);
   const auto variable = options.take("--var");
   state.variable = variable.value_or(state.variable);
-  options.take("--plane", state.plane, {"xy", "xz", "yz"});
+  options.take("--plane", state.plane);
   const bool band_chosen = std::any_of(
       document.cuts.begin(), document.cuts.end(),
       [&](const auto& cut) { return document.data->find_axis(cut.first)->role == Role::band; });
@@ -83,8 +85,7 @@ ViewState slice(ViewOptions& options, const Document& document) {
     std::copy_n(parse_fields("--rgb", *rgb, 3).begin(), 3, state.channels.begin());
     state.composite = true;
   }
-  options.take("--projection", state.map,
-               {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
+  options.take("--projection", state.map);
   state.coastlines = !options.take("--no-coastlines");
   state.graticule = !options.take("--no-graticule");
   state.equalized = options.take("--equalize").has_value();
@@ -147,7 +148,7 @@ ViewState volume(ViewOptions& options, const Document& document) {
   VolumeState state = VolumeState::initial(*document.data);
   options.take("--var", state.variable);
   if (const auto opacities = options.take("--opacity")) state.stops = parse_opacities(*opacities);
-  options.take("--selections", state.selections, {"lit", "alone"});
+  options.take("--selections", state.selections, 2);
   options.take(state.scale);
   options.take(state.framing);
   return state;
@@ -155,7 +156,7 @@ ViewState volume(ViewOptions& options, const Document& document) {
 
 ViewState spectra(ViewOptions& options, const Document& document) {
   SpectraState state;
-  options.take("--scaling", state.scaling, {"values", "mean", "continuum"});
+  options.take("--scaling", state.scaling);
   options.take("--library");
   options.take("--spectrum");
   if (spectral_variable(document)) options.take("--var");
@@ -165,8 +166,8 @@ ViewState spectra(ViewOptions& options, const Document& document) {
 ViewState correlation(ViewOptions& options, const Document& /*document*/) {
   CorrelationState state;
   if (const auto names = options.take("--vars")) state.variables = parse_fields("--vars", *names);
-  options.take("--method", state.method, {"pearson", "spearman"});
-  options.take("--order", state.order, {"listed", "clustered"});
+  options.take("--method", state.method);
+  options.take("--order", state.order, 2);
   options.take("--weight", state.weight);
   if (options.take("--color-range")) state.scale.range = ColorScale::Range::shown;
   options.take(state.scale);

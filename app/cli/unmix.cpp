@@ -9,8 +9,8 @@ namespace {
 
 void run(const Arguments& arguments) {
   SpectralState state;
-  state.constraint = static_cast<spectral::Constraint>(parse_choice(
-      "--constraint", arguments.get("--constraint", "full"), {"full", "nonneg", "none"}));
+  state.constraint =
+      parse_enum<spectral::Constraint>("--constraint", arguments.get("--constraint", "full"));
   const double scale = parse_numbers("--scale", arguments.get("--scale", "1"), {1})[0];
   std::vector<std::string> names{"abundance", "rmse", "dominant"};
   if (arguments.has("--angles")) names.emplace_back("angle");

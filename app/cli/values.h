@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/state/document.h"
+#include "core/state/enum_names.h"
 
 /// The values of options. Each function throws UsageError, naming `option`.
 namespace sounder::cli {
@@ -15,6 +15,13 @@ std::pair<int, int> parse_bins(const std::string& option, const std::string& tex
 /// Its position among `choices`.
 int parse_choice(const std::string& option, const std::string& text,
                  const std::vector<std::string>& choices);
+/// By its name. If `offered` isn't 0, just that many of the first values may be chosen.
+template <class Enum>
+Enum parse_enum(const std::string& option, const std::string& text, std::size_t offered = 0) {
+  Names names = names_of(Enum());
+  if (offered != 0) names.resize(offered);
+  return static_cast<Enum>(parse_choice(option, text, names));
+}
 /// "NAME=VALUE", parted at the last '='. `form` shows the user how it is written.
 std::pair<std::string, std::string> parse_pair(const std::string& option, const std::string& text,
                                                const std::string& form);

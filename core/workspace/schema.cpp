@@ -41,7 +41,7 @@ static void transfer(Entry& e, Range& range) {
 static void transfer(Entry& e, Source& source) {
   auto& [paths, roles, missing_values, bad_bands, launcher] = source;
   keep(e, "paths", paths);
-  keep(e, "roles", roles, Names{"x", "y", "z", "time", "band", "other"});
+  keep(e, "roles", roles);
   keep(e, "missing_values", missing_values);
   keep(e, "bad_bands", bad_bands);
   keep(e, "launcher", launcher);
@@ -131,7 +131,7 @@ static void transfer(Entry& e, Page& page) {
   keep(e, "font", font);
   keep(e, "font_size", font_size);
   keep(e, "title", title);
-  keep(e, "letters", letters, Names{"bracketed", "lower", "upper", "none"});
+  keep(e, "letters", letters);
   keep(e, "clear", clear);
   keep(e, "counts", counts);
 }
@@ -147,7 +147,7 @@ static void transfer(Entry& e, spectral::ExtractionSettings& settings) {
   using spectral::MeiSettings;
   auto& [method, count, mei, refine] = settings;
   auto& [divergence, window, iterations] = mei;
-  keep(e, "method", method, Names{"amee", "nfindr", "vca"});
+  keep(e, "method", method);
   keep(e, "count", count, 0, spectral::kMostEndmembers);
   keep(e, "divergence", divergence);
   keep(e, "window", window, 1, MeiSettings::kWidestWindow);
@@ -179,7 +179,7 @@ static void transfer(Entry& e, SpectralState& state) {
   keep(e, "variable", variable);
   keep(e, "extraction", extraction);
   keep(e, "endmembers", endmembers);
-  keep(e, "constraint", constraint, Names{"full", "nonneg", "none"});
+  keep(e, "constraint", constraint);
   keep(e, "mei", has_mei);
   keep(e, "principal_components", principal_components);
   keep(e, "mnf_components", mnf_components);
@@ -192,14 +192,10 @@ static void transfer(Entry& e, change::Preparation& preparation) {
   auto& [variable, mask, period, summary, first_month, last_month] = preparation;
   keep(e, "variable", variable);
   keep(e, "mask", mask);
-  keep(e, "composite", period, Names{"none", "year", "season"});
-  keep(e, "by", summary, Names{"mean", "max"});
+  keep(e, "composite", period);
+  keep(e, "by", summary);
   keep(e, "first_month", first_month, 1, 12);
   keep(e, "last_month", last_month, 1, 12);
-}
-
-static void transfer(Entry& e, change::Direction& direction) {
-  transfer(e, direction, Names{"decrease", "increase"});
 }
 
 static void transfer(Entry& e, change::RegionRule& rule) {

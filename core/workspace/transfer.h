@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 
+#include "core/state/enum_names.h"
 #include "core/workspace/entry.h"
 
 namespace sounder::workspace {
@@ -33,8 +34,6 @@ inline void transfer(Entry& entry, double& value, double least, double most) {
   entry.expect(value >= least && value <= most, "a number within its limits");
 }
 
-using Names = std::vector<std::string>;
-
 template <class Enum>
 requires std::is_enum_v<Enum>
 void transfer(Entry& entry, Enum& value, const Names& names) {
@@ -42,6 +41,10 @@ void transfer(Entry& entry, Enum& value, const Names& names) {
   entry.choice(position, names);
   value = static_cast<Enum>(position);
 }
+
+template <class Enum>
+requires std::is_enum_v<Enum>
+void transfer(Entry& entry, Enum& value) { transfer(entry, value, names_of(value)); }
 
 // Containers hand `rest`, such as limits or names, on to their items.
 

@@ -27,12 +27,11 @@ static void transfer(Entry& e, SliceState& state) {
   auto& [variable, plane, scale, composite, channels, map, coastlines, graticule, equalized,
          block] = state;
   keep(e, "variable", variable);
-  keep(e, "plane", plane, Names{"xy", "xz", "yz"});
+  keep(e, "plane", plane);
   keep(e, "scale", scale);
   keep(e, "composite", composite);
   keep(e, "channels", channels);
-  keep(e, "projection", map,
-       Names{"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"});
+  keep(e, "projection", map);
   keep(e, "coastlines", coastlines);
   keep(e, "graticule", graticule);
   keep(e, "equalized", equalized);
@@ -101,25 +100,25 @@ static void transfer(Entry& e, VolumeState& state) {
   keep(e, "stops", stops);
   e.expect(!stops.empty() && std::ranges::is_sorted(stops, {}, &OpacityStop::at),
            "a volume with stops in ascending order");
-  keep(e, "selections", selections, Names{"lit", "alone", "ignored"});
+  keep(e, "selections", selections);
   keep(e, "framing", framing);
   keep(e, "block", block);
 }
 
 static void transfer(Entry& e, SpectraState& state) {
   auto& [scaling, endmembers] = state;
-  keep(e, "scaling", scaling, Names{"values", "mean", "continuum"});
+  keep(e, "scaling", scaling);
   keep(e, "endmembers", endmembers, Names{"all", "current", "none"});
 }
 
 static void transfer(Entry& e, CorrelationState& state) {
   auto& [variables, method, over, minus, weight, order, scale] = state;
   keep(e, "variables", variables);
-  keep(e, "method", method, Names{"pearson", "spearman"});
+  keep(e, "method", method);
   keep(e, "over", over, Names{"selection", "everything", "difference"});
   keep(e, "minus", minus);
   keep(e, "weight", weight);
-  keep(e, "order", order, Names{"listed", "clustered", "clustered-by-selection"});
+  keep(e, "order", order);
   keep(e, "scale", scale);
 }
 
