@@ -18,18 +18,14 @@
 #include "app/filters/recipes.h"
 #include "core/lang/lexer.h"
 #include "core/state/formulas.h"
-#include "core/state/program.h"
 #include "views/widget/controls.h"
 
 namespace sounder {
 namespace {
 
-/// The first slice that no program draws; or a view with the id 0.
-View plain_slice(const Document& document) {
-  for (const View& view : document.views) {
-    if (std::holds_alternative<SliceState>(view.state) && block_of(view.state) == 0) return view;
-  }
-  return {0, SliceState::initial(*document.data)};
+SliceState plain_slice(const Document& document) {
+  const auto* own = document.first<SliceState>(is_plain<SliceState>);
+  return own != nullptr ? *own : SliceState::initial(*document.data);
 }
 
 QLabel* note(const QString& text) {
@@ -47,7 +43,7 @@ class FilterDialog final : public QDialog {
       : QDialog(&parent),
         bench_(bench),
         opened_(bench.document().opened()),
-        slice_(std::get<SliceState>(plain_slice(bench.document()).state)),
+        slice_(plain_slice(bench.document())),
         preview_(new FilterPreview(bench)),
         name_(new QLineEdit),
         text_(note("")) {
@@ -193,12 +189,10 @@ class FilterDialog final : public QDialog {
     setEnabled(false);
     bench_.apply({"Filter", [this](Document& document) {
                     commands::add_formulas(formulas_).apply(document);
-                    const View view = plain_slice(document);
-                    SliceState slice = showing(std::get<SliceState>(view.state), formulas_);
+                    SliceState& slice = commands::first_or_added(document, plain_slice(document),
+                                                                 is_plain<SliceState>);
+                    slice = showing(slice, formulas_);
                     if (!choice_.recipe->keeps_scale) slice.scale = {slice.scale.map};
-                    (view.id == 0 ? commands::add_view(slice)
-                                  : commands::change_view(view.id, slice))
-                        .apply(document);
                   }});
     accept();
   }

@@ -135,11 +135,6 @@ void SpectraDesk::request_matches() {
       });
 }
 
-bool is_selecting(const Document& document) {
-  const Selection* active = document.find_selection(document.active);
-  return active != nullptr && !active->steps.empty();
-}
-
 Task<spectral::Cube> selected_cube(Session& session, Document document) {
   const Scene scene = co_await Scene::make(session, document, "");
   const Highlight active = co_await scene.highlight(*document.find_selection(document.active));

@@ -79,9 +79,7 @@ QWidget* make_maps_page(SpectraDesk& desk);
 QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding);
 QWidget* wavelength_range(SpectraDesk& desk, const Binding<Interval>& binding, const QString& name);
 
-/// Whether the active selection has steps.
-bool is_selecting(const Document& document);
-/// The cube's pixels in that selection.
+/// The cube's pixels in the active selection.
 Task<spectral::Cube> selected_cube(Session& session, Document document);
 
 /// Adds a spectra view too, if there is none.

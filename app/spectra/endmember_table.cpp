@@ -72,7 +72,7 @@ class EndmemberTable final : public QWidget {
     buttons->setSpacing(4);
     for (QWidget* button : {desk.offer(
                                 "Add the Selection's &Mean", "Add Mean", [this] { add_mean(); },
-                                [this] { return is_selecting(bench_.document()); }),
+                                [this] { return bench_.document().is_selecting(); }),
                             desk.offer(
                                 "Remo&ve Endmember", "Remove", [this] { remove(); }, has_some),
                             desk.offer("L&oad Endmembers…", "Load…", [this] { load(); }),

@@ -93,7 +93,7 @@ QWidget* make_extraction_page(SpectraDesk& desk) {
   auto* in_selection = new QCheckBox("In the selection only");
   add("in selection", "", in_selection, false);
   bench.observe(in_selection, [&bench, in_selection] {
-    in_selection->setEnabled(is_selecting(bench.document()));
+    in_selection->setEnabled(bench.document().is_selecting());
     if (!in_selection->isEnabled()) in_selection->setChecked(false);
   });
   auto* outcome = new QLabel;

@@ -28,10 +28,7 @@ QAction* MenuMaker::needing_view(QAction* action) const {
 }
 
 QAction* MenuMaker::needing_selection(QAction* action) const {
-  return enable_when(action, [&own = bench] {
-    const Selection* active = own.document().find_selection(own.document().active);
-    return active != nullptr && !active->steps.empty();
-  });
+  return enable_when(action, [&own = bench] { return own.document().is_selecting(); });
 }
 
 }  // namespace sounder

@@ -8,7 +8,6 @@
 #include "core/state/commands.h"
 #include "core/state/formulas.h"
 #include "core/state/planes.h"
-#include "core/state/program.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -81,20 +80,13 @@ class VariablePanel final : public QWidget {
     return listed_->variables.at(list_->indexOfTopLevelItem(item));
   }
 
-  /// Changes the first view of that kind, or else adds `fresh` so changed.
+  /// Changes the first view of that kind that no program draws, or else adds `fresh` so changed.
   template <class State, class Change>
-  void change_first(State fresh, Change change) {
-    for (const View& view : bench_.document().views) {
-      if (const auto* state = std::get_if<State>(&view.state);
-          state != nullptr && block_of(view.state) == 0) {
-        State next = *state;
-        change(next);
-        bench_.apply(commands::change_view(view.id, next));
-        return;
-      }
-    }
-    change(fresh);
-    bench_.apply(commands::add_view(fresh));
+  void change_first(const State& fresh, Change change) {
+    const bool exists = bench_.document().first<State>(is_plain<State>) != nullptr;
+    bench_.apply({exists ? "Change View" : "Add View", [&](Document& document) {
+                    change(commands::first_or_added(document, fresh, is_plain<State>));
+                  }});
   }
 
   void show_variable(const FieldPtr& field) {

@@ -26,9 +26,9 @@ struct Chosen {
 };
 
 Task<Chosen> choose(const Scene& scene, std::vector<std::string> fields) {
-  const Selection* active = scene.document().find_selection(scene.document().active);
-  if (active == nullptr || active->steps.empty()) throw UsageError("nothing is selected");
-  const Highlight highlight = co_await scene.highlight(*active);
+  const Document& document = scene.document();
+  if (!document.is_selecting()) throw UsageError("nothing is selected");
+  const Highlight highlight = co_await scene.highlight(*document.find_selection(document.active));
   Chosen chosen;
   for (const std::string& name : fields) {
     const Expr value = co_await scene.field(name);

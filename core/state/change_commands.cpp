@@ -15,20 +15,10 @@ namespace {
 using change::Product;
 using Method = change::Settings::Method;
 
-/// The state of the first view of that kind, which is `fresh` in a new view if there is none.
-template <class State>
-State& first_view(Document& document, const State& fresh) {
-  if (document.first<State>() == nullptr) add_view(fresh).apply(document);
-  const auto own = std::find_if(document.views.begin(), document.views.end(), [](const View& view) {
-    return std::holds_alternative<State>(view.state);
-  });
-  return std::get<State>(own->state);
-}
-
 void show(Document& document, Product product) {
   const FieldPtr field = document.data->find(name_of(product, document));
   if (!field || field->grid().rank() < 2) return;
-  SliceState& slice = first_view(document, SliceState::initial(*document.opened()));
+  SliceState& slice = first_or_added(document, SliceState::initial(*document.opened()));
   const std::string text = text_of(product, document);
   if (slice.variable == text && !slice.composite && slice.block == 0) return;
   slice.variable = text;
@@ -39,7 +29,7 @@ void show(Document& document, Product product) {
 }
 
 ProfileState& plot_series(Document& document) {
-  ProfileState& profile = first_view(document, ProfileState());
+  ProfileState& profile = first_or_added(document, ProfileState());
   profile.variable = text_of(Product::series, document);
   return profile;
 }
@@ -81,8 +71,7 @@ void select_cells(Document& document, const Scope& cells) {
     const AxisPtr axis = document.opened()->find_axis(name);
     if (axis) add_conditions(*axis, range, conditions);
   }
-  const auto own = std::find_if(document.selections.begin(), document.selections.end(),
-                                [](const Selection& s) { return s.name == change::kChosenName; });
+  const auto own = std::ranges::find(document.selections, change::kChosenName, &Selection::name);
   if (own != document.selections.end()) {
     document.active = own->id;
   } else {

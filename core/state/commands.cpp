@@ -42,25 +42,14 @@ void repair_active(Document& document) {
   document.active = document.selections.empty() ? 0 : document.selections.back().id;
 }
 
-/// `state` if it is of that kind and can show any pair of fields; else null.
-template <class State>
-State* any_pair(ViewState& state) {
-  const auto* histogram = std::get_if<HistogramState>(&state);
-  const auto* scatter = std::get_if<ScatterState>(&state);
-  const bool taken = (histogram != nullptr && histogram->isopycnals) ||
-                     (scatter != nullptr && scatter->block != 0);
-  return taken ? nullptr : std::get_if<State>(&state);
-}
+bool takes_any_pair(const ScatterState& state) { return is_plain(state); }
+bool takes_any_pair(const HistogramState& state) { return !state.isopycnals; }
 
 template <class State>
 void put_pair(Document& document, const std::string& x, const std::string& y) {
-  for (View& view : document.views) {
-    if (auto* state = any_pair<State>(view.state)) {
-      std::tie(state->x, state->y) = std::tie(x, y);
-      return;
-    }
-  }
-  add_view(State{x, y}).apply(document);
+  State& state = first_or_added(document, State(), takes_any_pair);
+  state.x = x;
+  state.y = y;
 }
 
 /// Runs the program on the new data too, if it has a meaning there.

@@ -11,6 +11,14 @@ Command open(Source source, DatasetPtr data);
 Command add_view(ViewState state);
 Command change_view(int id, ViewState state);
 Command remove_view(int id);
+/// For commands: the state that `Document::first` finds, after adding `fresh` if there is none.
+/// `fresh` must suit.
+template <class State>
+State& first_or_added(Document& document, const State& fresh,
+                      std::type_identity_t<bool (*)(const State&)> suits = nullptr) {
+  if (document.first<State>(suits) == nullptr) add_view(fresh).apply(document);
+  return const_cast<State&>(*document.first<State>(suits));
+}
 /// Puts two fields in the first scatter plot and the first histogram, which it adds if need be.
 /// A temperature-salinity diagram stays as it is.
 Command plot_pair(std::string x, std::string y);

@@ -7,8 +7,7 @@ namespace {
 
 template <class Item>
 const Item* find_by_id(const std::vector<Item>& items, int id) {
-  const auto found =
-      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.id == id; });
+  const auto found = std::ranges::find(items, id, &Item::id);
   return found == items.end() ? nullptr : &*found;
 }
 
@@ -17,6 +16,11 @@ const Item* find_by_id(const std::vector<Item>& items, int id) {
 const View* Document::find_view(int id) const { return find_by_id(views, id); }
 
 const Selection* Document::find_selection(int id) const { return find_by_id(selections, id); }
+
+bool Document::is_selecting() const {
+  const Selection* own = find_selection(active);
+  return own != nullptr && !own->steps.empty();
+}
 
 Index Document::index(const Axis& axis) const {
   const auto cut = cuts.find(axis.name);

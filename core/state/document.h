@@ -107,14 +107,17 @@ struct Document {
 
   const View* find_view(int id) const;
   const Selection* find_selection(int id) const;
-  /// The state of the first view of that kind, or null.
+  /// The state of the first view of that kind that `suits`, if that is given; or null.
   template <class State>
-  const State* first() const {
+  const State* first(bool (*suits)(const State&) = nullptr) const {
     for (const View& view : views) {
-      if (const auto* state = std::get_if<State>(&view.state)) return state;
+      const auto* state = std::get_if<State>(&view.state);
+      if (state != nullptr && (suits == nullptr || suits(*state))) return state;
     }
     return nullptr;
   }
+  /// Whether the active selection has steps.
+  bool is_selecting() const;
 
   /// The current index of an axis.
   Index index(const Axis& axis) const;

@@ -187,14 +187,9 @@ Command mark_bands(std::vector<Index> bands, bool bad) {
 
 Command change_slice(std::string label, std::function<void(SliceState&)> change) {
   return {std::move(label), [change = std::move(change)](Document& document) {
-            if (document.first<SliceState>() == nullptr)
-              add_view(SliceState::initial(*document.data)).apply(document);
-            for (View& view : document.views) {
-              auto* slice = std::get_if<SliceState>(&view.state);
-              if (slice == nullptr) continue;
-              slice->block = 0;
-              return change(*slice);
-            }
+            SliceState& slice = first_or_added(document, SliceState::initial(*document.data));
+            slice.block = 0;
+            change(slice);
           }};
 }
 

@@ -276,6 +276,13 @@ using ViewState =
 std::vector<ViewState> blank_states();
 const ViewKind& kind_of(const ViewState& state);
 
+/// Whether no program draws it.
+template <class State>
+bool is_plain(const State& state) {
+  if constexpr (requires { state.block; }) return state.block == 0;
+  return true;
+}
+
 /// The fields that a view names, as text.
 std::vector<std::string> fields_of(const ViewState& state);
 /// Whether all of them have a meaning on `data`.
