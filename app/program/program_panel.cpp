@@ -122,7 +122,11 @@ void ProgramPanel::follow_document() {
   editor_->set_dataset(document.data);
   const bool other_data = std::exchange(opened_, document.opened()).lock() != document.opened();
   const bool other_program = std::exchange(program_, document.program) != document.program;
-  if (other_data) {
+  if (other_data && bench_.store().retraced()) {
+    // Running any text would be a new step, after which nothing could be redone.
+    pause_.stop();
+    if (other_program) show_own_program();
+  } else if (other_data) {
     // The text stays, even where it has no meaning on the new data.
     tried_.reset();
     if (isVisible()) pause_.start(0);

@@ -40,7 +40,27 @@ void Store::abandon() {
   if (before_preview_) show(in_place(std::exchange(before_preview_, std::nullopt)->document));
 }
 
+void Store::tentatively(const std::function<void()>& act) {
+  commit();
+  revocable_.reset();
+  Revocable before{document_, future_};
+  const std::size_t first = steps_;
+  act();
+  before.steps = steps_ - first;
+  revocable_ = std::move(before);
+}
+
+void Store::take_back() {
+  if (!revocable_ || previewing()) return;
+  Revocable before = *std::exchange(revocable_, std::nullopt);
+  past_.resize(past_.size() - before.steps);
+  future_ = std::move(before.future);
+  show(std::move(before.document));
+}
+
 void Store::remember(Entry entry) {
+  ++steps_;
+  revocable_.reset();
   past_.push_back(std::move(entry));
   if (past_.size() > kLongestHistory) past_.pop_front();
   future_.clear();
@@ -51,8 +71,9 @@ void Store::travel(std::deque<Entry>& from, std::deque<Entry>& to) {
   if (from.empty()) return;
   Entry entry = std::move(from.back());
   from.pop_back();
+  revocable_.reset();
   to.push_back({entry.label, document_});
-  show(in_place(std::move(entry.document)));
+  show(in_place(std::move(entry.document)), true);
 }
 
 Document Store::in_place(Document document) const {
@@ -60,7 +81,8 @@ Document Store::in_place(Document document) const {
   return document;
 }
 
-void Store::show(Document document) {
+void Store::show(Document document, bool retraced) {
+  retraced_ = retraced;
   document_ = std::move(document);
   if (changed_) changed_();
 }

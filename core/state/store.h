@@ -32,11 +32,18 @@ class Store {
   void abandon();
   bool previewing() const { return before_preview_.has_value(); }
 
+  /// Runs `act`, whose commands `take_back` can revoke until the history next changes.
+  void tentatively(const std::function<void()>& act);
+  /// Leaves no trace of them: the navigation and what could be redone are as before.
+  void take_back();
+
   /// What they would undo or redo, or "".
   std::string undo_label() const { return past_.empty() ? "" : past_.back().label; }
   std::string redo_label() const { return future_.empty() ? "" : future_.back().label; }
   void undo() { travel(past_, future_); }
   void redo() { travel(future_, past_); }
+  /// Whether the document is as undo or redo left it.
+  bool retraced() const { return retraced_; }
 
  private:
   struct Entry {
@@ -44,17 +51,27 @@ class Store {
     Document document;
   };
 
+  struct Revocable {
+    Document document;
+    std::deque<Entry> future;
+    std::size_t steps = 0;
+  };
+
   void remember(Entry entry);
   void travel(std::deque<Entry>& from, std::deque<Entry>& to);
   /// Keeps the navigation, unless `document` is of another data set.
   Document in_place(Document document) const;
-  void show(Document document);
+  void show(Document document, bool retraced = false);
 
   std::function<void()> changed_;
   Document document_;
   std::optional<Entry> before_preview_;
   std::deque<Entry> past_;
   std::deque<Entry> future_;
+  /// How many steps have ever been remembered.
+  std::size_t steps_ = 0;
+  std::optional<Revocable> revocable_;
+  bool retraced_ = false;
 };
 
 }  // namespace sounder

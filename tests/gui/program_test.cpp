@@ -9,6 +9,7 @@
 #include <QTest>
 
 #include "app/program/code_editor.h"
+#include "core/workspace/restore.h"
 #include "tests/gui/window_test.h"
 #include "tests/support/levitus.h"
 #include "views/program/bare_picture.h"
@@ -101,6 +102,25 @@ TEST_F(Programming, TypingCompletesRunsAndMarksAFaultWithoutLosingTheLastProgram
   EXPECT_EQ(editor().fault(), 16);
   EXPECT_THAT(status(), HasSubstr("Line 2: there is no variable 'TMEP'"));
   EXPECT_NE(ui->document().data->find("r"), nullptr);
+}
+
+TEST_F(Programming, UndoingAnOpenBringsBackTheProgramAndCanBeRedone) {
+  run("field a = 2 * TEMP;");
+  Workspace other = workspace_of(ui->document());
+  other.document.program = "field b = 3 * TEMP;";
+  std::vector<std::string> notices;
+  const Document next = restore(other, open_dataset({{levitus}}), notices);
+  Store& store = ui->window().bench().store();
+  store.apply({"Open Workspace", [&](Document& document) { document = next; }});
+  ui->window().show_workspace({}, {});
+  ui->settle();
+  ASSERT_EQ(editor().toPlainText(), "field b = 3 * TEMP;");
+
+  store.undo();
+  ui->settle();
+  EXPECT_EQ(editor().toPlainText(), "field a = 2 * TEMP;");
+  EXPECT_EQ(ui->document().program, "field a = 2 * TEMP;");
+  EXPECT_EQ(store.redo_label(), "Open Workspace");
 }
 
 TEST_F(Programming, ASliceShownAsAProgramLooksTheSame) {

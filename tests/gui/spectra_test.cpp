@@ -1,6 +1,7 @@
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTest>
 
 #include "tests/gui/window_test.h"
 #include "tests/spectral/scenes.h"
@@ -79,6 +80,19 @@ TEST_F(SpectraWindow, ClicksMarkBandsAndMarkersMoveTheSlice) {
   ui->click(ui->find<QCheckBox>("composite"));
   ui->drag(view, {{spectra().handles.at(0).x, 0.1}, {1000, 0.1}});
   EXPECT_EQ(ui->view<SliceState>().figure()->title, "data at 1000 nm");
+}
+
+TEST_F(SpectraWindow, ADoubleClickShowsAllAndMarksNoBand) {
+  FigureWidget& view = ui->view<SpectraState>();
+  const Window all = spectra().window;
+  ui->wheel(view, {1450, 0.1}, 3);
+  const Point at = view.placement().to_screen({1450, 0.1});
+  QTest::mouseDClick(ui->window().windowHandle(), Qt::LeftButton, {},
+                     view.mapTo(&ui->window(), QPointF(at.x, at.y).toPoint()));
+  ui->settle();
+  EXPECT_EQ(spectra().window, all);
+  EXPECT_THAT(ui->document().source.bad_bands, testing::IsEmpty());
+  EXPECT_EQ(ui->window().bench().store().undo_label(), "");
 }
 
 TEST_F(SpectraWindow, TheMenusLeadToANamedMineralMap) {

@@ -114,5 +114,27 @@ RC_GTEST_PROP(Store, UndoAndRedoRetraceEveryState, (const std::vector<std::uint8
   }
 }
 
+TEST(Store, TakesBackAClickWithoutATraceButNotAfterAnotherStep) {
+  Store store = opened();
+  store.apply(commands::select(box(1)));
+  store.undo();
+  const Document before = store.document();
+  const auto click = [&] {
+    store.apply(commands::go_to({{"depth", 2}}));
+    store.apply(commands::plot_pair("oxygen", "salt"));
+  };
+  store.tentatively(click);
+  store.take_back();
+  EXPECT_EQ(store.document(), before);
+  EXPECT_EQ(store.undo_label(), "");
+  EXPECT_EQ(store.redo_label(), "Brush");
+
+  store.tentatively(click);
+  store.apply(commands::select(box(2)));
+  store.take_back();
+  EXPECT_EQ(store.document().first<ScatterState>()->x, "oxygen");
+  EXPECT_EQ(store.undo_label(), "Brush");
+}
+
 }  // namespace
 }  // namespace sounder::test

@@ -6,6 +6,7 @@
 #include <QOpenGLContext>
 
 #include <cmath>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -222,6 +223,7 @@ void FigureWidget::showEvent(QShowEvent* event) {
 }
 
 void FigureWidget::mousePressEvent(QMouseEvent* event) {
+  clicked_ = false;
   if (!figure_) request_figure();
   const Point at = to_point(event->position());
   if (!figure_ || gesture_) return;
@@ -254,6 +256,7 @@ void FigureWidget::mouseReleaseEvent(QMouseEvent* event) {
   if (!gesture_ || event->buttons() != Qt::NoButton) return;
   Gesture ended = *gesture_;
   gesture_.reset();
+  clicked_ = !ended.dragged();
   try {
     ended.release();
   } catch (const UsageError& error) {
@@ -265,15 +268,18 @@ void FigureWidget::mouseReleaseEvent(QMouseEvent* event) {
 
 void FigureWidget::request_pick(Point position) {
   using Indices = std::map<std::string, Index>;
-  picks_.submit<Indices>([scenery = figure_->scenery, at = placement().to_data(position)](
-                             Session&) -> Task<Indices> { co_return scenery->pick(at); },
-                         [this, dataset = shown_data_](const Outcome<Indices>& outcome) {
-                           if (outcome.value && dataset.lock() == bench_.document().opened())
-                             bench_.apply(commands::go_to(*outcome.value));
-                         });
+  picks_.submit<Indices>(
+      [scenery = figure_->scenery, at = placement().to_data(position)](Session&) -> Task<Indices> {
+        co_return scenery->pick(at);
+      },
+      [this, dataset = shown_data_](const Outcome<Indices>& outcome) {
+        if (clicked_ && outcome.value && dataset.lock() == bench_.document().opened())
+          bench_.apply(commands::go_to(*outcome.value));
+      });
 }
 
 void FigureWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+  if (std::exchange(clicked_, false)) bench_.store().take_back();
   bench_.apply(commands::set_camera(view_, std::nullopt));
 }
 

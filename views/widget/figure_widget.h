@@ -74,6 +74,8 @@ class FigureWidget final : public QOpenGLWidget {
   int draft_ = 1;
 
   std::optional<Gesture> gesture_;
+  /// The last press was a click, and no double click has taken it back.
+  bool clicked_ = false;
   std::optional<Point> cursor_;
   std::vector<std::string> probe_lines_;
 

@@ -76,10 +76,12 @@ void Gesture::release() {
   store_.commit();
   if (dragging_) return;
   const Point at = placement_.to_data(start_);
-  if (own_drag_ && !grabbed_) store_.apply(own_drag_(at));
-  if (figure_->pick) store_.apply(commands::go_to(figure_->pick(at)));
-  if (!figure_->click || !placement_.plot.contains(start_)) return;
-  if (const std::optional<Command> command = figure_->click(at)) store_.apply(*command);
+  store_.tentatively([&] {
+    if (own_drag_ && !grabbed_) store_.apply(own_drag_(at));
+    if (figure_->pick) store_.apply(commands::go_to(figure_->pick(at)));
+    if (!figure_->click || !placement_.plot.contains(start_)) return;
+    if (const std::optional<Command> command = figure_->click(at)) store_.apply(*command);
+  });
 }
 
 std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, const Figure& figure,

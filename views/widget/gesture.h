@@ -16,7 +16,8 @@ class Gesture {
 
   /// Throws UsageError if the brush can't be combined with the selection.
   void drag_to(Point position);
-  /// A release where the press was is a click, which chooses the cell there. Throws UsageError.
+  /// A release where the press was is a click, which chooses the cell there, and which the store
+  /// can take back. Throws UsageError.
   void release();
   bool dragged() const { return dragging_; }
 
