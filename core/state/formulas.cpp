@@ -43,16 +43,8 @@ Command add_formulas(std::vector<Formula> formulas) {
 
 Command remove_formula(std::string name) {
   return {"Remove Field", [name = std::move(name)](Document& document) {
-            const DatasetPtr before = document.data;
             std::erase_if(document.formulas, [&](const Formula& own) { return own.name == name; });
-            derive(document);
-            const Dataset& data = *document.data;
-            std::erase_if(document.views, [&](View& view) {
-              if (fits_data(view.state, data) || !fits_data(view.state, *before)) return false;
-              auto* slice = std::get_if<SliceState>(&view.state);
-              if (slice != nullptr) *slice = SliceState::initial(*document.opened());
-              return slice == nullptr;
-            });
+            derive_and_prune(document, Orphans::dropped);
           }};
 }
 

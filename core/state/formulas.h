@@ -12,7 +12,7 @@ namespace commands {
 
 /// Applying it throws UsageError if one has no meaning, or its name is taken.
 Command add_formulas(std::vector<Formula> formulas);
-/// A slice that shows it starts afresh, and other views that do are closed.
+/// What uses it is dropped, as `derive_and_prune` says.
 Command remove_formula(std::string name);
 
 }  // namespace commands

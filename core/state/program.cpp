@@ -10,7 +10,6 @@
 #include "core/base/text.h"
 #include "core/io/raw/input_file.h"
 #include "core/lang/lexer.h"
-#include "core/state/change.h"
 #include "core/state/commands.h"
 #include "core/state/derive.h"
 
@@ -123,17 +122,6 @@ void follow_selections(Document& document, const Script* before) {
   }
 }
 
-/// A search for change ends with the field that it was made in.
-void derive_or_stop_searching(Document& document) {
-  try {
-    derive(document);
-  } catch (const UsageError&) {
-    if (change::is_used_by_program(document)) throw;
-    document.change = {};
-    derive(document);
-  }
-}
-
 }  // namespace
 
 std::string read_program(const std::string& path) {
@@ -189,7 +177,7 @@ Command set_program(std::string source) {
             const std::shared_ptr<const Script> before = document.script;
             if (source != document.program || !before) {
               document.program = source;
-              derive_or_stop_searching(document);
+              derive_and_prune(document, Orphans::kept);
               const auto redeclared = [&](const auto& setting) {
                 const auto initial = [&](const std::shared_ptr<const Script>& script) {
                   for (const auto& own : script ? script->parameters : Script().parameters) {

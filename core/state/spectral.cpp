@@ -148,11 +148,7 @@ Command change_spectral(std::string label, std::function<void(SpectralState&)> c
             const SpectralState before = document.spectral;
             change(document.spectral);
             if (document.spectral == before) return;
-            derive(document);
-            for (const Selection& selection : std::vector(document.selections)) {
-              if (!selection.steps.empty() && !has_meaning(selection, *document.data))
-                remove_selection(selection.id).apply(document);
-            }
+            derive_and_prune(document, Orphans::dropped);
           }};
 }
 

@@ -4,8 +4,11 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/base/error.h"
+#include "core/state/change.h"
 #include "core/state/commands.h"
 #include "core/state/defaults.h"
+#include "core/state/formulas.h"
+#include "core/state/program.h"
 #include "tests/support/fields.h"
 
 namespace sounder::test {
@@ -134,6 +137,34 @@ TEST(Store, TakesBackAClickWithoutATraceButNotAfterAnotherStep) {
   store.take_back();
   EXPECT_EQ(store.document().first<ScatterState>()->x, "oxygen");
   EXPECT_EQ(store.undo_label(), "Brush");
+}
+
+TEST(DerivedFields, OneThatIsRemovedTakesItsSearchSelectionsAndWeightAlong) {
+  Store store = opened();
+  store.apply(commands::add_formulas({{"heat", "4 * temp"}}));
+  store.apply(commands::select(box(1)));
+  store.apply(commands::add_selection());
+  store.apply(commands::select({Combine::add, "heat > 1"}));
+  store.apply(commands::set_weight("heat"));
+  store.apply(commands::look_for_change({change::Settings::Method::paths, {"heat"}}));
+  store.apply(commands::remove_formula("heat"));
+  const Document& document = store.document();
+  EXPECT_EQ(document.data->find("heat"), nullptr);
+  EXPECT_EQ(document.change, change::Settings());
+  ASSERT_EQ(document.selections.size(), 1U);
+  EXPECT_EQ(document.selections[0].steps, std::vector{box(1)});
+  EXPECT_EQ(document.active, document.selections[0].id);
+  EXPECT_EQ(document.weight, "");
+  EXPECT_EQ(document.first<SliceState>()->variable, "temp");
+}
+
+TEST(DerivedFields, ASelectionOutlastsAnEditOfTheProgram) {
+  Store store = opened();
+  store.apply(commands::set_program("field heat = 4 * temp;"));
+  store.apply(commands::select({Combine::add, "heat > 1"}));
+  store.apply(commands::set_program("field hea = 4 * temp;"));
+  store.apply(commands::set_program("field heat = 5 * temp;"));
+  EXPECT_TRUE(has_meaning(store.document().selections.at(0), *store.document().data));
 }
 
 }  // namespace
