@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/error.h"
 #include "core/change/dates.h"
 #include "core/change/fields.h"
 #include "core/lang/parser.h"
@@ -62,7 +63,9 @@ FieldPtr add_composite(const Document& document, const Series& series, Dataset& 
 
 Series series_in(const Document& document, const Dataset& data) {
   const Preparation& preparation = document.change.preparation;
-  const Expr value = load(data.find(name_of(Product::series, document)));
+  const FieldPtr series = data.find(name_of(Product::series, document));
+  if (!series) throw UsageError("choose a variable to look for change in");
+  const Expr value = load(series);
   return {
       preparation.variable, value, document.cuts,
       is_composite(preparation) ? nullptr : condition_of(document.narrowing, data, value->grid)};

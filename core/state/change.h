@@ -17,7 +17,7 @@ bool is_used_by_program(const Document& document);
 /// For `derive`. Those that the series' axes don't allow are left out. Throws UsageError.
 void add_fields(const Document& document, Dataset& data);
 
-// These need a variable in the document's preparation.
+// These throw UsageError without a variable in the document's preparation.
 Series series_of(const Document& document);
 /// By the rule of the document's method, which is regions or paths.
 Task<Plan> make_plan(Session& session, const Document& document);

@@ -57,7 +57,7 @@ ViewState state_for(const Document& document, int block, const View* before) {
     state.block = block;
     return state;
   };
-  const Render& render = *render_block(document, block);
+  const Render& render = document.script->renders[block - 1];
   if (render.kind == Render::Kind::scatter) {
     ScatterState state = kept(ScatterState());
     state.x = render.arguments[0].text;
@@ -162,12 +162,15 @@ int block_of(const ViewState& state) {
       state);
 }
 
-const Render* render_block(const Document& document, int block) {
+const Render* render_block(const Document& document, int block, Render::Kind kind) {
   if (block == 0) return nullptr;
   if (!document.script || std::cmp_greater(block, document.script->renders.size())) {
     throw UsageError(fmt::format("the program has no render block {}", block));
   }
-  return &document.script->renders[block - 1];
+  const Render& render = document.script->renders[block - 1];
+  if (render.kind != kind)
+    throw UsageError(fmt::format("render block {} is for another kind of view", block));
+  return &render;
 }
 
 namespace commands {

@@ -13,8 +13,8 @@ void publish_program(Document& document, Dataset& data);
 
 /// The number of the render block that a view shows, or 0.
 int block_of(const ViewState& state);
-/// Null for 0. Throws UsageError if the program has no such block.
-const Script::Render* render_block(const Document& document, int block);
+/// Null for 0. Throws UsageError if the program has no such block of that kind.
+const Script::Render* render_block(const Document& document, int block, Script::Render::Kind kind);
 
 namespace commands {
 

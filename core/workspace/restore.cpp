@@ -71,6 +71,12 @@ Document restore(const Workspace& workspace, DatasetPtr data, std::vector<std::s
   }
   check_endmembers(document);
   derive(document);
+  if (document.change.method != change::Settings::Method::none &&
+      document.change.preparation.variable.empty()) {
+    document.change.method = change::Settings::Method::none;
+    document.change.chosen.clear();
+    notices.emplace_back("the search for change names no variable, and isn't made");
+  }
   if (!fault_of(document.change.chosen, *document.data).empty()) document.change.chosen.clear();
   if (document.find_selection(document.active) == nullptr) document.active = 0;
   tell_of_idle_parts(document, notices);

@@ -133,6 +133,26 @@ TEST(WorkspaceFormat, OtherDataIsCheckedAgainstIt) {
               ThrowsMessage<DataError>(HasSubstr("depth has no index 4")));
 }
 
+TEST(WorkspaceFormat, ASearchWithoutAVariableEnds) {
+  std::vector<std::string> notices;
+  Workspace workspace = everything();
+  workspace.document.change.preparation.variable.clear();
+  EXPECT_EQ(restored(workspace, notices).change.method, change::Settings::Method::none);
+  EXPECT_THAT(notices, testing::Contains(HasSubstr("names no variable")));
+}
+
+TEST(WorkspaceFormat, AViewOfAnotherKindOfRenderBlockSaysSo) {
+  std::vector<std::string> notices;
+  Workspace workspace = everything();
+  workspace.document.views = {{1, IsosurfaceState{.variable = "TEMP", .block = 1}}};
+  const Document document = restored(workspace, notices);
+  const FigureSize size{400, 300};
+  const auto job = [&](Session& session) { return make_figure(session, document, 1, size); };
+  Engine engine({make_cpu_backend});
+  EXPECT_THAT([&] { engine.run<Figure>(job); },
+              ThrowsMessage<UsageError>(HasSubstr("another kind of view")));
+}
+
 TEST(WorkspaceFormat, AnyValueInAnyPlaceIsDrawnOrRefused) {
   const std::vector<Json> values{nullptr, true,          0,      1,      -1,           2,
                                  31,      1'000'000'000, -1e300, 1e-300, 0.5,          "inf",

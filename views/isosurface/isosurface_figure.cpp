@@ -47,7 +47,8 @@ Task<SurfaceSource> source_of(const Scene& scene, IsosurfaceState state) {
   if (state.variable.empty()) throw UsageError("choose a variable");
   SurfaceSource source{state.variable, nullptr, state.level};
   source.field = co_await scene.field(state.variable);
-  if (const Script::Render* render = render_block(scene.document(), state.block)) {
+  if (const Script::Render* render =
+          render_block(scene.document(), state.block, Script::Render::Kind::isosurface)) {
     const Expr level = co_await scene.resolved(render->arguments[1].value);
     source.level = co_await fetch_number(scene.session(), level);
     if (!kernel::present(*source.level)) throw UsageError("the surface's level is missing");

@@ -32,7 +32,8 @@ bool last_is_highest(const Plane& plane, const Geometry& geometry) {
 }  // namespace
 
 Task<bool> write_bare_picture(const Scene& scene, SliceState state, std::string path) {
-  const Expr colors = co_await cell_colors(scene, *render_block(scene.document(), state.block));
+  const Expr colors = co_await cell_colors(
+      scene, *render_block(scene.document(), state.block, Script::Render::Kind::slice));
   state.map = SliceState::Map::grid;
   const Plane plane = make_plane(scene, {colors}, state);
   const Range columns = plane.cells.box[*plane.cells.grid.position(plane.across->name)];

@@ -49,7 +49,8 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   Figure& figure = plot.figure;
   Expr color;
   if (!state.color.empty()) color = co_await scene.field(state.color);
-  const Script::Render* render = render_block(scene.document(), state.block);
+  const Script::Render* render =
+      render_block(scene.document(), state.block, Script::Render::Kind::scatter);
   std::optional<Color> image = render != nullptr ? render->image : std::nullopt;
   if (image) {
     for (Expr& channel : *image) channel = co_await scene.resolved(channel);

@@ -43,7 +43,8 @@ Task<Coats> composite(Session& session, std::vector<Expr> fields, Cells cells, b
 
 Task<Subject> subject_of(const Scene& scene, SliceState state) {
   Subject subject;
-  if (const Script::Render* render = render_block(scene.document(), state.block)) {
+  if (const Script::Render* render =
+          render_block(scene.document(), state.block, Script::Render::Kind::slice)) {
     subject.names.emplace_back();
     subject.fields.push_back(co_await cell_colors(scene, *render));
     subject.title = "Program";

@@ -29,7 +29,8 @@ struct VolumeSource {
 
 Task<VolumeSource> source_of(const Scene& scene, VolumeState state) {
   VolumeSource source{state.variable};
-  if (const Script::Render* render = render_block(scene.document(), state.block)) {
+  if (const Script::Render* render =
+          render_block(scene.document(), state.block, Script::Render::Kind::volume)) {
     source.field = source.packed_colors = co_await cell_colors(scene, *render);
     const Expr sole = sole_field(source.packed_colors, scene.data());
     source.name = sole ? sole->field->name() : "Program";
