@@ -6,6 +6,7 @@
 
 #include "app/cli/values.h"
 #include "core/base/error.h"
+#include "core/state/kept_range.h"
 #include "core/workspace/workspace_file.h"
 #include "views/plate/animation.h"
 
@@ -21,8 +22,7 @@ void print_unless_of_desktop(QtMsgType /*type*/, const QMessageLogContext& /*con
 
 Animation animation_of(const Arguments& arguments, const Document& document) {
   const AxisPtr axis = parse_dimension("--animate", arguments.get("--animate"), *document.data);
-  const auto cut = document.cuts.find(axis->name);
-  Animation animation{axis->name, cut != document.cuts.end() ? cut->second : Range{0, axis->size}};
+  Animation animation{axis->name, kept_range(document.cuts, *axis)};
   if (arguments.has("--fps"))
     animation.frames_per_second =
         parse_count("--fps", arguments.get("--fps"), 1, Animation::kMostPerSecond);

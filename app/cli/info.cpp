@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/call.h"
+#include "core/state/kept_range.h"
 
 namespace sounder::cli {
 namespace {
@@ -11,12 +12,8 @@ Json attributes_of(const std::vector<Attribute>& attributes) {
   return object;
 }
 
-Range kept(const Axis& axis, const Scope& cuts) {
-  return cuts.contains(axis.name) ? cuts.at(axis.name) : Range{0, axis.size};
-}
-
 Json describe_axis(const Axis& axis, const Scope& cuts) {
-  const Range range = kept(axis, cuts);
+  const Range range = kept_range(cuts, axis);
   const auto at = [&](Index i) -> Json {
     if (range.count == 0) return nullptr;
     if (axis.role == Role::time && !axis.labels.empty()) return axis.labels[i];
@@ -31,7 +28,7 @@ Json describe_variable(const FieldInfo& info, const Scope& cuts) {
   Json shape = Json::array();
   for (const AxisPtr& axis : info.grid.axes) {
     dims.push_back(axis->name);
-    shape.push_back(kept(*axis, cuts).count);
+    shape.push_back(kept_range(cuts, *axis).count);
   }
   return {{"name", info.name},
           {"dims", dims},

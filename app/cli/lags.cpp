@@ -13,6 +13,7 @@
 #include "core/io/write.h"
 #include "core/io/writers/csv_text.h"
 #include "core/lang/parser.h"
+#include "core/state/kept_range.h"
 
 namespace sounder::cli {
 namespace {
@@ -108,7 +109,7 @@ void hold_reference(const Arguments& arguments, Document& document) {
   const Grid grid = parse_expression(arguments.get("--ref"), *document.data)->grid;
   const AxisPtr time = grid.find(Role::time);
   if (!time) throw UsageError("--hold: the reference has no time dimension");
-  const Range steps = cells_of({load(coordinate_field(time))}, document.cuts).box[0];
+  const Range steps = kept_range(document.cuts, *time);
   document.navigation.indices[time->name] =
       parse_count("--hold", arguments.get("--hold"), steps.begin, steps.end() - 1);
 }

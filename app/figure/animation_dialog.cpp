@@ -11,6 +11,7 @@
 #include "app/figure/figure_dialog.h"
 #include "app/window/main_window.h"
 #include "app/window/panels.h"
+#include "core/state/kept_range.h"
 #include "views/plate/animation.h"
 #include "views/plate/movie.h"
 
@@ -82,7 +83,7 @@ class AnimationDialog final : public QDialog {
   }
 
   void take_all_steps() {
-    const Range kept = cuts_.contains(axis().name) ? cuts_.at(axis().name) : Range{0, axis().size};
+    const Range kept = kept_range(cuts_, axis());
     for (QSpinBox* box : {first_, last_})
       box->setRange(static_cast<int>(kept.begin), static_cast<int>(kept.end() - 1));
     first_->setValue(first_->minimum());

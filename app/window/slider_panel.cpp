@@ -9,6 +9,7 @@
 #include "app/window/panels.h"
 #include "core/base/error.h"
 #include "core/lang/parser.h"
+#include "core/state/kept_range.h"
 #include "views/slice/plane.h"
 #include "views/widget/controls.h"
 #include "views/widget/icons.h"
@@ -34,8 +35,9 @@ class SliderPanel final : public QWidget {
  private:
   void refresh() {
     const std::vector<AxisPtr> axes = slider_axes(bench_.document());
-    if (axes == axes_) return;
+    if (axes == axes_ && bench_.document().cuts == cuts_) return;
     axes_ = axes;
+    cuts_ = bench_.document().cuts;
     delete rows_;
     rows_ = new QWidget;
     auto* grid = new QGridLayout(rows_);
@@ -57,15 +59,16 @@ class SliderPanel final : public QWidget {
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName("slider " + name);
     slider->setAccessibleName(title->text());
-    slider->setRange(0, static_cast<int>(axis->size - 1));
-    slider->setPageStep(std::max(1, slider->maximum() / 10));
+    const Range kept = kept_range(cuts_, *axis);
+    slider->setRange(static_cast<int>(kept.begin), static_cast<int>(kept.end() - 1));
+    slider->setPageStep(std::max(1, static_cast<int>(kept.count - 1) / 10));
     auto* value = new QLabel;
     value->setTextFormat(Qt::PlainText);
     const auto text_at = [axis](Index i) {
       return QString::fromStdString(axis->label(i)) + QString("  [%1]").arg(i);
     };
     int widest = 0;
-    for (const Index i : {Index{0}, axis->size / 2, axis->size - 1})
+    for (const Index i : {kept.begin, kept.begin + kept.count / 2, kept.end() - 1})
       widest = std::max(widest, fontMetrics().horizontalAdvance(text_at(i)));
     value->setFixedWidth(std::min(widest + 24, 260));
     const auto go_to = [this, axis](int index) {
@@ -109,13 +112,16 @@ class SliderPanel final : public QWidget {
     });
     // No step is skipped: the next waits until this one is shown.
     connect(timer, &QTimer::timeout, slider, [this, slider] {
-      if (bench_.engine().idle()) slider->setValue((slider->value() + 1) % (slider->maximum() + 1));
+      if (!bench_.engine().idle()) return;
+      slider->setValue(slider->value() < slider->maximum() ? slider->value() + 1
+                                                           : slider->minimum());
     });
     return play;
   }
 
   Workbench& bench_;
   std::vector<AxisPtr> axes_;
+  Scope cuts_;
   QWidget* rows_ = nullptr;
 };
 

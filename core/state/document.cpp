@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/state/kept_range.h"
+
 namespace sounder {
 namespace {
 
@@ -23,8 +25,7 @@ bool Document::is_selecting() const {
 }
 
 Index Document::index(const Axis& axis) const {
-  const auto cut = cuts.find(axis.name);
-  const Range range = cut == cuts.end() ? Range{0, axis.size} : cut->second;
+  const Range range = kept_range(cuts, axis);
   const auto chosen = navigation.indices.find(axis.name);
   const Index wanted = chosen == navigation.indices.end() ? 0 : chosen->second;
   return std::max(range.begin, std::min(wanted, range.end() - 1));

@@ -88,6 +88,19 @@ TEST_F(Views, AllFollowTheSlidersAndPlay) {
   EXPECT_TRUE(QTest::qWaitFor([&] { return slider.value() >= 8; }, 60'000));
 }
 
+TEST_F(Views, ASliderSpansAndPlaysOnlyTheKeptIndices) {
+  ui->window().bench().apply({"Cut", [](Document& own) { own.cuts["ZAXLEVITR"] = {2, 4}; }});
+  auto& slider = ui->find<QSlider>("slider ZAXLEVITR");
+  EXPECT_EQ(slider.minimum(), 2);
+  EXPECT_EQ(slider.maximum(), 5);
+  slider.setValue(5);
+  ui->settle();
+  ui->click(ui->find<QWidget>("play ZAXLEVITR"));
+  EXPECT_TRUE(QTest::qWaitFor([&] { return slider.value() == 2; }, 60'000));
+  ui->window().bench().store().undo();
+  EXPECT_EQ(ui->find<QSlider>("slider ZAXLEVITR").maximum(), 19);
+}
+
 TEST_F(Views, ZoomingBinsTheScatterAfresh) {
   FigureWidget& scatter = ui->view<ScatterState>();
   const Figure before = *scatter.figure();

@@ -9,6 +9,7 @@
 #include "core/lang/parser.h"
 #include "core/spectral/spectra.h"
 #include "core/spectral/strips.h"
+#include "core/state/kept_range.h"
 #include "core/state/spectral.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/placement.h"
@@ -84,8 +85,7 @@ void add_library(const SpectralState& state, const Axis& axis, std::vector<Trace
 /// Some rows of a library or a table, from the current one on.
 std::vector<Trace> table_traces(const Document& document, const spectral::Spectra& table) {
   const Axis& rows = *document.data->axes.front();
-  const auto cut = document.cuts.find(rows.name);
-  const Index end = cut == document.cuts.end() ? std::ssize(table.names) : cut->second.end();
+  const Index end = std::min<Index>(kept_range(document.cuts, rows).end(), std::ssize(table.names));
   std::vector<Trace> traces;
   for (Index row = document.index(rows); row < end && std::ssize(traces) < kMostRows; ++row) {
     traces.push_back(
@@ -130,8 +130,7 @@ Task<Figure> make_figure(const Scene& scene, SpectraState state, int view, Figur
     figure.remark = error.what();
   }
 
-  const auto cut = document.cuts.find(axis->name);
-  const Range bands = cut == document.cuts.end() ? Range{0, axis->size} : cut->second;
+  const Range bands = kept_range(document.cuts, *axis);
   figure.x = axis_scale(axis);
   figure.x.expression.clear();
   figure.summary = count_of(bands.count, "band");

@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/writers/csv_text.h"
+#include "core/state/kept_range.h"
 #include "core/state/variables.h"
 
 namespace sounder {
@@ -18,11 +19,6 @@ template <class T>
 void move_to_back(std::vector<T>& items, std::size_t at) {
   const auto item = items.begin() + static_cast<Index>(at);
   std::rotate(item, item + 1, items.end());
-}
-
-Range kept(const Document& document, const Axis& axis) {
-  const auto cut = document.cuts.find(axis.name);
-  return cut == document.cuts.end() ? Range{0, axis.size} : cut->second;
 }
 
 }  // namespace
@@ -52,13 +48,13 @@ Lags::Lags(const Scene& scene, LagState state, Expr reference)
       time_(reference_->grid.find(Role::time)),
       scope_(scene.domain().scope) {
   const Document& document = scene.document();
-  if (time_ == along_ || (time_ && kept(document, *time_).count < 2)) time_ = nullptr;
+  if (time_ == along_ || (time_ && kept_range(document.cuts, *time_).count < 2)) time_ = nullptr;
   for (const AxisPtr& axis : reference_->grid.axes) {
     if (state_.one_line || (axis == time_ && state_.held_step >= 0)) {
       scope_[axis->name] = {document.index(*axis), 1};
     }
   }
-  scope_[along_->name] = kept(document, *along_);
+  scope_[along_->name] = kept_range(document.cuts, *along_);
   const Index length = steps().count;
   if (length < 2 || length > PairedLines::kLongest) {
     throw UsageError(fmt::format("lags take 2 to {} steps along a dimension, and {} has {}",
@@ -81,7 +77,7 @@ Range Lags::steps() const {
 }
 
 Index Lags::reference_step() const {
-  const Range steps = kept(scene_->document(), *time_);
+  const Range steps = kept_range(scene_->document().cuts, *time_);
   if (state_.held_step < 0) return scene_->document().index(*time_);
   return std::clamp<Index>(state_.held_step, steps.begin, steps.end() - 1);
 }
@@ -164,7 +160,7 @@ Task<Ranking> Lags::ranking() const {
 
 Task<std::optional<ScoresOverTime>> Lags::over_time(PairedLines lines) const {
   if (!time_) co_return std::nullopt;
-  ScoresOverTime series{time_, kept(scene_->document(), *time_), reference_step()};
+  ScoresOverTime series{time_, kept_range(scene_->document().cuts, *time_), reference_step()};
   const std::size_t position = lines.cells[0].grid.position(time_->name).value();
   lines.cells[0].box[position] = {series.reference_step, 1};
   for (Index n = 0; n < series.steps.count; ++n) {
