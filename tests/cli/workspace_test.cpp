@@ -117,6 +117,18 @@ TEST_F(Program, FramesAreNumberedAndShareOneColourRange) {
   expect_failure({"render", levitus, "--out", folder / "f.mp4"}, 2, "needs --animate");
 }
 
+TEST_F(Program, AFrameWithoutValuesWidensNoColoursOrAxes) {
+  for (const std::string view : {"slice", "scatter"}) {
+    const auto first_frame = [&](const std::string& levels) {
+      json({"render", levitus, "--view", view, "--where", "z < 15 && SALT > 34 && TEMP > 20",
+            "--animate", "z", "--at", levels, "--size", "400x300", "--out", folder / "f.png"});
+      return read_file(folder / "f_0000.png");
+    };
+    // The third level lies at 20 m.
+    EXPECT_TRUE(first_frame("z=0:2") == first_frame("z=0:1")) << view;
+  }
+}
+
 TEST_F(Program, AFilmIsWrittenWhereFfmpegIs) {
   const Ended ended = run({"render", levitus, "--animate", "z", "--at", "z=0:2", "--size",
                            "401x301", "--out", folder / "-a b:c.mp4"});

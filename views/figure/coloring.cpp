@@ -12,6 +12,7 @@ namespace sounder {
 
 ColorBar make_color_bar(std::string label, const ColorScale& scale, const Moments& values) {
   ColorBar bar{std::move(label), &color_map(scale.map), range_of(values), scale.logarithmic};
+  bar.empty = values.count == 0 && scale.range != ColorScale::Range::typed;
   if (scale.range == ColorScale::Range::typed) {
     bar.range = scale.typed;
     if (bar.range.span() == 0) throw UsageError("the ends of the colour range must differ");

@@ -48,6 +48,8 @@ struct ColorBar {
   std::shared_ptr<const ColorMap> own_map;
   /// If given, the bar runs over shares of the cells, and this gives the value at a share.
   std::function<double(double)> value_at;
+  /// There were no values, so `range` only stands in.
+  bool empty = false;
 };
 
 struct Raster {
@@ -136,6 +138,8 @@ struct Figure {
   Scale y;
   /// What shows when the view isn't zoomed.
   Window extent;
+  /// There were no values, so `extent` and an isosurface's own level only stand in.
+  bool empty = false;
   /// Zooming and panning stay within `extent`.
   bool bounded = false;
   /// A unit is as long along x as along y.

@@ -66,6 +66,7 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
   const Highlighted selected(scene, highlights, request);
 
   const Result all = co_await bins;
+  figure.empty = all.moments.count == 0;
   const std::string noun = weight ? weight_caption(state.weight, weight) : "cells";
   const Moments amounts = summarize(session, all.buffer);
   // Signed weights, such as fluxes, have no logarithm.

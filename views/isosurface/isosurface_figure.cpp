@@ -233,6 +233,7 @@ Task<Figure> make_figure(const Scene& scene, IsosurfaceState state, int view, Fi
   Painted painted = co_await paint(scene, mesh, source, state);
 
   Figure figure;
+  figure.empty = values.count == 0;
   figure.color_bar = painted.bar;
   const std::string heading = source.name + " = " + with_units(level, source.field);
   figure.title =

@@ -39,12 +39,12 @@ ColorScale* scale_of(ViewState& state) {
 /// fixed.
 void hold_still(const Document& document, const Plate::Panel& panel, Document& steady) {
   const Figure& figure = panel.figure;
-  if (!figure.remark.empty() && figure.rasters.empty() && !figure.scenery) return;
+  if (figure.empty || (!figure.remark.empty() && figure.rasters.empty() && !figure.scenery)) return;
   ViewState own = document.find_view(panel.view)->state;
   ViewState& held = std::ranges::find(steady.views, panel.view, &View::id)->state;
   ColorScale* scale = scale_of(held);
-  if (figure.color_bar && !figure.color_bar->value_at && scale != nullptr &&
-      scale_of(own)->range != ColorScale::Range::typed) {
+  if (figure.color_bar && !figure.color_bar->empty && !figure.color_bar->value_at &&
+      scale != nullptr && scale_of(own)->range != ColorScale::Range::typed) {
     const Interval range = figure.color_bar->range;
     const bool first =
         std::exchange(scale->range, ColorScale::Range::typed) != ColorScale::Range::typed;

@@ -126,7 +126,8 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   if (pooled > 1) figure.title = fmt::format("Mean {} in the region", text);
   const auto present =
       std::count_if(values.begin(), values.end(), [](double v) { return !std::isnan(v); });
-  if (present == 0) {
+  figure.empty = present == 0;
+  if (figure.empty) {
     figure.remark = "This cell has no values. Click another in the slice.";
   }
   const Placement placement = lay_out(figure, size, document, view, 0);

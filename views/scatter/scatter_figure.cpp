@@ -88,6 +88,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   const Highlighted selected(scene, highlights, request);
 
   const Result all = co_await points;
+  figure.empty = all.moments.count == 0;
   const int radius = disc_radius(all.moments.count, placement);
   Picture picture(session, pixels);
   picture.sample(Layout::filling(pixels.width, 1, false),
