@@ -77,28 +77,21 @@ class ChangeForm final : public QWidget {
     });
   }
 
-  /// A drag is one step to undo. `at` may give a missing value, which leaves the slider alone.
+  /// `at` may give a missing value, which leaves the slider alone.
   QWidget* slider(const std::vector<double>& rungs,
                   const std::function<double(const Settings&)>& at,
                   const std::function<void(Settings&, double)>& put) {
-    auto* own = new QSlider(Qt::Horizontal);
-    own->setRange(0, static_cast<int>(rungs.size()) - 1);
-    connect(own, &QSlider::valueChanged, this, [=, this](int rung) {
-      Settings next = settings_.get();
-      put(next, rungs[rung]);
-      // No rung makes the command throw.
-      own->isSliderDown() ? bench_.store().preview(commands::look_for_change(next))
-                          : settings_.set(next);
-    });
-    connect(own, &QSlider::sliderReleased, this, [this] { bench_.store().commit(); });
-    bench_.observe(own, [=, this] {
-      const QSignalBlocker quiet(own);
+    const auto position = [=, this]() -> double {
       const double value = at(settings_.get());
-      if (std::isnan(value)) return;
-      own->setValue(
-          static_cast<int>(std::lower_bound(rungs.begin(), rungs.end(), value) - rungs.begin()));
-    });
-    return own;
+      if (std::isnan(value)) return value;
+      return static_cast<double>(std::ranges::lower_bound(rungs, value) - rungs.begin());
+    };
+    return controls::slider(bench_, static_cast<int>(rungs.size()) - 1, position,
+                            [=, this](int rung) {
+                              Settings next = settings_.get();
+                              put(next, rungs[rung]);
+                              return commands::look_for_change(next);
+                            });
   }
 
   static QWidget* narrow(QWidget* edit) {
@@ -195,26 +188,16 @@ class ChangeForm final : public QWidget {
   }
 
   QWidget* abrupt(const Binding<PathRule>& rule) {
-    auto* edit = new QLineEdit;
-    const auto refresh = [=] {
-      if (edit->isModified()) return;
-      edit->setText(QString::number(rule.get().abrupt, 'g', 7) +
-                    (rule.get().in_percent ? "%" : ""));
+    const auto get = [rule] {
+      return QString::number(rule.get().abrupt, 'g', 7).toStdString() +
+             (rule.get().in_percent ? "%" : "");
     };
-    connect(edit, &QLineEdit::editingFinished, this, [=, this] {
-      if (!edit->isModified()) return;
-      edit->setModified(false);
-      try {
-        PathRule next = rule.get();
-        set_abrupt(next, edit->text().toStdString());
-        rule.set(next);
-      } catch (const UsageError& error) {
-        bench_.report_error(error.what());
-      }
-      refresh();
-    });
-    bench_.observe(edit, refresh);
-    return edit;
+    const auto set = [rule](const std::string& typed) {
+      PathRule next = rule.get();
+      set_abrupt(next, typed);
+      rule.set(next);
+    };
+    return controls::text(bench_, {get, set});
   }
 
   void add_paths() {

@@ -4,7 +4,6 @@
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QScreen>
 #include <QTabWidget>
@@ -60,20 +59,6 @@ Binding<Page> bind_page(Workbench& bench) {
           [&bench](const Page& page) {
             bench.apply({"Change Figure", [&](Document& document) { document.page = page; }});
           }};
-}
-
-QLineEdit* make_text_line(Workbench& bench, const Binding<std::string>& binding) {
-  auto* line = new QLineEdit;
-  bench.observe(line, [line, binding] {
-    const QString text = QString::fromStdString(binding.get());
-    if (!line->isModified() && text != line->text()) line->setText(text);
-  });
-  QObject::connect(line, &QLineEdit::editingFinished, line, [line, binding] {
-    if (!line->isModified()) return;
-    line->setModified(false);
-    binding.set(line->text().toStdString());
-  });
-  return line;
 }
 
 void show_figure_dialog(MainWindow& window) {

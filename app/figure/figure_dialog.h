@@ -2,7 +2,6 @@
 
 #include "views/widget/binding.h"
 
-class QLineEdit;
 class QWidget;
 
 namespace sounder {
@@ -22,8 +21,6 @@ QWidget* make_page_preview(MainWindow& window, std::function<void(QString)> tell
 QWidget* make_panel_list(MainWindow& window);
 /// Size, lettering and background.
 QWidget* make_page_form(Workbench& bench);
-/// A line that sets its text when the user has ended typing.
-QLineEdit* make_text_line(Workbench& bench, const Binding<std::string>& binding);
 
 void ask_for_animation(MainWindow& window, QWidget* parent);
 /// The axes along which the document can be animated, time first.

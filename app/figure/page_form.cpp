@@ -79,7 +79,7 @@ QWidget* make_page_form(Workbench& bench) {
   add("&Font", font_box(bench, page.at(&Page::font)));
   add("Font si&ze", amount(bench, page.at(&Page::font_size), " pt", {3, 72}, 1),
       "Of the axes' labels. Other lettering keeps its proportion.");
-  add("&Title", make_text_line(bench, page.at(&Page::title)), "Above all the panels");
+  add("&Title", controls::text(bench, page.at(&Page::title)), "Above all the panels");
   add("&Letters", controls::choice(bench, page.at(&Page::letters).position(),
                                    {"(a), (b), (c)", "a, b, c", "A, B, C", "None"}));
   add("&Background", controls::choice(bench, page.at(&Page::clear).position(), {"White", "Clear"}));

@@ -13,6 +13,7 @@
 #include "app/window/main_window.h"
 #include "views/plate/axis_ranges.h"
 #include "views/plate/paper.h"
+#include "views/widget/controls.h"
 #include "views/widget/figure_widget.h"
 #include "views/widget/icons.h"
 
@@ -105,7 +106,7 @@ class PanelList final : public QWidget {
                                                          }
                                                        }});
                                        }};
-    QLineEdit* line = make_text_line(bench_, binding);
+    QLineEdit* line = controls::text(bench_, binding);
     line->setObjectName("panel " + QString(name).remove('&').toLower());
     form_->addRow(name, line);
     shows_.emplace_back([=, this] {

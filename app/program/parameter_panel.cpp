@@ -28,36 +28,22 @@ Binding<double> bind_parameter(Workbench& bench, const std::string& name) {
           [&bench, name](double value) { bench.apply(commands::set_parameter(name, value)); }};
 }
 
-/// A drag is one step to undo.
 QSlider* make_slider(Workbench& bench, const Parameter& parameter) {
   // A power of ten, so that values are round.
   const double span = parameter.high - parameter.low;
   const double fine = std::pow(10.0, std::floor(std::log10(span / 100)));
   const double step = parameter.type == Parameter::Type::whole ? std::max(1.0, fine) : fine;
-  auto* slider = new QSlider(Qt::Horizontal);
+  QSlider* slider = controls::slider(
+      bench, std::isfinite(span / step) ? static_cast<int>(std::ceil(span / step - 1e-6)) : 0,
+      [=, value = bind_parameter(bench, parameter.name)] {
+        return (value.get() - parameter.low) / step;
+      },
+      [=](int position) {
+        return commands::set_parameter(parameter.name,
+                                       std::min(parameter.high, parameter.low + position * step));
+      });
   slider->setObjectName(QString::fromStdString("slider " + parameter.name));
-  slider->setRange(
-      0, std::isfinite(span / step) ? static_cast<int>(std::ceil(span / step - 1e-6)) : 0);
   slider->setPageStep(std::max(1, slider->maximum() / 10));
-  QObject::connect(slider, &QSlider::valueChanged, slider, [=, &bench](int position) {
-    const double value = std::min(parameter.high, parameter.low + position * step);
-    const Command command = commands::set_parameter(parameter.name, value);
-    if (!slider->isSliderDown()) {
-      bench.apply(command);
-      return;
-    }
-    try {
-      bench.store().preview(command);
-    } catch (const std::exception& error) {
-      bench.report_error(error.what());
-    }
-  });
-  QObject::connect(slider, &QSlider::sliderReleased, slider, [&bench] { bench.store().commit(); });
-  bench.observe(slider, [=, value = bind_parameter(bench, parameter.name)] {
-    const QSignalBlocker quiet(slider);
-    const double position = std::round((value.get() - parameter.low) / step);
-    slider->setValue(static_cast<int>(std::fmin(std::fmax(position, 0), slider->maximum())));
-  });
   return slider;
 }
 

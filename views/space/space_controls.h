@@ -9,7 +9,7 @@ namespace sounder {
 template <class State>
 Binding<State> bind_dragged(Workbench& bench, int view) {
   return {bind_view<State>(bench, view).get, [&bench, view](State state) {
-            bench.store().preview(commands::change_view(view, std::move(state)));
+            controls::preview(bench, commands::change_view(view, std::move(state)));
           }};
 }
 

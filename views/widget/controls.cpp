@@ -5,8 +5,12 @@
 #include <QComboBox>
 #include <QCompleter>
 #include <QLineEdit>
+#include <QSlider>
 #include <QSpinBox>
 #include <QTimer>
+
+#include <algorithm>
+#include <cmath>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -91,42 +95,55 @@ class FieldBox final : public QComboBox {
   std::optional<std::string> shown_;
 };
 
-class NumberEdit final : public QLineEdit {
+/// Sets its text when the user has ended typing, and leaves it alone until then.
+class TextEdit : public QLineEdit {
  public:
-  NumberEdit(Workbench& bench, Binding<double> binding)
-      : bench_(bench), binding_(std::move(binding)) {
-    connect(this, &QLineEdit::editingFinished, this, [this] { accept(); });
+  TextEdit(Workbench& bench, Binding<std::string> binding) : binding_(std::move(binding)) {
+    connect(this, &QLineEdit::editingFinished, this, [this, &bench] {
+      if (!isModified()) return;
+      setModified(false);
+      try {
+        binding_.set(text().toStdString());
+      } catch (const UsageError& error) {
+        bench.report_error(error.what());
+      }
+      refresh();
+    });
+  }
+
+  void refresh() {
+    const QString value = QString::fromStdString(binding_.get());
+    if (!isModified() && value != text()) setText(value);
+  }
+
+ private:
+  Binding<std::string> binding_;
+};
+
+Binding<std::string> as_text(const Binding<double>& number) {
+  return {[number] { return QString::number(number.get(), 'g', 7).toStdString(); },
+          [number](const std::string& typed) {
+            const std::optional<double> value = parse_number(typed);
+            if (!value || !std::isfinite(*value))
+              throw UsageError("'" + typed + "' is not a number. Write it like 34.7 or 1e-3.");
+            number.set(*value);
+          }};
+}
+
+class NumberEdit final : public TextEdit {
+ public:
+  NumberEdit(Workbench& bench, const Binding<double>& binding) : TextEdit(bench, as_text(binding)) {
     // Its value may come from a figure, which arrives some time after the document changes.
     connect(&poll_, &QTimer::timeout, this, [this] { refresh(); });
   }
 
  private:
-  void refresh() {
-    const QString value = QString::number(binding_.get(), 'g', 7);
-    if (!isModified() && value != text()) setText(value);
-  }
-
-  void accept() {
-    if (!isModified()) return;
-    setModified(false);
-    const std::string typed = text().toStdString();
-    const std::optional<double> value = parse_number(typed);
-    if (value && std::isfinite(*value)) {
-      binding_.set(*value);
-    } else {
-      bench_.report_error("'" + typed + "' is not a number. Write it like 34.7 or 1e-3.");
-    }
-    refresh();
-  }
-
   void showEvent(QShowEvent* /*event*/) override {
     refresh();
     poll_.start(200);
   }
   void hideEvent(QHideEvent* /*event*/) override { poll_.stop(); }
 
-  Workbench& bench_;
-  Binding<double> binding_;
   QTimer poll_;
 };
 
@@ -180,6 +197,38 @@ QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int mos
 
 QWidget* number(Workbench& bench, const Binding<double>& binding) {
   return new NumberEdit(bench, binding);
+}
+
+QLineEdit* text(Workbench& bench, const Binding<std::string>& binding) {
+  auto* line = new TextEdit(bench, binding);
+  bench.observe(line, [line] { line->refresh(); });
+  return line;
+}
+
+void preview(Workbench& bench, const Command& command) {
+  try {
+    bench.store().preview(command);
+  } catch (const std::exception&) {
+    bench.report_error(describe(std::current_exception()));
+  }
+}
+
+QSlider* slider(Workbench& bench, int last, const std::function<double()>& position,
+                const std::function<Command(int)>& move_to) {
+  auto* own = new QSlider(Qt::Horizontal);
+  own->setRange(0, last);
+  QObject::connect(own, &QSlider::valueChanged, own, [own, move_to, &bench](int to) {
+    if (own->isSliderDown()) return preview(bench, move_to(to));
+    bench.apply(move_to(to));
+  });
+  QObject::connect(own, &QSlider::sliderReleased, own, [&bench] { bench.store().commit(); });
+  bench.observe(own, [own, position, last] {
+    const QSignalBlocker quiet(own);
+    const double at = position();
+    if (!std::isnan(at))
+      own->setValue(static_cast<int>(std::clamp<double>(std::round(at), 0, last)));
+  });
+  return own;
 }
 
 QWidget* color_map(Workbench& bench, const Binding<std::string>& binding) {

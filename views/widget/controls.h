@@ -6,6 +6,8 @@
 #include "views/widget/binding.h"
 
 class QComboBox;
+class QLineEdit;
+class QSlider;
 
 /// Widgets that show a bound value and keep up with the document.
 namespace sounder::controls {
@@ -27,6 +29,14 @@ QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringLi
 QWidget* check(Workbench& bench, const Binding<bool>& binding, const QString& text);
 QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int most);
 QWidget* number(Workbench& bench, const Binding<double>& binding);
+/// Sets the text when the user has ended typing. A UsageError from that is reported.
+QLineEdit* text(Workbench& bench, const Binding<std::string>& binding);
 QWidget* color_map(Workbench& bench, const Binding<std::string>& binding);
+
+/// From 0 to `last`; a drag is one step to undo. A missing `position` leaves it where it is.
+QSlider* slider(Workbench& bench, int last, const std::function<double()>& position,
+                const std::function<Command(int)>& move_to);
+/// `Store::preview`, which reports an error rather than throwing it.
+void preview(Workbench& bench, const Command& command);
 
 }  // namespace sounder::controls
