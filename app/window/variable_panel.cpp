@@ -4,6 +4,8 @@
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
+#include <utility>
+
 #include "app/window/panels.h"
 #include "core/state/commands.h"
 #include "core/state/formulas.h"
@@ -17,6 +19,7 @@ class VariablePanel final : public QWidget {
  public:
   explicit VariablePanel(Workbench& bench)
       : bench_(bench), filter_(new QLineEdit), list_(new QTreeWidget) {
+    filter_->setObjectName("variable search");
     filter_->setPlaceholderText("Find a variable");
     filter_->setClearButtonEnabled(true);
     list_->setObjectName("variables");
@@ -46,6 +49,8 @@ class VariablePanel final : public QWidget {
   void refresh() {
     const DatasetPtr& dataset = bench_.document().data;
     if (dataset == listed_) return;
+    const DatasetPtr opened = bench_.document().opened();
+    if (std::exchange(opened_, opened).lock() != opened) filter_->clear();
     listed_ = dataset;
     list_->clear();
     for (const FieldPtr& field : dataset->variables) {
@@ -64,8 +69,8 @@ class VariablePanel final : public QWidget {
       list_->resizeColumnToContents(column);
       list_->setColumnWidth(column, std::min(list_->columnWidth(column) + 4, widest));
     }
-    filter_->clear();
-    filter_->setVisible(dataset->variables.size() > 8);
+    apply_filter();
+    filter_->setVisible(dataset->variables.size() > 8 || !filter_->text().isEmpty());
   }
 
   void apply_filter() {
@@ -152,6 +157,7 @@ class VariablePanel final : public QWidget {
   QLineEdit* filter_;
   QTreeWidget* list_;
   DatasetPtr listed_;
+  std::weak_ptr<const Dataset> opened_;
 };
 
 }  // namespace

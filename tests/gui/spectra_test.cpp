@@ -1,8 +1,10 @@
 #include <QCheckBox>
+#include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTest>
 
+#include "core/state/commands.h"
 #include "tests/gui/window_test.h"
 #include "tests/spectral/scenes.h"
 
@@ -137,6 +139,14 @@ TEST_F(SpectraWindow, EveryMapShows) {
     EXPECT_EQ(slice.figure()->summary, "1,200 cells");
   }
   EXPECT_EQ(ui->document().first<ScatterState>()->y, "mnf2");
+}
+
+TEST_F(SpectraWindow, AProfileIsOfferedTheAxesOfDerivedFields) {
+  ui->window().bench().apply(commands::add_view(ProfileState()));
+  const auto& along = ui->find<QComboBox>("along", &ui->panel<ProfileState>());
+  EXPECT_EQ(along.findText("endmember"), -1);
+  choose("Find Endmembers");
+  EXPECT_EQ(along.findText("endmember"), along.count() - 1);
 }
 
 TEST_F(SpectraWindow, ALibraryThatDoesNotFitIsRefused) {

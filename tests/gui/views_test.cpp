@@ -1,9 +1,12 @@
 #include <QComboBox>
 #include <QDockWidget>
+#include <QLineEdit>
 #include <QSlider>
 #include <QTest>
+#include <QTreeWidget>
 
 #include "core/data/color_maps.h"
+#include "core/state/formulas.h"
 #include "tests/gui/window_test.h"
 #include "tests/support/levitus.h"
 #include "views/figure/ticks.h"
@@ -157,6 +160,15 @@ TEST_F(Views, FloatCloseAndComeBackInTheDark) {
   EXPECT_EQ(ui->document().first<SliceState>(), nullptr);
   ui->choose({"Edit", "Undo Close View"});
   EXPECT_EQ(ui->view<SliceState>().figure()->title, "TEMP at 0 METERS");
+}
+
+TEST_F(Views, TheSearchForAVariableOutlastsANewField) {
+  ui->find<QLineEdit>("variable search").setText("sal");
+  ui->window().bench().apply(commands::add_formulas({{"heat", "4 * TEMP"}}));
+  EXPECT_EQ(ui->find<QLineEdit>("variable search").text(), "sal");
+  const auto& list = ui->find<QTreeWidget>("variables");
+  EXPECT_FALSE(list.findItems("SALT", Qt::MatchExactly).at(0)->isHidden());
+  EXPECT_TRUE(list.findItems("heat", Qt::MatchExactly).at(0)->isHidden());
 }
 
 }  // namespace

@@ -158,14 +158,25 @@ QWidget* weight(Workbench& bench, const Binding<std::string>& binding) {
 }
 
 QWidget* axis(Workbench& bench, const Binding<std::string>& binding) {
-  QStringList axes;
-  for (const AxisPtr& own : bench.document().data->axes) {
-    if (own->size > 1) axes.append(QString::fromStdString(own->name));
-  }
-  const Binding<int> position{
-      [=] { return static_cast<int>(axes.indexOf(QString::fromStdString(binding.get()))) + 1; },
-      [=](int chosen) { binding.set(chosen == 0 ? "" : axes[chosen - 1].toStdString()); }};
-  return choice(bench, position, QStringList("automatic") + axes);
+  auto* box = new QComboBox;
+  QObject::connect(box, &QComboBox::activated, box, [box, binding](int chosen) {
+    binding.set(chosen == 0 ? "" : box->itemText(chosen).toStdString());
+  });
+  // Derived fields bring axes of their own.
+  bench.observe(box, [box, binding, &bench] {
+    if (!bench.document().data) return;
+    QStringList axes;
+    for (const AxisPtr& own : bench.document().data->axes) {
+      if (own->size > 1) axes.append(QString::fromStdString(own->name));
+    }
+    if (box->count() == 0 || box->property("axes").toStringList() != axes) {
+      box->setProperty("axes", axes);
+      box->clear();
+      box->addItems(QStringList("automatic") + axes);
+    }
+    box->setCurrentIndex(static_cast<int>(axes.indexOf(QString::fromStdString(binding.get()))) + 1);
+  });
+  return box;
 }
 
 QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringList& names) {
