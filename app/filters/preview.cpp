@@ -43,9 +43,11 @@ Task<FilterPreview::Drawn> FilterPreview::draw(Session& session, Document docume
     Figure& figure = drawn.figures.at(side) = co_await make_figure(session, document, kView, size);
     figure.summary = figure.title;
     figure.title = side == 0 ? "Before" : "After";
-    if (figure.color_bar)
-      figure.color_bar->label =
-          subject.same_scale || side == 0 ? drawn.figures[0].color_bar->label : "";
+    if (side == 1 && figure.color_bar) {
+      // A map of classes has a legend in place of a bar.
+      const std::optional<ColorBar>& before = drawn.figures[0].color_bar;
+      figure.color_bar->label = subject.same_scale && before ? before->label : "";
+    }
     drawn.pictures.at(side) = draw_picture(figure, document, kView, size, theme);
     state = showing(state, subject.formulas);
     state.scale.range = ColorScale::Range::shown;

@@ -4,6 +4,7 @@
 #include <QPushButton>
 #include <QTest>
 
+#include "app/filters/preview.h"
 #include "core/state/commands.h"
 #include "tests/gui/window_test.h"
 #include "tests/spectral/scenes.h"
@@ -147,6 +148,15 @@ TEST_F(SpectraWindow, AProfileIsOfferedTheAxesOfDerivedFields) {
   EXPECT_EQ(along.findText("endmember"), -1);
   choose("Find Endmembers");
   EXPECT_EQ(along.findText("endmember"), along.count() - 1);
+}
+
+TEST_F(SpectraWindow, TheDominantEndmemberCanBeFiltered) {
+  choose("Find Endmembers");
+  choose("Map the Dominant Endmember");
+  ui->choose({"Filters", "Median…"});
+  const auto& preview = ui->find<FilterPreview>("preview");
+  ASSERT_NE(preview.after(), nullptr) << preview.message();
+  EXPECT_EQ(preview.after()->color_bar.value().label, "");
 }
 
 TEST_F(SpectraWindow, ALibraryThatDoesNotFitIsRefused) {
