@@ -21,19 +21,29 @@ QString suffix_of(const QString& filter) { return filter.section('.', -1).choppe
 Task<std::vector<std::string>> write_slice(Session& session, Document document, bool whole,
                                            std::string path) {
   const SliceState slice = *document.first<SliceState>();
-  const Expr field = parse_expression(slice.variable, *document.data);
+  std::vector<NamedField> fields;
+  if (slice.composite && !whole) {
+    fields = {
+        {"red", slice.channels[0]}, {"green", slice.channels[1]}, {"blue", slice.channels[2]}};
+  } else {
+    const FieldPtr own = parse_expression(slice.variable, *document.data)->field;
+    fields.push_back({own ? own->name() : "result", slice.variable});
+  }
   document.navigation.held.clear();
-  if (const auto plane = plane_axes(field->grid, slice.plane); plane && !whole) {
-    for (const AxisPtr& axis : field->grid.axes) {
+  std::string texts;
+  for (const NamedField& field : fields) {
+    texts += (texts.empty() ? "" : ", ") + field.text;
+    const Grid grid = parse_expression(field.text, *document.data)->grid;
+    const auto plane = plane_axes(grid, slice.plane);
+    if (!plane || whole) continue;
+    for (const AxisPtr& axis : grid.axes) {
       if (axis != plane->first && axis != plane->second)
         document.navigation.held.insert(axis->name);
     }
   }
-  const Scene scene = co_await Scene::make(session, document, slice.variable);
-  const std::string name = field->field ? field->field->name() : "result";
-  const std::string history =
-      "Sounder: exported " + slice.variable + " of " + document.source.paths.front();
-  co_return (co_await write_field(scene, slice.variable, name, path, history)).notices;
+  const Scene scene = co_await Scene::make(session, document, fields[0].text);
+  const std::string history = "Sounder: exported " + texts + " of " + document.source.paths.front();
+  co_return (co_await write_fields(scene, fields, path, history)).notices;
 }
 
 Task<std::vector<std::string>> write_surface(Session& session, Document document, View view,
@@ -89,8 +99,10 @@ void Exporter::export_selection(Part part) {
 }
 
 void Exporter::export_data(bool whole) {
-  ask(whole ? "Export Variable" : "Export Slice Values", whole ? "variable" : "slice",
-      {"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)", "Table (*.csv)"},
+  QStringList filters{"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)", "Table (*.csv)"};
+  // Only NetCDF holds several fields.
+  if (!whole && window_.bench().document().first<SliceState>()->composite) filters.resize(1);
+  ask(whole ? "Export Variable" : "Export Slice Values", whole ? "variable" : "slice", filters,
       [document = window_.bench().document(), whole](Session& session, const std::string& path) {
         return write_slice(session, document, whole, path);
       });

@@ -159,6 +159,20 @@ TEST_F(SpectraWindow, TheDominantEndmemberCanBeFiltered) {
   EXPECT_EQ(preview.after()->color_bar.value().label, "");
 }
 
+TEST_F(SpectraWindow, ACompositesValuesAreItsThreeChannels) {
+  const SliceState slice{.variable = "data", .composite = true, .channels = {"b30", "b20", "b10"}};
+  ui->window().bench().apply(commands::change_view(ui->panel<SliceState>().view(), slice));
+  ui->choose({"File", "Export Slice Values…"});
+  ui->answer_file_dialog(folder / "rgb.nc");
+  const DatasetPtr written = open_dataset({{folder / "rgb.nc"}});
+  for (const auto& [name, band] : {std::pair("red", 29), {"green", 19}, {"blue", 9}}) {
+    const FieldPtr channel = written->find(name);
+    ASSERT_NE(channel, nullptr) << name;
+    EXPECT_EQ(read_values(*channel, channel->grid().whole()).at(47),
+              scene.image.spectrum(47)[band]);
+  }
+}
+
 TEST_F(SpectraWindow, ALibraryThatDoesNotFitIsRefused) {
   write_file(folder / "thermal.csv", "wavelength_nm,a\n8000,2\n9000,1\n9500,1\n");
   load_library(folder / "thermal.csv");
