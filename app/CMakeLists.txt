@@ -5,8 +5,8 @@ add_compile_definitions(SOUNDER_VERSION="${PROJECT_VERSION}")
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
 add_library(sounder_window STATIC
-  backends.cpp change/change_form.cpp change/change_panel.cpp change/change_results.cpp
-  change/finding_table.cpp cluster/cluster_bar.cpp cluster/cluster_dialog.cpp
+  backends.cpp change/change_form.cpp change/change_jobs.cpp change/change_panel.cpp
+  change/change_results.cpp change/finding_table.cpp cluster/cluster_bar.cpp cluster/cluster_dialog.cpp
   cluster/open_anywhere.cpp cluster/process.cpp figure/animation_dialog.cpp
   figure/export_pictures.cpp figure/figure_dialog.cpp figure/page_form.cpp figure/page_preview.cpp
   figure/panel_list.cpp filters/filter_dialog.cpp filters/preview.cpp filters/recipes.cpp
@@ -18,8 +18,9 @@ add_library(sounder_window STATIC
   spectra/wavelength_controls.cpp window/activity_bar.cpp window/appearance.cpp
   window/application.cpp window/banner.cpp window/exporter.cpp window/file_information.cpp
   window/file_menu.cpp window/main_window.cpp window/menu_maker.cpp window/menus.cpp
-  window/message_bar.cpp window/navigation.cpp window/opener.cpp window/selection_panel.cpp
-  window/slider_panel.cpp window/statistics_panel.cpp window/tiling.cpp window/variable_panel.cpp
+  window/message_bar.cpp window/navigation.cpp window/opener.cpp window/recent.cpp
+  window/selection_panel.cpp window/slider_panel.cpp window/source_dialog.cpp
+  window/statistics_panel.cpp window/tiling.cpp window/variable_panel.cpp
   window/view_area.cpp workspace/keeper.cpp workspace/opening.cpp workspace/question.cpp
   workspace/recovery.cpp)
 target_link_libraries(sounder_window PUBLIC sounder_views sounder_cpu sounder_gpu sounder_io sounder_workspace)

@@ -8,12 +8,10 @@
 #include <QTableView>
 #include <QVBoxLayout>
 
+#include "app/change/change_jobs.h"
 #include "app/change/change_panel.h"
 #include "app/change/finding_table.h"
-#include "core/analysis/finding_file.h"
-#include "core/analysis/write_trend.h"
 #include "core/base/text.h"
-#include "core/change/fields.h"
 #include "core/state/change.h"
 #include "core/state/commands.h"
 #include "views/figure/ticks.h"
@@ -22,92 +20,8 @@
 namespace sounder {
 namespace {
 
-using change::Product;
 using Method = change::Settings::Method;
 using Notices = std::vector<std::string>;
-
-struct Report {
-  /// Sentences.
-  std::vector<std::string> text;
-  /// Null for a trend.
-  ListingPtr listing;
-};
-
-Task<Report> report_trend(Session& session, Document document) {
-  const change::Series series = change::series_of(document);
-  Report report;
-  report.text = co_await check_trend(session, series);
-  const Expr slope = load(document.data->find(name_of(Product::slope, document)));
-  const Expr sure = load(document.data->find(name_of(Product::significant_slope, document)));
-  const auto count = [&](const Expr& filter) {
-    return session.ask(Request::moments(cells_of({slope}, document.cuts, filter), slope));
-  };
-  const auto all = count(nullptr);
-  const auto rising = count(operation(Op::less, {constant(0), sure}));
-  const auto falling = count(operation(Op::less, {sure, constant(0)}));
-  const Moments slopes = (co_await all).moments;
-  const std::uint64_t rises = (co_await rising).moments.count;
-  const std::uint64_t falls = (co_await falling).moments.count;
-  report.text.insert(
-      report.text.begin(),
-      fmt::format("Of {}, {} rise and {} fall with p < 0.05. The mean slope is {:.3g} ({}).",
-                  count_of(slopes.count, "cell"), format_count(rises), format_count(falls),
-                  slopes.mean(), slope->field->info().units));
-  co_return report;
-}
-
-Task<Report> report_search(Session& session, Document document, bool distinct, int column,
-                           Qt::SortOrder order) {
-  const change::RankingPtr found = co_await change::ranking(session, document);
-  Report report{found->plan.notices, make_listing(found, distinct, column, order)};
-  const std::size_t listed = report.listing->places.size();
-  std::string text = count_of(found->count, found->plan.space.holds_regions() ? "region" : "path");
-  if (!found->plan.space.holds_regions()) {
-    text += fmt::format(", with abrupt steps of {:.4g} or more", found->plan.step);
-  }
-  if (listed < found->count) {
-    text += fmt::format(". Listed: the {} largest{}", format_count(listed),
-                        report.listing->distinct ? " that don't overlap" : "");
-  }
-  report.text.insert(report.text.begin(), found->count == 0 ? why_none(found->plan) : text + ".");
-  co_return report;
-}
-
-Task<Notices> write_listing(Session& session, Document document, ListingPtr listing,
-                            std::string path) {
-  FindingFile file(path, document, listing->ranking->plan);
-  for (std::size_t line = 0; line < listing->places.size(); ++line) {
-    file.write({&listing->finding(listing->places[line]), 1});
-    if (line % 4096 != 0) continue;
-    session.report(static_cast<double>(line) / static_cast<double>(listing->places.size()));
-    co_await session.pause();
-  }
-  file.finish();
-  co_return Notices();
-}
-
-/// Searches again, since the table holds only so many.
-Task<Notices> write_all(Session& session, Document document, std::string path) {
-  const change::Plan plan = co_await change::make_plan(session, document);
-  FindingFile file(path, document, plan);
-  const change::Sink sink = [&](std::span<const change::Finding> found) { file.write(found); };
-  co_await run(session, plan, sink);
-  file.finish();
-  co_return Notices();
-}
-
-Task<Notices> write_maps(Session& session, Document document, std::string path) {
-  const std::string history = "Sounder: looked for change in " + document.source.paths.front();
-  if (document.change.method == Method::trend) {
-    co_return (co_await write_trend(session, document, path, history)).notices;
-  }
-  const bool regions = document.change.method == Method::regions;
-  const std::string name =
-      name_of(regions ? Product::region_coverage : Product::path_coverage, document);
-  document.navigation.held.clear();
-  const Scene scene = co_await Scene::make(session, document, name);
-  co_return (co_await write_field(scene, name, "coverage", path, history)).notices;
-}
 
 class ChangeResults final : public QWidget {
  public:
@@ -177,7 +91,7 @@ class ChangeResults final : public QWidget {
           });
     };
     QAction* all =
-        menu->addAction("&All Results…", this, [=] { ask("results", tables, write_all); });
+        menu->addAction("&All Results…", this, [=] { ask("results", tables, write_all_findings); });
     QAction* listed = menu->addAction("&Listed Rows…", this, [=, this] {
       ask("results", tables,
           [listing = model_->listing()](Session& session, const Document& document,
@@ -186,10 +100,11 @@ class ChangeResults final : public QWidget {
           });
     });
     QAction* coverage = menu->addAction("&Coverage Map…", this, [=] {
-      ask("coverage", {"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)"}, write_maps);
+      ask("coverage", {"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)"},
+          write_change_maps);
     });
     QAction* trend = menu->addAction("&Slope and p…", this,
-                                     [=] { ask("trend", {"NetCDF (*.nc)"}, write_maps); });
+                                     [=] { ask("trend", {"NetCDF (*.nc)"}, write_change_maps); });
     bench_.observe(menu, [=, this] {
       trend->setVisible(bench_.document().change.method == Method::trend);
       for (QAction* action : {all, listed, coverage}) action->setVisible(!trend->isVisible());
@@ -221,23 +136,23 @@ class ChangeResults final : public QWidget {
     export_->setEnabled(false);
     is_current_ = false;
     if (!bench_.document().data) return;
-    reports_.submit<Report>(
+    reports_.submit<ChangeReport>(
         [document = bench_.document(), distinct = distinct_->isChecked(),
          column = header->sortIndicatorSection(),
-         order = header->sortIndicatorOrder()](Session& session) -> Task<Report> {
-          if (document.change.method == Method::none) co_return Report();
+         order = header->sortIndicatorOrder()](Session& session) -> Task<ChangeReport> {
+          if (document.change.method == Method::none) co_return ChangeReport();
           if (document.change.method == Method::trend)
             co_return co_await report_trend(session, document);
           co_return co_await report_search(session, document, distinct, column, order);
         },
-        [this, number = ++requests_](Outcome<Report> outcome) {
+        [this, number = ++requests_](Outcome<ChangeReport> outcome) {
           present(std::move(outcome), number == requests_);
         });
   }
 
-  void present(Outcome<Report> outcome, bool is_current) {
-    Report report =
-        outcome.value ? std::move(*outcome.value) : Report{{describe(outcome.error) + "."}};
+  void present(Outcome<ChangeReport> outcome, bool is_current) {
+    ChangeReport report =
+        outcome.value ? std::move(*outcome.value) : ChangeReport{{describe(outcome.error) + "."}};
     if (is_error<Cancelled>(outcome.error)) {
       report.text = {"The search was cancelled."};
       asked_data_.reset();

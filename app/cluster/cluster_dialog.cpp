@@ -11,6 +11,7 @@
 
 #include "app/cluster/cluster_menu.h"
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
 #include "core/cluster/launcher.h"
 
 namespace sounder {
@@ -58,8 +59,7 @@ class ClusterDialog final : public QDialog {
       const Source own = source();
       command->setText(own.launcher.empty()
                            ? "A command that starts programs there; ssh needs a key or an agent."
-                           : "Runs: " +
-                                 QFile::decodeName(cluster::serving_command(own.launcher).c_str()));
+                           : "Runs: " + to_qt_path(cluster::serving_command(own.launcher)));
       buttons->button(QDialogButtonBox::Open)
           ->setEnabled(!own.launcher.empty() && !own.paths.empty());
     };
@@ -78,10 +78,10 @@ class ClusterDialog final : public QDialog {
  private:
   Source source() const {
     Source own;
-    own.launcher = QFile::encodeName(launcher_->currentText().trimmed()).toStdString();
+    own.launcher = from_qt_path(launcher_->currentText().trimmed());
     for (const QString& line : paths_->toPlainText().split('\n')) {
       const QString path = line.trimmed();
-      if (!path.isEmpty()) own.paths.push_back(QFile::encodeName(path).toStdString());
+      if (!path.isEmpty()) own.paths.push_back(from_qt_path(path));
     }
     return own;
   }

@@ -11,6 +11,8 @@
 #include "app/help/manual.h"
 #include "app/help/samples.h"
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
+#include "app/window/recent.h"
 #include "views/widget/icons.h"
 
 namespace sounder {

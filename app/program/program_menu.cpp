@@ -9,6 +9,7 @@
 #include "app/program/examples.h"
 #include "app/program/program_panel.h"
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
 #include "core/base/error.h"
 #include "core/state/program.h"
 #include "views/program/as_program.h"
@@ -120,7 +121,7 @@ class ProgramMenu final : public QMenu {
 
   void read(const QString& file) {
     try {
-      panel_->load(read_program(QFile::encodeName(file).toStdString()));
+      panel_->load(read_program(from_qt_path(file)));
       reveal();
     } catch (const DataError& error) {
       bench_.report_error(error.what());

@@ -7,6 +7,7 @@
 
 #include "app/spectra/spectra_dock.h"
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
 #include "core/analysis/scene.h"
 #include "core/base/error.h"
 
@@ -81,7 +82,7 @@ void SpectraDesk::ask_for_spectra(const QString& title,
   dialog->setFileMode(QFileDialog::ExistingFile);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   connect(dialog, &QFileDialog::fileSelected, this, [this, chosen](const QString& file) {
-    if (spectral_variable(bench_.document())) chosen(QFile::encodeName(file).toStdString());
+    if (spectral_variable(bench_.document())) chosen(from_qt_path(file));
   });
   dialog->open();
 }

@@ -7,6 +7,7 @@
 #include <QTreeWidget>
 
 #include "app/spectra/desk.h"
+#include "app/window/qt_paths.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -81,11 +82,10 @@ class LibraryPage final : public QWidget {
   void refresh() {
     const Library& library = desk_.state().library;
     const spectral::Matches* matches = desk_.matches();
-    file_->setText(library
-                       ? QString("%1 (%2)")
-                             .arg(QFileInfo(QFile::decodeName(library->path.c_str())).fileName())
-                             .arg(library->names.size())
-                       : "No library");
+    file_->setText(library ? QString("%1 (%2)")
+                                 .arg(QFileInfo(to_qt_path(library->path)).fileName())
+                                 .arg(library->names.size())
+                           : "No library");
     const bool off = matches != nullptr && matches->better_shift;
     problem_->setText(
         off ? "The cube's wavelengths seem to be off: absorptions line up better with "

@@ -5,6 +5,7 @@
 #include <QStatusBar>
 
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
 #include "core/analysis/export_mesh.h"
 #include "core/analysis/write_field.h"
 #include "core/analysis/write_selection.h"

@@ -13,6 +13,7 @@
 
 #include "app/window/opener.h"
 #include "app/window/panels.h"
+#include "app/window/qt_paths.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/state/band_list.h"

@@ -16,6 +16,7 @@
 #include "app/window/activity_bar.h"
 #include "app/window/appearance.h"
 #include "app/window/panels.h"
+#include "app/window/qt_paths.h"
 #include "app/workspace/opening.h"
 #include "gpu/gpu.h"
 #include "views/widget/icons.h"

@@ -11,8 +11,7 @@ class QWidget;
 
 namespace sounder {
 
-/// Opens data sets off the GUI thread, and keeps the list of recent ones. The document changes
-/// only when one has opened whole.
+/// Opens data sets off the GUI thread. The document changes only when one has opened whole.
 class Opener final : public QObject {
  public:
   explicit Opener(Workbench& bench) : bench_(bench) {}
@@ -50,19 +49,5 @@ class Opener final : public QObject {
   std::shared_ptr<Attempt> attempt_;
   QThreadPool workers_;
 };
-
-/// "run.nc", or "run_001.nc and 11 more".
-QString name_of(const Source& source);
-
-/// Data sets and workspaces, the latest first.
-std::vector<Source> recent_sources();
-void remember(const Source& source);
-
-/// Asks for existing files, from `folder` on. Workspaces are offered too if `or_workspace`.
-void ask_for_source(QWidget* parent, const QString& title, const QString& folder, bool or_workspace,
-                    const std::function<void(Source)>& chosen);
-
-QString to_qt_path(const std::string& path);
-std::string from_qt_path(const QString& path);
 
 }  // namespace sounder

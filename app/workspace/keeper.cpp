@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
+#include "app/window/recent.h"
 #include "app/workspace/question.h"
 #include "core/state/defaults.h"
 #include "core/workspace/workspace_file.h"

@@ -6,6 +6,9 @@
 #include <utility>
 
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
+#include "app/window/recent.h"
+#include "app/window/source_dialog.h"
 #include "app/workspace/question.h"
 #include "core/base/error.h"
 #include "core/workspace/restore.h"

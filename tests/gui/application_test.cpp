@@ -16,6 +16,7 @@
 #include "app/backends.h"
 #include "app/help/command_list.h"
 #include "app/help/manual.h"
+#include "app/window/qt_paths.h"
 #include "tests/gui/window_test.h"
 
 namespace sounder::test {

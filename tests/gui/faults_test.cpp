@@ -9,6 +9,7 @@
 #include <atomic>
 #include <filesystem>
 
+#include "app/window/qt_paths.h"
 #include "core/workspace/workspace_file.h"
 #include "tests/gui/window_test.h"
 #include "tests/support/watched_backend.h"

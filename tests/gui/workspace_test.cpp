@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "app/backends.h"
+#include "app/window/qt_paths.h"
 #include "app/workspace/opening.h"
 #include "core/state/program.h"
 #include "core/workspace/workspace_file.h"

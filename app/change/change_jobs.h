@@ -1,0 +1,32 @@
+#pragma once
+
+// What the engine does for the table of results.
+
+#include "app/change/finding_table.h"
+#include "core/state/document.h"
+
+namespace sounder {
+
+struct ChangeReport {
+  /// Sentences.
+  std::vector<std::string> text;
+  /// Null for a trend.
+  ListingPtr listing;
+};
+
+Task<ChangeReport> report_trend(Session& session, Document document);
+Task<ChangeReport> report_search(Session& session, Document document, bool distinct, int column,
+                                 Qt::SortOrder order);
+
+// These give notices.
+
+Task<std::vector<std::string>> write_listing(Session& session, Document document,
+                                             ListingPtr listing, std::string path);
+/// Searches again, since the table holds only so many.
+Task<std::vector<std::string>> write_all_findings(Session& session, Document document,
+                                                  std::string path);
+/// The coverage, or a trend's slope and p.
+Task<std::vector<std::string>> write_change_maps(Session& session, Document document,
+                                                 std::string path);
+
+}  // namespace sounder

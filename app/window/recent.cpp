@@ -1,0 +1,35 @@
+#include "app/window/recent.h"
+
+#include <QSettings>
+
+#include "app/window/qt_paths.h"
+
+namespace sounder {
+namespace {
+
+constexpr int kMostRecent = 10;
+
+QVariantList recent() { return QSettings().value("recent").toList(); }
+
+}  // namespace
+
+std::vector<Source> recent_sources() {
+  std::vector<Source> sources;
+  for (const QVariant& entry : recent()) {
+    if (!entry.toStringList().isEmpty()) sources.push_back(source_from(entry.toStringList()));
+  }
+  return sources;
+}
+
+void remember(const Source& source) {
+  if (!source.launcher.empty()) return;
+  QStringList files;
+  for (const std::string& path : source.paths)
+    files.append(QFileInfo(to_qt_path(path)).absoluteFilePath());
+  QVariantList entries = recent();
+  entries.removeIf([&](const QVariant& entry) { return entry.toStringList() == files; });
+  entries.prepend(files);
+  QSettings().setValue("recent", entries.mid(0, kMostRecent));
+}
+
+}  // namespace sounder
