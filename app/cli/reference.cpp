@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <QByteArray>
+
 #include <algorithm>
 
 #include "app/cli/call.h"
@@ -25,11 +27,8 @@ std::vector<Option> joined(std::vector<Option> options, const std::vector<Option
 
 std::vector<Option> common_options() { return joined(data_flags(), engine_flags()); }
 
-std::string replaced(std::string text, std::string_view mark, std::string_view with) {
-  for (std::size_t at = text.find(mark); at != std::string::npos;
-       at = text.find(mark, at + with.size()))
-    text.replace(at, mark.size(), with);
-  return text;
+std::string replaced(const std::string& text, QByteArrayView mark, QByteArrayView with) {
+  return QByteArray::fromStdString(text).replace(mark, with).toStdString();
 }
 
 /// The plain words among the alternatives of an option's value, such as "xy|xz|yz".

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <ranges>
+
 #include "core/geo/sphere.h"
 
 namespace sounder {
@@ -32,8 +34,7 @@ std::string position(LonLat place) {
 
 std::string coordinates(Line line, bool is_ring) {
   if (is_ring && position(line.front()) != position(line.back())) line.push_back(line.front());
-  std::string text;
-  for (const LonLat& place : line) text += (text.empty() ? "" : ",") + position(place);
+  const std::string text = fmt::format("{}", fmt::join(std::views::transform(line, position), ","));
   return is_ring ? "[[" + text + "]]" : "[" + text + "]";
 }
 

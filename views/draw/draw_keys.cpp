@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "views/draw/draw_scales.h"
 #include "views/draw/lettering.h"
 
 namespace sounder {
@@ -92,7 +93,7 @@ void draw_areas(QPainter& painter, const Figure& figure, const Placement& placem
     }
     painter.setBrush(area.color != 0 ? to_color(area.color) : theme.ground);
     // SVG has no clipping of its own in Qt 6.4.
-    const QRectF frame(plot.x, plot.y, plot.width, plot.height);
+    const QRectF frame = to_qt(plot);
     painter.drawPolygon(frame.contains(corners.boundingRect()) ? corners
                                                                : corners.intersected(frame));
   }

@@ -2,6 +2,7 @@
 
 #include <QFontMetricsF>
 
+#include "views/draw/draw_scales.h"
 #include "views/draw/lettering.h"
 #include "views/space/scenery.h"
 
@@ -16,10 +17,6 @@ QPointF on_screen(const Placement& placement, Point at) {
   return {p.x, p.y};
 }
 
-QRectF plot_of(const Placement& placement) {
-  return {placement.plot.x, placement.plot.y, placement.plot.width, placement.plot.height};
-}
-
 }  // namespace
 
 void draw_panes(QPainter& painter, const Scenery& scenery, const Placement& placement,
@@ -32,7 +29,7 @@ void draw_panes(QPainter& painter, const Scenery& scenery, const Placement& plac
   for (const Polyline& pane : scenery.panes) {
     QPolygonF corners;
     for (const Point& corner : pane) corners.append(on_screen(placement, corner));
-    painter.drawPolygon(corners.intersected(plot_of(placement)));
+    painter.drawPolygon(corners.intersected(to_qt(placement.plot)));
   }
   painter.restore();
 }
@@ -55,8 +52,8 @@ void draw_edge_labels(Canvas& canvas, const Scenery& scenery, const Placement& p
         (std::abs(away.x()) * box.width() + std::abs(away.y()) * kTextHeight) / 2;
     const QPointF middle = at + away * (label.title_gap ? *label.title_gap + kTextHeight / 2
                                                         : kTickLength + 1 + clearance);
-    if (!plot_of(placement).contains(at) ||
-        !plot_of(placement).adjusted(-8, -8, 8, 8).contains(middle))
+    if (!to_qt(placement.plot).contains(at) ||
+        !to_qt(placement.plot).adjusted(-8, -8, 8, 8).contains(middle))
       continue;
     box.moveCenter(middle);
     if (!label.title_gap) {

@@ -3,6 +3,7 @@
 #include "core/geo/graticule.h"
 #include "core/geo/units.h"
 #include "core/lang/lexer.h"
+#include "views/figure/ticks.h"
 
 namespace sounder {
 
@@ -42,6 +43,12 @@ std::string describe_position(const Cells& cells) {
     }
   }
   return text;
+}
+
+std::string with_units(double value, const Expr& field) {
+  const std::string units =
+      field->field && kernel::present(value) ? field->field->info().units : "";
+  return format_value(value) + (units.empty() ? "" : " " + units);
 }
 
 }  // namespace sounder

@@ -44,7 +44,7 @@ struct ColorBar {
   const ColorMap* map = nullptr;
   Interval range;
   bool logarithmic = false;
-  /// Keeps `map` alive, where a program has made it.
+  /// Keeps `map` alive, where it was made for this figure.
   std::shared_ptr<const ColorMap> own_map;
   /// If given, the bar runs over shares of the cells, and this gives the value at a share.
   std::function<double(double)> value_at;

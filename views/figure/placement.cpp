@@ -46,11 +46,15 @@ PixelSize Placement::pixels(Raster::Place place) const {
           std::max(1, static_cast<int>(std::lround(area.height * ratio)))};
 }
 
-Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view) {
+Window wanted_window(const Figure& figure, const Document& document, int view) {
   const auto camera = document.navigation.cameras.find(view);
   const bool zoomed = camera != document.navigation.cameras.end() &&
                       camera->second.coordinates == figure.coordinates();
-  Window window = zoomed ? camera->second.window : figure.extent;
+  return zoomed ? camera->second.window : figure.extent;
+}
+
+Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view) {
+  Window window = wanted_window(figure, document, view);
   const Margins& out = figure.outside;
   const Margins m{figure.margins.left + out.left, figure.margins.top + out.top,
                   figure.margins.right + out.right, figure.margins.bottom + out.bottom};

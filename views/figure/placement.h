@@ -35,6 +35,9 @@ struct Placement {
   PixelSize pixels(Raster::Place place = Raster::Place::plot) const;
 };
 
+/// What the view's camera asks to see of the figure.
+Window wanted_window(const Figure& figure, const Document& document, int view);
+
 /// Fits the figure's plot, as the view's camera sees it, between its margins on whole pixels.
 Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view);
 

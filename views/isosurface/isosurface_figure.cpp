@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/compute/space_kernels.h"
 #include "core/state/program.h"
+#include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
 #include "views/figure/ticks.h"
 #include "views/figures.h"

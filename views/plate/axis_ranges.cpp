@@ -15,13 +15,6 @@ bool takes_range(const Figure& figure, const Scale& side) {
   return is_numbered(figure, side) && side.ticks != Scale::Ticks::powers && !side.dates;
 }
 
-Window wanted_window(const Figure& figure, const Document& document, int view) {
-  const auto camera = document.navigation.cameras.find(view);
-  const bool zoomed = camera != document.navigation.cameras.end() &&
-                      camera->second.coordinates == figure.coordinates();
-  return zoomed ? camera->second.window : figure.extent;
-}
-
 Command show_range(const Figure& figure, int view, Interval Window::*side, Interval range) {
   return {"", [=](Document& document) {
             if (!std::isnormal(range.span()) || std::abs(range.span()) < 1e-9 * std::abs(range.low))

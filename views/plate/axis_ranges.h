@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/figure/figure.h"
+#include "views/figure/placement.h"
 
 namespace sounder {
 
@@ -8,9 +8,6 @@ namespace sounder {
 bool is_numbered(const Figure& figure, const Scale& side);
 /// Whether those numbers are its coordinates, so that a range of them can be typed.
 bool takes_range(const Figure& figure, const Scale& side);
-
-/// What the view's camera asks to see of the figure.
-Window wanted_window(const Figure& figure, const Document& document, int view);
 
 /// Shows just that range of one side, running the way that it does. Throws UsageError.
 Command show_range(const Figure& figure, int view, Interval Window::*side, Interval range);

@@ -108,13 +108,9 @@ void write_raster(const Plate& plate, const Press& press, QIODevice& out, const 
 
 }  // namespace
 
-bool is_figure_path(const std::string& path) {
-  return path.find('.') != std::string::npos &&
-         io::is_one_of(format_of(path), ".png .tif .tiff .svg .pdf");
-}
-
 void check_figure_path(const std::string& path) {
-  if (!is_figure_path(path))
+  if (path.find('.') == std::string::npos ||
+      !io::is_one_of(format_of(path), ".png .tif .tiff .svg .pdf"))
     throw UsageError(path + ": a figure's name must end in .png, .svg or .pdf, or in .tif");
 }
 

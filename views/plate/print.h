@@ -17,9 +17,7 @@ struct Press {
   bool svg_in_pixels = false;
 };
 
-/// Whether the name ends in .png, .tif, .svg or .pdf.
-bool is_figure_path(const std::string& path);
-/// Throws UsageError unless it does.
+/// Throws UsageError unless the name ends in .png, .tif, .svg or .pdf.
 void check_figure_path(const std::string& path);
 
 QImage draw_plate(const Plate& plate, const Press& press);

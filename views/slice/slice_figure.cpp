@@ -66,9 +66,7 @@ void add_probes(Figure& figure, const Plane& plane, const std::vector<std::strin
         lines.push_back("image: " + describe_color(value));
         continue;
       }
-      const bool has_units = fields[f]->field && kernel::present(value);
-      lines.push_back(fmt::format("{}: {} {}", names[f], format_value(value),
-                                  has_units ? fields[f]->field->info().units : ""));
+      lines.push_back(names[f] + ": " + with_units(value, fields[f]));
     }
     const auto place =
         plane.map && !plane.separable ? plane.map->inverse(at.x, at.y) : std::nullopt;

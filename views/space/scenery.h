@@ -44,9 +44,7 @@ struct Scenery {
   /// An isosurface, and the second field on its vertices if there is one.
   MeshPtr mesh;
   Expr color;
-  /// A volume's colours, to which the colour bar points, and how many cells take each share of
-  /// them.
-  std::shared_ptr<const ColorMap> ramp;
+  /// How many of a volume's cells take each share of the colour bar.
   std::vector<std::uint64_t> histogram;
 };
 

@@ -22,12 +22,6 @@ Task<std::vector<Highlight>> selected_cells(const Scene& scene, Expr field, Figu
   co_return selected;
 }
 
-std::string with_units(double value, const Expr& field) {
-  const std::string units =
-      field->field && kernel::present(value) ? field->field->info().units : "";
-  return format_value(value) + (units.empty() ? "" : " " + units);
-}
-
 std::string title_ending(const Lattice& lattice) {
   const std::string at = describe_position(lattice.cells);
   return at.empty() ? "" : " at " + at;

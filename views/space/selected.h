@@ -9,9 +9,6 @@ namespace sounder {
 /// cells that have a value, and else 0. Adds the tallies of all to the figure.
 Task<std::vector<Highlight>> selected_cells(const Scene& scene, Expr field, Figure& figure);
 
-/// "34.7 PPT".
-std::string with_units(double value, const Expr& field);
-
 /// " at 1981-07-01", or "": where the lattice stands on the axes that it doesn't span.
 std::string title_ending(const Lattice& lattice);
 

@@ -63,7 +63,7 @@ class OpacityEditor final : public QWidget {
 
   const Figure* figure() const {
     const Figure* own = panel_.figure_widget()->figure();
-    return own != nullptr && own->scenery && own->scenery->ramp ? own : nullptr;
+    return own != nullptr && own->scenery && !own->scenery->histogram.empty() ? own : nullptr;
   }
 
   QPolygonF curve(const Stops& stops) const {
@@ -86,7 +86,7 @@ class OpacityEditor final : public QWidget {
     QLinearGradient colors(area().topLeft(), area().topRight());
     for (int level = 0; level < kernel::kRampColors; level += 5) {
       colors.setColorAt(level / (kernel::kRampColors - 1.0),
-                        to_color(scenery.ramp->colors.at(level)));
+                        to_color(figure()->color_bar->map->colors.at(level)));
     }
     painter.setPen(Qt::NoPen);
     painter.setBrush(colors);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/lang/parser.h"
 #include "core/state/program.h"
+#include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
 #include "views/figure/ticks.h"
 #include "views/figures.h"
@@ -67,8 +68,8 @@ Task<std::vector<Rgba>> choose_ramp(const Scene& scene, Cells cells, VolumeSourc
   ColorMap map = apply_stops(*bar.map, state.stops);
   std::vector<Rgba> ramp(map.colors.begin(), map.colors.end());
   for (Rgba& color : map.colors) color = with_alpha(color, 255);
-  scenery.ramp = std::make_shared<ColorMap>(map);
-  bar.map = scenery.ramp.get();
+  bar.own_map = std::make_shared<ColorMap>(map);
+  bar.map = bar.own_map.get();
   figure.color_bar = bar;
   co_return ramp;
 }

@@ -110,8 +110,7 @@ std::vector<int> clustered(const CorrelationMatrix& matrix) {
   return cluster_order(r, matrix.size());
 }
 
-}  // namespace
-
+/// Every pair of the state's variables, over a selection or all that the scene covers.
 Task<CorrelationMatrix> correlation_matrix(const Scene& scene, CorrelationState state,
                                            std::optional<Highlight> selection) {
   CorrelationMatrix matrix{state.variables, {}, std::move(selection)};
@@ -139,6 +138,8 @@ Task<CorrelationMatrix> correlation_matrix(const Scene& scene, CorrelationState 
   if (!any) scene.cells({filling.variables[0]});
   co_return matrix;
 }
+
+}  // namespace
 
 Task<Correlations> correlate(const Scene& scene, CorrelationState state) {
   using Over = CorrelationState::Over;

@@ -28,11 +28,6 @@ struct CorrelationMatrix {
   const Coefficient& at(int i, int j) const { return pairs[i * size() + j]; }
 };
 
-/// Every pair of the state's variables, over a selection or all that the scene covers.
-/// Throws UsageError or DataError.
-Task<CorrelationMatrix> correlation_matrix(const Scene& scene, CorrelationState state,
-                                           std::optional<Highlight> selection);
-
 /// What a heatmap shows, as its state asks.
 struct Correlations {
   CorrelationMatrix matrix;
