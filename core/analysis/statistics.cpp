@@ -65,7 +65,9 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
   const Scene scene = co_await Scene::make(session, document, "");
   const Selection* active = document.find_selection(document.active);
   Highlight highlight{};
-  if (active != nullptr) highlight = co_await scene.highlight(*active);
+  // One whose field is gone shows in no view either.
+  if (active != nullptr && has_meaning(*active, scene.data()))
+    highlight = co_await scene.highlight(*active);
   report.selecting = highlight.condition != nullptr;
 
   Expr first;

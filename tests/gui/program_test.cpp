@@ -123,6 +123,17 @@ TEST_F(Programming, UndoingAnOpenBringsBackTheProgramAndCanBeRedone) {
   EXPECT_EQ(store.redo_label(), "Open Workspace");
 }
 
+TEST_F(Programming, ASelectionWaitsForItsFieldWithoutBlankingTheStatistics) {
+  const auto count = [&] { return ui->find<QLabel>("count").text().toStdString(); };
+  const std::string unselected = count();
+  run("field excess = TEMP - 28;");
+  ui->window().bench().apply(commands::select({Combine::add, "excess > 0"}));
+  run("field exces = TEMP - 28;");
+  EXPECT_EQ(count(), unselected);
+  run("field excess = TEMP - 29;");
+  EXPECT_EQ(count_in<ScatterState>(), std::ranges::count_if(temp, [](float t) { return t > 29; }));
+}
+
 TEST_F(Programming, ASliceShownAsAProgramLooksTheSame) {
   ui->window().bench().apply(commands::go_to({{"ZAXLEVITR", 9}}));
   ui->settle();
