@@ -6,6 +6,7 @@
 #include <QStatusBar>
 
 #include "app/window/main_window.h"
+#include "app/window/qt_paths.h"
 #include "views/plate/animation.h"
 #include "views/plate/movie.h"
 #include "views/widget/figure_widget.h"
