@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/data/memory_field.h"
 #include "core/io/bands.h"
@@ -38,8 +38,7 @@ bool counts_rows(const std::vector<double>& column) {
 }  // namespace
 
 bool recognises(const io::Probe& probe) {
-  return io::is_one_of(to_lower(std::filesystem::path(probe.path).extension().string()),
-                       ".csv .tsv .txt");
+  return io::is_one_of(extension_of(probe.path), ".csv .tsv .txt");
 }
 
 Dataset open(const std::string& path, const Source& source) {

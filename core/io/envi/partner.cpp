@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/io/encoding.h"
 #include "core/io/raw/input_file.h"
@@ -20,8 +21,6 @@ constexpr std::string_view kUsualExtensions = ".img .dat .raw .bsq .bil .bip .sl
 constexpr std::string_view kOtherExtensions =
     ".hdr .sta .enp .ovr .aux .xml .prj .roi .log .txt .csv .tsv .json .png .jpg .jpeg .pdf .svg "
     ".tif .tiff .nc .hdf .h5 .mat .npy .zip .bak";
-
-std::string extension_of(const fs::path& path) { return to_lower(path.extension().string()); }
 
 /// The files beside `path` whose name, with or without its extension, is `stem` in any case.
 std::vector<fs::path> namesakes(const fs::path& path, const std::string& stem) {

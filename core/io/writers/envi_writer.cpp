@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/base/error.h"
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/geo/sphere.h"
 #include "core/geo/units.h"
@@ -31,13 +32,12 @@ Paths choose_paths(const std::string& path) {
     return fs::exists(file, ignored);
   };
   const fs::path stem = fs::path(path).replace_extension();
-  if (to_lower(fs::path(path).extension().string()) != ".hdr") {
+  if (extension_of(path) != ".hdr") {
     const std::string usual = stem.string() + ".hdr";
     const bool taken = exists(usual) && !exists(path);
     return {path, taken || exists(path + ".hdr") ? path + ".hdr" : usual};
   }
-  const bool whole =
-      exists(stem) || is_one_of(to_lower(stem.extension().string()), ".img .dat .bsq");
+  const bool whole = exists(stem) || is_one_of(extension_of(stem), ".img .dat .bsq");
   const std::string data = whole ? stem.string() : stem.string() + ".img";
   if (exists(path) && !exists(data)) {
     throw UsageError(

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <filesystem>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/base/path.h"
 #include "core/io/write_mesh.h"
 #include "core/io/writers/output_file.h"
 
@@ -15,10 +14,6 @@ namespace {
 constexpr bool kLittle = std::endian::native == std::endian::little;
 /// Bytes in one write; a whole number of base64's groups.
 constexpr std::size_t kPiece = 3 << 20;
-
-std::string format_of(const std::string& path) {
-  return to_lower(std::filesystem::path(path).extension().string());
-}
 
 template <class T>
 std::string_view bytes_of(const T* items, std::size_t count = 1) {
@@ -131,7 +126,7 @@ void write_ply(const MeshFile& mesh, io::OutputFile& file) {
 }  // namespace
 
 void check_mesh_path(const std::string& path) {
-  if (format_of(path) != ".vtp" && format_of(path) != ".ply") {
+  if (extension_of(path) != ".vtp" && extension_of(path) != ".ply") {
     throw UsageError(fmt::format("{}: a mesh's name must end in .vtp or .ply", path));
   }
 }
@@ -139,7 +134,7 @@ void check_mesh_path(const std::string& path) {
 void write_mesh(const MeshFile& mesh, const std::string& path) {
   check_mesh_path(path);
   io::OutputFile file(path);
-  format_of(path) == ".vtp" ? write_vtp(mesh, file) : write_ply(mesh, file);
+  extension_of(path) == ".vtp" ? write_vtp(mesh, file) : write_ply(mesh, file);
   file.commit();
 }
 

@@ -2,10 +2,9 @@
 
 #include <array>
 #include <ctime>
-#include <filesystem>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/base/path.h"
 #include "core/io/encoding.h"
 #include "core/io/metadata.h"
 #include "core/io/writers/formats.h"
@@ -69,7 +68,7 @@ std::unique_ptr<Writer> open_writer(const std::string& path, const Output& outpu
 
 std::unique_ptr<Writer> open_joint_writer(const std::string& path,
                                           const std::vector<Output>& outputs) {
-  const std::string extension = to_lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   const auto is = [&](std::string_view extensions) {
     return !extension.empty() && io::is_one_of(extension, extensions);
   };
