@@ -1,10 +1,11 @@
 #include "core/io/envi/reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "core/base/text.h"
 #include "core/io/bands.h"
@@ -122,24 +123,23 @@ FieldPtr physical_field(FieldInfo info, io::RawArray array, io::Decoder decoder,
 std::vector<Attribute> class_attributes(const Header& header, Notices& notices) {
   const Index count = parse_integer(header.scalar("classes")).value_or(0);
   if (count < 1 || count > 65'536) return {};
-  std::string values;
-  std::string meanings;
-  std::string colours;
-  for (Index i = 0; i < count; ++i) values += fmt::format("{}{}", i == 0 ? "" : ", ", i);
-  for (std::string name : header.list("class names", count, notices)) {
+  std::vector<Index> values(count);
+  std::iota(values.begin(), values.end(), 0);
+  std::vector<std::string> meanings = header.list("class names", count, notices);
+  for (std::string& name : meanings) {
     std::replace(name.begin(), name.end(), ' ', '_');
-    meanings += (meanings.empty() ? "" : " ") + (name.empty() ? "unnamed" : name);
+    if (name.empty()) name = "unnamed";
   }
   const std::vector<double> lookup = header.numbers("class lookup", 3 * count, notices);
-  for (std::size_t i = 0; i < lookup.size(); ++i) {
-    colours += fmt::format("{}{:02x}",
-                           i == 0       ? "#"
-                           : i % 3 == 0 ? " #"
-                                        : "",
-                           static_cast<int>(std::clamp(lookup[i], 0.0, 255.0)));
-  }
-  std::vector<Attribute> attributes{
-      {"flag_values", values}, {"flag_meanings", meanings}, {"flag_colors", colours}};
+  const auto level = [&](std::size_t i) {
+    return static_cast<int>(std::clamp(lookup[i], 0.0, 255.0));
+  };
+  std::vector<std::string> colours;
+  for (std::size_t i = 0; i + 2 < lookup.size(); i += 3)
+    colours.push_back(fmt::format("#{:02x}{:02x}{:02x}", level(i), level(i + 1), level(i + 2)));
+  std::vector<Attribute> attributes{{"flag_values", fmt::format("{}", fmt::join(values, ", "))},
+                                    {"flag_meanings", fmt::format("{}", fmt::join(meanings, " "))},
+                                    {"flag_colors", fmt::format("{}", fmt::join(colours, " "))}};
   std::erase_if(attributes, [](const Attribute& a) { return a.value.empty(); });
   return attributes;
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <array>
 #include <ctime>
@@ -51,13 +51,9 @@ class CountingWriter final : public Writer {
 }  // namespace
 
 std::string io::history_of(const Output& output) {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%FT%TZ", gmtime_r(&now, &utc));
   const std::string_view before =
       output.source ? attribute(output.source->attributes, "history") : "";
-  return fmt::format("{}: {}{}{}", stamp.data(),
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}: {}{}{}", fmt::gmtime(std::time(nullptr)),
                      output.history.empty() ? "sounder" : output.history,
                      before.empty() ? "" : "\n", before);
 }
