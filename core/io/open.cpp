@@ -25,10 +25,11 @@ namespace {
 
 /// The first that recognises a file reads it, so formats with a signature come before the others.
 constexpr std::array kReaders{
-    io::Reader{netcdf::recognises, netcdf::open},
-    io::Reader{gdal::recognises, gdal::open},
-    io::Reader{envi::recognises, envi::open},
-    io::Reader{csv::recognises, csv::open},
+    io::Reader{"NetCDF", "*.nc *.nc4 *.cdf", netcdf::recognises, netcdf::open},
+    io::Reader{"GeoTIFF and HDF4", "*.tif *.tiff *.hdf", gdal::recognises, gdal::open},
+    io::Reader{"ENVI", "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli", envi::recognises,
+               envi::open},
+    io::Reader{"Tables of spectra", "*.csv *.tsv *.txt", csv::recognises, csv::open},
 };
 
 constexpr std::size_t kProbeBytes = 4096;
@@ -100,6 +101,8 @@ void tidy(std::vector<std::string>& notices) {
 }
 
 }  // namespace
+
+std::span<const io::Reader> io::readers() { return kReaders; }
 
 DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {

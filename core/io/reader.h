@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string_view>
+
 #include "core/io/open.h"
 
 namespace sounder::io {
@@ -10,12 +13,19 @@ struct Probe {
   std::string head;
 };
 
-/// A file format. open.cpp holds the table of them.
+/// A file format.
 struct Reader {
+  /// For people: "NetCDF".
+  std::string_view name;
+  /// Its files' usual names, between spaces: "*.nc *.cdf". Dialogs go by them, and opening doesn't.
+  std::string_view patterns;
   bool (*recognises)(const Probe&);
   /// Reads one file's metadata and honours `Source::missing_values`. The other corrections, and
   /// the joining of files, are the same for every format and come later. Throws DataError.
   Dataset (*open)(const std::string& path, const Source&);
 };
+
+/// Every format, in the order in which they are tried. open.cpp holds the table.
+std::span<const Reader> readers();
 
 }  // namespace sounder::io

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/io/reader.h"
 #include "tests/io/sample_files.h"
 
 namespace sounder::test {
@@ -208,6 +209,14 @@ TEST_F(Limits, AHugeCubeOpensAndGivesASlice) {
   const std::string header = envi(5000, 1000, 1000, "", {"data type = 4"});
   fs::resize_file(dir / "a.img", 20'000'000'000);
   EXPECT_THAT(values(open(header), "b5000"), AllOf(testing::SizeIs(1'000'000), testing::Each(0)));
+}
+
+TEST(Readers, NameTheirFormatsAndFiles) {
+  std::vector<std::string> entries;
+  for (const io::Reader& reader : io::readers())
+    entries.push_back(fmt::format("{} ({})", reader.name, reader.patterns));
+  EXPECT_THAT(entries, testing::IsSupersetOf(
+                           {"NetCDF (*.nc *.nc4 *.cdf)", "Tables of spectra (*.csv *.tsv *.txt)"}));
 }
 
 }  // namespace
