@@ -1,28 +1,14 @@
 #include "core/analysis/write_field.h"
 
-#include <filesystem>
-
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/compute/lookahead.h"
 #include "core/io/write.h"
+#include "core/io/writers/replaces.h"
 
 namespace sounder {
 
 void check_not_input(const std::string& path, const Source& source) {
-  // An ENVI image is two files, of which either may be named.
-  const auto is_envi = [](const std::filesystem::path& file) {
-    return std::set<std::string>{".hdr", ".img", ".dat", ".bsq", ".sli"}.contains(
-        to_lower(file.extension().string()));
-  };
-  for (const std::filesystem::path input : source.paths) {
-    std::error_code absent;
-    const auto partner = std::filesystem::path(path).replace_extension(input.extension());
-    if (std::filesystem::equivalent(input, path, absent) ||
-        (is_envi(path) && is_envi(input) && std::filesystem::equivalent(input, partner, absent))) {
-      throw UsageError(path + " would replace an input");
-    }
-  }
+  if (io::would_replace(path, source.paths)) throw UsageError(path + " would replace an input");
 }
 
 Task<Written> write_field(const Scene& scene, std::string text, std::string name, std::string path,

@@ -28,11 +28,18 @@ constexpr std::array kReaders{
     io::Reader{"NetCDF", "*.nc *.nc4 *.cdf", netcdf::recognises, netcdf::open},
     io::Reader{"GeoTIFF and HDF4", "*.tif *.tiff *.hdf", gdal::recognises, gdal::open},
     io::Reader{"ENVI", "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli", envi::recognises,
-               envi::open},
+               envi::open, envi::files},
     io::Reader{"Tables of spectra", "*.csv *.tsv *.txt", csv::recognises, csv::open},
 };
 
 constexpr std::size_t kProbeBytes = 4096;
+
+const io::Reader* reader_of(const io::Probe& probe) {
+  for (const io::Reader& reader : kReaders) {
+    if (reader.recognises(probe)) return &reader;
+  }
+  return nullptr;
+}
 
 /// What a file is that no reader knows, where its signature suggests a next step.
 std::string_view explain(const io::Probe& probe) {
@@ -59,9 +66,8 @@ Dataset open_file(const std::string& path, Source source) {
   }
   const io::Probe probe{path, io::InputFile(path).head(kProbeBytes)};
   if (probe.head.empty()) io::refuse(path, "the file is empty");
-  const auto* reader = std::find_if(kReaders.begin(), kReaders.end(),
-                                    [&](const io::Reader& r) { return r.recognises(probe); });
-  if (reader == kReaders.end()) io::refuse(path, explain(probe));
+  const io::Reader* reader = reader_of(probe);
+  if (reader == nullptr) io::refuse(path, explain(probe));
   // The user knows a variable that several files have as "file/variable".
   const std::string prefix = io::file_label(path) + "/";
   for (const auto& [name, value] : std::map(source.missing_values)) {
@@ -103,6 +109,19 @@ void tidy(std::vector<std::string>& notices) {
 }  // namespace
 
 std::span<const io::Reader> io::readers() { return kReaders; }
+
+std::vector<std::string> io::files_read(const std::string& path) {
+  // Opening a named pipe would disturb its writer.
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {path};
+  try {
+    const Reader* reader = reader_of({path, InputFile(path).head(kProbeBytes)});
+    if (reader != nullptr && reader->files != nullptr) return reader->files(path);
+    return {path};
+  } catch (const DataError&) {
+    return {path};
+  }
+}
 
 DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {

@@ -23,9 +23,14 @@ struct Reader {
   /// Reads one file's metadata and honours `Source::missing_values`. The other corrections, and
   /// the joining of files, are the same for every format and come later. Throws DataError.
   Dataset (*open)(const std::string& path, const Source&);
+  /// For a format of several files: all that `open` reads for this one. Throws DataError.
+  std::vector<std::string> (*files)(const std::string& path) = nullptr;
 };
 
 /// Every format, in the order in which they are tried. open.cpp holds the table.
 std::span<const Reader> readers();
+
+/// `path`, and the files that are read with it. Only `path` if it can't be opened.
+std::vector<std::string> files_read(const std::string& path);
 
 }  // namespace sounder::io

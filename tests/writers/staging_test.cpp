@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/io/gdal/loader.h"
+#include "core/io/writers/replaces.h"
 #include "tests/geo/grids.h"
 #include "tests/support/files.h"
 #include "tests/support/small_disk.h"
@@ -69,6 +70,51 @@ TEST(OpenWriter, RefusesUnknownExtensionsAndMissingFolders) {
   EXPECT_THROW(open_writer(folder / "a.xlsx", {}), UsageError);
   EXPECT_THROW(open_writer(folder / "a", {}), UsageError);
   EXPECT_THROW(open_writer(folder / "none/a.NC", {}), DataError);
+}
+
+class Replacing : public testing::Test {
+ protected:
+  void image(const char* data, const char* header) const {
+    write_file(folder / data, std::string(100, '1'));
+    write_file(folder / header, "ENVI\nsamples = 100\nlines = 1\nbands = 1\ndata type = 1\n");
+  }
+  bool replaces(const char* output, const char* input) const {
+    return io::would_replace(folder / output, {folder / input});
+  }
+
+  const TempDir folder;
+};
+
+TEST_F(Replacing, KnowsBothFilesOfAnImageByEitherName) {
+  image("a.img", "a.img.hdr");
+  image("b.img", "b.hdr");
+  for (const char* input : {"a.img", "a.img.hdr"}) {
+    for (const char* output : {"a.img", "a.img.hdr", "a.hdr"})
+      EXPECT_TRUE(replaces(output, input)) << input << " to " << output;
+    for (const char* output : {"a.dat", "a.sli", "a.nc", "b.img"})
+      EXPECT_FALSE(replaces(output, input)) << input << " to " << output;
+  }
+  for (const char* input : {"b.img", "b.hdr"}) {
+    EXPECT_TRUE(replaces("b.img", input)) << input;
+    EXPECT_TRUE(replaces("b.hdr", input)) << input;
+    EXPECT_FALSE(replaces("b.dat", input)) << input;
+  }
+}
+
+TEST_F(Replacing, KnowsAHeaderThatTheOutputWouldTakeOver) {
+  image("a.bil", "a.hdr");
+  EXPECT_FALSE(replaces("a.img", "a.bil"));
+  write_file(folder / "a.img", "old");
+  EXPECT_TRUE(replaces("a.img", "a.bil"));
+}
+
+TEST_F(Replacing, AllowsAnEarlierOutputThatIsNamedAfterItsInput) {
+  image("a.img", "a.hdr");
+  write_file(folder / "a.nc", std::string("CDF\1") + std::string(200, '\0'));
+  write_file(folder / "a.scout", std::string(200, ' '));
+  write_file(folder / "a", "field f = 1;");
+  for (const char* input : {"a.nc", "a.scout", "a", "absent"})
+    EXPECT_FALSE(replaces("a.img", input)) << input;
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ constexpr std::string_view kUsualExtensions = ".img .dat .raw .bsq .bil .bip .sl
 /// Files that often lie beside an image under its name, and are never its data.
 constexpr std::string_view kOtherExtensions =
     ".hdr .sta .enp .ovr .aux .xml .prj .roi .log .txt .csv .tsv .json .png .jpg .jpeg .pdf .svg "
-    ".tif .tiff .nc .hdf .h5 .mat .npy .zip .bak";
+    ".tif .tiff .nc .hdf .h5 .mat .npy .zip .bak .scout .sounder";
 
 /// The files beside `path` whose name, with or without its extension, is `stem` in any case.
 std::vector<fs::path> namesakes(const fs::path& path, const std::string& stem) {

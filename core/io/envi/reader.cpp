@@ -31,14 +31,33 @@ Header read_header(const std::string& path, Notices& notices) {
   return {path, file.head(kLargestHeader), notices};
 }
 
+/// An image's two files.
+struct Image {
+  std::string header_path;
+  std::string data_path;
+  Header header;
+  Layout layout;
+};
+
+/// `path` is either of them.
+Image find_image(const std::string& path, Notices& notices) {
+  const bool given_header = is_header(io::InputFile(path).head(4096));
+  const std::string header_path = given_header ? path : find_header(path);
+  Header header = read_header(header_path, notices);
+  const Layout layout = read_layout(header, notices);
+  return {header_path, given_header ? find_data(path, layout.end, notices) : path,
+          std::move(header), layout};
+}
+
+bool is_gzip(const io::InputFile& file) { return file.head(3) == "\x1f\x8b\x08"; }
+
 io::RawArray locate(const std::string& path, const Layout& layout, Notices& notices) {
   const io::InputFile file(path);
   const auto end = static_cast<std::uint64_t>(layout.end);
   io::RawArray array{file.known(),
                      static_cast<std::uint64_t>(layout.offset),
                      {layout.strides.begin() + (layout.library ? 1 : 0), layout.strides.end()}};
-  const bool gzip = file.head(3) == "\x1f\x8b\x08";
-  if (gzip && (layout.compressed || file.size() != end)) {
+  if (is_gzip(file) && (layout.compressed || file.size() != end)) {
     if (!layout.compressed)
       notices.emplace_back("The data are gzip-compressed, though the header doesn't say so.");
     array.gzip = std::make_shared<io::GzipIndex>(file, end);
@@ -171,13 +190,20 @@ bool recognises(const io::Probe& probe) {
   return !header.empty() && is_header(io::InputFile(header).head(4096));
 }
 
+std::vector<std::string> files(const std::string& path) {
+  Notices unheeded;
+  const Image image = find_image(path, unheeded);
+  // A file too short to be the data, such as a program, only shares the header's name.
+  const io::InputFile data(image.data_path);
+  if (data.size() < static_cast<std::uint64_t>(image.layout.end) && !is_gzip(data)) return {path};
+  return {image.header_path, image.data_path};
+}
+
 Dataset open(const std::string& path, const Source& source) {
   Dataset dataset;
   Notices& notices = dataset.notices;
-  const bool given_header = is_header(io::InputFile(path).head(4096));
-  const Header header = read_header(given_header ? path : find_header(path), notices);
-  const Layout layout = read_layout(header, notices);
-  dataset.paths = {given_header ? find_data(path, layout.end, notices) : path};
+  const auto [header_path, data_path, header, layout] = find_image(path, notices);
+  dataset.paths = {data_path};
   dataset.attributes = header.entries();
   // The sizes are checked against the file here, before anything is allocated by them.
   io::RawArray array = locate(dataset.paths[0], layout, notices);

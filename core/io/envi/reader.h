@@ -11,4 +11,7 @@ bool recognises(const io::Probe& probe);
 /// `data(spectrum, band)`. The data set's path is that of the data, whichever of the two is given.
 Dataset open(const std::string& path, const Source& source);
 
+/// The header and the data, given either.
+std::vector<std::string> files(const std::string& path);
+
 }  // namespace sounder::envi

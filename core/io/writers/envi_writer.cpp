@@ -25,25 +25,30 @@ struct Paths {
   std::string header;
 };
 
+bool is_there(const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(file, ignored);
+}
+
 /// a.img gets a.hdr, unless that is some other file's header, or readers would prefer a.img.hdr.
 Paths choose_paths(const std::string& path) {
-  const auto exists = [](const fs::path& file) {
-    std::error_code ignored;
-    return fs::exists(file, ignored);
-  };
   const fs::path stem = fs::path(path).replace_extension();
   if (extension_of(path) != ".hdr") {
     const std::string usual = stem.string() + ".hdr";
-    const bool taken = exists(usual) && !exists(path);
-    return {path, taken || exists(path + ".hdr") ? path + ".hdr" : usual};
+    const bool taken = is_there(usual) && !is_there(path);
+    return {path, taken || is_there(path + ".hdr") ? path + ".hdr" : usual};
   }
-  const bool whole = exists(stem) || is_one_of(extension_of(stem), ".img .dat .bsq");
-  const std::string data = whole ? stem.string() : stem.string() + ".img";
-  if (exists(path) && !exists(data)) {
-    throw UsageError(
-        fmt::format("{} is the header of another file than {}; name the data file", path, data));
+  const bool whole = is_there(stem) || is_one_of(extension_of(stem), ".img .dat .bsq");
+  return {whole ? stem.string() : stem.string() + ".img", path};
+}
+
+Paths checked_paths(const std::string& path) {
+  Paths paths = choose_paths(path);
+  if (paths.header == path && is_there(path) && !is_there(paths.data)) {
+    throw UsageError(fmt::format("{} is the header of another file than {}; name the data file",
+                                 path, paths.data));
   }
-  return {data, path};
+  return paths;
 }
 
 /// A header has no way to quote its own punctuation.
@@ -227,13 +232,20 @@ class EnviWriter final : public Writer {
 
 }  // namespace
 
+std::vector<std::string> envi_files(const std::string& path) {
+  const Paths paths = choose_paths(path);
+  std::vector<std::string> files = companions_of(paths.data);
+  files.insert(files.end(), {paths.data, paths.header});
+  return files;
+}
+
 std::unique_ptr<Writer> envi_writer(const std::string& path, const Output& output) {
-  return std::make_unique<EnviWriter>(choose_paths(path), output, RasterLayout::image(path, output),
-                                      false);
+  return std::make_unique<EnviWriter>(checked_paths(path), output,
+                                      RasterLayout::image(path, output), false);
 }
 
 std::unique_ptr<Writer> envi_library_writer(const std::string& path, const Output& output) {
-  return std::make_unique<EnviWriter>(choose_paths(path), output,
+  return std::make_unique<EnviWriter>(checked_paths(path), output,
                                       RasterLayout::library(path, output), true);
 }
 

@@ -10,6 +10,9 @@ std::unique_ptr<Writer> envi_library_writer(const std::string& path, const Outpu
 std::unique_ptr<Writer> geotiff_writer(const std::string& path, const Output& output);
 std::unique_ptr<Writer> csv_writer(const std::string& path, const Output& output);
 
+/// The files that either ENVI writer replaces or removes.
+std::vector<std::string> envi_files(const std::string& path);
+
 /// The size of one value in a binary file.
 inline Index stored_size(const Output& output) {
   return output.counts ? 8 : static_cast<Index>(size_of(output.info.precision));

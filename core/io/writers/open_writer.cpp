@@ -2,12 +2,16 @@
 
 #include <array>
 #include <ctime>
+#include <filesystem>
 
 #include "core/base/error.h"
 #include "core/base/path.h"
 #include "core/io/encoding.h"
 #include "core/io/metadata.h"
+#include "core/io/reader.h"
 #include "core/io/writers/formats.h"
+#include "core/io/writers/output_file.h"
+#include "core/io/writers/replaces.h"
 
 namespace sounder {
 namespace {
@@ -15,13 +19,15 @@ namespace {
 struct Format {
   std::string_view extensions;
   std::unique_ptr<Writer> (*open)(const std::string&, const Output&);
+  /// What it replaces or removes beside the file that is named.
+  std::vector<std::string> (*others)(const std::string&) = nullptr;
 };
 
 /// Those that hold one variable.
 constexpr std::array<Format, 4> kFormats{{
-    {".img .dat .bsq .hdr", io::envi_writer},
-    {".sli", io::envi_library_writer},
-    {".tif .tiff", io::geotiff_writer},
+    {".img .dat .bsq .hdr", io::envi_writer, io::envi_files},
+    {".sli", io::envi_library_writer, io::envi_files},
+    {".tif .tiff", io::geotiff_writer, io::companions_of},
     {".csv", io::csv_writer},
 }};
 
@@ -56,6 +62,27 @@ std::string io::history_of(const Output& output) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}: {}{}{}", fmt::gmtime(std::time(nullptr)),
                      output.history.empty() ? "sounder" : output.history,
                      before.empty() ? "" : "\n", before);
+}
+
+bool io::would_replace(const std::string& path, const std::vector<std::string>& inputs) {
+  std::vector<std::string> targets;
+  for (const Format& format : kFormats) {
+    if (format.others != nullptr && is_one_of(extension_of(path), format.extensions))
+      targets = format.others(path);
+  }
+  targets.push_back(path);
+  std::error_code absent;
+  std::erase_if(targets,
+                [&](const std::string& file) { return !std::filesystem::exists(file, absent); });
+  if (targets.empty()) return false;
+  for (const std::string& input : inputs) {
+    for (const std::string& file : files_read(input)) {
+      for (const std::string& target : targets) {
+        if (std::filesystem::equivalent(file, target, absent)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output) {

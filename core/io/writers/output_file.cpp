@@ -56,8 +56,12 @@ void OutputFile::fail(std::string_view cause) const {
 
 void OutputFile::fail_with_errno() const { fail(std::generic_category().message(errno)); }
 
+std::vector<std::string> companions_of(const std::string& path) {
+  return {path + ".aux.xml", path + ".ovr", path + ".msk"};
+}
+
 void remove_stale_companions(const std::string& path) {
-  for (const char* suffix : {".aux.xml", ".ovr", ".msk"}) unlink((path + suffix).c_str());
+  for (const std::string& companion : companions_of(path)) unlink(companion.c_str());
 }
 
 }  // namespace sounder::io

@@ -37,5 +37,7 @@ class OutputFile {
 /// Removes what GDAL keeps beside a raster: its statistics, overviews and mask, and a position
 /// that overrides the file's own. They would be taken for those of a new file of that name.
 void remove_stale_companions(const std::string& path);
+/// The files that it removes.
+std::vector<std::string> companions_of(const std::string& path);
 
 }  // namespace sounder::io

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sounder::io {
+
+/// Whether writing to `path` would replace or remove a file that is read for one of `inputs`.
+/// An ENVI image is two files, of which either may be named.
+bool would_replace(const std::string& path, const std::vector<std::string>& inputs);
+
+}  // namespace sounder::io
