@@ -10,6 +10,7 @@
 #include "core/geo/corners.h"
 #include "core/geo/measure.h"
 #include "core/geo/units.h"
+#include "core/io/cell_bounds.h"
 
 namespace sounder {
 namespace {
@@ -72,7 +73,7 @@ double polygon_area(const Vector* corners, Index count) {
 std::optional<Factor> listed_corners(const Dataset& dataset, const Geometry& geometry) {
   if (!geometry.longitude || !geometry.latitude) return std::nullopt;
   const auto bounds_of = [&](const Field& centres) -> FieldPtr {
-    const FieldPtr bounds = dataset.find(attribute_value(centres.info().attributes, "bounds"));
+    const FieldPtr bounds = io::cell_bounds(dataset, centres.info());
     return bounds && bounds->grid().rank() == centres.grid().rank() + 1 ? bounds : nullptr;
   };
   const FieldPtr lon = bounds_of(*geometry.longitude);

@@ -6,7 +6,7 @@ find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(sounder_io STATIC
-  bands.cpp corrections.cpp edit.cpp encoding.cpp fields.cpp metadata.cpp open.cpp
+  bands.cpp cell_bounds.cpp corrections.cpp edit.cpp encoding.cpp fields.cpp metadata.cpp open.cpp
   combine/align.cpp combine/combine.cpp combine/series_field.cpp combine/stack.cpp
   combine/timeline.cpp
   csv/cells.cpp csv/reader.cpp csv/table.cpp

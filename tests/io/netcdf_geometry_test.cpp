@@ -1,3 +1,8 @@
+#include <numbers>
+
+#include "core/geo/sphere.h"
+#include "core/geo/weights.h"
+#include "core/io/write.h"
 #include "tests/io/sample_files.h"
 
 namespace sounder::test {
@@ -50,13 +55,29 @@ TEST_F(NetcdfGeometry, ComputesPositionsRoundARotatedPole) {
 
 TEST_F(NetcdfGeometry, PlacesUnstructuredCellsGivenInRadians) {
   const auto d = open(netcdf(
-      R"(dimensions: cell = 2; variables: double clon(cell); clon:standard_name = "longitude";
+      R"(dimensions: cell = 2; nv = 3; variables: double clon(cell); clon:standard_name = "longitude";
       clon:units = "radian"; double clat(cell); clat:standard_name = "latitude"; clat:units = "radian";
-      float v(cell); v:coordinates = "clon clat"; data: clon = 0, 3.14159265359; clat = 0.5235987756, 0;)"));
+      clon:bounds = "xv"; clat:bounds = "yv"; double xv(cell, nv); double yv(cell, nv); yv:units = "radian";
+      float v(cell); v:coordinates = "clon clat"; data: clon = 0, 3.14159265359; clat = 0.5235987756, 0;
+      xv = -0.785398163397, 0.785398163397, 0, 2.748893571891, 3.534291735289, 3.14159265359;
+      yv = 0, 0, 1.570796326795, 0, 0, 1.570796326795;)"));
   EXPECT_EQ(axes_of(d, "v"), "cell:other");
   EXPECT_THAT(values(geometry(d, "v").longitude), are({0, 180}, 1e-6));
   EXPECT_THAT(values(geometry(d, "v").latitude), are({30, 0}, 1e-6));
   EXPECT_EQ(d->variables.size(), 3);
+  const double sphere = 4 * std::numbers::pi * kEarthRadius * kEarthRadius;
+  EXPECT_THAT(values(cell_area(*d, d->find("v")->info())),
+              are({sphere / 8, sphere / 16}, 1e-6 * sphere));
+  EXPECT_NEAR(values(d, "yv")[2], std::numbers::pi / 2, 1e-9);
+
+  const Output output{.info = d->find("v")->info(), .box = {{0, 2}}, .source = d};
+  const auto writer = open_writer(dir / "out.nc", output);
+  writer->write(output.box, std::vector<float>(2).data());
+  writer->finish();
+  const auto written = open(dir / "out.nc");
+  EXPECT_THAT(values(written, "xv"), are({-45, 45, 0, 157.5, 202.5, 180}, 1e-6));
+  EXPECT_THAT(values(written, "yv"), are({0, 0, 90, 0, 0, 90}, 1e-6));
+  EXPECT_EQ(written->find("yv")->info().units, "degrees_north");
 }
 
 TEST_F(NetcdfGeometry, RepeatsTheValuesOfRaggedProfilesForEachSample) {

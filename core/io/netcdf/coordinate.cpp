@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "core/io/bands.h"
+#include "core/io/cell_bounds.h"
 #include "core/io/encoding.h"
 #include "core/io/netcdf/packing.h"
 #include "core/io/netcdf/roles.h"
@@ -37,7 +38,7 @@ bool unwrap(Axis& axis) {
 /// Puts true longitudes and latitudes in the units by which the rest of the program knows them.
 void make_geographic(Axis& axis, std::vector<double>& ends, io::Notices& notices) {
   const bool longitude = axis.role == Role::x;
-  const double factor = io::squeeze(axis.units).starts_with("rad") ? 180 / std::numbers::pi : 1;
+  const double factor = io::is_radians(axis.units) ? 180 / std::numbers::pi : 1;
   const auto beyond = [&](double v) { return std::abs(v * factor) > (longitude ? 1080 : 90.5); };
   if (std::any_of(axis.values.begin(), axis.values.end(), beyond)) {
     notices.push_back(

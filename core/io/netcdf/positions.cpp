@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "core/base/text.h"
-#include "core/io/encoding.h"
+#include "core/io/cell_bounds.h"
 #include "core/io/fields.h"
 #include "core/io/netcdf/roles.h"
 
@@ -140,10 +140,11 @@ Positions::Pair Positions::rotated(const FieldInfo& info) {
 }
 
 FieldPtr Positions::in_degrees(const FieldPtr& field) {
-  if (!field || !io::squeeze(field->info().units).starts_with("rad")) return field;
+  if (!field || !io::is_radians(field->info().units)) return field;
   FieldPtr& degrees = converted_[field];
   if (!degrees) {
     FieldInfo info = field->info();
+    // The attribute keeps the stored units, by which `io::cell_bounds` converts the corners.
     info.units = is_longitude(*field) ? "degrees_east" : "degrees_north";
     degrees = io::computed(std::move(info), {field},
                            [](std::span<const double> at) { return at[0] / kDegree; });

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/geo/projection.h"
 #include "core/geo/units.h"
+#include "core/io/cell_bounds.h"
 #include "core/io/encoding.h"
 #include "core/io/fields.h"
 #include "core/io/metadata.h"
@@ -238,7 +239,7 @@ class Variable {
       file_.put(variable, in_file(info.grid, block), Precision::f64,
                 read_values(field, block).data());
     }
-    if (const FieldPtr corners = from_source(attribute(info.attributes, "bounds"))) {
+    if (const FieldPtr corners = output_.source ? cell_bounds(*output_.source, info) : nullptr) {
       file_.set_text(variable, "bounds", add_field(*corners));
     }
     return name;
