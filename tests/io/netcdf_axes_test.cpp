@@ -133,5 +133,16 @@ TEST_F(NetcdfAxes, ABandsFirstVariableIsTheCube) {
   EXPECT_TRUE(d->find_axis("y")->points_down);
 }
 
+TEST_F(NetcdfAxes, KeepsDimensionlessBandNumbers) {
+  for (const std::string units : {"1", "none", "-"}) {
+    const auto d = open(netcdf(R"(dimensions: channel = 3; y = 1; x = 1; variables:
+        float v(channel, y, x); int channel(channel); channel:units = ")" +
+                               units + R"("; data: channel = 7, 8, 13;)"));
+    EXPECT_EQ(d->find_axis("channel")->role, Role::band);
+    EXPECT_EQ(d->find_axis("channel")->units, units);
+    EXPECT_THAT(values(d, "channel"), are({7, 8, 13}));
+  }
+}
+
 }  // namespace
 }  // namespace sounder::test

@@ -80,6 +80,22 @@ std::vector<double> shared_boundaries(const Axis& axis, const std::vector<double
   return bounds;
 }
 
+/// A band coordinate without a dimension is more often a band's number than a wavelength.
+bool holds_wavelengths(const Variable& variable) {
+  constexpr std::string_view kDimensionless =
+      "1 none na unitless dimensionless nondimensional count counts number band bands "
+      "bandnumber channel channels channelnumber";
+  const auto says_so = [](std::string_view text) {
+    return io::squeeze(text).find("wave") != std::string::npos;
+  };
+  if (says_so(variable.name)) return true;
+  if (variable.text("units").empty()) return false;
+  const std::string units = io::squeeze(variable.text("units"));
+  const bool dimensionless = variable.text("units") == "-" || io::is_one_of(units, kDimensionless);
+  return !dimensionless || says_so(variable.text("standard_name")) ||
+         says_so(variable.text("long_name"));
+}
+
 }  // namespace
 
 std::vector<double> CoordinateReader::values(const Variable& variable) {
@@ -205,10 +221,8 @@ void CoordinateReader::fill(Axis& axis, const Variable& variable, std::vector<do
   }
   if (axis.role == Role::time || time_units(axis.units, axis.attributes)) label_times(axis, ends);
   if (axis.role == Role::band) {
-    // A band coordinate without units is more often a band's number than a wavelength.
-    if (!axis.units.empty() || io::squeeze(variable.name).find("wave") != std::string::npos) {
+    if (holds_wavelengths(variable))
       io::set_wavelengths(axis, axis.values, variable.text("units"), notices_);
-    }
   } else if (axis.role != Role::other && !axis.is_monotonic()) {
     notices_.push_back(fmt::format("The values of {} repeat or are out of order.", axis.name));
   }
