@@ -1,3 +1,5 @@
+#include "core/io/combine/combine.h"
+
 #include <fmt/core.h>
 #include <sys/resource.h>
 
@@ -51,6 +53,21 @@ TEST_F(Combine, InterleavesAndSaysWhereFilesOverlap) {
       open_all({steps("b.nc", "1, 2", "3, 4, 0, 0"), steps("a.nc", "0, 2", "1, 2, 5, 6")});
   EXPECT_THAT(values(d, "v"), are({1, 2, 3, 4, 5, 6}));
   EXPECT_THAT(d->notices, tells("Some times are in several files"));
+}
+
+TEST_F(Combine, ReadsAnyPartOfOverlappingFilesAndTellsOnce) {
+  const Dataset whole = io::combine({*open(steps("a.nc", "0, 1, 2", "0, 0, 1, 0, 2, 0")),
+                                     *open(steps("b.nc", "1, 2, 3, 4", "9, 9, 9, 9, 3, 0, 4, 0")),
+                                     *open(steps("c.nc", "6, 5", "6, 0, 5, 0"))});
+  EXPECT_THAT(whole.notices,
+              testing::Contains(HasSubstr("Some times are in several files")).Times(1));
+  const std::vector<double> all{0, 1, 2, 3, 4, 5, 6};
+  for (Index begin = 0; begin < 7; ++begin) {
+    for (Index end = begin + 1; end <= 7; ++end) {
+      EXPECT_THAT(read_values(*whole.find("v"), {{begin, end - begin}, {0, 1}}),
+                  are(std::vector<double>(all.begin() + begin, all.begin() + end)));
+    }
+  }
 }
 
 TEST_F(Combine, JoinsAlongATimeAxisThatIsNotFirstAndLeavesGapsMissing) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "core/io/combine/align.h"
 #include "core/io/combine/series_field.h"
@@ -22,6 +23,41 @@ struct Copy {
   std::size_t part;
   FieldPtr field;
 };
+
+/// How some of the files make up a timeline.
+struct Cover {
+  Runs runs;
+  bool overlaps = false;
+  bool has_gaps = false;
+};
+
+/// Each step comes from the first of `parts` that has it. A run's source is a position in `parts`.
+Cover cover_of(const Timeline& timeline, const std::vector<std::size_t>& parts) {
+  Cover cover;
+  std::vector<Run> steps(timeline.axis->size);
+  for (std::size_t source = 0; source < parts.size(); ++source) {
+    const std::vector<Index>& own = timeline.steps[parts[source]];
+    for (Index i = 0; i < std::ssize(own); ++i) {
+      if (steps[own[i]].source) {
+        cover.overlaps = true;
+      } else {
+        steps[own[i]] = {.source = source, .index = i};
+      }
+    }
+  }
+  std::vector<Run> runs;
+  for (Index at = 0; at < std::ssize(steps); ++at) {
+    const Run& step = steps[at];
+    if (!step.source) cover.has_gaps = true;
+    const bool continues =
+        !runs.empty() && runs.back().source == step.source &&
+        (!step.source || runs.back().index + runs.back().steps.count == step.index);
+    if (!continues) runs.push_back({{at, 0}, step.source, step.index});
+    ++runs.back().steps.count;
+  }
+  cover.runs = std::make_shared<const std::vector<Run>>(std::move(runs));
+  return cover;
+}
 
 /// Says once what every file says, and names the files for the rest.
 Notices gather_notices(const std::vector<Dataset>& parts) {
@@ -181,7 +217,8 @@ class Combiner {
     FieldInfo info = copies.front().field->info();
     info.grid.axes[dimension] = timeline.axis;
     const std::string& first_path = parts_[copies.front().part].paths[0];
-    std::vector<Slot> slots(timeline.axis->size);
+    std::vector<std::size_t> parts;
+    std::vector<FieldPtr> sources;
     for (const auto& [part, field] : copies) {
       const auto same_name = [](const AxisPtr& a, const AxisPtr& b) { return a->name == b->name; };
       const std::vector<AxisPtr>& axes = field->grid().axes;
@@ -198,21 +235,17 @@ class Combiner {
                         "values are not converted.",
                         info.name, info.units, first_path, field->info().units));
       }
-      const std::vector<Index>& steps = timeline.steps[part];
-      for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (!slots[steps[i]].field) {
-          slots[steps[i]] = {field, static_cast<Index>(i)};
-        } else if (!auxiliary) {
-          whole_.notices.emplace_back(
-              "Some times are in several files; the file that starts first is used.");
-        }
-      }
+      parts.push_back(part);
+      sources.push_back(field);
     }
-    if (!auxiliary &&
-        std::any_of(slots.begin(), slots.end(), [](const Slot& slot) { return !slot.field; })) {
-      gapped_.push_back(info.name);
+    Cover& cover = covers_[{timeline.axis->name, parts}];
+    if (!cover.runs) cover = cover_of(timeline, parts);
+    if (!auxiliary && cover.overlaps && !std::exchange(told_of_overlap_, true)) {
+      whole_.notices.emplace_back(
+          "Some times are in several files; the file that starts first is used.");
     }
-    return series_field(std::move(info), dimension, std::move(slots));
+    if (!auxiliary && cover.has_gaps) gapped_.push_back(info.name);
+    return series_field(std::move(info), dimension, std::move(sources), cover.runs);
   }
 
   std::vector<Dataset> parts_;
@@ -220,6 +253,9 @@ class Combiner {
   std::vector<std::size_t> order_;
   /// The time axes that differ between files, by name.
   std::map<std::string, Timeline> series_;
+  /// By time axis and files.
+  std::map<std::pair<std::string, std::vector<std::size_t>>, Cover> covers_;
+  bool told_of_overlap_ = false;
   std::set<std::string> attribute_names_;
   std::vector<std::string> gapped_;
   std::vector<std::string> timeless_;

@@ -8,45 +8,45 @@ namespace {
 
 class SeriesField final : public Field {
  public:
-  SeriesField(FieldInfo info, std::size_t dimension, std::vector<Slot> slots)
-      : Field(std::move(info)), dimension_(dimension), slots_(std::move(slots)) {}
+  SeriesField(FieldInfo info, std::size_t dimension, std::vector<FieldPtr> sources, Runs runs)
+      : Field(std::move(info)),
+        dimension_(dimension),
+        sources_(std::move(sources)),
+        runs_(std::move(runs)) {}
 
   void read(const Box& box, void* out) const override {
     if (cell_count(box) == 0) return;
     const Range steps = box[dimension_];
-    for (Index at = steps.begin; at < steps.end();) {
-      const Slot& first = slots_[at];
-      Index count = 1;
-      while (at + count < steps.end() && slots_[at + count].field == first.field &&
-             slots_[at + count].index == first.index + count) {
-        ++count;
-      }
-      with_type(precision(), [&]<class T>(T) { read_run(box, {at, count}, static_cast<T*>(out)); });
-      at += count;
+    auto run = std::partition_point(runs_->begin(), runs_->end(),
+                                    [&](const Run& own) { return own.steps.end() <= steps.begin; });
+    for (Index at = steps.begin; at < steps.end(); ++run) {
+      const Range part{at, std::min(run->steps.end(), steps.end()) - at};
+      with_type(precision(), [&]<class T>(T) { read_run(box, *run, part, static_cast<T*>(out)); });
+      at = part.end();
     }
   }
 
  private:
-  /// Reads the steps of `box` that follow one another in one file.
+  /// Reads `part`, the steps that `box` and `run` have in common.
   template <class T>
-  void read_run(const Box& box, Range run, T* out) const {
-    const Slot& slot = slots_[run.begin];
+  void read_run(const Box& box, const Run& run, Range part, T* out) const {
     const Index outer = cell_count(Box(box.begin(), box.begin() + static_cast<Index>(dimension_)));
     const Index pitch = cell_count(box) / outer;
     const Index inner = pitch / box[dimension_].count;
-    const Index length = run.count * inner;
-    out += (run.begin - box[dimension_].begin) * inner;
-    if (!slot.field) {
+    const Index length = part.count * inner;
+    out += (part.begin - box[dimension_].begin) * inner;
+    if (!run.source) {
       for (Index i = 0; i < outer; ++i)
         std::fill_n(out + i * pitch, length, std::numeric_limits<T>::quiet_NaN());
       return;
     }
+    const Field& source = *sources_[*run.source];
     Box own = box;
-    own[dimension_] = {slot.index, run.count};
-    if (outer == 1 && slot.field->precision() == precision()) return slot.field->read(own, out);
+    own[dimension_] = {run.index + part.begin - run.steps.begin, part.count};
+    if (outer == 1 && source.precision() == precision()) return source.read(own, out);
     Index done = 0;
     for (const Box& piece : split_box(own, kPieceCells)) {
-      for (const double value : read_values(*slot.field, piece)) {
+      for (const double value : read_values(source, piece)) {
         out[done / length * pitch + done % length] = static_cast<T>(value);
         ++done;
       }
@@ -57,16 +57,19 @@ class SeriesField final : public Field {
   static constexpr Index kPieceCells = 1 << 20;
 
   std::size_t dimension_;
-  std::vector<Slot> slots_;
+  std::vector<FieldPtr> sources_;
+  Runs runs_;
 };
 
 }  // namespace
 
-FieldPtr series_field(FieldInfo info, std::size_t dimension, std::vector<Slot> slots) {
-  for (const Slot& slot : slots) {
-    if (slot.field) info.precision = std::max(info.precision, slot.field->precision());
+FieldPtr series_field(FieldInfo info, std::size_t dimension, std::vector<FieldPtr> sources,
+                      Runs runs) {
+  for (const Run& run : *runs) {
+    if (run.source) info.precision = std::max(info.precision, sources[*run.source]->precision());
   }
-  return std::make_shared<SeriesField>(std::move(info), dimension, std::move(slots));
+  return std::make_shared<SeriesField>(std::move(info), dimension, std::move(sources),
+                                       std::move(runs));
 }
 
 }  // namespace sounder::io
