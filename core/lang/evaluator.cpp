@@ -117,9 +117,10 @@ Value Evaluator::meaning(const Term& term) {
   }
 }
 
-std::optional<Value> Evaluator::known(std::string_view name) const {
+std::optional<Value> Evaluator::known(std::string_view name) {
   if (const Value* own = locals ? locals(name) : nullptr) return *own;
-  if (const FieldPtr field = data_.find(name)) return load(field);
+  if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
+  if (const FieldPtr field = data_.find(name)) return loaded_[std::string(name)] = load(field);
   return std::nullopt;
 }
 
@@ -140,7 +141,10 @@ Value Evaluator::named(const Token& name) {
   AxisPtr axis = active.shape ? along(*active.shape) : nullptr;
   for (std::size_t n = 0; !axis && n < implied_shapes().size(); ++n) axis = along(implied_[n]);
   if (!axis) fail(name, fmt::format("the data set has no {} axis", "xyz"[letter % 3]));
-  return load(letter < 3 ? coordinate_field(axis) : index_field(axis));
+  if (letter >= 3) return load(index_field(axis));
+  Expr& coordinate = coordinates_[axis];
+  if (!coordinate) coordinate = load(coordinate_field(axis));
+  return coordinate;
 }
 
 const std::vector<Shape>& Evaluator::implied_shapes() {

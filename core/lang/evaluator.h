@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/data/dataset.h"
 #include "core/lang/syntax/syntax.h"
 #include "core/lang/value.h"
@@ -40,7 +42,7 @@ class Evaluator {
   class Within;
 
   Value meaning(const Term& term);
-  std::optional<Value> known(std::string_view name) const;
+  std::optional<Value> known(std::string_view name);
   Value named(const Token& name);
   Value call(const Term& term);
   Value chain(const Term& term);
@@ -56,6 +58,10 @@ class Evaluator {
   const Term* outermost_ = nullptr;
   /// For that term, once they have been needed.
   std::vector<Shape> implied_;
+  /// Making a coordinate's field hashes its whole axis, which is far more than one step's work. So
+  /// each name of the data set, and each axis that x, y or z means, is loaded once.
+  std::map<std::string, Expr, std::less<>> loaded_;
+  std::map<AxisPtr, Expr> coordinates_;
   std::size_t spent_ = 0;
 };
 

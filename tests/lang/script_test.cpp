@@ -105,5 +105,15 @@ TEST(Script, RefusesNestingBeyondTheLimit) {
   EXPECT_THAT(error_of(nested(257)), HasSubstr("limit of 256"));
 }
 
+TEST(Script, EndsALoopThatNamesALongAxis) {
+  const AxisPtr axis = make_axis("distance", 100'000, Role::x, std::vector<double>(100'000));
+  const Dataset data = make_dataset({memory_field({"v", {{axis}}}, std::vector<float>(100'000))});
+  EXPECT_THAT(
+      [&] {
+        check_program("float a; for (int n = 0; n < 10; n = n) { a = distance; a = x; }", data);
+      },
+      testing::ThrowsMessage<UsageError>(HasSubstr("does a loop never end?")));
+}
+
 }  // namespace
 }  // namespace sounder::test
