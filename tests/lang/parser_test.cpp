@@ -75,6 +75,7 @@ TEST(Parser, ShowsWhereAFaultIsAndWhatWasMeant) {
            {"TEMP[:, 0]", "no y axis"},
            {"y", "no y axis"},
            {"band(500)", "wavelengths"},
+           {"band(null)", "takes a wavelength in nm"},
            {"`TEMP", "never closed"},
            {"1e999", "out of range"},
            {"TEMP ≥ 2", "'≥'"}}) {

@@ -1,5 +1,7 @@
 #include "core/lang/arithmetic.h"
 
+#include <cmath>
+
 #include "core/base/error.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
@@ -28,7 +30,8 @@ Value mix(const Arguments& a) {
 Value density(const Arguments& a) { return sigma0(a[0], a[1]); }
 
 Value nearest_band(const Arguments& a) {
-  if (!is_constant(a[0])) throw UsageError("band takes a wavelength in nm");
+  if (!is_constant(a[0]) || !std::isfinite(a[0]->number))
+    throw UsageError("band takes a wavelength in nm");
   for (const FieldPtr& field : a.data.variables) {
     const AxisPtr axis = field->grid().find(Role::band);
     if (!axis || axis->values.empty() || axis->units != "nm" || field->grid().rank() < 2) continue;
