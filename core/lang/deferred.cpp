@@ -8,12 +8,41 @@ namespace {
 
 using Kind = Deferred::Kind;
 
-bool reduces(Kind kind) { return kind == Kind::statistic || kind == Kind::quantile; }
+bool reduces(Kind kind) {
+  switch (kind) {
+    case Kind::statistic:
+    case Kind::quantile: return true;
+    case Kind::scan:
+    case Kind::sort:
+    case Kind::index:
+    case Kind::gather:
+    case Kind::scatter:
+    case Kind::shift:
+    case Kind::derivative:
+    case Kind::filter:
+    case Kind::pin:
+    case Kind::store: break;
+  }
+  return false;
+}
 
 /// Whether its values are some of its array's, or differences of them.
 bool keeps_precision(const Deferred& step) {
-  if (step.kind == Kind::statistic) return step.statistic <= Statistic::max;
-  return step.kind != Kind::quantile && step.kind != Kind::scan && step.kind != Kind::index;
+  switch (step.kind) {
+    case Kind::statistic: return step.statistic <= Statistic::max;
+    case Kind::quantile:
+    case Kind::scan:
+    case Kind::index: return false;
+    case Kind::sort:
+    case Kind::gather:
+    case Kind::scatter:
+    case Kind::shift:
+    case Kind::derivative:
+    case Kind::filter:
+    case Kind::pin:
+    case Kind::store: break;
+  }
+  return true;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 
 #include "core/base/error.h"
 
@@ -33,10 +34,15 @@ Limit limit_of(const Filter& filter, std::size_t position) {
       return position == 0 ? Limit{"kappa", 0, kNoLimit}
                            : Limit{"the number of steps", 0, 10000, true};
     case Kind::kuwahara: return {"the width", 0, 16, true};
-    default:
+    case Kind::dwt:
+    case Kind::idwt:
+    case Kind::denoise:
       return position == 0 ? Limit{"the number of levels", 0, 30, true}
                            : Limit{"the threshold", 0, kNoLimit};
+    case Kind::equalize:
+    case Kind::convolve: break;
   }
+  throw std::logic_error("this filter takes no numbers");
 }
 
 }  // namespace

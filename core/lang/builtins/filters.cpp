@@ -13,16 +13,19 @@ namespace {
 
 using Kind = Filter::Kind;
 
+/// What a filter works over.
+enum class Over : std::uint8_t { planes, volume };
+
 constexpr Index kLongestKernel = 15;
 
 /// y and x, or else the two fastest axes; and before them, for a volume, z or the band.
-std::vector<std::string> axes_of(const Arguments& a, const Grid& grid) {
+std::vector<std::string> axes_of(const Arguments& a, const Grid& grid, Over over) {
   if (grid.rank() == 0)
     throw UsageError(fmt::format("{} needs a field, not one number", a.function));
   std::vector<AxisPtr> axes{grid.find(Role::y), grid.find(Role::x)};
   if (!axes[0] || !axes[1])
     axes.assign(grid.axes.end() - (grid.rank() > 1 ? 2 : 1), grid.axes.end());
-  if (a.function.ends_with('3')) {
+  if (over == Over::volume) {
     const Grid others = without(without(grid, axes.front()->name), axes.back()->name);
     const AxisPtr third = others.rank() == 1 ? others.axes[0] : axis_by_position(others, 2);
     if (!third) {
@@ -53,9 +56,9 @@ void take_kernel(const Arguments& a, Filter& filter) {
 }
 
 /// With the call's other arguments. `more` follow them among the operands.
-Expr filtered(const Arguments& a, Filter filter, const Expr& array,
+Expr filtered(const Arguments& a, Filter filter, const Expr& array, Over over = Over::planes,
               const std::vector<Expr>& more = {}) {
-  filter.axes = axes_of(a, array->grid);
+  filter.axes = axes_of(a, array->grid, over);
   std::vector<Expr> operands{array};
   if (filter.kind == Kind::convolve) take_kernel(a, filter);
   for (std::size_t i = 1; i < a.values.size() && filter.kind != Kind::convolve; ++i) {
@@ -75,12 +78,12 @@ Color whole_channels(const Color& color) {
 }
 
 /// A colour is filtered channel by channel, and keeps its opacity.
-template <Kind kind>
+template <Kind kind, Over over = Over::planes>
 Value each_channel(const Arguments& a) {
   const auto* color = std::get_if<Color>(&a.values.front());
-  if (color == nullptr) return filtered(a, {kind}, a[0]);
+  if (color == nullptr) return filtered(a, {kind}, a[0], over);
   Color own = whole_channels(*color);
-  for (std::size_t c = 0; c < 3; ++c) own.at(c) = filtered(a, {kind}, own.at(c));
+  for (std::size_t c = 0; c < 3; ++c) own.at(c) = filtered(a, {kind}, own.at(c), over);
   return own;
 }
 
@@ -99,7 +102,7 @@ Value kuwahara(const Arguments& a) {
   const std::vector<Expr> channels{own[0], own[1], own[2]};
   const Expr guide = value_of(own);
   for (int c = 0; c < 3; ++c)
-    own.at(c) = filtered(a, {.kind = Kind::kuwahara, .channel = c}, guide, channels);
+    own.at(c) = filtered(a, {.kind = Kind::kuwahara, .channel = c}, guide, Over::planes, channels);
   return own;
 }
 
@@ -124,25 +127,26 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"bilateral", "f, sigma, sigma_value", "Smooths each plane, but not across edges",
      each_channel<Kind::bilateral>},
     {"bilateral3", "f, sigma, sigma_value", "Smooths a volume, but not across edges",
-     each_channel<Kind::bilateral>},
+     each_channel<Kind::bilateral, Over::volume>},
     {"convolve", "f, kernel", "Each plane, with a kernel such as [[0, 1], [1, 0]]",
      each_channel<Kind::convolve>},
     {"convolve3", "f, kernel", "A volume, with a kernel of planes of rows",
-     each_channel<Kind::convolve>},
+     each_channel<Kind::convolve, Over::volume>},
     {"denoise", "f, levels, threshold", "Shrinks each plane's wavelet coefficients",
      each_channel<Kind::denoise>},
     {"diffuse", "f, kappa, steps", "Perona–Malik diffusion of each plane",
      each_channel<Kind::diffuse>},
     {"diffuse3", "f, kappa, steps", "Perona–Malik diffusion of a volume",
-     each_channel<Kind::diffuse>},
+     each_channel<Kind::diffuse, Over::volume>},
     {"dwt", "f, levels", "The CDF 9/7 wavelet transform of each plane", forward_transform},
     {"equalize", "f", "The share of each plane's cells that are no greater", equalize},
     {"gaussian", "f, sigma", "Smooths each plane; sigma is in cells", each_channel<Kind::gaussian>},
-    {"gaussian3", "f, sigma", "Smooths a volume; sigma is in cells", each_channel<Kind::gaussian>},
+    {"gaussian3", "f, sigma", "Smooths a volume; sigma is in cells",
+     each_channel<Kind::gaussian, Over::volume>},
     {"idwt", "f, levels", "The inverse of dwt", inverse_transform},
     {"kuwahara", "f, w", "The mean of the evenest of four corner windows", kuwahara},
     {"median", "f, r", "The median of a square window", each_channel<Kind::median>},
-    {"median3", "f, r", "The median of a cubic window", each_channel<Kind::median>},
+    {"median3", "f, r", "The median of a cubic window", each_channel<Kind::median, Over::volume>},
     {"stretch", "f[, percent]", "Each plane from 0 to 1, with a percentage cut at each end",
      each_channel<Kind::stretch>},
 });
