@@ -8,6 +8,9 @@
 namespace sounder {
 namespace {
 
+/// Of each kind, across a window.
+constexpr int kMostLines = 8;
+
 /// The smallest round angle that is at least `least` degrees.
 double round_step(double least) {
   if (least > 10) return least <= 15 ? 15 : least <= 30 ? 30 : 60;
@@ -54,18 +57,18 @@ std::string format_latitude(double latitude, double step) {
   return format_angle(latitude, step, 'N', 'S');
 }
 
-std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& window, int count) {
+std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& window) {
   const auto range = map.visible_range(window);
-  if (!range || count < 1) return {};
+  if (!range) return {};
   const auto [west, east, south, north] = *range;
   const bool full_circle = map.is_polar() && east - west > 359.999;
-  const double lon_step = full_circle ? 30 : round_step((east - west) / count);
-  const double lat_step = round_step((north - south) / count);
+  const double lon_step = full_circle ? 30 : round_step((east - west) / kMostLines);
+  const double lat_step = round_step((north - south) / kMostLines);
 
   std::vector<GraticuleLine> lines;
   MapPen pen(map, window);
-  const auto add = [&](bool is_meridian, std::string label) {
-    GraticuleLine line{is_meridian, std::move(label), pen.take()};
+  const auto add = [&](std::string label) {
+    GraticuleLine line{std::move(label), pen.take()};
     if (!line.parts.empty()) lines.push_back(std::move(line));
   };
   for (const double lon : multiples(lon_step, west, east)) {
@@ -75,12 +78,12 @@ std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& 
         sampled({lon, south}, {lon, north}, map.kind == Projection::equal_area ? 90 : 1);
     if (map.kind == Projection::south_polar) std::reverse(line.begin(), line.end());
     pen.draw(line);
-    add(true, format_longitude(lon, lon_step));
+    add(format_longitude(lon, lon_step));
   }
   for (const double lat : multiples(lat_step, south, north)) {
     pen.draw(sampled({west, lat}, {east, lat}, map.is_polar() ? 240 : 1));
     if (map.is_polar() && std::abs(lat) == 90) pen.take();
-    add(false, format_latitude(lat, lat_step));
+    add(format_latitude(lat, lat_step));
   }
   return lines;
 }

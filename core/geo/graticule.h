@@ -5,7 +5,6 @@
 namespace sounder {
 
 struct GraticuleLine {
-  bool is_meridian = false;
   /// "30°W", "0°", "12.5°N".
   std::string label;
   /// The parts within the window; never none. The first point of the first suits the label: the
@@ -14,9 +13,8 @@ struct GraticuleLine {
   std::vector<Polyline> parts;
 };
 
-/// Meridians and parallels at round angles, at most about `count` of each across the window.
-std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& window,
-                                     int count = 8);
+/// Meridians, then parallels, at round angles: at most about eight of each across the window.
+std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& window);
 
 /// The edge of the whole map, closed.
 Polyline map_outline(const MapProjection& map);

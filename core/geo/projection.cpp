@@ -2,15 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "core/geo/sphere.h"
 
 namespace sounder {
 namespace {
 
-constexpr std::array<std::string_view, 4> kNames{"plate_carree", "north_polar", "south_polar",
-                                                 "equal_area"};
 /// The sphere's radius in map units, and that of a polar map's equator.
 constexpr double kRadius = 1 / kDegree;
 constexpr double kPolarRim = 2 * kRadius;
@@ -67,16 +63,6 @@ std::optional<GeoRange> polar_range(const MapProjection& map, const MapWindow& w
 }
 
 }  // namespace
-
-std::string_view projection_name(Projection kind) {
-  return kNames.at(static_cast<std::size_t>(kind));
-}
-
-std::optional<Projection> parse_projection(std::string_view name) {
-  const auto* found = std::find(kNames.begin(), kNames.end(), name);
-  if (found == kNames.end()) return std::nullopt;
-  return static_cast<Projection>(found - kNames.begin());
-}
 
 MapPoint MapProjection::project(LonLat place) const {
   if (kind == Projection::plate_carree) return {place.longitude, place.latitude};

@@ -13,9 +13,6 @@ namespace sounder {
 /// The polar maps are stereographic and end at the equator. The equal-area map is Equal Earth.
 enum class Projection : std::uint8_t { plate_carree, north_polar, south_polar, equal_area };
 
-std::string_view projection_name(Projection kind);
-std::optional<Projection> parse_projection(std::string_view name);
-
 /// In degrees; west <= east and south <= north.
 struct GeoRange {
   double west = 0;

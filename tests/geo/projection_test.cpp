@@ -105,7 +105,10 @@ TEST(Projection, DefaultSuitsTheGrid) {
 std::vector<std::string> labels(const MapProjection& map, const MapWindow& window, bool meridians) {
   std::vector<std::string> found;
   for (const GraticuleLine& line : graticule(map, window)) {
-    if (line.is_meridian == meridians) found.push_back(line.label);
+    const Polyline& part = line.parts.front();
+    const bool upright =
+        std::abs(part.back().x - part.front().x) < std::abs(part.back().y - part.front().y);
+    if (upright == meridians) found.push_back(line.label);
   }
   return found;
 }
