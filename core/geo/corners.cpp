@@ -2,7 +2,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
-#include "core/geo/broadcast.h"
+#include "core/data/broadcast.h"
 
 namespace sounder {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/data/broadcast.h"
 #include "core/geo/axis_cells.h"
-#include "core/geo/broadcast.h"
 #include "core/geo/sphere.h"
 
 namespace sounder {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/broadcast.h"
 #include "core/data/memory_field.h"
-#include "core/geo/broadcast.h"
 
 namespace sounder {
 namespace {

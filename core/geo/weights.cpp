@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/data/broadcast.h"
 #include "core/data/memory_field.h"
-#include "core/geo/broadcast.h"
 #include "core/geo/corners.h"
 #include "core/geo/measure.h"
 #include "core/geo/units.h"

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/base/digest.h"
+#include "core/data/broadcast.h"
 
 namespace sounder::io {
 namespace {
@@ -134,7 +135,8 @@ class Computed final : public Field {
       for (const Box& piece : split_box(box, kPieceCells)) {
         std::vector<std::vector<double>> columns;
         columns.reserve(inputs_.size());
-        for (const FieldPtr& input : inputs_) columns.push_back(repeated(*input, piece));
+        for (const FieldPtr& input : inputs_)
+          columns.push_back(read_broadcast(*input, grid(), piece));
         for (Index i = 0, count = cell_count(piece); i < count; ++i) {
           for (std::size_t k = 0; k < columns.size(); ++k) arguments[k] = columns[k][i];
           *next++ = finite_or_missing<T>(formula_(arguments));
@@ -144,30 +146,6 @@ class Computed final : public Field {
   }
 
  private:
-  /// The value of `input` at each cell of `box`.
-  std::vector<double> repeated(const Field& input, const Box& box) const {
-    Box own(input.grid().rank());
-    std::vector<Index> steps(box.size());
-    Index step = 1;
-    for (std::size_t d = own.size(); d-- > 0; step *= own[d].count) {
-      const std::size_t position = grid().position(input.grid().axes[d]->name).value();
-      own[d] = box[position];
-      steps[position] = step;
-    }
-    const std::vector<double> values = read_values(input, own);
-    std::vector<double> all(cell_count(box));
-    double* next = all.data();
-    const auto spread = [&](const auto& self, std::size_t d, Index from) -> void {
-      if (d == box.size()) {
-        *next++ = values[from];
-        return;
-      }
-      for (Index i = 0; i < box[d].count; ++i) self(self, d + 1, from + i * steps[d]);
-    };
-    spread(spread, 0, 0);
-    return all;
-  }
-
   std::vector<FieldPtr> inputs_;
   std::function<double(std::span<const double>)> formula_;
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "core/geo/broadcast.h"
+#include "core/data/broadcast.h"
 #include "core/io/fields.h"
 #include "core/io/writers/cell_table.h"
 #include "core/io/writers/csv_text.h"

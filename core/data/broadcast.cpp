@@ -1,4 +1,4 @@
-#include "core/geo/broadcast.h"
+#include "core/data/broadcast.h"
 
 namespace sounder {
 
