@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -13,8 +12,6 @@
 namespace sounder::envi {
 namespace {
 
-/// No real image has a longer side, and coordinates take memory.
-constexpr Index kLongestSide = 1 << 22;
 constexpr std::size_t kLongestMapInfo = 4096;
 
 struct MapInfo {
@@ -68,17 +65,10 @@ std::array<double, 6> transform_of(const MapInfo& map) {
 
 void name_coordinates(const MapInfo& map, Axis& x, Axis& y) {
   const std::string units = io::squeeze(map.units);
-  if (units.starts_with("degree") || (units.empty() && map.projection.starts_with("geographic"))) {
-    x.long_name = "longitude";
-    x.units = "degrees_east";
-    y.long_name = "latitude";
-    y.units = "degrees_north";
-    return;
-  }
-  x.long_name = "easting";
-  y.long_name = "northing";
+  const bool geographic =
+      units.starts_with("degree") || (units.empty() && map.projection.starts_with("geographic"));
   const bool metres = units.starts_with("met") || (units.empty() && map.projection != "arbitrary");
-  x.units = y.units = metres ? "m" : units == "feet" ? "ft" : to_lower(map.units);
+  io::name_map_axes(x, y, geographic, metres ? "m" : units == "feet" ? "ft" : to_lower(map.units));
 }
 
 }  // namespace
@@ -97,21 +87,15 @@ Georeference read_georeference(const Header& header, Axis& x, Axis& y, io::Notic
   georeference.map_info = text;
   const std::array<double, 6> t = transform_of(*map);
   georeference.transform = t;
-  if (t[2] != 0 || t[4] != 0) {
-    notices.push_back(
-        fmt::format("The image has a rotation of {:g}° on the map. It is drawn as "
-                    "stored, and x and y count pixels.",
-                    map->rotation));
-  } else if (std::max(x.size, y.size) > kLongestSide) {
-    notices.emplace_back("The image is too long for map coordinates; x and y count pixels.");
-  } else {
-    if (std::abs(map->rotation) == 180) {
-      notices.emplace_back("A rotation of 180° is taken, as by GDAL, to mean that rows run north.");
-    }
-    io::set_coordinates(x, t[0], t[1]);
-    io::set_coordinates(y, t[3], t[5]);
-    name_coordinates(*map, x, y);
+  const std::string if_turned = fmt::format(
+      "The image has a rotation of {:g}° on the map. It is drawn as stored, and x and y count "
+      "pixels.",
+      map->rotation);
+  if (!io::place_pixels(x, y, t, if_turned, notices)) return georeference;
+  if (std::abs(map->rotation) == 180) {
+    notices.emplace_back("A rotation of 180° is taken, as by GDAL, to mean that rows run north.");
   }
+  name_coordinates(*map, x, y);
   return georeference;
 }
 

@@ -16,8 +16,7 @@
 namespace sounder::gdal {
 namespace {
 
-/// No real image has a longer side, and coordinates take memory.
-constexpr Index kLongestSide = 1 << 22;
+constexpr std::string_view kTurned = "The image lies turned on its map; x and y count pixels.";
 
 // Attributes, unlike a field's class, outlast the joining of files.
 constexpr const char* kWktAttribute = "computed_from_crs";
@@ -65,13 +64,9 @@ bool is_lon_lat(const CrsInfo& crs) {
 }
 
 void name_coordinates(const CrsInfo& crs, Axis& x, Axis& y) {
-  const bool degrees = is_lon_lat(crs);
   const std::string unit =
       crs.unit_name == "metre" || (crs.is_projected && crs.unit == 1) ? "m" : crs.unit_name;
-  x.long_name = degrees ? "longitude" : "easting";
-  y.long_name = degrees ? "latitude" : "northing";
-  x.units = degrees ? "degrees_east" : unit;
-  y.units = degrees ? "degrees_north" : unit;
+  io::name_map_axes(x, y, is_lon_lat(crs), unit);
 }
 
 bool is_usable(const Transform& t) {
@@ -95,15 +90,8 @@ ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Da
           "The pixels don't lie on a map's grid. They are drawn as stored, and x and y count "
           "them.");
     }
-  } else if (t[2] != 0 || t[4] != 0) {
-    dataset.notices.emplace_back("The image lies turned on its map; x and y count pixels.");
-  } else if (std::max(x.size, y.size) > kLongestSide) {
-    dataset.notices.emplace_back(
-        "The image is too long for map coordinates; x and y count pixels.");
-  } else {
-    io::set_coordinates(x, t[0], t[1]);
-    io::set_coordinates(y, t[3], t[5]);
-    if (crs) name_coordinates(crs->info(), x, y);
+  } else if (io::place_pixels(x, y, t, kTurned, dataset.notices) && crs) {
+    name_coordinates(crs->info(), x, y);
   }
   if (placed && !dataset.georeference.transform)
     dataset.georeference = {.wkt = info.wkt, .transform = t};
