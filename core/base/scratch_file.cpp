@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/file_io.h"
 
 namespace sounder {
 
@@ -29,24 +30,14 @@ ScratchFile::ScratchFile() : folder_(scratch_folder()) {
 ScratchFile::~ScratchFile() { close(descriptor_); }
 
 std::uint64_t ScratchFile::append(const void* bytes, std::size_t count) {
-  const std::uint64_t start = size_;
-  while (size_ < start + count) {
-    const ssize_t put = pwrite(descriptor_, static_cast<const char*>(bytes) + (size_ - start),
-                               start + count - size_, static_cast<off_t>(size_));
-    if (put < 0 && errno != EINTR) fail();
-    if (put > 0) size_ += put;
-  }
-  return start;
+  if (!write_fully(descriptor_, size_, bytes, count)) fail();
+  return std::exchange(size_, size_ + count);
 }
 
 void ScratchFile::read(std::uint64_t offset, void* out, std::size_t count) const {
-  for (std::size_t done = 0; done < count;) {
-    const ssize_t got = pread(descriptor_, static_cast<char*>(out) + done, count - done,
-                              static_cast<off_t>(offset + done));
-    if (got == 0) errno = EIO;
-    if (got <= 0 && errno != EINTR) fail();
-    if (got > 0) done += got;
-  }
+  const ReadResult result = read_fully(descriptor_, offset, out, count);
+  if (result == ReadResult::cut_short) errno = EIO;
+  if (result != ReadResult::whole) fail();
 }
 
 void ScratchFile::fail() const {

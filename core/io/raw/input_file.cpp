@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "core/base/error.h"
+#include "core/base/file_io.h"
 #include "core/io/encoding.h"
 
 namespace sounder::io {
@@ -64,14 +65,10 @@ KnownFile InputFile::known() const {
 }
 
 void InputFile::read(std::uint64_t offset, void* out, std::size_t count) const {
-  for (std::size_t done = 0; done < count;) {
-    const ssize_t got = pread(descriptor_, static_cast<char*>(out) + done, count - done,
-                              static_cast<off_t>(offset + done));
-    if (got < 0 && errno == EINTR) continue;
-    if (got < 0) refuse_for(path_, errno);
-    if (got == 0) refuse_cut(path_, offset + count, lseek(descriptor_, 0, SEEK_END));
-    done += got;
-  }
+  const ReadResult result = read_fully(descriptor_, offset, out, count);
+  if (result == ReadResult::failed) refuse_for(path_, errno);
+  if (result == ReadResult::cut_short)
+    refuse_cut(path_, offset + count, lseek(descriptor_, 0, SEEK_END));
 }
 
 std::string InputFile::head(std::size_t count) const {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/file_io.h"
 
 namespace sounder::io {
 
@@ -32,12 +33,7 @@ void OutputFile::require_space(Index bytes) {
 }
 
 void OutputFile::write_at(Index offset, const void* bytes, Index count) {
-  for (Index done = 0; done < count;) {
-    const ssize_t written =
-        pwrite(descriptor_, static_cast<const char*>(bytes) + done, count - done, offset + done);
-    if (written < 0 && errno != EINTR) fail_with_errno();
-    if (written > 0) done += written;
-  }
+  if (!write_fully(descriptor_, offset, bytes, count)) fail_with_errno();
 }
 
 void OutputFile::append(std::string_view text) {
