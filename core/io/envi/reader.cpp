@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/io/added_missing.h"
 #include "core/io/bands.h"
 #include "core/io/envi/layout.h"
 #include "core/io/envi/map_info.h"
@@ -105,9 +106,7 @@ io::Decoder decoder_of(const Header& header, const Layout& layout, const Source&
       notices.emplace_back("\"data ignore value\" is no number, so it masks nothing.");
     }
   }
-  if (const auto added = source.missing_values.find("data"); added != source.missing_values.end()) {
-    io::mask_or_tell(decoder, added->second, "The added missing value", notices);
-  }
+  io::mask_added_value(decoder, "data", source, notices);
   return decoder;
 }
 

@@ -21,8 +21,4 @@ std::optional<double> stated_date(const std::vector<Attribute>& metadata);
 bool is_modis_divisor(double scale, const std::vector<Attribute>& metadata,
                       const std::string& path);
 
-/// Adds the user's further missing value for the variable, if there is one.
-void mask_added_value(io::Decoder& decoder, const std::string& variable, const Source& source,
-                      io::Notices& notices);
-
 }  // namespace sounder::gdal

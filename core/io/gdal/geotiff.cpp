@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/io/added_missing.h"
 #include "core/io/bands.h"
 #include "core/io/gdal/formats.h"
 #include "core/io/gdal/image_plane.h"
@@ -63,7 +64,7 @@ std::vector<io::Decoder> decoders_of(const RasterInfo& info, const Source& sourc
     io::Decoder& decoder = decoders.emplace_back(
         io::Decoder{.type = info.type, .scale = band.scale, .offset = band.offset});
     if (band.no_data) io::mask_or_tell(decoder, *band.no_data, "The no-data value", told);
-    mask_added_value(decoder, "data", source, told);
+    io::mask_added_value(decoder, "data", source, told);
     // GDAL carries the MODIS attribute into a GeoTIFF as a factor, though it is a divisor.
     if (is_modis_divisor(band.scale, info.metadata, "")) {
       decoder.scale = 1 / band.scale;

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/added_missing.h"
 #include "core/io/encoding.h"
 #include "core/io/gdal/formats.h"
 #include "core/io/gdal/image_plane.h"
@@ -106,7 +107,7 @@ class Hdf4Reader {
         io::mask_or_tell(decoder, fill, fmt::format("{} of {}", key, name), dataset_.notices);
       }
     }
-    mask_added_value(decoder, name, source_, dataset_.notices);
+    io::mask_added_value(decoder, name, source_, dataset_.notices);
     if (const auto range = numbers_of(info.metadata, "valid_range", info.type); range.size() == 2) {
       if (range[0] <= range[1]) {
         decoder.low = range[0];

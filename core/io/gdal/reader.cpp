@@ -32,14 +32,6 @@ std::optional<double> stated_date(const std::vector<Attribute>& metadata) {
   return std::nullopt;
 }
 
-void mask_added_value(io::Decoder& decoder, const std::string& variable, const Source& source,
-                      io::Notices& notices) {
-  if (const auto added = source.missing_values.find(variable);
-      added != source.missing_values.end()) {
-    io::mask_or_tell(decoder, added->second, "The added missing value", notices);
-  }
-}
-
 bool recognises(const io::Probe& probe) { return is_tiff(probe.head) || is_hdf4(probe.head); }
 
 Dataset open(const std::string& path, const Source& source) {

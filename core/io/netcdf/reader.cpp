@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/io/added_missing.h"
 #include "core/io/bands.h"
 #include "core/io/encoding.h"
 #include "core/io/netcdf/axes.h"
@@ -94,11 +95,7 @@ FieldPtr make_field(const File& file, const Variable& variable, const std::vecto
   info.units = variable.text("units");
   info.attributes = variable.attributes;
   io::Decoder decoder = decoder_of(variable, notices);
-  if (const auto added = source.missing_values.find(variable.name);
-      added != source.missing_values.end()) {
-    io::mask_or_tell(decoder, added->second, "The missing value added to " + variable.name,
-                     notices);
-  }
+  io::mask_added_value(decoder, variable.name, source, notices);
   return file.field(variable, std::move(info), std::move(decoder));
 }
 
