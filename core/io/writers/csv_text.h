@@ -10,6 +10,9 @@ namespace sounder {
 std::string csv_text(std::string_view text);
 /// The fewest digits that read back as the same value; none for a missing one.
 std::string csv_number(double value);
+/// Appends the same to `text`; for a float, the digits that read back as that float.
+void append_csv_number(std::string& text, float value);
+void append_csv_number(std::string& text, double value);
 
 /// Starts a file that isn't all ASCII, which Excel would else take for the local code page.
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
