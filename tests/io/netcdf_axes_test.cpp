@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/io/sample_files.h"
 
 namespace sounder::test {
@@ -134,10 +136,10 @@ TEST_F(NetcdfAxes, ABandsFirstVariableIsTheCube) {
 }
 
 TEST_F(NetcdfAxes, KeepsDimensionlessBandNumbers) {
-  for (const std::string units : {"1", "none", "-"}) {
-    const auto d = open(netcdf(R"(dimensions: channel = 3; y = 1; x = 1; variables:
-        float v(channel, y, x); int channel(channel); channel:units = ")" +
-                               units + R"("; data: channel = 7, 8, 13;)"));
+  for (const char* units : {"1", "none", "-"}) {
+    const auto d = open(netcdf(fmt::format(R"(dimensions: channel = 3; y = 1; x = 1; variables:
+        float v(channel, y, x); int channel(channel); channel:units = "{}"; data: channel = 7, 8, 13;)",
+                                           units)));
     EXPECT_EQ(d->find_axis("channel")->role, Role::band);
     EXPECT_EQ(d->find_axis("channel")->units, units);
     EXPECT_THAT(values(d, "channel"), are({7, 8, 13}));
