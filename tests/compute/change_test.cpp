@@ -238,6 +238,52 @@ TEST_P(BackendTest, PathsAlongEachAxisAreThoseOfBruteForce) {
   EXPECT_GT(total, 2000U);
 }
 
+using Paths = std::vector<std::tuple<int, int, double>>;
+
+/// The start, end and sameness of the increases with a sameness of a half or more.
+template <class T>
+Paths rising_paths(Engine& engine, const std::vector<T>& line, double abrupt) {
+  const change::Series series{"v", load(line_field("v", line))};
+  const change::PathRule rule{"", Direction::increase, abrupt, false, 0.5};
+  const Found found = search(engine, series, rule);
+  Paths paths;
+  for (const Finding& path : found.findings)
+    paths.emplace_back(static_cast<int>(path.first), static_cast<int>(path.last), path.score);
+  return paths;
+}
+
+TEST_P(BackendTest, HugeValuesLeaveTheOtherPathsOfTheirLineAlone) {
+  const auto check = [&]<class T>(T huge) {
+    const std::vector<T> line{0, 1, 0, 0, 0, 0, 0, 1, 0.5, 0.5, 0.5, 0, huge, 0, 0, 0, 0x1p60, 0};
+    Paths expected{{0, 1, 1}, {5, 7, 0.5}, {10, 12, 0.5}, {14, 16, 0.5}};
+    if (std::isinf(huge)) expected.erase(expected.begin() + 2);
+    EXPECT_EQ(rising_paths(engine(), line, 0.8), expected) << huge;
+  };
+  for (const float huge : {1e20F, 9.97e36F, HUGE_VALF}) check(huge);
+  for (const double huge : {1e20, 1.7e308}) check(huge);
+}
+
+TEST_P(BackendTest, PathsOfLongLinesWithOutliersAreThoseOfBruteForce) {
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    std::vector<double> line(1500);
+    for (double& value : line) value = static_cast<double>(random() % 17) / 8;
+    // A spike near the end, or a shift of the level; and in some a gap.
+    const std::size_t end = seed % 2 == 0 ? 1491 : line.size();
+    for (std::size_t i = seed % 2 == 0 ? 1490 : 900; i < end; ++i) line[i] += 1e6;
+    if (seed >= 4) line[133] = NAN;
+    const Paths expected = reference_paths(line, 1, 1, 50);
+    const Paths found = rising_paths(engine(), line, 1);
+    ASSERT_EQ(found.size(), expected.size());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      EXPECT_EQ(std::get<0>(found[i]), std::get<0>(expected[i]));
+      EXPECT_EQ(std::get<1>(found[i]), std::get<1>(expected[i]));
+      EXPECT_NEAR(std::get<2>(found[i]), std::get<2>(expected[i]), 1e-14);
+    }
+  }
+}
+
 TEST_P(BackendTest, PathsComeInTheSameOrderFromAnyTiles) {
   const Cube cube({9, 7, 11}, 8);
   for (const std::size_t along : {0, 1, 2}) {
