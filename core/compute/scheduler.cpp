@@ -182,6 +182,9 @@ void Scheduler::step() {
     if (!stirred) blocks_.readers().wait(read);
     return;
   }
+  // Fused requests have the same computed fields, so a failure of one of those is common to all.
+  const bool may_part =
+      run->questions.size() > 1 && !run->is_sketch() && !(run->awaited && run->awaited->error);
   try {
     const auto start = std::chrono::steady_clock::now();
     const bool ended = run->advance(*this);
@@ -191,7 +194,18 @@ void Scheduler::step() {
   } catch (const DeviceError&) {
     throw;
   } catch (const std::exception&) {
-    settle(*run, {}, std::current_exception());
+    if (may_part) {
+      // The fault may be that of one request alone, so each gets a pass of its own.
+      for (Question& question : run->questions) {
+        const std::shared_ptr<Answer> answer = question.answer.lock();
+        if (!answer || answer->done) continue;
+        Run& alone = runs_.emplace_back();
+        alone.questions.push_back(std::move(question));
+        alone.spent = run->spent;
+      }
+    } else {
+      settle(*run, {}, std::current_exception());
+    }
   }
   runs_.remove_if([&](const Run& other) { return &other == run; });
 }

@@ -140,6 +140,27 @@ TEST(Engine, AFailedReadIsReportedAndTriedAgainLater) {
   EXPECT_EQ(engine.run<double>(sum_of(field)), 5);
 }
 
+TEST(Engine, AFailedReadSparesTheRequestsThatWereFusedWithIt) {
+  Engine engine({make_cpu_backend});
+  const Expr healthy = watched(5);
+  const Expr broken = watched(5, [] { throw DataError("a.nc: gone"); });
+  const std::array values{healthy, broken, healthy * constant(2), healthy * broken};
+  std::array<Outcome<double>, 4> outcomes;
+  std::list<Engine::Channel> channels;
+  {
+    const Engine::Batch batch(engine);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      channels.emplace_back(engine).submit<double>(
+          sum_of(values[i]), [&outcomes, i](const Outcome<double>& o) { outcomes[i] = o; });
+    }
+  }
+  drain(engine);
+  EXPECT_EQ(outcomes[0].value.value_or(NAN), 5);
+  EXPECT_TRUE(is_error<DataError>(outcomes[1].error));
+  EXPECT_EQ(outcomes[2].value.value_or(NAN), 10);
+  EXPECT_TRUE(is_error<DataError>(outcomes[3].error));
+}
+
 TEST(Engine, GoesOnWithTheFallbackWhenADeviceFails) {
   Engine engine({[] {
                    return std::make_shared<WatchedBackend>(
