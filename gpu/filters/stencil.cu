@@ -150,8 +150,11 @@ cudaError_t launch(const S& s, Share share, size_t shared_bytes, cudaStream_t st
   size_t bytes = sizeof(typename S::Value) * S::kInputs * padded.x * padded.y * padded.z;
   if (bytes > shared_bytes) bytes = 0;
   const auto kernel = bytes > 0 ? filter_tiles<true, S> : filter_tiles<false, S>;
-  const cudaError_t status = cudaFuncSetAttribute(
-      kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+  // All slots of a GPU share a kernel's limit, so it is the same for every launch.
+  const cudaError_t status =
+      bytes == 0 ? cudaSuccess
+                 : cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                        static_cast<int>(shared_bytes));
   const long long first = share.first(tiling.count());
   const long long blocks = share.end(tiling.count()) - first;
   if (status != cudaSuccess || blocks == 0) return status;
