@@ -1,10 +1,11 @@
 if(SOUNDER_CUDA)
   find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
-  find_package(CUDAToolkit 12.0 QUIET)
+  # A fused kernel's arguments can exceed the 4,096 bytes that 12.0 allows.
+  find_package(CUDAToolkit 12.1 QUIET)
 endif()
 
 if(NOT (SOUNDER_CUDA AND CMAKE_CUDA_COMPILER AND CUDAToolkit_FOUND))
-  message(STATUS "Building without CUDA, which needs version 12 or later of the toolkit")
+  message(STATUS "Building without CUDA, which needs version 12.1 or later of the toolkit")
   add_library(sounder_gpu STATIC absent.cpp)
   target_link_libraries(sounder_gpu PUBLIC sounder_compute)
   return()
