@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "core/cluster/members.h"
 #include "core/cluster/worker.h"
@@ -14,12 +15,18 @@ namespace {
 using Kind = Message::Kind;
 constexpr std::chrono::milliseconds kReportEvery(200);
 
-/// Opened by the first order that needs it, so a rank that gets no work touches no file.
+/// Opened by an order that needs it, so a rank that gets no work touches no file.
 struct Shelf {
   Source source;
-  /// Engine thread.
-  DatasetPtr data;
+  /// Engine thread. The files that were found at first, which are the ones to open again.
+  std::optional<Origin> origin;
+  /// Engine thread. It lives while an order uses it, or it is among the recent ones.
+  std::weak_ptr<const Catalogue> catalogue;
 };
+
+/// The data sets that stay open between orders, the last used first. Engine thread.
+using Recent = std::deque<CataloguePtr>;
+constexpr std::size_t kMostRecent = 4;
 
 /// No shell has seen these names. One that matches nothing stays, and is reported as missing.
 std::vector<std::string> expanded(const std::vector<std::string>& patterns) {
@@ -37,13 +44,25 @@ std::vector<std::string> expanded(const std::vector<std::string>& patterns) {
   return paths;
 }
 
-Task<std::string> obey(Session& session, std::shared_ptr<Shelf> files, std::string_view bytes) {
-  if (!files->data) {
-    Source source = files->source;
-    source.paths = expanded(source.paths);
-    files->data = Catalogue::enter(Origin::of(source), open_dataset(source));
+CataloguePtr open_shelf(Shelf& files, Recent& recent) {
+  CataloguePtr catalogue = files.catalogue.lock();
+  if (!catalogue) {
+    Origin origin = files.origin ? *files.origin : Origin::of(files.source);
+    if (!files.origin) origin.source.paths = expanded(origin.source.paths);
+    const DatasetPtr data = Catalogue::enter(origin, open_dataset(origin.source));
+    catalogue = Catalogue::holding(*data);
+    files.catalogue = catalogue;
+    files.origin = std::move(origin);
   }
-  const CataloguePtr catalogue = Catalogue::holding(*files->data);
+  std::erase(recent, catalogue);
+  recent.push_front(catalogue);
+  if (recent.size() > kMostRecent) recent.pop_back();
+  return catalogue;
+}
+
+Task<std::string> obey(Session& session, std::shared_ptr<Shelf> files, Recent& recent,
+                       std::string_view bytes) {
+  const CataloguePtr catalogue = open_shelf(*files, recent);
   Unpacker in(bytes);
   const auto expected = in.get<std::uint64_t>();
   if (expected != 0 && expected != catalogue->fingerprint()) {
@@ -103,8 +122,8 @@ class Server {
     require(files != files_.end());
     Running& running = running_.try_emplace(id, engine_).first->second;
     running.channel.submit<std::string>(
-        [files = files->second, bytes = std::make_shared<std::string>(in.rest())](
-            Session& session) { return obey(session, files, *bytes); },
+        [this, files = files->second, bytes = std::make_shared<std::string>(in.rest())](
+            Session& session) { return obey(session, files, recent_, *bytes); },
         [this, id, &running](const Outcome<std::string>& outcome) {
           running.done = true;
           if (const std::exception_ptr& error = outcome.error) {
@@ -117,6 +136,7 @@ class Server {
 
   LinkPtr link_;
   std::map<std::uint64_t, std::shared_ptr<Shelf>> files_;
+  Recent recent_;
   Engine engine_;
   std::map<std::uint64_t, Running> running_;
 };
