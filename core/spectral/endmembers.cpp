@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <future>
 #include <numeric>
 
 #include "core/base/error.h"
 #include "core/compute/computed_field.h"
+#include "core/spectral/background.h"
 #include "core/spectral/mei.h"
 #include "core/spectral/refine.h"
 #include "core/spectral/simplex.h"
@@ -200,12 +200,14 @@ Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSetti
   Strips strips = co_await Strips::open(session, cube);
   const auto statistics = co_await statistics_of(session, cube);
   // Beside the other work, since with a given count nothing needs it before the refinement.
-  const std::shared_future<std::optional<int>> estimate =
-      std::async(std::launch::async, [statistics] { return signal_dimensions(*statistics); });
+  const auto estimate = in_background([own = *statistics] { return signal_dimensions(own); });
   const auto components = co_await components_of(session, cube, Transform::pca);
   Extraction result{.usable_pixels = statistics->pixels};
-  const int count = settings.count != 0 ? settings.count
-                                        : count_from(estimate.get(), *statistics, result.notices);
+  int count = settings.count;
+  if (count == 0) {
+    result.estimate = co_await result_of(session, estimate);
+    count = count_from(result.estimate, *statistics, result.notices);
+  }
   check_count(count, *statistics, *components);
 
   const Matrix basis = signal_basis(count, *statistics, *components);
@@ -238,7 +240,7 @@ Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSetti
 
   strips.progress = {0.3, 0.35};
   Classes classes = co_await average(strips, regions);
-  result.estimate = estimate.get();
+  result.estimate = co_await result_of(session, estimate);
   if (settings.method == Method::amee && settings.refine) {
     strips.progress = {0.35, 1};
     classes = co_await refine(strips, classes, result.estimate.value_or(0) > count);

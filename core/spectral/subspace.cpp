@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/spectral/background.h"
 
 namespace sounder::spectral {
 namespace {
@@ -58,21 +59,20 @@ Eigenpairs varying(const Matrix& covariance, double least) {
   return pairs;
 }
 
-Task<Eigenpairs> compute_components(Session& session, Cube cube, Transform transform) {
-  const auto signal = co_await statistics_of(session, cube);
-  const double least = kRounding * (signal->covariance.trace() + dot(signal->mean, signal->mean));
+/// MNF if there are `differences`, else PCA.
+Eigenpairs find_components(const Statistics& signal, const std::optional<Statistics>& differences) {
+  const double least = kRounding * (signal.covariance.trace() + dot(signal.mean, signal.mean));
   Eigenpairs components;
-  if (transform == Transform::pca) {
-    components = varying(signal->covariance, least);
+  if (!differences) {
+    components = varying(signal.covariance, least);
   } else {
-    const Statistics differences = co_await compute_statistics(session, cube, true);
-    Eigenpairs noise = varying(differences.covariance, least);
-    if (noise.values.empty()) co_return components;
+    Eigenpairs noise = varying(differences->covariance, least);
+    if (noise.values.empty()) return components;
     // A difference holds the noise of two pixels.
     for (int k = 0; k < noise.vectors.rows(); ++k) {
       for (double& weight : noise.vectors[k]) weight /= std::sqrt(noise.values[k] / 2);
     }
-    components = eigenpairs(noise.vectors * signal->covariance * noise.vectors.transposed());
+    components = eigenpairs(noise.vectors * signal.covariance * noise.vectors.transposed());
     components.vectors = components.vectors * noise.vectors;
   }
   // The sign is arbitrary, but should be the same in every run.
@@ -82,7 +82,16 @@ Task<Eigenpairs> compute_components(Session& session, Cube cube, Transform trans
     if (-*low <= *high) continue;
     for (double& weight : weights) weight = -weight;
   }
-  co_return components;
+  return components;
+}
+
+Task<Eigenpairs> compute_components(Session& session, Cube cube, Transform transform) {
+  const auto signal = co_await statistics_of(session, cube);
+  std::optional<Statistics> differences;
+  if (transform != Transform::pca) differences = co_await compute_statistics(session, cube, true);
+  const auto components = in_background(
+      [own = *signal, noise = std::move(differences)] { return find_components(own, noise); });
+  co_return co_await result_of(session, components);
 }
 
 }  // namespace
