@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/cpu/dot_products.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/cpu/cpu_spectral.cpp"
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
@@ -19,17 +21,12 @@ namespace sounder::cpu {
 
 /// Pixels that a thread takes at a time.
 constexpr int kPiece = 256;
-/// Pixels whose products are summed at a time, and bands that are multiplied at a time.
-constexpr int kProductPixels = 512;
-constexpr int kProductBands = 4;
 
 /// What one thread does.
 struct SpectralLoops {
   void (*run)(const spectral::PixelStep& step, int first, int end);
   void (*measure)(const kernel::AmeeTile& tile, int first, int end);
   kernel::BandSums (*sum)(const float* values, int count);
-  /// Adds the products of a few rows of `factors` with those up to them to a square of `side`.
-  void (*multiply)(const double* factors, int row, int side, double* products);
 };
 
 }  // namespace sounder::cpu
@@ -39,7 +36,6 @@ HWY_BEFORE_NAMESPACE();
 namespace sounder::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using kernel::AmeeTile;
 
 template <class Step>
@@ -106,30 +102,9 @@ kernel::BandSums sum(const float* values, int count) {
   return total;
 }
 
-void multiply(const double* factors, int row, int side, double* products) {
-  const hn::ScalableTag<double> d;
-  for (int column = 0; column <= row; column += kProductBands) {
-    std::array<std::array<hn::Vec<decltype(d)>, kProductBands>, kProductBands> sums;
-    for (auto& line : sums) line.fill(hn::Zero(d));
-    for (std::size_t p = 0; p < kProductPixels; p += hn::Lanes(d)) {
-      for (int i = 0; i < kProductBands; ++i) {
-        const auto a = hn::LoadU(d, factors + (row + i) * kProductPixels + p);
-        for (int j = 0; j < kProductBands; ++j) {
-          const auto b = hn::LoadU(d, factors + (column + j) * kProductPixels + p);
-          sums[i][j] = hn::MulAdd(a, b, sums[i][j]);
-        }
-      }
-    }
-    for (int i = 0; i < kProductBands && row + i < side; ++i) {
-      for (int j = 0; j < kProductBands && column + j < side; ++j)
-        products[(row + i) * side + column + j] += hn::GetLane(hn::SumOfLanes(d, sums[i][j]));
-    }
-  }
-}
-
 }  // namespace
 
-SpectralLoops make_spectral_loops() { return {run, measure, sum, multiply}; }
+SpectralLoops make_spectral_loops() { return {run, measure, sum}; }
 
 }  // namespace sounder::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -182,19 +157,29 @@ class CpuKernels final : public spectral::Kernels {
   }
 
   std::vector<double> sum_products(const kernel::Strip& strip, bool differences) override {
+    static constexpr int kLength = DotProducts::kLength;
+    static constexpr int kGrain = DotProducts::kGrain;
+    struct alignas(64) Row {
+      std::array<double, DotProducts::kStride> cells;
+    };
     const int side = strip.band_count + 1;
     std::vector<double> products(Index{side} * side);
-    std::vector<double> factors(Index{side + kProductBands} * kProductPixels);
-    for (int first = 0; first < strip.pixels; first += kProductPixels) {
-      const int count = std::min(kProductPixels, strip.pixels - first);
+    std::vector<Row> factors(side + kGrain);
+    for (int first = 0; first < strip.pixels; first += kLength) {
+      const int count = std::min(kLength, strip.pixels - first);
       tbb::parallel_for(0, side, [&](int b) {
-        double* row = factors.data() + b * kProductPixels;
+        double* row = factors[b].cells.data();
         for (int i = 0; i < count; ++i) row[i] = strip.factor(b, first + i, differences);
-        std::fill(row + count, row + kProductPixels, 0);
+        std::fill(row + count, row + kLength, 0);
       });
-      tbb::parallel_for(0, side, kProductBands, [&](int row) {
-        loops_.multiply(factors.data(), row, side, products.data());
+      tbb::parallel_for(0, side, kGrain, [&](int row) {
+        const double* own = factors[row].cells.data();
+        dot_products().add(own, std::min(side - row, kGrain), own, side - row, kLength,
+                           &products[row * side + row], side);
       });
+    }
+    for (int i = 0; i < side; ++i) {
+      for (int j = 0; j < i; ++j) products[i * side + j] = products[j * side + i];
     }
     return products;
   }

@@ -15,7 +15,6 @@ struct Cloud {
 
   float* plane(int d) { return values.data() + d * size; }
   const float* plane(int d) const { return values.data() + d * size; }
-  bool has(Index point) const { return kernel::present(values[point]); }
   /// Fills `out` with the point's first coordinates.
   void get(Index point, std::span<double> out) const;
   /// Each point's product with `weights`, which may leave out the last dimensions, plus `offset`.

@@ -12,8 +12,6 @@
 namespace sounder::spectral {
 namespace {
 
-bool has_wavelengths(const Axis& axis) { return !axis.values.empty() && axis.role == Role::band; }
-
 /// Equal but for the digits that headers and tables round away.
 bool same_wavelengths(const Axis& a, const Axis& b) {
   return std::ranges::equal(
@@ -153,6 +151,8 @@ std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& ba
   }
   return endmembers;
 }
+
+bool has_wavelengths(const Axis& axis) { return !axis.values.empty() && axis.role == Role::band; }
 
 std::vector<Index> indices_of(Range range) {
   std::vector<Index> indices(range.count);

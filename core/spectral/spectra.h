@@ -45,6 +45,7 @@ class Resampler {
   std::vector<std::map<Index, double>> weights_;
 };
 
+bool has_wavelengths(const Axis& axis);
 std::vector<Index> indices_of(Range range);
 /// The bands by rising wavelength, without repeats of one.
 std::vector<Index> by_wavelength(const Axis& axis, std::vector<Index> bands);

@@ -19,7 +19,7 @@ constexpr double kDeleted = -1e30;
 
 void write_table(const std::string& path, const Spectra& spectra, Range bands) {
   const Axis& axis = *spectra.bands;
-  const bool placed = !axis.values.empty() && axis.role == Role::band;
+  const bool placed = has_wavelengths(axis);
   std::string text = "band";
   if (placed)
     text += ',' + csv_text(axis.units.empty() ? "wavelength" : "wavelength_" + axis.units);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/error.h"
 #include "core/compute/lookahead.h"
+#include "core/spectral/spectra.h"
 
 namespace sounder::spectral {
 namespace {
@@ -67,8 +67,7 @@ Task<Spread> compute_spread(Session& session, Cube cube) {
 
 Task<std::vector<Index>> Strips::find_good_bands(Session& session, Cube cube) {
   Strips strips(session, cube);
-  std::vector<Index> all(cube.bands().count);
-  std::iota(all.begin(), all.end(), cube.bands().begin);
+  std::vector<Index> all = indices_of(cube.bands());
   strips.use_bands(all);
   std::vector<kernel::BandSums> sums(all.size());
   const Visit count = [&](const kernel::Strip& strip, Index /*first*/) {
