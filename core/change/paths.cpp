@@ -1,3 +1,5 @@
+#include "core/change/paths.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -12,6 +14,8 @@ namespace sounder::change {
 namespace {
 
 constexpr Index kLongestLine = Index{1} << 20;
+
+int sign_of(Direction direction) { return direction == Direction::increase ? 1 : -1; }
 
 std::vector<Box> cut_tiles(const Session& session, const Space& space, const Box& within) {
   // Every other cell may start a path, and those are gathered in a vector that grows.
@@ -43,9 +47,8 @@ std::function<Request(const Box&)> tile_input(const Expr& value, const Space& sp
 }
 
 /// The least of the largest `percent` of the steps in one direction; missing if none goes that way.
-Task<double> rank_steps(Session& session, Expr value, Space space, PathTile shared,
+Task<double> rank_steps(Session& session, Expr value, Space space, Direction direction,
                         double percent) {
-  auto& kernels = session.backend().kernels<Kernels>();
   const std::vector<Box> tiles = cut_tiles(session, space, space.box);
   const auto input = tile_input(value, space);
   StepRank rank(value->precision, percent);
@@ -54,10 +57,9 @@ Task<double> rank_steps(Session& session, Expr value, Space space, PathTile shar
     for (std::size_t t = 0; t < tiles.size(); ++t) {
       session.report(rank.progress(static_cast<double>(t) / static_cast<double>(tiles.size())));
       lookahead.reach(t);
-      const auto pending = session.ask_once(input(tiles[t]));
-      const Result values = co_await pending;
-      rank.add(kernels.count_steps(*values.buffer, tile_of(space, shared, tiles[t]), rank.prefix(),
-                                   rank.shift()));
+      const std::vector<std::uint64_t> counts = co_await count_steps(
+          session, value, space, tiles[t], direction, rank.prefix(), rank.shift());
+      rank.add(counts);
     }
   }
   co_return rank.step();
@@ -84,13 +86,21 @@ PathTile shared_part(const PathRule& rule) {
         rule.sameness, rule.sameness > 1 ? "can never be met" : "has no meaning"));
   }
   const auto [p, q] = as_fraction(rule.sameness);
-  return {.sign = rule.direction == Direction::increase ? 1 : -1,
+  return {.sign = sign_of(rule.direction),
           .abrupt = rule.abrupt,
           .p = static_cast<double>(p),
           .q = static_cast<double>(q)};
 }
 
 }  // namespace
+
+Task<std::vector<std::uint64_t>> count_steps(Session& session, Expr value, Space space, Box tile,
+                                             Direction direction, std::uint64_t prefix, int shift) {
+  const PathTile lines = tile_of(space, {.sign = sign_of(direction)}, tile);
+  const auto pending = session.ask_once(tile_input(value, space)(tile));
+  const Result values = co_await pending;
+  co_return session.backend().kernels<Kernels>().count_steps(*values.buffer, lines, prefix, shift);
+}
 
 std::size_t path_axis(const Series& series, const PathRule& rule) {
   const Grid& grid = series.value->grid;
@@ -133,7 +143,7 @@ Task<Plan> make_plan(Session& session, Series series, PathRule rule, Scope withi
     shared.abrupt = share->step;
   } else if (rule.in_percent) {
     const std::function<Task<double>(Session&)> job = [=, space = plan.space](Session& own) {
-      return rank_steps(own, value, space, shared, rule.abrupt);
+      return rank_steps(own, value, space, rule.direction, rule.abrupt);
     };
     const Digest key = Digest::of("abrupt", series.key(), along, rule.direction, rule.abrupt);
     shared.abrupt = *co_await session.share<double>(key, 0, job);

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "core/change/kernels.h"
+#include "core/change/path_math.h"
+#include "core/change/paths.h"
 #include "core/state/derive.h"
 
 namespace sounder::cluster {
@@ -52,22 +53,13 @@ void members(auto& wire, ShareOrder& own) {
 
 namespace {
 
-Task<std::string> count_steps(Session& session, const change::Plan& plan, const ShareOrder& order) {
+Task<std::string> count_share(Session& session, const change::Plan& plan, const ShareOrder& order) {
   const Expr value = co_await plan.series.resolved(session);
-  const auto along = static_cast<Index>(plan.space.spanned[0]);
-  const bool rising = order.document->change.paths.direction == change::Direction::increase;
+  const change::Direction direction = order.document->change.paths.direction;
   std::vector<std::uint64_t> counts(change::kStepBins);
   for (const Box& tile : plan.tiles) {
-    const Cells cells{plan.space.grid, tile, nullptr};
-    const auto pending = session.ask_once(Request::values(cells, value));
-    const Result values = co_await pending;
-    const change::PathTile lines{
-        .lines = static_cast<int>(cell_count(tile) / tile[along].count),
-        .samples = static_cast<int>(tile[along].count),
-        .inner = static_cast<int>(cell_count({tile.begin() + along + 1, tile.end()})),
-        .sign = rising ? 1 : -1};
-    const std::vector<std::uint64_t> own = session.backend().kernels<change::Kernels>().count_steps(
-        *values.buffer, lines, order.steps.prefix, order.steps.shift);
+    const std::vector<std::uint64_t> own = co_await change::count_steps(
+        session, value, plan.space, tile, direction, order.steps.prefix, order.steps.shift);
     std::ranges::transform(own, counts, counts.begin(), std::plus());
   }
   co_return pack(counts);
@@ -89,7 +81,7 @@ void ShareOrder::put(Packer& out) const { out(*document, *this); }
 Task<std::string> ShareOrder::perform(Session& session) const {
   Task<change::Plan> planning = plan_share(session, *document, share);
   const change::Plan plan = co_await planning;
-  if (steps.shift >= 0) co_return co_await count_steps(session, plan, *this);
+  if (steps.shift >= 0) co_return co_await count_share(session, plan, *this);
   std::uint64_t present = 0;
   Packer out;
   out.raw(&present, 1);
