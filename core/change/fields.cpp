@@ -4,6 +4,7 @@
 
 #include "core/change/dates.h"
 #include "core/change/kernels.h"
+#include "core/compute/boxes.h"
 #include "core/compute/computed_field.h"
 
 namespace sounder::change {
@@ -85,8 +86,7 @@ Task<Fit> fit_box(Session& session, Series series, Box box) {
 }
 
 Task<BufferPtr> trend_part(Session& session, Series series, Box box, int part) {
-  Digest key = Digest::of("trend", series.key());
-  for (const Range& range : box) key.add(range.begin, range.count);
+  const Digest key = box_key(Digest::of("trend", series.key()), box);
   const std::function<Task<Fit>(Session&)> job = [series, box](Session& own) {
     return fit_box(own, series, box);
   };

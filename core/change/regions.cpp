@@ -6,6 +6,7 @@
 #include "core/change/kernels.h"
 #include "core/change/sorter.h"
 #include "core/change/tiles.h"
+#include "core/compute/boxes.h"
 
 namespace sounder::change {
 namespace {
@@ -120,15 +121,12 @@ std::pair<Cells, RegionTile> with_halo(const Space& space, const RegionTest& tes
   const std::size_t y = space.spanned[1];
   const std::size_t x = space.spanned[2];
   Box box = core;
-  for (const auto& [d, side] : {std::pair(y, test.height), {x, test.width}}) {
-    const Index begin = std::max(space.box[d].begin, core[d].begin - side + 1);
-    box[d] = {begin, std::min(space.box[d].end(), core[d].end() + side - 1) - begin};
-  }
+  box[y] = widened(core[y], test.height - 1, space.box[y]);
+  box[x] = widened(core[x], test.width - 1, space.box[x]);
   const std::vector<Index> strides = space.strides();
-  Index origin = 0;
+  const Index origin = offset_of(box, space.box);
   std::vector<std::size_t> order;
   for (std::size_t d = 0; d < box.size(); ++d) {
-    origin += (box[d].begin - space.box[d].begin) * strides[d];
     if (d != t && d != y && d != x) order.push_back(d);
   }
   order.insert(order.end(), {t, y, x});

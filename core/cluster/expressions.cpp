@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/compute/boxes.h"
 #include "core/lang/node.h"
 #include "core/lang/walk.h"
 
@@ -136,12 +137,6 @@ Sheet Sheet::take(Unpacker& in, const Catalogue& catalogue) {
     }
   }
   return sheet;
-}
-
-bool lies_in(const Box& inner, const Box& outer) {
-  return std::ranges::equal(inner, outer, [](const Range& own, const Range& other) {
-    return own.begin >= other.begin && own.count >= 0 && own.count <= other.end() - own.begin;
-  });
 }
 
 }  // namespace sounder::cluster

@@ -22,7 +22,4 @@ struct Sheet {
   static Sheet take(Unpacker& in, const Catalogue& catalogue);
 };
 
-/// Whether `inner`, which was received, is a box within `outer`.
-bool lies_in(const Box& inner, const Box& outer);
-
 }  // namespace sounder::cluster

@@ -1,6 +1,7 @@
 #include "core/cluster/order.h"
 
 #include "core/cluster/description.h"
+#include "core/compute/boxes.h"
 
 namespace sounder::cluster {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "core/change/path_math.h"
 #include "core/change/paths.h"
+#include "core/compute/boxes.h"
 #include "core/state/derive.h"
 
 namespace sounder::cluster {

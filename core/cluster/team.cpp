@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/cluster/connection.h"
+#include "core/compute/boxes.h"
 
 namespace sounder::cluster {
 namespace {

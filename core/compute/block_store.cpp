@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/compute/boxes.h"
 #include "core/compute/computed_field.h"
 #include "core/compute/readers.h"
 #include "core/compute/shortage.h"
@@ -18,11 +19,7 @@ constexpr Index kLeastBlockCells = 4096;
 /// A store is made, used and destroyed on one thread.
 thread_local std::vector<Cache*> own_caches;
 
-Digest key_of(const Field& field, const Box& box) {
-  Digest key = Digest::of(field.id());
-  for (const Range& range : box) key.add(range.begin, range.count);
-  return key;
-}
+Digest key_of(const Field& field, const Box& box) { return box_key(Digest::of(field.id()), box); }
 
 /// A compressed file may have to inflate every plane that a box touches, however few of its cells
 /// are wanted. So a profile or a section is read a few planes at a time.
@@ -32,11 +29,6 @@ Index piece_cells(const Field& field, const Box& box) {
   const Index wanted = cell_count({box.end() - 2, box.end()});
   const Index plane = cell_count({whole.end() - 2, whole.end()});
   return std::min(kPieceCells, wanted * std::max<Index>(1, kPieceCells / plane));
-}
-
-bool holds(const Box& outer, const Box& inner) {
-  return std::equal(outer.begin(), outer.end(), inner.begin(),
-                    [](const Range& a, const Range& b) { return a.holds(b); });
 }
 
 /// The first of split_box's boxes.
@@ -147,7 +139,7 @@ std::shared_ptr<Resident> BlockStore::find(const Field& field, const Box& box) {
     return std::static_pointer_cast<Resident>(exact);
   for (auto [at, end] = residents_.equal_range(field.id()); at != end; ++at) {
     auto other = at->second.lock();
-    if (!other || other->state != Resident::State::whole || !holds(other->box, box)) continue;
+    if (!other || other->state != Resident::State::whole || !lies_in(box, other->box)) continue;
     cache_.find(key_of(field, other->box));  // marks it as used
     return other;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/compute/boxes.h"
 #include "core/compute/readers.h"
 
 namespace sounder {
@@ -9,14 +10,6 @@ namespace {
 
 /// Enough for a first picture, and few enough not to hold the whole pass up.
 constexpr std::size_t kMostSketchBlocks = 32;
-
-/// Where a block starts among the cells of `all`.
-Index offset_of(const Box& block, const Box& all) {
-  Index offset = 0;
-  for (std::size_t d = 0; d < all.size(); ++d)
-    offset = offset * all[d].count + block[d].begin - all[d].begin;
-  return offset;
-}
 
 }  // namespace
 

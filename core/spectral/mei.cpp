@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/compute/boxes.h"
 #include "core/compute/computed_field.h"
 #include "core/spectral/strips.h"
 
@@ -12,12 +13,6 @@ namespace sounder::spectral {
 namespace {
 
 using kernel::AmeeTile;
-
-/// `rows` and that many more on each side, within `all`.
-Range widened(Range rows, Index by, Range all) {
-  const Index begin = std::max(all.begin, rows.begin - by);
-  return {begin, std::min(all.end(), rows.end() + by) - begin};
-}
 
 /// Calls `work` on pieces of a tile's rows, short enough to be cancelled between. A pixel `costs`
 /// that many operations.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/compute/boxes.h"
+
 namespace sounder {
 namespace {
 
@@ -34,8 +36,7 @@ Task<BufferPtr> with_halo(Session& session, ArrayInfo info, Index reach, Computa
   Box wide = box;
   for (const auto& [axis, span] : info.spans) {
     Range& own = wide[*info.grid.position(axis)];
-    const Index begin = std::max(span.begin, own.begin - reach);
-    own = {begin, std::min(span.end(), own.end() + reach) - begin};
+    own = widened(own, reach, span);
   }
   BufferPtr values = co_await make(session, wide);
   for (std::size_t d = 0; d < box.size(); ++d) {

@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/compute/arrays/array_field.h"
+#include "core/compute/boxes.h"
 #include "core/lang/node.h"
 
 namespace sounder {
@@ -22,7 +23,7 @@ Task<BufferPtr> filter_box(Session& session, Filtering filtering, Digest key, Bo
     co_return one[0];
   }
   // The three channels are filtered together.
-  for (const Range& range : box) key.add(range.begin, range.count);
+  key = box_key(key, box);
   const std::function<Task<std::vector<BufferPtr>>(Session&)> job = [filtering, box](Session& own) {
     return filter_windows(own, filtering, box);
   };
