@@ -59,14 +59,15 @@ Eigenpairs varying(const Matrix& covariance, double least) {
   return pairs;
 }
 
-/// MNF if there are `differences`, else PCA.
-Eigenpairs find_components(const Statistics& signal, const std::optional<Statistics>& differences) {
+/// Only MNF uses the `differences`.
+Eigenpairs find_components(const Statistics& signal, const Statistics& differences,
+                           Transform transform) {
   const double least = kRounding * (signal.covariance.trace() + dot(signal.mean, signal.mean));
   Eigenpairs components;
-  if (!differences) {
+  if (transform == Transform::pca) {
     components = varying(signal.covariance, least);
   } else {
-    Eigenpairs noise = varying(differences->covariance, least);
+    Eigenpairs noise = varying(differences.covariance, least);
     if (noise.values.empty()) return components;
     // A difference holds the noise of two pixels.
     for (int k = 0; k < noise.vectors.rows(); ++k) {
@@ -87,10 +88,11 @@ Eigenpairs find_components(const Statistics& signal, const std::optional<Statist
 
 Task<Eigenpairs> compute_components(Session& session, Cube cube, Transform transform) {
   const auto signal = co_await statistics_of(session, cube);
-  std::optional<Statistics> differences;
+  Statistics differences;
   if (transform != Transform::pca) differences = co_await compute_statistics(session, cube, true);
-  const auto components = in_background(
-      [own = *signal, noise = std::move(differences)] { return find_components(own, noise); });
+  const auto components = in_background([own = *signal, noise = std::move(differences), transform] {
+    return find_components(own, noise, transform);
+  });
   co_return co_await result_of(session, components);
 }
 
