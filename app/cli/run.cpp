@@ -7,6 +7,7 @@
 #include "app/cli/values.h"
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/state/program.h"
 #include "views/program/bare_picture.h"
@@ -76,7 +77,7 @@ void run(const Arguments& arguments) {
   const std::string path = arguments.get("--out");
   Call call(arguments);
   // A .tif holds the declared field, as a GeoTIFF.
-  const std::string format = to_lower(std::filesystem::path(path).extension().string());
+  const std::string format = extension_of(path);
   if (!std::set<std::string>{".png", ".svg", ".pdf", ".mp4", ".sounder"}.contains(format))
     return write_published(call, arguments);
 

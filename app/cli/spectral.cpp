@@ -7,6 +7,7 @@
 #include "app/cli/values.h"
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/spectral/spectra.h"
 #include "core/spectral/strips.h"
@@ -49,7 +50,7 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
   add_spectral_fields(*data, cube, state);
   document.data = data;
   document.narrowing.clear();  // the cube has it
-  const std::string extension = to_lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   const bool holds_all = std::set<std::string>{".nc", ".nc4", ".cdf"}.contains(extension);
   std::vector<NamedField> fields(holds_all ? names.size() : 1);
   for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = {names[i], names[i]};

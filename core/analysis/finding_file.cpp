@@ -9,6 +9,7 @@
 
 #include "core/analysis/geojson.h"
 #include "core/analysis/write_field.h"
+#include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/io/writers/csv_text.h"
 
@@ -20,7 +21,7 @@ constexpr std::size_t kBufferBytes = 1 << 20;
 std::optional<Places> places_for(const std::string& path, const Document& document,
                                  const change::Series& series) {
   check_not_input(path, document.source);
-  const std::string extension = to_lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".csv") return std::nullopt;
   if (extension != ".geojson" && extension != ".json") {
     throw UsageError(path + ": results are written as .csv or .geojson");

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/compute/space_kernels.h"
+#include "core/data/broadcast.h"
 #include "core/data/memory_field.h"
 #include "core/geo/axis_cells.h"
-#include "core/geo/broadcast.h"
 #include "core/geo/geographic.h"
 #include "core/geo/sphere.h"
 #include "core/geo/units.h"

@@ -15,6 +15,7 @@
 
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/base/path.h"
 #include "core/base/staged_file.h"
 #include "core/base/text.h"
 #include "core/io/encoding.h"
@@ -25,10 +26,6 @@
 
 namespace sounder {
 namespace {
-
-std::string format_of(const std::string& path) {
-  return to_lower(std::filesystem::path(path).extension().string());
-}
 
 /// The installed family that comes nearest to the page's.
 QString family_of(const Page& page) {
@@ -93,7 +90,7 @@ void write_pdf(const Plate& plate, const Press& press, QIODevice& out) {
 }
 
 void write_raster(const Plate& plate, const Press& press, QIODevice& out, const std::string& name) {
-  const bool tiff = format_of(name) != ".png";
+  const bool tiff = extension_of(name) != ".png";
   QImageWriter writer(&out, tiff ? "tiff" : "png");
   if (!writer.canWrite()) {
     throw DataError(
@@ -110,7 +107,7 @@ void write_raster(const Plate& plate, const Press& press, QIODevice& out, const 
 
 void check_figure_path(const std::string& path) {
   if (path.find('.') == std::string::npos ||
-      !io::is_one_of(format_of(path), ".png .tif .tiff .svg .pdf"))
+      !io::is_one_of(extension_of(path), ".png .tif .tiff .svg .pdf"))
     throw UsageError(path + ": a figure's name must end in .png, .svg or .pdf, or in .tif");
 }
 
@@ -130,7 +127,7 @@ void print_plate(const Plate& plate, const Press& press, const std::string& file
   // In memory first, since Qt's writers don't all notice a full disk.
   QBuffer bytes;
   bytes.open(QIODevice::ReadWrite);
-  const std::string format = format_of(name);
+  const std::string format = extension_of(name);
   if (format == ".svg") {
     write_svg(plate, press, bytes);
   } else if (format == ".pdf") {

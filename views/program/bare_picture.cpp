@@ -7,7 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/staged_file.h"
-#include "core/geo/broadcast.h"
+#include "core/data/broadcast.h"
 #include "core/state/program.h"
 #include "views/program/cell_colors.h"
 #include "views/slice/plane.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
-#include "core/geo/broadcast.h"
+#include "core/data/broadcast.h"
 #include "core/geo/geographic.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"

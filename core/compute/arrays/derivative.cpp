@@ -1,8 +1,8 @@
 // Centred differences, over the distance between the two neighbours.
 
 #include "core/compute/arrays/steps.h"
+#include "core/data/broadcast.h"
 #include "core/geo/axis_cells.h"
-#include "core/geo/broadcast.h"
 #include "core/geo/projection.h"
 #include "core/geo/sphere.h"
 #include "core/geo/units.h"
