@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <QAbstractButton>
@@ -5,6 +6,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
+#include <QFileDialog>
 #include <QMouseEvent>
 #include <QPlainTextEdit>
 #include <QSpinBox>
@@ -13,10 +15,15 @@
 #include <iostream>
 #include <random>
 
+#include "app/backends.h"
 #include "app/help/command_list.h"
 #include "app/help/samples.h"
+#include "core/state/commands.h"
 #include "core/workspace/restore.h"
 #include "tests/gui/window_test.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
 
 namespace sounder::test {
 namespace {
@@ -32,16 +39,26 @@ long resident_megabytes() {
   return resident * sysconf(_SC_PAGESIZE) / 1'000'000;
 }
 
+/// What is allocated and not yet freed. Resident memory also holds what ASan keeps in quarantine.
+double heap_megabytes() {
+  const std::size_t bytes = __sanitizer_get_current_allocated_bytes != nullptr
+                                ? __sanitizer_get_current_allocated_bytes()
+                                : mallinfo2().uordblks + mallinfo2().hblkhd;
+  return static_cast<double>(bytes) / 1e6;
+}
+
 /// Does at random what a user can. Each action gives its name.
 class Monkey {
  public:
   Monkey(Driver& ui, unsigned seed) : ui_(ui), random_(seed) {}
 
   QString act() {
+    if (QDialog* dialog = open_dialog()) return answer(*dialog);
     const unsigned kind = ui_.document().data ? below(100) : 0;
     if (kind < 3) return open();
     if (kind < 40) return command();
-    if (kind < 68) return control();
+    if (kind < 66) return control(ui_.window());
+    if (kind < 68) return close_busy_view();
     if (kind < 86) return gesture();
     if (kind < 91) return edit_program();
     if (kind < 97) {
@@ -57,13 +74,42 @@ class Monkey {
     below(3) == 0 ? QCoreApplication::processEvents() : ui_.settle();
     for (QWidget* widget : QApplication::topLevelWidgets()) {
       if (widget->isVisible() &&
-          (qobject_cast<QDialog*>(widget) != nullptr || widget->windowType() == Qt::Popup))
+          (qobject_cast<QFileDialog*>(widget) != nullptr || widget->windowType() == Qt::Popup))
         widget->close();
     }
   }
 
  private:
   unsigned below(std::size_t count) { return random_() % count; }
+
+  static QDialog* open_dialog() {
+    if (auto* modal = qobject_cast<QDialog*>(QApplication::activeModalWidget())) return modal;
+    for (QWidget* widget : QApplication::topLevelWidgets()) {
+      auto* dialog = qobject_cast<QDialog*>(widget);
+      if (dialog != nullptr && dialog->isVisible()) return dialog;
+    }
+    return nullptr;
+  }
+
+  QString answer(QDialog& dialog) {
+    const unsigned kind = below(4);
+    if (kind < 2) return control(dialog);
+    if (kind == 3) {
+      dialog.close();
+      return "close dialog";
+    }
+    QKeyEvent enter(QEvent::KeyPress, Qt::Key_Return, {});
+    QCoreApplication::sendEvent(&dialog, &enter);
+    return "accept dialog";
+  }
+
+  QString close_busy_view() {
+    const QString before = gesture();
+    const std::vector<View>& views = ui_.document().views;
+    if (!views.empty())
+      ui_.window().bench().apply(commands::remove_view(views[below(views.size())].id));
+    return before + " and close a view";
+  }
 
   QString open() {
     const std::vector<SampleFile> all = samples();
@@ -86,8 +132,8 @@ class Monkey {
   }
 
   /// Those in a view's pop-up count as shown.
-  QString control() {
-    QList<QWidget*> all = ui_.window().findChildren<QWidget*>();
+  QString control(const QWidget& within) {
+    QList<QWidget*> all = within.findChildren<QWidget*>();
     all.removeIf([&](const QWidget* own) {
       const bool offered = own->isVisible() || (own->window()->windowType() == Qt::Popup &&
                                                 own->isVisibleTo(own->window()));
@@ -96,6 +142,7 @@ class Monkey {
              !(own->inherits("QComboBox") || own->inherits("QSpinBox") ||
                own->inherits("QSlider") || (button != nullptr && button->isCheckable()));
     });
+    if (all.empty()) return "no control";
     QWidget* own = all[below(all.size())];
     QString name = "control " + own->objectName();
     if (auto* box = qobject_cast<QComboBox*>(own); box != nullptr && box->count() > 0) {
@@ -166,10 +213,20 @@ class Monkey {
 };
 
 TEST_F(WindowTest, WhateverAMonkeyDoesCanBeSavedAndOpened) {
+  constexpr unsigned kHangSeconds = 280;
+  // So that the caches are soon full, and what grows after that is a leak.
+  constexpr std::size_t kMemoryLimit = 96 << 20;
+  ui.reset();
+  ui = std::make_unique<Driver>(engine_options("auto", kMemoryLimit));
   Monkey monkey(*ui, from_environment("SOUNDER_MONKEY_SEED", 1));
-  for (int step = 0; step < from_environment("SOUNDER_MONKEY_STEPS", 80) && !HasFailure(); ++step) {
+  const int steps = from_environment("SOUNDER_MONKEY_STEPS", 80);
+  std::vector<double> heap;
+  for (int step = 0; step < steps && !HasFailure(); ++step) {
+    alarm(kHangSeconds);
+    heap.push_back(heap_megabytes());
     // At once, since a crash or a hang would leave no trace.
-    std::cout << step << " (" << resident_megabytes() << " MB): " << std::flush;
+    std::cout << step << " (" << resident_megabytes() << " MB resident, "
+              << std::lround(heap.back()) << " allocated): " << std::flush;
     std::cout << monkey.act().toStdString() << '\n' << std::flush;
     monkey.pause();
     const Workspace saved = workspace_of(ui->document());
@@ -179,6 +236,13 @@ TEST_F(WindowTest, WhateverAMonkeyDoesCanBeSavedAndOpened) {
               format_workspace(saved));
     EXPECT_TRUE(read == saved);
   }
+  alarm(0);
+  // A shorter run ends before the caches and the history are full.
+  if (heap.size() < 5000) return;
+  const auto least_in_quarter = [&](std::size_t n) {
+    return std::ranges::min(std::span(heap).subspan(n * (heap.size() / 4), heap.size() / 4));
+  };
+  EXPECT_LT(least_in_quarter(3), least_in_quarter(1) + 32) << "megabytes are allocated";
 }
 
 }  // namespace
