@@ -86,9 +86,12 @@ class SelectionPanel final : public QWidget {
     while (list_->topLevelItemCount() > count) delete list_->topLevelItem(count);
     for (int row = 0; row < count; ++row) {
       const Selection& selection = document.selections[row];
-      QTreeWidgetItem* item =
-          row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
-      item->setFlags(item->flags() | Qt::ItemIsEditable);
+      QTreeWidgetItem* item = list_->topLevelItem(row);
+      if (item == nullptr) {
+        item = new QTreeWidgetItem(list_);
+        // Only once: even the same flags repaint the list, and with it the whole window.
+        item->setFlags(item->flags() | Qt::ItemIsEditable);
+      }
       item->setText(0, QString::fromStdString(selection.name));
       item->setToolTip(0, "Double-click to rename it. The box shows or hides it.");
       item->setData(0, Qt::DecorationRole, to_color(selection.color));
@@ -96,7 +99,7 @@ class SelectionPanel final : public QWidget {
       item->setText(1, selection.steps.empty() ? "empty: drag in a view"
                                                : QString::fromStdString(describe(selection.steps)));
       item->setToolTip(1, plain_tooltip(item->text(1)));
-      if (selection.id == document.active) list_->setCurrentItem(item);
+      if (selection.id == document.active && !item->isSelected()) list_->setCurrentItem(item);
     }
     refreshing_ = false;
   }

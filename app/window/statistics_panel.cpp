@@ -24,6 +24,23 @@ QString short_number(double value, int digits) {
              : QString::number(value, 'g', digits).replace("e+0", "e").replace("e-0", "e-");
 }
 
+/// Holds a label whose text changes with each frame of a drag. In a layout, that would have the
+/// whole window laid out again.
+class Line final : public QWidget {
+ public:
+  explicit Line(QLabel* label) : label_(label) {
+    label->setParent(this);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  }
+
+  QSize sizeHint() const override { return {1, label_->fontMetrics().height()}; }
+
+ private:
+  void resizeEvent(QResizeEvent* /*event*/) override { label_->resize(size()); }
+
+  QLabel* label_;
+};
+
 class StatisticsPanel final : public QWidget {
  public:
   explicit StatisticsPanel(Workbench& bench)
@@ -37,7 +54,6 @@ class StatisticsPanel final : public QWidget {
     for (QLabel* label : {count_, gaps_}) {
       label->setTextFormat(Qt::PlainText);
       label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-      label->setMinimumWidth(1);
     }
     gaps_->setForegroundRole(QPalette::PlaceholderText);
     QFont bold = count_->font();
@@ -68,8 +84,8 @@ class StatisticsPanel final : public QWidget {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
-    layout->addWidget(count_);
-    layout->addWidget(gaps_);
+    layout->addWidget(new Line(count_));
+    layout->addWidget(new Line(gaps_));
     layout->addWidget(table_);
     layout->addLayout(row);
     connect(every_, &QCheckBox::clicked, this, [this] { request(); });

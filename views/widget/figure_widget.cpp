@@ -4,6 +4,7 @@
 
 #include <QMouseEvent>
 #include <QOpenGLContext>
+#include <QOpenGLPaintDevice>
 
 #include <cmath>
 #include <utility>
@@ -28,6 +29,14 @@ Combine combine_for(Qt::KeyboardModifiers keys, Combine otherwise) {
   const bool shift = keys.testFlag(Qt::ShiftModifier);
   if (keys.testFlag(Qt::ControlModifier)) return shift ? Combine::intersect : Combine::subtract;
   return shift ? Combine::add : otherwise;
+}
+
+/// Qt's widgets share one OpenGL paint engine, which rebuilds itself whenever it changes context.
+/// A widget that first paints while that one is in use gets an engine of its own, for good.
+void claim_paint_engine(QOpenGLWidget& widget) {
+  QOpenGLPaintDevice other(1, 1);
+  const QPainter shared(&other);
+  const QPainter own(&widget);
 }
 
 std::string failure_text(const std::exception_ptr& error) {
@@ -180,6 +189,7 @@ void FigureWidget::paintGL() {
   clock.start();
   const FigureSize size = figure_size();
   const Preferences& preferences = bench_.preferences();
+  if (!overlay_) claim_paint_engine(*this);
   if (!overlay_ || overlay_->ratio() != size.ratio) {
     if (overlay_) request_figure();  // the window went to another screen
     overlay_.reset();
