@@ -1,6 +1,6 @@
 #include "app/cli/spectral.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -58,8 +58,8 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
   const Written written = co_await write_fields(scene, fields, path, history);
   for (const std::string& notice : written.notices) print_notice(notice);
   if (fields.size() < names.size())
-    print_notice(
-        fmt::format("{} holds just {}; NetCDF would hold {} too.", path, names[0], names[1]));
+    print_notice(fmt::format("{} holds just {}; NetCDF would hold {} too.", path, names[0],
+                             fmt::join(names.begin() + 1, names.end(), " and ")));
   if (written.count == 0) print_notice("No pixel is usable, so every value is missing.");
   co_return document;
 }

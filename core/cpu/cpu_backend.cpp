@@ -1,7 +1,7 @@
 #include "core/cpu/cpu_backend.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
+#include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 #include <tbb/task_arena.h>
 #include <unistd.h>
@@ -12,6 +12,7 @@
 #include "core/cpu/cpu_arrays.h"
 #include "core/cpu/cpu_correlation.h"
 #include "core/cpu/cpu_filters.h"
+#include "core/cpu/cpu_paint.h"
 #include "core/cpu/cpu_scan.h"
 #include "core/cpu/cpu_space.h"
 #include "core/cpu/cpu_spectral.h"
@@ -103,14 +104,7 @@ class CpuBackend final : public Backend {
         std::make_shared<HostBuffer>(Element::word, Index{shader.width} * shader.height);
     const auto* beneath =
         under != nullptr ? static_cast<const kernel::Rgba*>(under->data()) : nullptr;
-    tbb::parallel_for(0, shader.height, [&](int y) {
-      const kernel::Shader own = shader;  // so that no store to a pixel can alias it
-      const Index first = Index{y} * own.width;
-      auto* row = image->as<kernel::Rgba>() + first;
-      for (int x = 0; x < own.width; ++x) {
-        row[x] = own.shade(x, y, beneath != nullptr ? beneath[first + x] : 0);
-      }
-    });
+    cpu::paint(shader, beneath, image->as<kernel::Rgba>());
     return image;
   }
 };

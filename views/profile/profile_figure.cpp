@@ -127,9 +127,8 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   const auto present =
       std::count_if(values.begin(), values.end(), [](double v) { return !std::isnan(v); });
   figure.empty = present == 0;
-  if (figure.empty) {
-    figure.remark = "This cell has no values. Click another in the slice.";
-  }
+  if (figure.empty)
+    figure.remark = "This cell has no values. Choose another: click in a slice, or use --at.";
   const Placement placement = lay_out(figure, size, document, view, 0);
 
   const Window& window = figure.window;

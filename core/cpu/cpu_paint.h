@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/kernel/shade.h"
+
+namespace sounder::cpu {
+
+/// Fills `image`. `under` is the image beneath, or null.
+void paint(const kernel::Shader& shader, const kernel::Rgba* under, kernel::Rgba* image);
+
+}  // namespace sounder::cpu
