@@ -38,6 +38,14 @@ class Line final : public QWidget {
  private:
   void resizeEvent(QResizeEvent* /*event*/) override { label_->resize(size()); }
 
+  // Text that can be selected is painted twice for each change, and the whole window with it.
+  void enterEvent(QEnterEvent* /*event*/) override {
+    label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  }
+  void leaveEvent(QEvent* /*event*/) override {
+    if (!label_->hasSelectedText()) label_->setTextInteractionFlags(Qt::NoTextInteraction);
+  }
+
   QLabel* label_;
 };
 
@@ -51,10 +59,7 @@ class StatisticsPanel final : public QWidget {
         every_(new QCheckBox),
         table_(new QTreeWidget) {
     count_->setObjectName("count");
-    for (QLabel* label : {count_, gaps_}) {
-      label->setTextFormat(Qt::PlainText);
-      label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    }
+    for (QLabel* label : {count_, gaps_}) label->setTextFormat(Qt::PlainText);
     gaps_->setForegroundRole(QPalette::PlaceholderText);
     QFont bold = count_->font();
     bold.setWeight(QFont::DemiBold);

@@ -3,6 +3,7 @@
 
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
+#include <QThread>
 
 #include "core/analysis/statistics.h"
 #include "core/state/commands.h"
@@ -81,6 +82,25 @@ void lasso(benchmark::State& state, const Target& target) {
   measure_frames(state, cloud, floor, engine, store, frame);
 }
 
+/// New counts a second while the mouse never rests, so that computing and drawing overlap.
+double drag_rate(const FigureWidget& scatter, const std::function<void(int)>& move) {
+  constexpr int kMilliseconds = 2000;
+  int frames = 0;
+  std::optional<std::uint64_t> shown = scatter.figure()->tallies[0].count;
+  const QObject watcher;
+  QObject::connect(&scatter, &QOpenGLWidget::frameSwapped, &watcher, [&] {
+    const std::optional<std::uint64_t> count = scatter.figure()->tallies[0].count;
+    frames += std::exchange(shown, count) != count ? 1 : 0;
+  });
+  QElapsedTimer clock;
+  clock.start();
+  for (int step = 0; clock.elapsed() < kMilliseconds; ++step) {
+    move(step);
+    QThread::msleep(1);
+  }
+  return 1e3 * frames / static_cast<double>(clock.elapsed());
+}
+
 /// From the mouse event until the real window has drawn and presented every view. Six views are the
 /// usual four, a heatmap, and an isosurface that shows the selection.
 void lasso_in_window(benchmark::State& state, const Target& target, bool six_views) {
@@ -97,18 +117,26 @@ void lasso_in_window(benchmark::State& state, const Target& target, bool six_vie
     ui.window().setGeometry(0, 0, 1920, 1200);
     ui.settle();
     bench.apply(commands::add_view(CorrelationState()));
-    bench.apply(commands::add_view(IsosurfaceState{.variable = "z", .level = 0, .hulls = false}));
+    // An isosurface takes up to 2^30 cells.
+    const char* variable = target.log2_points > 30 ? "z[:, :, 1536:2559]" : "z";
+    bench.apply(
+        commands::add_view(IsosurfaceState{.variable = variable, .level = 0, .hulls = false}));
   }
   bench.apply(lasso_at(0));
   ui.settle();
   FigureWidget& scatter = ui.view<ScatterState>();
-  const auto frame = [&](int step) {
+  const auto move = [&](int step) {
     ui.move(scatter, {0.5 + 0.25 * std::cos(0.07 * step), 0.5 + 0.25 * std::sin(0.05 * step)});
+  };
+  const auto frame = [&](int step) {
+    move(step);
     ui.settle();
     return scatter.figure()->tallies[0].count.value();
   };
   ui.press(scatter, {0.75, 0.5});
   for (const int warm_up : {-9, -6, -3}) frame(warm_up);
+  state.counters["frames_a_second"] = drag_rate(scatter, move);
+  frame(0);
   // Qt composes the window from its widgets, and hands it to the display.
   QElapsedTimer presenting;
   const QObject watcher;
@@ -137,8 +165,8 @@ void lasso_in_window(benchmark::State& state, const Target& target, bool six_vie
 }
 
 /// As NAME_2^N. The CPU gets just its own size.
-void register_sizes(const std::string& name, int largest, const Case& run) {
-  for (int log2_points = 26; log2_points <= largest; log2_points += 2) {
+void register_sizes(const std::string& name, const Case& run) {
+  for (int log2_points = 26; log2_points <= 32; log2_points += 2) {
     for (Target target : {cpu_target(), cuda_target()}) {
       if (!target.is_device && log2_points != target.log2_points) continue;
       target.log2_points = log2_points;
@@ -148,10 +176,9 @@ void register_sizes(const std::string& name, int largest, const Case& run) {
 }
 
 const bool registered = [] {
-  register_sizes("lasso", 32, lasso);
-  register_sizes("lasso_in_window", 32, [](auto& s, auto& t) { lasso_in_window(s, t, false); });
-  // An isosurface takes no more cells.
-  register_sizes("lasso_in_six_views", 30, [](auto& s, auto& t) { lasso_in_window(s, t, true); });
+  register_sizes("lasso", lasso);
+  register_sizes("lasso_in_window", [](auto& s, auto& t) { lasso_in_window(s, t, false); });
+  register_sizes("lasso_in_six_views", [](auto& s, auto& t) { lasso_in_window(s, t, true); });
   return true;
 }();
 

@@ -1,3 +1,4 @@
+#include <QEvent>
 #include <QLineEdit>
 #include <QSlider>
 #include <QTreeWidget>
@@ -31,6 +32,31 @@ class Brushing : public WindowTest {
 bool in_box(const std::vector<Point>& corners, float x, float y) {
   return x >= static_cast<float>(corners[0].x) && x <= static_cast<float>(corners[1].x) &&
          y >= static_cast<float>(corners[0].y) && y <= static_cast<float>(corners[1].y);
+}
+
+TEST_F(Brushing, AFrameOfADragRepaintsNoPanelThatStaysTheSame) {
+  class Paints final : public QObject {
+   public:
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+      count += event->type() == QEvent::Paint ? 1 : 0;
+      return false;
+    }
+    int count = 0;
+  };
+  ui->open(levitus);
+  FigureWidget& scatter = ui->view<ScatterState>();
+  ui->drag(scatter, subtropics);
+  ui->press(scatter, {36, 20});
+  ui->move(scatter, {35.5, 19});
+  ui->settle();
+  Paints list;
+  ui->find<QTreeWidget>("selections").viewport()->installEventFilter(&list);
+  const std::uint64_t before = count_in<ScatterState>();
+  ui->move(scatter, {35, 18});
+  ui->settle();
+  EXPECT_NE(count_in<ScatterState>(), before);
+  EXPECT_EQ(list.count, 0);
+  ui->release(scatter, {35, 18});
 }
 
 TEST_F(Brushing, ALassoOnLevitusShowsInEveryView) {

@@ -14,6 +14,7 @@
 #include <fstream>
 #include <iostream>
 #include <random>
+#include <span>
 
 #include "app/backends.h"
 #include "app/help/command_list.h"
