@@ -5,7 +5,7 @@ find_package(TBB REQUIRED)
 add_executable(sounder_bench
   open_bench.cpp lasso_bench.cpp kernels_bench.cpp filters_bench.cpp cloud.cpp measure.cpp
   correlation_bench.cpp ../correlation/reference.cpp change_bench.cpp ../support/files.cpp
-  isosurface_bench.cpp spectral_bench.cpp streaming_bench.cpp)
+  isosurface_bench.cpp gl_context.cpp spectral_bench.cpp streaming_bench.cpp)
 target_link_libraries(sounder_bench PRIVATE sounder_driver benchmark::benchmark_main TBB::tbb
                                             PkgConfig::NETCDF)
 target_compile_definitions(sounder_bench PRIVATE SOUNDER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -11,11 +11,11 @@
 
 #include "core/analysis/isosurface.h"
 #include "gpu/gpu.h"
+#include "tests/bench/gl_context.h"
 #include "tests/bench/measure.h"
 #include "tests/support/fields.h"
 #include "views/figures.h"
 #include "views/stage/gl_buffer.h"
-#include "views/stage/offscreen.h"
 
 namespace sounder::bench {
 namespace {
@@ -107,11 +107,8 @@ void isosurface(benchmark::State& state, const Target& target) {
   const Document document = document_of(values);
   Engine engine({target.backend});
   Engine::Channel channel(engine);
-  std::optional<OffscreenContext> context;
-  if (target.is_device) {
-    context.emplace();
-    load_opengl();
-  }
+  const std::shared_ptr<void> context = target.is_device ? current_gl_context() : nullptr;
+  if (context) load_opengl();
   GlBuffer vertices;
   GlBuffer corners;
   MeshPtr mesh;
@@ -135,7 +132,7 @@ void isosurface(benchmark::State& state, const Target& target) {
   state.counters["flying_edges_ms"] = peer.median_ms;
 
   state.counters["triangles"] = static_cast<double>(mesh->triangle_count);
-  if (context) state.counters["interop"] = vertices.is_shared() ? 1 : 0;
+  if (context && !vertices.is_shared()) state.SkipWithError("the mesh went through the host");
   if (mesh->vertex_count() != peer.vertices || mesh->triangle_count != peer.triangles) {
     state.SkipWithError("the counts differ from VTK's");
   }
