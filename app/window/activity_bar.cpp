@@ -30,6 +30,7 @@ ActivityBar::ActivityBar(Workbench& bench, Opener& opener, MessageBar& messages)
   hint_->setForegroundRole(QPalette::PlaceholderText);
   backend_->setTextFormat(Qt::PlainText);
   backend_->setMinimumHeight(20);
+  backend_->setContentsMargins(0, 0, 4, 0);
   addWidget(hint_, 1);
   for (QWidget* part : std::initializer_list<QWidget*>{progress_, stop_, backend_})
     addPermanentWidget(part);

@@ -72,6 +72,7 @@ class StatisticsPanel final : public QWidget {
     table_->setRootIsDecorated(false);
     table_->setAlternatingRowColors(true);
     table_->setUniformRowHeights(true);
+    table_->setTextElideMode(Qt::ElideMiddle);  // numbered fields differ only at the end
     table_->header()->setMinimumSectionSize(30);
     table_->header()->setStretchLastSection(false);
     for (int column = 1; column < kColumns; ++column)
