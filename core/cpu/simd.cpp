@@ -4,6 +4,7 @@
 #include "core/cpu/simd.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <span>
 #include <type_traits>
@@ -49,6 +50,34 @@ HWY_INLINE auto load_as(D d, const T* values) {
   }
 }
 
+/// For each mask of N lanes, the lanes that it holds.
+template <class Lane, std::size_t N>
+alignas(64) constexpr auto kLanesOfMask = [] {
+  std::array<std::array<Lane, N>, 1 << N> table{};
+  for (std::size_t mask = 0; mask < table.size(); ++mask) {
+    for (std::size_t lane = 0, count = 0; lane < N; ++lane) {
+      if ((mask >> lane & 1) != 0) table[mask][count++] = static_cast<Lane>(lane);
+    }
+  }
+  return table;
+}();
+
+/// Stores a whole vector that starts with the kept values, and returns how many those are.
+template <class D>
+HWY_INLINE int store_kept(D d, hn::Vec<D> values, hn::Mask<D> kept, hn::TFromD<D>* out) {
+#if HWY_TARGET == HWY_AVX2
+  // Highway 1.0's Compress has such a table too, but GCC copies it to the stack for each vector.
+  std::uint8_t mask[8];
+  hn::StoreMaskBits(d, kept, mask);
+  const auto& lanes = kLanesOfMask<hwy::MakeSigned<hn::TFromD<D>>, hn::MaxLanes(D())>[mask[0]];
+  hn::StoreU(hn::TableLookupLanes(values, hn::SetTableIndices(d, lanes.data())), d, out);
+#else
+  // Compressing in a register first is much faster than a compressing store on AMD.
+  hn::StoreU(hn::Compress(values, kept), d, out);
+#endif
+  return static_cast<int>(hn::CountTrue(d, kept));
+}
+
 template <class T>
 void within(Interval across, Interval up, const T* x, const T* y, float* HWY_RESTRICT out) {
   const auto left = static_cast<T>(across.low);
@@ -65,14 +94,12 @@ void within(Interval across, Interval up, const T* x, const T* y, float* HWY_RES
 template <class T>
 int pack(const T* values, const float* conditions, T* HWY_RESTRICT out) {
   const hn::CappedTag<T, 16> d;
-  std::size_t packed = 0;
+  int packed = 0;
   for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
     const auto kept = hn::Eq(load_as(d, conditions + i), hn::Set(d, 1));
-    // Compressing in a register first is much faster than a compressing store on AMD.
-    hn::StoreU(hn::Compress(hn::LoadU(d, values + i), kept), d, out + packed);
-    packed += hn::CountTrue(d, kept);
+    packed += store_kept(d, hn::LoadU(d, values + i), kept, out + packed);
   }
-  return static_cast<int>(packed);
+  return packed;
 }
 
 int count_true(const float* conditions, int count) {
@@ -94,8 +121,7 @@ int pack_bins(const int32_t* columns, const int32_t* rows, int column_count, int
     const auto valid =
         hn::And(hn::Gt(hn::Or(column, row), hn::Set(d, -1)), hn::Lt(position, hn::Set(d, count)));
     const auto flat = hn::Add(hn::Mul(row, hn::Set(d, column_count)), column);
-    hn::StoreU(hn::Compress(flat, valid), d, out + packed);
-    packed += static_cast<int>(hn::CountTrue(d, valid));
+    packed += store_kept(d, flat, valid, out + packed);
   }
   return packed;
 }
@@ -127,8 +153,7 @@ void inside(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* HWY_RESTRI
   for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
     const auto on_boundary =
         hn::Eq(hn::Load(d, tiles + i), hn::Set(d, static_cast<int32_t>(Tile::boundary)));
-    hn::StoreU(hn::Compress(hn::Add(lanes, hn::Set(d, i)), on_boundary), d, undecided + count);
-    count += hn::CountTrue(d, on_boundary);
+    count += store_kept(d, hn::Add(lanes, hn::Set(d, i)), on_boundary, undecided + count);
   }
   for (const int i : std::span(undecided, count))
     out[i] = lasso.crosses_oddly(x[i], y[i], rows[i]) ? 1 : 0;
