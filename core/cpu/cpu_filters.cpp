@@ -29,6 +29,52 @@ struct Vector {
   typedef T Type __attribute__((vector_size(bytes)));  // NOLINT(modernize-use-using)
 };
 
+template <class V, class T>
+SOUNDER_SHARED void load(V& v, const T* from) {
+  std::memcpy(&v, from, sizeof v);
+}
+
+template <class V, class T>
+SOUNDER_SHARED void store(const V& v, T* to) {
+  std::memcpy(to, &v, sizeof v);
+}
+
+/// Four neighbouring vectors, for plain sums, to hide the latency of adding. GCC would keep one
+/// vector of four times the width on the stack.
+template <class V>
+struct Four {
+  V a, b, c, d;
+
+  template <class T>
+  SOUNDER_SHARED Four operator*(T by) const {
+    return {a * by, b * by, c * by, d * by};
+  }
+  SOUNDER_SHARED Four operator/(const Four& by) const {
+    return {a / by.a, b / by.b, c / by.c, d / by.d};
+  }
+  SOUNDER_SHARED void operator+=(const Four& more) {
+    *this = {a + more.a, b + more.b, c + more.c, d + more.d};
+  }
+};
+
+template <class V, class T>
+SOUNDER_SHARED void load(Four<V>& v, const T* from) {
+  constexpr std::ptrdiff_t kLanes = sizeof(V) / sizeof(T);
+  load(v.a, from);
+  load(v.b, from + kLanes);
+  load(v.c, from + 2 * kLanes);
+  load(v.d, from + 3 * kLanes);
+}
+
+template <class V, class T>
+SOUNDER_SHARED void store(const Four<V>& v, T* to) {
+  constexpr std::ptrdiff_t kLanes = sizeof(V) / sizeof(T);
+  store(v.a, to);
+  store(v.b, to + kLanes);
+  store(v.c, to + 2 * kLanes);
+  store(v.d, to + 3 * kLanes);
+}
+
 template <class Mask>
 SOUNDER_SHARED bool any(Mask mask) {
   std::uint64_t words[sizeof(Mask) / 8];
@@ -69,7 +115,7 @@ struct Window {
 
   SOUNDER_SHARED V operator()(int c, int dx, int dy, int dz) const {
     V v;
-    std::memcpy(&v, centre + c * input + dz * slab + dy * row + dx, sizeof v);
+    load(v, centre + c * input + dz * slab + dy * row + dx);
     return v;
   }
 };
@@ -96,8 +142,8 @@ void load_tile(const S& s, Triple origin, Triple padded, T* to) {
 template <class S>
 HWY_NOINLINE void filter_tiles(S s, const Tiling& tiling, long long first, long long end) {
   using T = typename S::Value;
-  // Plain sums take several vectors at once, to hide the latency of adding.
-  using V = typename Vector<T, (S::kZeroGaps ? 4 : 1) * kVectorBytes>::Type;
+  using One = typename Vector<T, kVectorBytes>::Type;
+  using V = std::conditional_t<S::kZeroGaps, Four<One>, One>;
   constexpr int kLanes = sizeof(V) / sizeof(T);
   const Triple padded = tiling.padded(s.reach);
   Window<T, V> window{nullptr, padded.x};
@@ -116,7 +162,7 @@ HWY_NOINLINE void filter_tiles(S s, const Tiling& tiling, long long first, long 
               &tile[(z + s.reach.z) * window.slab + (y + s.reach.y) * window.row + x + s.reach.x];
           V out[S::kOutputs] = {};
           filter(s, window, out);
-          for (int c = 0; c < S::kOutputs; ++c) std::memcpy(&rows[c][x], &out[c], sizeof(V));
+          for (int c = 0; c < S::kOutputs; ++c) store(out[c], &rows[c][x]);
         }
         const long long cell = s.at(origin.x, origin.y + y, origin.z + z);
         for (int c = 0; c < S::kOutputs; ++c) {
