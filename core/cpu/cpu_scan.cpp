@@ -44,6 +44,7 @@ class Worker {
       const Index bins = sink.bin_count();
       if (sink.weight < 0 && bins <= most) partials_[s].counts.resize(bins);
       if (sink.weight >= 0 && bins * 8 <= most) partials_[s].sums.resize(bins);
+      if (pass.filter < 0 && !partials_[s].counts.empty()) prefetching_sink_ = s;
     }
     packed_.resize(pass.sinks.size() * 3);
     if (pass.filter < 0 || stores_values_ || pass.program.inputs.empty()) return;
@@ -78,7 +79,7 @@ class Worker {
     filter_ = pass_.filter < 0 ? nullptr : static_cast<const float*>(machine_.value(pass_.filter));
     active_ = filter_ == nullptr ? count_ : simd().count_true(filter_, count_);
     if (active_ == 0 && !stores_values_) return;
-    machine_.run_to(static_cast<int>(pass_.program.instructions.size()));
+    machine_.run_to(static_cast<int>(pass_.program.instructions.size()), !prefetching_sink_);
     packed_from_.clear();
     for (std::size_t s = 0; s < partials_.size(); ++s) {
       switch (pass_.sinks[s].kind) {
@@ -158,13 +159,18 @@ class Worker {
     };
     // A load may wait for the addresses of earlier stores, so several bins are loaded first.
     constexpr int kBatch = 8;
+    constexpr int kParts = 8;
     int i = 0;
-    for (; i + kBatch <= count; i += kBatch) {
-      std::array<std::int32_t, kBatch> batch{};
+    for (int part = 0; part < kParts; ++part) {
+      if (prefetching_sink_ == s) machine_.prefetch(part, kParts);
+      const int end = std::min(count, (part + 1) * (kChunk / kParts));
+      for (; i + kBatch <= end; i += kBatch) {
+        std::array<std::int32_t, kBatch> batch{};
 #pragma GCC unroll 8
-      for (int n = 0; n < kBatch; ++n) batch[n] = bins_[i + n];
+        for (int n = 0; n < kBatch; ++n) batch[n] = bins_[i + n];
 #pragma GCC unroll 8
-      for (const std::int32_t bin : batch) raise(bin);
+        for (const std::int32_t bin : batch) raise(bin);
+      }
     }
     for (; i < count; ++i) raise(bins_[i]);
   }
@@ -189,6 +195,8 @@ class Worker {
   alignas(64) std::array<std::int32_t, kPaddedChunk> rows_{};
   alignas(64) std::array<std::int32_t, kPaddedChunk> bins_{};
   std::optional<Sieve> sieve_;
+  /// Counting all of a chunk's cells takes longer than the program, so it hides the memory best.
+  std::optional<std::size_t> prefetching_sink_;
   const Pass& pass_;
   const std::vector<std::shared_ptr<HostBuffer>>& outputs_;
   Machine machine_;
