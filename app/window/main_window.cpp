@@ -6,6 +6,7 @@
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QGuiApplication>
+#include <QLabel>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -96,9 +97,18 @@ MainWindow::~MainWindow() {
 
 QWidget* MainWindow::make_middle() {
   auto* pages = new QStackedWidget;
-  pages->addWidget(make_welcome(*this));
-  pages->addWidget(views_);
-  bench_.observe(pages, [this, pages] { pages->setCurrentIndex(bench_.document().data ? 1 : 0); });
+  QWidget* welcome = make_welcome(*this);
+  auto* opening = new QLabel("Opening…");
+  opening->setAlignment(Qt::AlignCenter);
+  opening->setForegroundRole(QPalette::PlaceholderText);
+  for (QWidget* page : std::initializer_list<QWidget*>{welcome, opening, views_})
+    pages->addWidget(page);
+  const auto choose = [this, pages, welcome, opening] {
+    QWidget* without_data = opener_.progress() ? opening : welcome;
+    pages->setCurrentWidget(bench_.document().data ? views_ : without_data);
+  };
+  bench_.observe(pages, choose);
+  opener_.started_or_ended = choose;
   auto* middle = new QWidget;
   auto* layout = new QVBoxLayout(middle);
   layout->setContentsMargins({});

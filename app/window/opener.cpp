@@ -40,8 +40,9 @@ void Opener::adopt(const Source& source, const DatasetPtr& data) {
 }
 
 void Opener::load(Source source, std::function<Then(DatasetPtr)> prepare) {
-  cancel();
+  abandon();
   attempt_ = std::make_shared<Attempt>();
+  started_or_ended();
   // The document masks the user's bad bands itself, so that a click can mend one.
   source.bad_bands.clear();
   workers_.start(
@@ -61,6 +62,7 @@ void Opener::load(Source source, std::function<Then(DatasetPtr)> prepare) {
           } catch (const std::exception&) {
             bench_.report_error(describe(std::current_exception()));
           }
+          started_or_ended();
         });
       });
 }
@@ -73,6 +75,11 @@ void Opener::ask_for_files(QWidget* parent) {
 }
 
 void Opener::cancel() {
+  abandon();
+  started_or_ended();
+}
+
+void Opener::abandon() {
   if (attempt_) std::exchange(attempt_, nullptr)->stop.request_stop();
 }
 

@@ -15,7 +15,7 @@ namespace sounder {
 class Opener final : public QObject {
  public:
   explicit Opener(Workbench& bench) : bench_(bench) {}
-  ~Opener() override { cancel(); }
+  ~Opener() override { abandon(); }
 
   using Then = std::function<void()>;
 
@@ -31,6 +31,8 @@ class Opener final : public QObject {
 
   void list_recent(QMenu& menu);
 
+  /// Called when an open starts, and when it ends in any way.
+  Then started_or_ended;
   /// Called after a data set has opened.
   Then opened;
   /// Calls `then` if the user agrees to what `next` would lose of the document.
@@ -44,6 +46,7 @@ class Opener final : public QObject {
   };
 
   void adopt(const Source& source, const DatasetPtr& data);
+  void abandon();
 
   Workbench& bench_;
   std::shared_ptr<Attempt> attempt_;

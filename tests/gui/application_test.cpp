@@ -49,6 +49,23 @@ TEST_F(Application, TheWelcomePageOpensASampleAndATutorial) {
   EXPECT_EQ(ui->document().source.paths.at(0), levitus);
 }
 
+TEST_F(Application, TheWelcomePageIsAwayWhileAFileOpens) {
+  const auto& welcome = ui->find<QWidget>("welcome");
+  Opener& opener = ui->window().opener();
+  opener.open({.paths = {levitus}});
+  EXPECT_FALSE(welcome.isVisible());
+  opener.cancel();
+  EXPECT_TRUE(welcome.isVisible());
+
+  opener.open({.paths = {levitus + ".absent"}});
+  EXPECT_FALSE(welcome.isVisible());
+  ui->settle();
+  EXPECT_TRUE(welcome.isVisible());
+
+  ui->open(levitus);
+  EXPECT_FALSE(welcome.isVisible());
+}
+
 TEST_F(Application, TheManualListsEveryPageAndFindsWords) {
   ui->key({"F1"});
   auto& pages = ui->find<QListWidget>("pages");
