@@ -61,6 +61,24 @@ TEST_F(SlowDisk, ViewsSayThatTheyArePartialUntilTheyAreWhole) {
   EXPECT_THAT(count.text().toStdString(), HasSubstr("All 400,000"));
 }
 
+TEST_F(SlowDisk, AViewWithNothingNewToShowIsNotPaintedAgain) {
+  struct PaintCounter : QObject {
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+      paints += event->type() == QEvent::Paint ? 1 : 0;
+      return false;
+    }
+    int paints = 0;
+  } counter;
+  open(Role::z, 0);
+  FigureWidget& scatter = ui->view<ScatterState>();
+  ASSERT_TRUE(QTest::qWaitFor([&] { return scatter.overdue(); }, 60'000));
+  QTest::qWait(100);
+  scatter.installEventFilter(&counter);
+  QTest::qWait(4 * Progressive<Figure>::kPatienceMs);
+  // The notice's own painting may come late.
+  EXPECT_LE(counter.paints, 1);
+}
+
 TEST_F(SlowDisk, TheNextTimeStepIsReadBeforeItIsShown) {
   open(Role::time, 40);
   ui->window().bench().apply(commands::hold_axis("step", true));

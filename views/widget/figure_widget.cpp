@@ -128,14 +128,16 @@ void FigureWidget::receive(Outcome<Figure> outcome) {
 }
 
 void FigureWidget::receive(Glimpse<Figure> glimpse) {
-  if (!overdue_) adjust_draft(Progressive<Figure>::kPatienceMs / 1e3);
-  overdue_ = true;
-  if (glimpse.value && shown_data_.lock() == bench_.document().opened()) {
-    figure_ = std::make_shared<const Figure>(std::move(*glimpse.value));
-    partial_ = glimpse.share;
-    message_.clear();
-    request_probe();
+  if (!std::exchange(overdue_, true)) {
+    adjust_draft(Progressive<Figure>::kPatienceMs / 1e3);
+    update();
   }
+  // Any painting has the whole window presented, which takes software OpenGL the job's own cores.
+  if (!glimpse.value || shown_data_.lock() != bench_.document().opened()) return;
+  figure_ = std::make_shared<const Figure>(std::move(*glimpse.value));
+  partial_ = glimpse.share;
+  message_.clear();
+  request_probe();
   update();
 }
 

@@ -22,6 +22,8 @@ class FigureWidget final : public QOpenGLWidget {
   const std::string& message() const { return message_; }
   /// Set while the figure covers just that share of its cells.
   std::optional<double> partial() const { return partial_; }
+  /// Whether a figure has been awaited for long enough to mention it.
+  bool overdue() const { return overdue_; }
   /// Needs a figure.
   Placement placement() const;
   FigureSize figure_size() const;
@@ -68,7 +70,6 @@ class FigureWidget final : public QOpenGLWidget {
   std::string message_;
   std::weak_ptr<const Dataset> shown_data_;
   std::optional<double> partial_;
-  /// A figure has been awaited for long enough to mention it.
   bool overdue_ = false;
   /// Pixels along each side of one ray, while drafting.
   int draft_ = 1;
