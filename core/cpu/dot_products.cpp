@@ -47,7 +47,10 @@ void add_tile(const double* a, const double* b, int length, int rows, int column
     hn::Vec<decltype(d)> right[kColumns];
     for (int j = 0; j < kColumns; ++j) right[j] = hn::Load(d, b + j * kStride + at);
     for (int i = 0; i < kRows; ++i) {
-      const auto left = hn::Load(d, a + i * kStride + at);
+      auto left = hn::Load(d, a + i * kStride + at);
+#if HWY_TARGET == HWY_AVX2
+      asm("" : "+x"(left.raw));  // or GCC loads it anew for each column, and loads are the limit
+#endif
       for (int j = 0; j < kColumns; ++j) sums[i][j] = hn::MulAdd(left, right[j], sums[i][j]);
     }
   }
