@@ -53,10 +53,15 @@ void ActivityBar::poll() {
   const auto now = std::chrono::steady_clock::now();
   if (!opening) not_opening_at_ = now;
   const bool long_work = now - std::min(not_opening_at_, status.busy_since.value_or(now)) > kQuiet;
+  // Each step has the whole window presented, which takes software OpenGL the work's own cores.
+  constexpr std::chrono::milliseconds kStep(500);
+  if (progress_->isHidden() || now - stepped_at_ >= kStep) {
+    stepped_at_ = now;
+    progress_->setFormat(opening ? "Opening %p%" : "%p%");
+    progress_->setValue(static_cast<int>(100 * opening.value_or(status.progress)));
+  }
   progress_->setVisible(long_work);
   stop_->setVisible(long_work);
-  progress_->setFormat(opening ? "Opening %p%" : "%p%");
-  progress_->setValue(static_cast<int>(100 * opening.value_or(status.progress)));
 
   const QString reason = QString::fromStdString(status.fallback_reason);
   backend_->setText(QString::fromStdString(status.hardware) +

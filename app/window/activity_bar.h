@@ -28,6 +28,7 @@ class ActivityBar final : public QStatusBar {
   QWidget* stop_;
   QTimer timer_;
   std::chrono::steady_clock::time_point not_opening_at_;
+  std::chrono::steady_clock::time_point stepped_at_;
   bool told_of_fallback_ = false;
 };
 
