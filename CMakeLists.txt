@@ -3,6 +3,8 @@ project(Sounder VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Settings.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Folders.cmake)
+include(cmake/Precompile.cmake)
 
 add_subdirectory(core)
 add_subdirectory(gpu)
@@ -16,4 +18,4 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
 
-include(cmake/Precompile.cmake)
+sounder_compile_by_folder(${PROJECT_SOURCE_DIR})

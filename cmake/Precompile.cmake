@@ -1,34 +1,18 @@
-# Most of clang-tidy's time goes into parsing the same headers again, which Clang can precompile.
+# The standard library's headers are most of what a folder's compilation reads.
 
-function(sounder_precompile folder)
-  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-  foreach(target IN LISTS targets)
-    get_target_property(sources ${target} SOURCES)
-    get_target_property(reused ${target} PRECOMPILE_HEADERS_REUSE_FROM)
-    get_target_property(libraries ${target} LINK_LIBRARIES)
-    list(FILTER sources INCLUDE REGEX "\\.cpp$")
-    list(LENGTH sources count)
-    if(reused OR (count LESS 4 AND NOT target STREQUAL sounder_test_support))
-      continue()
-    endif()
-    set(headers algorithm any array bit chrono cmath condition_variable coroutine filesystem fstream
-                functional map memory mutex numeric optional random set span thread variant vector)
-    if(NOT target STREQUAL sounder_test_support)
-      list(APPEND headers fmt/format.h)
-    endif()
-    if(libraries MATCHES "Qt6::Widgets|sounder_(views|window|driver)")
-      list(APPEND headers QtWidgets QOpenGLWidget)
-    endif()
-    foreach(header IN LISTS headers)
-      target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
-    endforeach()
-  endforeach()
-  get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
-  foreach(inner IN LISTS folders)
-    sounder_precompile(${inner})
+set(SOUNDER_COMMON_HEADERS algorithm any array bit chrono cmath condition_variable coroutine
+    filesystem fstream functional map memory mutex numeric optional random set span thread variant
+    vector fmt/format.h)
+list(TRANSFORM SOUNDER_COMMON_HEADERS REPLACE "(.+)" "<\\1>")
+
+file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
+add_library(sounder_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+target_link_libraries(sounder_common_headers PRIVATE fmt::fmt)
+target_precompile_headers(sounder_common_headers PRIVATE ${SOUNDER_COMMON_HEADERS})
+
+# sounder_precompile(TARGET...) is for targets that have no compiler options of their own.
+function(sounder_precompile)
+  foreach(target IN LISTS ARGN)
+    target_precompile_headers(${target} REUSE_FROM sounder_common_headers)
   endforeach()
 endfunction()
-
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  sounder_precompile(${PROJECT_SOURCE_DIR})
-endif()

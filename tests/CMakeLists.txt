@@ -1,18 +1,23 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-# sounder_test(NAME SOURCES file... LIBRARIES target...) adds the GoogleTest program NAME.
+# sounder_test(NAME SOURCES file... LIBRARIES target...) makes the GoogleTest program NAME of the
+# current folder's files and those SOURCES.
 function(sounder_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
+  sounder_folders(${name} .)
   target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} sounder_test_support)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_compile_options(${name} PRIVATE -fPIC -O1)
+  target_compile_options(${name} PRIVATE -fPIC)
   target_precompile_headers(${name} REUSE_FROM sounder_test_support)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 endfunction()
 
 include(GoogleTest)
+add_subdirectory(bench)
+# The tests' own code takes far longer to optimise than to run.
+add_compile_options($<$<CONFIG:Release>:-O0>)
 add_subdirectory(support)
 add_subdirectory(gdal)
 add_subdirectory(geo)
@@ -21,7 +26,6 @@ add_subdirectory(writers)
 add_subdirectory(data)
 add_subdirectory(lang)
 add_subdirectory(compute)
-add_subdirectory(language)
 add_subdirectory(spectral)
 add_subdirectory(correlation)
 add_subdirectory(state)
@@ -29,9 +33,9 @@ add_subdirectory(workspace)
 add_subdirectory(views)
 add_subdirectory(space)
 add_subdirectory(cli)
+add_subdirectory(calls)
 add_subdirectory(cluster)
 add_subdirectory(gui)
-add_subdirectory(bench)
 
 add_test(NAME Install.WorksOutsideTheBuild
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})

@@ -12,7 +12,6 @@
 namespace sounder {
 
 using change::Product;
-using Method = change::Settings::Method;
 using Notices = std::vector<std::string>;
 
 Task<ChangeReport> report_trend(Session& session, Document document) {
@@ -79,10 +78,10 @@ Task<Notices> write_all_findings(Session& session, Document document, std::strin
 
 Task<Notices> write_change_maps(Session& session, Document document, std::string path) {
   const std::string history = "Sounder: looked for change in " + document.source.paths.front();
-  if (document.change.method == Method::trend) {
+  if (document.change.method == change::Settings::Method::trend) {
     co_return (co_await write_trend(session, document, path, history)).notices;
   }
-  const bool regions = document.change.method == Method::regions;
+  const bool regions = document.change.method == change::Settings::Method::regions;
   const std::string name =
       name_of(regions ? Product::region_coverage : Product::path_coverage, document);
   document.navigation.held.clear();

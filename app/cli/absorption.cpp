@@ -3,7 +3,7 @@
 namespace sounder::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_absorption(const Arguments& arguments) {
   const SpectralState state{.absorption = parse_wavelengths("--range", arguments.get("--range"))};
   const std::vector<std::string> names{"absorption_position", "absorption_depth"};
   Call call(arguments);
@@ -24,7 +24,7 @@ Subcommand absorption_command() {
       {{"--range", "LO,HI", "Where to look for it, in nm", Option::Use::required},
        {"--out", "A.nc", "Gets absorption_position and absorption_depth", Option::Use::required},
        cube_option()},
-      run};
+      run_absorption};
 }
 
 }  // namespace sounder::cli

@@ -7,7 +7,7 @@
 namespace sounder::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_components(const Arguments& arguments) {
   constexpr Index kUsualCount = 10;
   const auto transform = static_cast<spectral::Transform>(
       parse_choice("--method", arguments.get("--method", "pca"), {"pca", "mnf"}));
@@ -45,7 +45,7 @@ Subcommand components_command() {
            {"--method", "pca|mnf", "PCA by default"},
            {"--count", "N", "How many; 10 by default"},
            cube_option()},
-          run};
+          run_components};
 }
 
 }  // namespace sounder::cli

@@ -18,7 +18,7 @@ using Obstacle = Coefficient::Obstacle;
 constexpr int kWidestTable = 12;
 constexpr std::size_t kListedPairs = 20;
 
-Json to_json(const Correlations& found) {
+Json correlations_json(const Correlations& found) {
   const auto table = [&](const std::function<Json(int, int)>& entry) {
     Json rows = Json::array();
     for (const int i : found.order) {
@@ -88,7 +88,7 @@ void tell_of_unpaired(const Correlations& found) {
   }
 }
 
-void run(const Arguments& arguments) {
+void run_correlate(const Arguments& arguments) {
   using State = CorrelationState;
   State state{.weight = arguments.get("--weight")};
   if (arguments.has("--vars")) state.variables = parse_fields("--vars", arguments.get("--vars"));
@@ -117,7 +117,7 @@ void run(const Arguments& arguments) {
            });
   tell_of_unpaired(found);
   if (!call.wants_json()) return print_table(found);
-  Json result = to_json(found);
+  Json result = correlations_json(found);
   result["method"] = method;
   call.print(result);
 }
@@ -135,7 +135,7 @@ Subcommand correlate_command() {
       {"--out", "M.csv|F.png|F.svg|F.pdf", "Write the matrix, or its heatmap"}};
   for (Option& option : figure_flags()) options.push_back(std::move(option));
   return {"correlate", "The correlation of every pair of variables or bands", std::move(options),
-          run};
+          run_correlate};
 }
 
 }  // namespace sounder::cli

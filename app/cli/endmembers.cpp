@@ -44,7 +44,7 @@ void print(const Call& call, const Extraction& found) {
               {"endmembers", list}});
 }
 
-void run(const Arguments& arguments) {
+void run_endmembers(const Arguments& arguments) {
   const SpectralState state{.extraction = settings_of(arguments), .has_mei = true};
   const std::string path = arguments.get("--out");
   check_spectra_path(path);
@@ -82,7 +82,7 @@ Subcommand endmembers_command() {
            {"--no-refine", "", "AMEE: keep the extreme spectra, not the means of pure pixels"},
            {"--mei", "M.nc", "Write the eccentricity map too"},
            cube_option()},
-          run};
+          run_endmembers};
 }
 
 }  // namespace sounder::cli

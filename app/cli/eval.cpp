@@ -4,7 +4,7 @@
 namespace sounder::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_eval(const Arguments& arguments) {
   Call call(arguments);
   const std::string text = arguments.get("--expr");
   const std::string path = arguments.get("--out");
@@ -25,7 +25,7 @@ Subcommand eval_command() {
           {{"--expr", "EXPR", "A variable or an expression", Option::Use::required},
            {"--out", "R.nc", "NetCDF (.nc), ENVI (.img), GeoTIFF (.tif) or CSV (.csv)",
             Option::Use::required}},
-          run};
+          run_eval};
 }
 
 }  // namespace sounder::cli

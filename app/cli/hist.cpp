@@ -69,7 +69,7 @@ void write_bins(const Arguments& arguments, const Request& request, const Buffer
   writer->finish();
 }
 
-void run(const Arguments& arguments) {
+void run_hist(const Arguments& arguments) {
   const auto [columns, rows] = parse_bins("--bins", arguments.get("--bins"), kMostBins);
   if (!arguments.has("--y") && arguments.get("--bins").find(',') != std::string::npos) {
     throw UsageError("--bins has two numbers, but there is no --y");
@@ -121,7 +121,7 @@ Subcommand hist_command() {
            {"--range", "XLO,XHI[,YLO,YHI]", "What the bins cover; by default all the data"},
            {"--weight", "area|volume|EXPR", "Sum this instead of counting cells"},
            {"--out", "H.nc", "Write the variable count, as NetCDF or CSV"}},
-          run};
+          run_hist};
 }
 
 }  // namespace sounder::cli

@@ -66,7 +66,7 @@ void print_table(const std::string& title, const Json& objects,
   }
 }
 
-void run(const Arguments& arguments) {
+void run_info(const Arguments& arguments) {
   Call call(arguments);
   const Dataset& data = call.data();
   const Scope& cuts = call.document().cuts;
@@ -93,7 +93,7 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Subcommand info_command() {
-  return {"info", "List variables, axes and what was assumed in reading", {}, run};
+  return {"info", "List variables, axes and what was assumed in reading", {}, run_info};
 }
 
 }  // namespace sounder::cli

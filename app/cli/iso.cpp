@@ -5,7 +5,7 @@
 namespace sounder::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_iso(const Arguments& arguments) {
   const std::string variable = arguments.get("--var");
   const std::string color_name = arguments.get("--color");
   const double level = parse_numbers("--level", arguments.get("--level"), {1})[0];
@@ -50,7 +50,7 @@ Subcommand iso_command() {
            {"--level", "L", "Its value on the surface", Option::Use::required},
            {"--color", "C", "A second field, to be interpolated onto the surface"},
            {"--out", "M.vtp|M.ply", "Where to write the mesh"}},
-          run};
+          run_iso};
 }
 
 }  // namespace sounder::cli

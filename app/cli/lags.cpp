@@ -18,7 +18,7 @@
 namespace sounder::cli {
 namespace {
 
-constexpr int kAny = std::numeric_limits<int>::max();
+constexpr int kUnlimited = std::numeric_limits<int>::max();
 
 /// All that is known of the pair that --with names.
 struct Pair {
@@ -27,7 +27,7 @@ struct Pair {
   std::optional<ScoresOverTime> over_time;
 };
 
-Json to_json(const std::string& key, const Json& value, const LagScore& own) {
+Json score_json(const std::string& key, const Json& value, const LagScore& own) {
   Json result{
       {key, value}, {"score", own.score}, {"r", own.r}, {"lag", nullptr}, {"band", nullptr}};
   if (!std::isnan(own.score)) result["lag"] = own.lag;
@@ -121,12 +121,12 @@ void print(const Call& call, const LagState& state, bool banded, const Ranking& 
               {"method", banded ? "time-frequency" : "lagged-pearson"},
               {"unpaired", ranking.unpaired}};
   for (const auto& [name, best] : ranking.related)
-    result["ranking"].push_back(to_json("name", name, best));
-  if (pair) result["with"] = to_json("name", state.with, pair->scores.best);
+    result["ranking"].push_back(score_json("name", name, best));
+  if (pair) result["with"] = score_json("name", state.with, pair->scores.best);
   for (Index n = 0; pair && pair->over_time && n < pair->over_time->steps.count; ++n) {
     const ScoresOverTime& series = *pair->over_time;
     result["with"]["over_time"].push_back(
-        to_json("step", series.steps.begin + n, series.scores[n]));
+        score_json("step", series.steps.begin + n, series.scores[n]));
     steps.push_back({series.axis->label(series.steps.begin + n), series.scores[n]});
   }
   if (call.wants_json()) return call.print(result);
@@ -141,12 +141,13 @@ void print(const Call& call, const LagState& state, bool banded, const Ranking& 
   print_table(series.axis->name, steps);
 }
 
-void run(const Arguments& arguments) {
+void run_lags(const Arguments& arguments) {
   LagState state{arguments.get("--ref"), arguments.get("--along"), arguments.get("--with")};
   if (arguments.has("--vars")) state.variables = parse_fields("--vars", arguments.get("--vars"));
-  state.top = arguments.has("--top") ? parse_count("--top", arguments.get("--top"), 1, kAny) : kAny;
+  state.top = arguments.has("--top") ? parse_count("--top", arguments.get("--top"), 1, kUnlimited)
+                                     : kUnlimited;
   if (arguments.has("--max-lag"))
-    state.max_lag = parse_count("--max-lag", arguments.get("--max-lag"), 0, kAny);
+    state.max_lag = parse_count("--max-lag", arguments.get("--max-lag"), 0, kUnlimited);
   const std::string path = arguments.get("--out");
   const bool netcdf = to_lower(path).ends_with(".nc");
   if (netcdf && state.with.empty()) throw UsageError("--out " + path + " needs --with");
@@ -209,7 +210,7 @@ Subcommand lags_command() {
        "Write the ranking, or one pair's picture and scores"}};
   for (Option& option : figure_flags()) options.push_back(std::move(option));
   return {"lags", "The variables most related to one, by frequency band and lag",
-          std::move(options), run};
+          std::move(options), run_lags};
 }
 
 }  // namespace sounder::cli

@@ -70,7 +70,7 @@ Task<bool> do_task(Session& session, const Document& document, const SplitJob& j
   co_return true;
 }
 
-void run(const Arguments& own) {
+void run_map_tasks(const Arguments& own) {
   std::map<std::uint64_t, Tasks> jobs;
   read_lines([&](Index number, const std::optional<Line>& line) {
     if (!line || line->part) {
@@ -104,7 +104,7 @@ void run(const Arguments& own) {
 Subcommand map_command() {
   return {.name = "map",
           .help = "Do the tasks from split on standard input, and print lines for reduce",
-          .run = run,
+          .run = run_map_tasks,
           .takes_data = false};
 }
 

@@ -32,7 +32,7 @@ Spectra kept_spectra(const Document& document) {
   return spectra;
 }
 
-void run(const Arguments& arguments) {
+void run_match(const Arguments& arguments) {
   const std::size_t top = parse_count("--top", arguments.get("--top", "5"), 1, 1'000'000);
   MatchSettings settings{arguments.has("--continuum")};
   if (arguments.has("--range"))
@@ -83,7 +83,7 @@ Subcommand match_command() {
            {"--range", "LO,HI", "Compare just these wavelengths, in nm"},
            {"--continuum", "", "Compare depths below the continuum, and not the values"},
            {"--shift", "NM", "Add this to the spectra's wavelengths"}},
-          run};
+          run_match};
 }
 
 }  // namespace sounder::cli

@@ -154,7 +154,7 @@ Task<change::Plan> recall(Session& session, const Document& document, const Resu
   co_return plan;
 }
 
-void run(const Arguments& own) {
+void run_reduce(const Arguments& own) {
   const std::jthread alive = keep_task_alive("joining results");
   const Results results;
   const SplitJob& job = results.job();
@@ -186,7 +186,7 @@ Subcommand reduce_command() {
       .options = {{"--out", "R.csv", "CSV (.csv) or GeoJSON (.geojson); by default CSV is printed"},
                   {"--coverage", "C.nc", "Write how many regions lie over each cell"},
                   {"--json", "", "Print the count as a JSON object, and no table"}},
-      .run = run,
+      .run = run_reduce,
       .takes_data = false};
 }
 

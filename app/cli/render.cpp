@@ -249,7 +249,7 @@ void add_views(const Arguments& arguments, ViewOptions& options, Document& docum
   options.refuse_others(view_options(), "--view " + text);
 }
 
-void run(const Arguments& arguments) {
+void run_render(const Arguments& arguments) {
   ViewOptions options(arguments);
   const bool saved = is_workspace_path(arguments.files.front());
   if (saved) options.refuse_others(view_options(), "a workspace, which has its own views");
@@ -272,7 +272,7 @@ Subcommand render_command() {
   return {.name = "render",
           .help = "Draw a figure, with no display",
           .options = std::move(options),
-          .run = run,
+          .run = run_render,
           .takes_workspace = true};
 }
 

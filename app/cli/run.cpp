@@ -73,7 +73,7 @@ View& chosen_view(Call& call, const Arguments& arguments) {
   return views[number - 1];
 }
 
-void run(const Arguments& arguments) {
+void run_program(const Arguments& arguments) {
   const std::string path = arguments.get("--out");
   Call call(arguments);
   // A .tif holds the declared field, as a GeoTIFF.
@@ -102,8 +102,8 @@ Subcommand run_command() {
   options.insert(options.begin(), {"--out", "R.png|R.nc",
                                    "A picture (.png, .svg, .pdf), or the declared fields (.nc)",
                                    Option::Use::required});
-  return {"run", "Run a program, and write its picture or its fields", std::move(options), run,
-          true};
+  return {"run", "Run a program, and write its picture or its fields", std::move(options),
+          run_program, true};
 }
 
 }  // namespace sounder::cli

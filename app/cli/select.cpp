@@ -33,7 +33,7 @@ void choose_selection(const Arguments& arguments, Document& document) {
   throw UsageError(fmt::format("there is no selection '{}'.{}", name, suggest(name, names)));
 }
 
-void run(const Arguments& arguments) {
+void run_select(const Arguments& arguments) {
   if (!arguments.has("--cells") && !arguments.has("--mask") && !arguments.has("--stats"))
     throw UsageError("say what to write: --cells, --mask or --stats");
   Call call(arguments);
@@ -74,7 +74,7 @@ Subcommand select_command() {
                       {"--selection", "NAME",
                        "One of a workspace's or a program's, in place of the active one"},
                       data_option()},
-          .run = run,
+          .run = run_select,
           .takes_workspace = true};
 }
 

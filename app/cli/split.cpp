@@ -63,7 +63,7 @@ std::uint64_t identify(const SplitJob& job) {
   return digest.word();
 }
 
-void run(const Arguments& own) {
+void run_split(const Arguments& own) {
   SplitJob job = job_of(own);
   const Index wanted =
       own.has("--tasks") ? parse_count("--tasks", own.get("--tasks"), 1, kMostTasks) : 0;
@@ -103,7 +103,7 @@ Subcommand split_command() {
     }
   }
   return {"split", "Cut a search into tasks for Hadoop or Spark: split paths|regions FILE...",
-          options, run};
+          options, run_split};
 }
 
 }  // namespace sounder::cli

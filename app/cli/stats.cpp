@@ -3,7 +3,7 @@
 namespace sounder::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_stats(const Arguments& arguments) {
   Call call(arguments);
   const std::string variable = arguments.get("--var");
   const std::string weighting = arguments.get("--weight");
@@ -32,7 +32,7 @@ Subcommand stats_command() {
           "Count, range, mean and standard deviation of a field",
           {{"--var", "V", "A variable or an expression", Option::Use::required},
            {"--weight", "area|volume|EXPR", "Weigh each cell by this"}},
-          run};
+          run_stats};
 }
 
 }  // namespace sounder::cli

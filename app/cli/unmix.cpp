@@ -7,7 +7,7 @@
 namespace sounder::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_unmix(const Arguments& arguments) {
   SpectralState state;
   state.constraint =
       parse_enum<spectral::Constraint>("--constraint", arguments.get("--constraint", "full"));
@@ -55,7 +55,7 @@ Subcommand unmix_command() {
            {"--scale", "F", "Multiply the endmembers by this"},
            {"--angles", "", "Write the spectral angle to each endmember too"},
            cube_option()},
-          run};
+          run_unmix};
 }
 
 }  // namespace sounder::cli

@@ -11,56 +11,59 @@
 namespace sounder {
 namespace {
 
-const auto add = MenuMaker::add;
+const auto add_entry = MenuMaker::add;
 
 void add_opening(const MenuMaker& maker, QMenu* menu) {
   MainWindow& w = maker.window;
-  maker.tools->addAction(
-      add(menu, "&Open…", "open", QKeySequence::Open, [&w] { w.opener().ask_for_files(&w); }));
+  maker.tools->addAction(add_entry(menu, "&Open…", "open", QKeySequence::Open,
+                                   [&w] { w.opener().ask_for_files(&w); }));
   QMenu* recent = menu->addMenu("Open &Recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent,
                    [&w, recent] { w.opener().list_recent(*recent); });
   QMenu* listed = menu->addMenu("Open Samp&le");
   for (const SampleFile& sample : samples())
-    add(listed, sample.title, nullptr, {}, [&w, sample] { w.opener().open({{sample.path}}); });
+    add_entry(listed, sample.title, nullptr, {},
+              [&w, sample] { w.opener().open({{sample.path}}); });
   listed->menuAction()->setVisible(!listed->isEmpty());
-  add(menu, "Open on a &Cluster…", nullptr, {}, [&w] { ask_for_cluster(w); });
+  add_entry(menu, "Open on a &Cluster…", nullptr, {}, [&w] { ask_for_cluster(w); });
   watch_cluster(w);
 }
 
 void add_saving(const MenuMaker& maker, QMenu* menu) {
   MainWindow& w = maker.window;
   maker.tools->addAction(maker.needing_data(
-      add(menu, "&Save Workspace", "save", QKeySequence::Save, [&w] { w.keeper().save(); })));
+      add_entry(menu, "&Save Workspace", "save", QKeySequence::Save, [&w] { w.keeper().save(); })));
+  maker.needing_data(add_entry(menu, "Save Workspace &As…", nullptr, {"Ctrl+Shift+S"},
+                               [&w] { w.keeper().save_as(); }));
   maker.needing_data(
-      add(menu, "Save Workspace &As…", nullptr, {"Ctrl+Shift+S"}, [&w] { w.keeper().save_as(); }));
-  maker.needing_data(add(menu, "&Use on Other Data…", nullptr, {}, [&w] { use_on_other_data(w); }));
+      add_entry(menu, "&Use on Other Data…", nullptr, {}, [&w] { use_on_other_data(w); }));
   maker.tools->addAction(
-      maker.needing_data(add(menu, "&Information and Corrections…", "info", {"Ctrl+I"},
-                             [&w] { show_file_information(w.bench(), w.opener(), &w); })));
+      maker.needing_data(add_entry(menu, "&Information and Corrections…", "info", {"Ctrl+I"},
+                                   [&w] { show_file_information(w.bench(), w.opener(), &w); })));
 }
 
 void add_exports(const MenuMaker& maker, QMenu* menu) {
   MainWindow& w = maker.window;
   maker.tools->addAction(maker.needing_view(
-      add(menu, "&Figure…", "figure", {"Ctrl+Shift+E"}, [&w] { show_figure_dialog(w); })));
-  maker.needing_view(add(menu, "&Export View…", "export", {"Ctrl+E"},
-                         [&w] { w.exporter().export_picture(w.views().current_view()); }));
+      add_entry(menu, "&Figure…", "figure", {"Ctrl+Shift+E"}, [&w] { show_figure_dialog(w); })));
+  maker.needing_view(add_entry(menu, "&Export View…", "export", {"Ctrl+E"},
+                               [&w] { w.exporter().export_picture(w.views().current_view()); }));
   QMenu* selection = menu->addMenu("Export Selectio&n");
   const auto part = [&](const QString& text, Exporter::Part which) {
-    return add(selection, text, nullptr, {}, [&w, which] { w.exporter().export_selection(which); });
+    return add_entry(selection, text, nullptr, {},
+                     [&w, which] { w.exporter().export_selection(which); });
   };
   maker.needing_selection(part("&Cells…", Exporter::Part::cells));
   maker.needing_selection(part("&Mask…", Exporter::Part::mask));
   maker.needing_data(part("&Statistics…", Exporter::Part::statistics));
   for (const bool whole : {false, true}) {
-    maker.enable_when(add(menu, whole ? "Export &Whole Variable…" : "Export Slice &Values…",
-                          nullptr, {}, [&w, whole] { w.exporter().export_data(whole); }),
+    maker.enable_when(add_entry(menu, whole ? "Export &Whole Variable…" : "Export Slice &Values…",
+                                nullptr, {}, [&w, whole] { w.exporter().export_data(whole); }),
                       [&w] { return w.bench().document().first<SliceState>() != nullptr; });
   }
-  maker.enable_when(
-      add(menu, "Export Isosurface &Mesh…", nullptr, {}, [&w] { w.exporter().export_mesh(); }),
-      [&w] { return w.bench().document().first<IsosurfaceState>() != nullptr; });
+  maker.enable_when(add_entry(menu, "Export Isosurface &Mesh…", nullptr, {},
+                              [&w] { w.exporter().export_mesh(); }),
+                    [&w] { return w.bench().document().first<IsosurfaceState>() != nullptr; });
 }
 
 }  // namespace
@@ -71,7 +74,7 @@ void add_file_menu(const MenuMaker& maker) {
     part(maker, menu);
     menu->addSeparator();
   }
-  add(menu, "&Quit", nullptr, {"Ctrl+Q"}, [&w = maker.window] { w.close(); });
+  add_entry(menu, "&Quit", nullptr, {"Ctrl+Q"}, [&w = maker.window] { w.close(); });
 }
 
 }  // namespace sounder

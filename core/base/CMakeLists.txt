@@ -1,3 +1,3 @@
-add_library(sounder_base STATIC
-  file_io.cpp memory_plan.cpp plugin.cpp scratch_file.cpp staged_file.cpp text.cpp)
+add_library(sounder_base STATIC)
+sounder_folders(sounder_base .)
 target_link_libraries(sounder_base PUBLIC fmt::fmt Threads::Threads)

@@ -11,8 +11,6 @@
 namespace sounder::cluster {
 namespace {
 
-using Kind = Recipe::Kind;
-
 /// The catalogues that live. Fields have no way back to their data set but this.
 class Register {
  public:
@@ -114,7 +112,7 @@ std::optional<std::size_t> Catalogue::number_of(const Axis& axis) const {
 }
 
 std::optional<Recipe> Catalogue::recipe_of(const Field& field) const {
-  if (const auto number = number_of(field)) return Recipe{Kind::listed, *number};
+  if (const auto number = number_of(field)) return Recipe{Recipe::Kind::listed, *number};
   if (const Pin* pin = field.pin()) {
     std::optional<Recipe> recipe = recipe_of(*pin->parent);
     if (recipe) recipe->pins.emplace_back(pin->dimension, pin->index);
@@ -128,12 +126,12 @@ std::optional<Recipe> Catalogue::recipe_of(const Field& field) const {
 std::optional<Recipe> Catalogue::guess_recipe(const Field& field) const {
   const std::vector<AxisPtr>& own = field.grid().axes;
   if (const auto axis = own.size() == 1 ? number_of(*own[0]) : std::nullopt) {
-    for (const Kind kind : {Kind::coordinate, Kind::index}) {
+    for (const Recipe::Kind kind : {Recipe::Kind::coordinate, Recipe::Kind::index}) {
       if (derived(kind, *axis)->id() == field.id()) return Recipe{kind, *axis};
     }
   }
   if (field.name() != "area" && field.name() != "volume") return std::nullopt;
-  const Kind kind = field.name() == "area" ? Kind::area : Kind::volume;
+  const Recipe::Kind kind = field.name() == "area" ? Recipe::Kind::area : Recipe::Kind::volume;
   for (std::size_t n = 0; n < fields_.size(); ++n) {
     const auto has = [&](const AxisPtr& axis) { return fields_[n]->grid().position(axis->name); };
     try {
@@ -147,13 +145,13 @@ std::optional<Recipe> Catalogue::guess_recipe(const Field& field) const {
   return std::nullopt;
 }
 
-FieldPtr Catalogue::derived(Kind kind, std::size_t number) const {
-  const bool of_axis = kind == Kind::coordinate || kind == Kind::index;
+FieldPtr Catalogue::derived(Recipe::Kind kind, std::size_t number) const {
+  const bool of_axis = kind == Recipe::Kind::coordinate || kind == Recipe::Kind::index;
   require(number < (of_axis ? axes_.size() : fields_.size()));
-  if (kind == Kind::listed) return fields_[number];
+  if (kind == Recipe::Kind::listed) return fields_[number];
   return remembered(mutex_, derived_, {kind, number}, [&] {
-    if (of_axis) return (kind == Kind::index ? index_field : coordinate_field)(axes_[number]);
-    return (kind == Kind::area ? cell_area : cell_volume)(*data_, fields_[number]->info());
+    if (of_axis) return (kind == Recipe::Kind::index ? index_field : coordinate_field)(axes_[number]);
+    return (kind == Recipe::Kind::area ? cell_area : cell_volume)(*data_, fields_[number]->info());
   });
 }
 

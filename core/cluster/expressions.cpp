@@ -21,8 +21,6 @@ void members(auto& wire, Recipe& own) { wire(own.kind, own.number, own.pins); }
 
 namespace {
 
-using Kind = Node::Kind;
-
 std::vector<Expr> roots_of(const Sheet& sheet) {
   std::vector<Expr> roots = sheet.expressions;
   roots.push_back(sheet.cells.filter);
@@ -61,19 +59,19 @@ Grid take_grid(Unpacker& in, const Catalogue& catalogue) {
 
 /// Made as it was sent and not by the rules, so that it is computed in the very same types.
 Expr take_node(Unpacker& in, const std::vector<Expr>& earlier, const Catalogue& catalogue) {
-  const auto kind = in.get<Kind>();
-  if (kind == Kind::constant) return constant(in.get<double>());
-  if (kind == Kind::field) return load(catalogue.follow(in.get<Recipe>()));
+  const auto kind = in.get<Node::Kind>();
+  if (kind == Node::Kind::constant) return constant(in.get<double>());
+  if (kind == Node::Kind::field) return load(catalogue.follow(in.get<Recipe>()));
   std::vector<Expr> operands(in.count());
-  const std::size_t most = kind == Kind::operation ? 3 : kind == Kind::lasso ? 2 : 1;
+  const std::size_t most = kind == Node::Kind::operation ? 3 : kind == Node::Kind::lasso ? 2 : 1;
   require(!operands.empty() && operands.size() <= most);
   for (Expr& operand : operands) operand = in.among(earlier);
   Node node = compound(kind, std::move(operands));
   const std::string_view own = in.rest();
   in(node.precision, node.firmness, node.op, node.polygon, node.table);
-  require(node.polygon.empty() != (kind == Kind::lasso));
-  require(node.table.empty() != (kind == Kind::lookup));
-  if (kind == Kind::view) node.grid = take_grid(in, catalogue);
+  require(node.polygon.empty() != (kind == Node::Kind::lasso));
+  require(node.table.empty() != (kind == Node::Kind::lookup));
+  if (kind == Node::Kind::view) node.grid = take_grid(in, catalogue);
   node.key.add(own.substr(0, own.size() - in.rest().size()));
   return finish(std::move(node));
 }
@@ -83,7 +81,7 @@ Expr take_node(Unpacker& in, const std::vector<Expr>& earlier, const Catalogue& 
 std::vector<FieldPtr> Sheet::fields() const {
   std::vector<FieldPtr> all;
   for (const Node* node : nodes_of(*this)) {
-    if (node->kind == Kind::field) all.push_back(node->field);
+    if (node->kind == Node::Kind::field) all.push_back(node->field);
   }
   return all;
 }
@@ -94,8 +92,8 @@ bool Sheet::can_travel(const Catalogue& catalogue) const {
         grid.axes, [&](const AxisPtr& axis) { return catalogue.number_of(*axis).has_value(); });
   };
   return known(cells.grid) && std::ranges::all_of(nodes_of(*this), [&](const Node* node) {
-           if (node->kind == Kind::field) return catalogue.recipe_of(*node->field).has_value();
-           return node->kind != Kind::view || known(node->grid);
+           if (node->kind == Node::Kind::field) return catalogue.recipe_of(*node->field).has_value();
+           return node->kind != Node::Kind::view || known(node->grid);
          });
 }
 
@@ -105,13 +103,13 @@ void Sheet::put(Packer& out, const Catalogue& catalogue) const {
   out(nodes.size());
   for (const Node* node : nodes) {
     out(node->kind);
-    if (node->kind == Kind::constant) out(node->number);
-    if (node->kind == Kind::field) out(catalogue.recipe_of(*node->field).value());
+    if (node->kind == Node::Kind::constant) out(node->number);
+    if (node->kind == Node::Kind::field) out(catalogue.recipe_of(*node->field).value());
     if (node->operands.empty()) continue;
     out(node->operands.size());
     for (const Expr& operand : node->operands) out(numbers.at(operand.get()));
     out(node->precision, node->firmness, node->op, node->polygon, node->table);
-    if (node->kind == Kind::view) put_grid(out, node->grid, catalogue);
+    if (node->kind == Node::Kind::view) put_grid(out, node->grid, catalogue);
   }
   out(expressions.size());
   for (const Expr& root : roots_of(*this)) out(root ? numbers.at(root.get()) : nodes.size());

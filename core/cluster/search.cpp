@@ -130,14 +130,14 @@ Task<std::uint64_t> run_search(Session& session, const Document& document, const
   std::uint64_t count = 0;
   std::uint64_t present = 0;
   const Take pour = [&](const std::string& reply) -> Task<bool> {
-    constexpr std::size_t kAtOnce = 1 << 16;
+    constexpr std::size_t kPouredAtOnce = 1 << 16;
     Unpacker in(reply);
     std::uint64_t values = 0;
     in.raw(&values, 1);
     present += values;
     while (!in.rest().empty()) {
       std::vector<change::Finding> findings(
-          std::clamp<std::size_t>(in.rest().size() / sizeof(change::Finding), 1, kAtOnce));
+          std::clamp<std::size_t>(in.rest().size() / sizeof(change::Finding), 1, kPouredAtOnce));
       in.raw(findings.data(), findings.size());
       count += findings.size();
       sink(findings);

@@ -12,7 +12,6 @@
 namespace sounder::cluster {
 namespace {
 
-using Kind = Message::Kind;
 constexpr std::chrono::milliseconds kReportEvery(200);
 
 /// Opened by an order that needs it, so a rank that gets no work touches no file.
@@ -88,7 +87,7 @@ class Server {
     } catch (const std::exception& error) {
       hardware = error.what();  // every order will fail in the same way, and tell the asker
     }
-    link_->send({Kind::hello, 0, pack(version(), title + hardware)});
+    link_->send({Message::Kind::hello, 0, pack(version(), title + hardware)});
   }
 
   void step() {
@@ -99,7 +98,7 @@ class Server {
       if (Clock::now() - order.reported < kReportEvery) continue;
       order.reported = Clock::now();
       const double share = engine_.status().progress;
-      link_->send({Kind::progress, id, pack(share > 0 ? std::min(share, 1.0) : 0.0)});
+      link_->send({Message::Kind::progress, id, pack(share > 0 ? std::min(share, 1.0) : 0.0)});
     }
   }
 
@@ -115,9 +114,9 @@ class Server {
   void take(Message message) {
     const std::uint64_t id = message.id;
     Unpacker in(message.body);
-    if (message.kind == Kind::source) files_[id] = std::make_shared<Shelf>(Shelf{in.get<Source>()});
-    if (message.kind == Kind::withdraw) running_.erase(id);
-    if (message.kind != Kind::order) return;
+    if (message.kind == Message::Kind::source) files_[id] = std::make_shared<Shelf>(Shelf{in.get<Source>()});
+    if (message.kind == Message::Kind::withdraw) running_.erase(id);
+    if (message.kind != Message::Kind::order) return;
     const auto files = files_.find(in.get<std::uint64_t>());
     require(files != files_.end());
     Running& running = running_.try_emplace(id, engine_).first->second;
@@ -127,9 +126,9 @@ class Server {
         [this, id, &running](const Outcome<std::string>& outcome) {
           running.done = true;
           if (const std::exception_ptr& error = outcome.error) {
-            link_->send({Kind::failure, id, pack(is_error<UsageError>(error), describe(error))});
+            link_->send({Message::Kind::failure, id, pack(is_error<UsageError>(error), describe(error))});
           } else {
-            link_->send({Kind::reply, id, pack(trouble_of(engine_)) + *outcome.value});
+            link_->send({Message::Kind::reply, id, pack(trouble_of(engine_)) + *outcome.value});
           }
         });
   }

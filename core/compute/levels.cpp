@@ -10,7 +10,7 @@
 namespace sounder {
 namespace {
 
-constexpr Index kPieceCells = Index{1} << 22;
+constexpr Index kLevelPieceCells = Index{1} << 22;
 
 /// Two vertical axes, and for each level of `to` the index of that level on `from`, or -1.
 struct LevelMap {
@@ -54,7 +54,7 @@ Task<BufferPtr> copy_levels(Session& session, Expr expr, LevelMap map, Box box) 
   const std::size_t z = expr->grid.position(map.from->name).value();
   const auto result = session.backend().allocate(element_of(expr->precision), cell_count(box));
   Index done = 0;
-  for (const Box& piece : split_box(box, kPieceCells)) {
+  for (const Box& piece : split_box(box, kLevelPieceCells)) {
     const Index levels = piece[z].count;
     const Index inner = cell_count({piece.begin() + static_cast<Index>(z) + 1, piece.end()});
     std::vector<T> values(cell_count(piece), kernel::missing<T>());

@@ -24,8 +24,6 @@ double pick(const Moments& moments, Statistic statistic) {
   }
 }
 
-using Kind = Deferred::Kind;
-
 void check_kept(const Scope& extent, const Scope& cuts) {
   for (const auto& [axis, range] : extent) {
     const auto cut = cuts.find(axis);
@@ -52,7 +50,7 @@ Cells cells_for(const std::vector<Expr>& expressions, const Domain& domain,
 
 /// `values` over the cells that `step` runs on, which is all that is kept of its axis.
 Array array_for(const Expr& values, const Deferred& step, Domain domain) {
-  if (!step.axis.empty() || step.kind == Kind::filter) domain.scope = domain.cuts;
+  if (!step.axis.empty() || step.kind == Deferred::Kind::filter) domain.scope = domain.cuts;
   return {values, cells_for({values}, domain)};
 }
 
@@ -85,17 +83,17 @@ Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, con
     return array_for(only_where(domain.filter, operands[0]), step, domain);
   };
   switch (step.kind) {
-    case Kind::statistic: return reduce_along(narrowed(), axis, step.statistic);
-    case Kind::quantile: return quantile_along(narrowed(), axis, share_of(operands[1]));
-    case Kind::scan: return axis.empty() ? flat_scan(narrowed()) : scan_along(narrowed(), axis);
-    case Kind::sort: return sorted_into(narrowed(), step, domain, both(operands[1], domain.filter));
-    case Kind::index: return flat_index(whole().cells);
-    case Kind::gather: return gather(whole(), operands[1]);
-    case Kind::scatter: {
+    case Deferred::Kind::statistic: return reduce_along(narrowed(), axis, step.statistic);
+    case Deferred::Kind::quantile: return quantile_along(narrowed(), axis, share_of(operands[1]));
+    case Deferred::Kind::scan: return axis.empty() ? flat_scan(narrowed()) : scan_along(narrowed(), axis);
+    case Deferred::Kind::sort: return sorted_into(narrowed(), step, domain, both(operands[1], domain.filter));
+    case Deferred::Kind::index: return flat_index(whole().cells);
+    case Deferred::Kind::gather: return gather(whole(), operands[1]);
+    case Deferred::Kind::scatter: {
       const Expr at = only_where(domain.filter, operands[1]);
       return scatter({operands[0], cells_for({operands[0], at}, domain)}, at);
     }
-    case Kind::shift: {
+    case Deferred::Kind::shift: {
       const double distance = operands[1]->number;
       if (distance != std::floor(distance)) {
         throw UsageError(fmt::format("a shift is by a whole number of cells, not {}", distance));
@@ -103,28 +101,28 @@ Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, con
       return shift_along(whole(), axis, distance,
                          operands.size() > 2 ? std::optional(operands[2]->number) : std::nullopt);
     }
-    case Kind::derivative: return derivative_along(whole(), axis);
-    case Kind::filter: return apply_filter(step.filter, operands, whole().cells);
-    case Kind::pin: return pinned(operands[0], axis, static_cast<Index>(operands[1]->number));
+    case Deferred::Kind::derivative: return derivative_along(whole(), axis);
+    case Deferred::Kind::filter: return apply_filter(step.filter, operands, whole().cells);
+    case Deferred::Kind::pin: return pinned(operands[0], axis, static_cast<Index>(operands[1]->number));
     default: return stored(operands[0]);
   }
 }
 
 Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands, Domain domain) {
   const Deferred& step = *node.deferred;
-  if (step.kind == Kind::quantile || step.kind == Kind::shift || step.kind == Kind::filter) {
+  if (step.kind == Deferred::Kind::quantile || step.kind == Deferred::Kind::shift || step.kind == Deferred::Kind::filter) {
     for (std::size_t i = 1; i < operands.size() && operands[i]->grid.rank() == 0; ++i) {
       const double number = co_await fetch_number(session, operands[i]);
       operands[i] = constant(number);
     }
   }
-  if (step.kind == Kind::statistic && step.axis.empty()) {
+  if (step.kind == Deferred::Kind::statistic && step.axis.empty()) {
     const Cells cells = cells_for(operands, domain, domain.filter);
     const auto pending = session.ask(Request::moments(cells, operands[0]));
     const Result result = co_await pending;
     co_return constant(pick(result.moments, step.statistic));
   }
-  if (step.kind == Kind::quantile && step.axis.empty()) {
+  if (step.kind == Deferred::Kind::quantile && step.axis.empty()) {
     const Array array = array_for(only_where(domain.filter, operands[0]), step, domain);
     const double value = co_await flat_quantile(session, array, share_of(operands[1]));
     co_return constant(value);

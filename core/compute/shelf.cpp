@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kDiskBytesPerSecond = 100e6;
 constexpr std::size_t kMostRemembered = 1 << 16;
-constexpr Index kPieceCells = 1 << 19;
+constexpr Index kShelvedCells = 1 << 19;
 
 /// Values that lie in the file, as one line.
 class ShelvedField final : public Field {
@@ -47,8 +47,8 @@ void Shelf::offer(const Digest& key, const Buffer& values, std::chrono::duration
   spent_.erase(own);
   std::vector<std::byte> bytes;
   std::uint64_t start = 0;
-  for (Index first = 0; first < values.size(); first += kPieceCells) {
-    const Range piece{first, std::min(kPieceCells, values.size() - first)};
+  for (Index first = 0; first < values.size(); first += kShelvedCells) {
+    const Range piece{first, std::min(kShelvedCells, values.size() - first)};
     bytes.resize(piece.count * size_of(values.element()));
     values.read(piece, bytes.data());
     const std::optional<std::uint64_t> offset = file_.append(bytes.data(), bytes.size());

@@ -6,22 +6,20 @@
 namespace sounder {
 namespace {
 
-using Kind = Deferred::Kind;
-
-bool reduces(Kind kind) {
+bool reduces(Deferred::Kind kind) {
   switch (kind) {
-    case Kind::statistic:
-    case Kind::quantile: return true;
-    case Kind::scan:
-    case Kind::sort:
-    case Kind::index:
-    case Kind::gather:
-    case Kind::scatter:
-    case Kind::shift:
-    case Kind::derivative:
-    case Kind::filter:
-    case Kind::pin:
-    case Kind::store: break;
+    case Deferred::Kind::statistic:
+    case Deferred::Kind::quantile: return true;
+    case Deferred::Kind::scan:
+    case Deferred::Kind::sort:
+    case Deferred::Kind::index:
+    case Deferred::Kind::gather:
+    case Deferred::Kind::scatter:
+    case Deferred::Kind::shift:
+    case Deferred::Kind::derivative:
+    case Deferred::Kind::filter:
+    case Deferred::Kind::pin:
+    case Deferred::Kind::store: break;
   }
   return false;
 }
@@ -29,18 +27,18 @@ bool reduces(Kind kind) {
 /// Whether its values are some of its array's, or differences of them.
 bool keeps_precision(const Deferred& step) {
   switch (step.kind) {
-    case Kind::statistic: return step.statistic <= Statistic::max;
-    case Kind::quantile:
-    case Kind::scan:
-    case Kind::index: return false;
-    case Kind::sort:
-    case Kind::gather:
-    case Kind::scatter:
-    case Kind::shift:
-    case Kind::derivative:
-    case Kind::filter:
-    case Kind::pin:
-    case Kind::store: break;
+    case Deferred::Kind::statistic: return step.statistic <= Statistic::max;
+    case Deferred::Kind::quantile:
+    case Deferred::Kind::scan:
+    case Deferred::Kind::index: return false;
+    case Deferred::Kind::sort:
+    case Deferred::Kind::gather:
+    case Deferred::Kind::scatter:
+    case Deferred::Kind::shift:
+    case Deferred::Kind::derivative:
+    case Deferred::Kind::filter:
+    case Deferred::Kind::pin:
+    case Deferred::Kind::store: break;
   }
   return true;
 }
@@ -56,7 +54,7 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
   const Expr array = operands[0];
   // What a gather reads may lie on any grid.
   Node node = compound(Node::Kind::deferred,
-                       step.kind == Kind::gather ? std::vector{operands[1]} : operands);
+                       step.kind == Deferred::Kind::gather ? std::vector{operands[1]} : operands);
   node.key.add(step.kind, step.axis, step.statistic, step.on_surface, array->key);
   const Filter& filter = step.filter;
   node.key.add(filter.kind, filter.channel, filter.axes.size());
@@ -72,19 +70,19 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
     node.firmness = Node::Firmness::value;
     node.precision = keeps_precision(step) ? array->precision : Precision::f64;
   }
-  if (reduces(step.kind) || step.kind == Kind::pin) {
+  if (reduces(step.kind) || step.kind == Deferred::Kind::pin) {
     node.grid = without(node.grid, step.axis);
     node.extent.erase(step.axis);
   }
   // Only a pin becomes more than a number or a field.
-  if (step.kind != Kind::pin) node.depth = 1;
+  if (step.kind != Deferred::Kind::pin) node.depth = 1;
   node.deferred = std::make_shared<Deferred>(std::move(step));
   return finish(std::move(node));
 }
 
 Expr pinned(const Expr& expr, const std::string& axis, Index index) {
   if (expr->has_deferred)
-    return defer({Kind::pin, axis}, {expr, constant(static_cast<double>(index))});
+    return defer({Deferred::Kind::pin, axis}, {expr, constant(static_cast<double>(index))});
   return rewrite(
       expr, [&](const Node& node) { return node.grid.position(axis).has_value(); },
       [&](const Node& node, std::vector<Expr> operands) {

@@ -13,13 +13,11 @@
 namespace sounder::lang {
 namespace {
 
-using Kind = Term::Kind;
-
 /// More than any source within the limit has terms; about a second's work.
 constexpr std::size_t kMostSteps = 2'000'000;
 
 void collect_names(const Term& term, std::vector<std::string_view>& names) {
-  if (term.kind == Kind::name) names.push_back(term.token.text);
+  if (term.kind == Term::Kind::name) names.push_back(term.token.text);
   for (const Term& part : term.parts) collect_names(part, names);
 }
 
@@ -76,7 +74,7 @@ Expr Evaluator::number(const Term& term) {
 Shape Evaluator::shape(const Term& term) {
   const Within within(*this, term);
   return placed(term.token, [&] {
-    const bool cut = term.kind == Kind::subscript;
+    const bool cut = term.kind == Term::Kind::subscript;
     const Value whole = value(cut ? term.parts[0] : term);
     if (const auto* own = std::get_if<Shape>(&whole)) return *own;
     const Expr array =
@@ -92,19 +90,19 @@ Shape Evaluator::shape(const Term& term) {
 Value Evaluator::meaning(const Term& term) {
   const Token& token = term.token;
   switch (term.kind) {
-    case Kind::number: return constant(token.number);
-    case Kind::text: return std::string(token.text);
-    case Kind::name: return named(token);
-    case Kind::call: return call(term);
-    case Kind::subscript: return subscripted(term);
-    case Kind::list: return table(term);
-    case Kind::chain: return chain(term);
-    case Kind::unary: {
+    case Term::Kind::number: return constant(token.number);
+    case Term::Kind::text: return std::string(token.text);
+    case Term::Kind::name: return named(token);
+    case Term::Kind::call: return call(term);
+    case Term::Kind::subscript: return subscripted(term);
+    case Term::Kind::list: return table(term);
+    case Term::Kind::chain: return chain(term);
+    case Term::Kind::unary: {
       const Expr operand = number(term.parts[0]);
       if (token.is("~")) return operation(Op::bit_xor, {operand, constant(-1)});
       return token.is("+") ? operand : unary(token.is("-") ? Op::negate : Op::logical_not, operand);
     }
-    case Kind::conditional: {
+    case Term::Kind::conditional: {
       const Expr condition = number(term.parts[0]);
       std::vector<Value> branches{value(term.parts[1]), value(term.parts[2])};
       if (branches[0].index() != branches[1].index()) {
@@ -179,7 +177,7 @@ Value Evaluator::call(const Term& term) {
   };
   Arguments arguments{builtin.name, {}, {}, data_, active, implied};
   for (const Term& part : term.parts) {
-    if (part.kind == Kind::along) {
+    if (part.kind == Term::Kind::along) {
       arguments.along = part.token.text;
     } else {
       arguments.values.push_back(value(part));
@@ -203,7 +201,7 @@ Table Evaluator::table(const Term& term) {
   Table all;
   for (const Term& part : term.parts) {
     Table row =
-        part.kind == Kind::list
+        part.kind == Term::Kind::list
             ? table(part)
             : Table{{}, {placed(part.token, [&] { return as_constant(value(part), "an entry"); })}};
     row.lengths.insert(row.lengths.begin(), static_cast<Index>(term.parts.size()));
@@ -222,16 +220,16 @@ Scope Evaluator::subscripts(const Term& term, const Expr& array) {
   for (std::size_t position = 0; position + 1 < term.parts.size(); ++position) {
     const Term& part = term.parts[position + 1];
     if (position == kPositions.size()) fail(part.token, "subscripts are [x, y, z or band, time]");
-    const Term& first = part.kind == Kind::range ? part.parts[0] : part;
-    const Term& last = part.kind == Kind::range ? part.parts[1] : part;
-    if (first.kind == Kind::absent && last.kind == Kind::absent) continue;
+    const Term& first = part.kind == Term::Kind::range ? part.parts[0] : part;
+    const Term& last = part.kind == Term::Kind::range ? part.parts[1] : part;
+    if (first.kind == Term::Kind::absent && last.kind == Term::Kind::absent) continue;
     const AxisPtr axis = axis_by_position(array->grid, position);
     if (!axis) {
       fail(part.token,
            fmt::format("{} has no {} axis", term.parts[0].text, kPositions.at(position)));
     }
-    const Index from = first.kind == Kind::absent ? 0 : index(first, *axis);
-    const Index to = last.kind == Kind::absent ? axis->size - 1 : index(last, *axis);
+    const Index from = first.kind == Term::Kind::absent ? 0 : index(first, *axis);
+    const Index to = last.kind == Term::Kind::absent ? axis->size - 1 : index(last, *axis);
     if (to < from) fail(part.token, "a range runs from its lower index to its higher");
     box[axis->name] = {from, to - from + 1};
   }

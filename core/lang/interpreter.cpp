@@ -16,8 +16,6 @@ namespace sounder {
 namespace lang {
 namespace {
 
-using Kind = Statement::Kind;
-
 /// A value that has grown beyond these, as in a loop, is stored. One pass would otherwise outgrow
 /// a GPU's registers and take long to compile.
 constexpr std::size_t kMostFusedSteps = 256;
@@ -46,19 +44,19 @@ void Interpreter::execute(const Statement& statement) {
   const bool has_name = statement.name.is_name();
   evaluator_.placed(has_name ? statement.name : statement.token, [&] {
     switch (statement.kind) {
-      case Kind::block: return within({}, evaluator_.active, statement);
-      case Kind::declare: return declare(statement);
-      case Kind::parameter: return declare_parameter(statement);
-      case Kind::assign: {
+      case Statement::Kind::block: return within({}, evaluator_.active, statement);
+      case Statement::Kind::declare: return declare(statement);
+      case Statement::Kind::parameter: return declare_parameter(statement);
+      case Statement::Kind::assign: {
         const Value value = evaluator_.value(statement.terms[0]);
         return assign(target(statement.name), value, statement.name);
       }
-      case Kind::call: return call(statement.terms[0]);
-      case Kind::select: return select(statement);
-      case Kind::with: return with(statement);
-      case Kind::where: return where(statement);
-      case Kind::loop: return loop(statement);
-      case Kind::render: return render(statement);
+      case Statement::Kind::call: return call(statement.terms[0]);
+      case Statement::Kind::select: return select(statement);
+      case Statement::Kind::with: return with(statement);
+      case Statement::Kind::where: return where(statement);
+      case Statement::Kind::loop: return loop(statement);
+      case Statement::Kind::render: return render(statement);
     }
   });
 }

@@ -1,9 +1,8 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(TBB REQUIRED)
 
-add_library(sounder_spectral STATIC
-  cube.cpp endmembers.cpp maps.cpp matching.cpp matrix.cpp mei.cpp refine.cpp simplex.cpp
-  spectra.cpp spectra_file.cpp strips.cpp subspace.cpp unmixer.cpp)
+add_library(sounder_spectral STATIC)
+sounder_folders(sounder_spectral .)
 target_link_libraries(sounder_spectral PUBLIC sounder_compute
                       PRIVATE Eigen3::Eigen TBB::tbb sounder_io sounder_writers)
 # Its loops over all pixels are left scalar by -O2.

@@ -1,6 +1,4 @@
-add_library(sounder_state STATIC
-  band_list.cpp change.cpp change_commands.cpp commands.cpp defaults.cpp derive.cpp document.cpp
-  formulas.cpp planes.cpp program.cpp selection.cpp spectral.cpp store.cpp variables.cpp
-  view_state.cpp)
+add_library(sounder_state STATIC)
+sounder_folders(sounder_state .)
 target_link_libraries(sounder_state PUBLIC sounder_change sounder_compute sounder_spectral
                       PRIVATE sounder_io)

@@ -9,9 +9,10 @@ add_executable(sounder_bench
 target_link_libraries(sounder_bench PRIVATE sounder_driver benchmark::benchmark_main TBB::tbb
                                             PkgConfig::NETCDF)
 target_compile_definitions(sounder_bench PRIVATE SOUNDER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# TBB and GLEW must come before Qt's headers.
-set_target_properties(sounder_bench PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
-set_source_files_properties(measure.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# Each file is optimised alone, so that a change to one case moves no other's time.
+set_target_properties(sounder_bench PROPERTIES UNITY_BUILD OFF)
+target_precompile_headers(sounder_bench PRIVATE ${SOUNDER_COMMON_HEADERS})
+set_source_files_properties(measure.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 if(SOUNDER_HAS_CUDA)
   target_compile_definitions(sounder_bench PRIVATE SOUNDER_HAS_CUDA)
 endif()

@@ -1,5 +1,4 @@
-sounder_test(cluster_tests
-  SOURCES connection_test.cpp ranks_test.cpp team_test.cpp wire_test.cpp ../cli/program.cpp
+sounder_test(cluster_tests SOURCES ../cli/program.cpp
   LIBRARIES sounder_cluster sounder_cpu sounder_gpu PkgConfig::NETCDF)
 add_dependencies(cluster_tests sounder)
 

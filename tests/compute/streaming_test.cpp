@@ -13,7 +13,7 @@ namespace {
 
 constexpr Index kSteps = 40;
 constexpr Index kPlane = Index{240} * 300;
-constexpr Index kCells = kSteps * kPlane;
+constexpr Index kSeriesCells = kSteps * kPlane;
 
 template <class T>
 FieldPtr cube(std::string name, std::vector<T> values, Role first = Role::time) {
@@ -62,7 +62,7 @@ class Streaming : public testing::TestWithParam<std::string> {
   }
   void TearDown() override { gate->open(); }
 
-  const std::vector<float> a = random_values<float>(kCells, 1, 0, 1);
+  const std::vector<float> a = random_values<float>(kSeriesCells, 1, 0, 1);
   const std::shared_ptr<GatedField> gate = std::make_shared<GatedField>(cube("a", a));
   const Expr gated = load(gate);
   const Cells all = cells_of({gated}, {});
@@ -71,12 +71,12 @@ class Streaming : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Streaming, CountsAndBinsAreThoseOfAPlainLoop) {
-  const std::vector<double> b = random_values<double>(kCells, 2, 0, 1);
+  const std::vector<double> b = random_values<double>(kSeriesCells, 2, 0, 1);
   const Expr other = load(cube("b", b));
   const Cells chosen = cells_of({gated}, {}, operation(Op::less, {other, constant(0.3)}));
   std::vector<std::uint64_t> expected(50);
   Moments moments{};
-  for (Index i = 0; i < kCells; ++i) {
+  for (Index i = 0; i < kSeriesCells; ++i) {
     if (!(b[i] < 0.3) || std::isnan(a[i])) continue;
     ++expected[reference_bin(a[i], 0, 1, 50)];
     moments.add(a[i]);
@@ -108,15 +108,15 @@ TEST_P(Streaming, StepsThatNeedNeighboursGiveTheSameValues) {
 TEST_P(Streaming, ARunningSumAlongTheSlowestAxisIsComputedOnce) {
   const Expr expr = parse_expression("max(scan(a, along: step))", make_dataset({gate}));
   std::vector<double> sums(kPlane);
-  for (Index i = 0; i < kCells; ++i) sums[i % kPlane] += std::isnan(a[i]) ? 0 : a[i];
+  for (Index i = 0; i < kSeriesCells; ++i) sums[i % kPlane] += std::isnan(a[i]) ? 0 : a[i];
   EXPECT_EQ(evaluate(*tight, expr), std::vector{std::ranges::max(sums)});
-  EXPECT_EQ(gate->cells_read(), kCells);
+  EXPECT_EQ(gate->cells_read(), kSeriesCells);
 }
 
 TEST_P(Streaming, AMeanThatEveryStepNeedsIsNotComputedForEach) {
   const Expr anomaly = parse_expression("a - mean(a, along: step)", make_dataset({gate}));
   const std::vector<double> found = evaluate(*tight, anomaly);
-  EXPECT_LT(gate->cells_read(), kSteps / 2 * kCells);
+  EXPECT_LT(gate->cells_read(), kSteps / 2 * kSeriesCells);
   EXPECT_TRUE(same_values(found, evaluate(*roomy, anomaly)));
 }
 
@@ -146,11 +146,11 @@ TEST_P(Streaming, QuantilesAreThoseOfASort) {
 
 TEST_P(Streaming, ASecondPassFindsTheStartOfTheFirstInMemory) {
   answer(*tight, Request::moments(all, gated));
-  EXPECT_EQ(gate->cells_read(), kCells);
+  EXPECT_EQ(gate->cells_read(), kSeriesCells);
   const auto budget = tight->run<std::size_t>(
       [](Session& session) -> Task<std::size_t> { co_return session.blocks().budget(); });
   answer(*tight, Request::bins(all, gated, {{0, 1}, 8}));
-  EXPECT_LT(gate->cells_read(), 2 * kCells - static_cast<Index>(budget / 2 / sizeof(float)));
+  EXPECT_LT(gate->cells_read(), 2 * kSeriesCells - static_cast<Index>(budget / 2 / sizeof(float)));
 }
 
 TEST_P(Streaming, PassesWithDifferentFiltersShareTheirReads) {
@@ -162,7 +162,7 @@ TEST_P(Streaming, PassesWithDifferentFiltersShareTheirReads) {
     co_await slow;
     co_return true;
   });
-  EXPECT_EQ(gate->cells_read(), kCells);
+  EXPECT_EQ(gate->cells_read(), kSeriesCells);
 }
 
 TEST_P(Streaming, AGlimpseShowsWhatHasBeenReadAndLeavesNoTrace) {
@@ -178,7 +178,7 @@ TEST_P(Streaming, AGlimpseShowsWhatHasBeenReadAndLeavesNoTrace) {
   };
   const auto expect_start = [&](const Result& result, double share) {
     std::vector<std::uint64_t> expected(result.buffer->size());
-    for (Index i = 0; i < std::llround(share * kCells); ++i) {
+    for (Index i = 0; i < std::llround(share * kSeriesCells); ++i) {
       if (!std::isnan(a[i]))
         ++expected[reference_bin(a[i], 0, 1, static_cast<int>(expected.size()))];
     }
@@ -211,7 +211,7 @@ TEST_P(Streaming, AGlimpseOfValuesLacksThoseToCome) {
   const BufferPtr start = backend->upload(Element::f32, kFed, a.data());
   scan->feed({0, kFed, {{.data = start->data(), .dense = true}}});
   std::vector<double> expected(a.begin(), a.begin() + kFed);
-  expected.resize(kCells, NAN);
+  expected.resize(kSeriesCells, NAN);
   const std::vector<float> found = scan->peek(0).buffer->to_vector<float>();
   EXPECT_TRUE(same_values({found.begin(), found.end()}, expected));
 }

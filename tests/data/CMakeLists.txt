@@ -1,1 +1,1 @@
-sounder_test(data_tests SOURCES grid_test.cpp)
+sounder_test(data_tests)

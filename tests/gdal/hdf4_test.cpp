@@ -19,8 +19,8 @@ using Values = std::vector<double>;
 constexpr double kRadius = 6'371'007.181;
 constexpr double kTile = kRadius * std::numbers::pi / 18;
 
-Values all(const FieldPtr& field) { return read_values(*field, field->grid().whole()); }
-auto are(const Values& values) {
+Values cells_in(const FieldPtr& field) { return read_values(*field, field->grid().whole()); }
+auto are_floats(const Values& values) {
   return testing::Pointwise(testing::NanSensitiveFloatEq(), values);
 }
 
@@ -120,12 +120,12 @@ TEST(Hdf4, ReadsAVegetationIndexTile) {
   const DatasetPtr data = open_dataset({{path}});
   const FieldPtr ndvi = data->find("250m 16 days NDVI");
   ASSERT_TRUE(ndvi);
-  EXPECT_THAT(all(ndvi), are({0.5, NAN, NAN, -0.2}));
+  EXPECT_THAT(cells_in(ndvi), are_floats({0.5, NAN, NAN, -0.2}));
   EXPECT_THAT(data->notices, ElementsAre(HasSubstr("Divided")));
-  EXPECT_THAT(all(data->find("reliability")), are({0, NAN, -2, 3}));
+  EXPECT_THAT(cells_in(data->find("reliability")), are_floats({0, NAN, -2, 3}));
   EXPECT_NEAR(data->find_axis("x")->value(0), -5.75 * kTile, 1e-3);
-  EXPECT_NEAR(all(ndvi->info().geometry.latitude)[0], -12.5, 1e-7);
-  EXPECT_NEAR(all(ndvi->info().geometry.longitude)[0],
+  EXPECT_NEAR(cells_in(ndvi->info().geometry.latitude)[0], -12.5, 1e-7);
+  EXPECT_NEAR(cells_in(ndvi->info().geometry.longitude)[0],
               -57.5 / std::cos(12.5 * std::numbers::pi / 180), 1e-7);
 }
 
@@ -134,18 +134,18 @@ TEST(Hdf4, OtherProductsMultiplyAndMayHaveSeveralGrids) {
   const std::string path = folder / "MOD16A2.A2013257.h12v10.hdf";
   write_tile(path, 12, 10, {{"LE", 1, {3}, 10'000}, {"T", 2, {10, 12, 14, 16}, 0.5, 10}});
   const DatasetPtr data = open_dataset({{path}});
-  EXPECT_THAT(all(data->find("LE")), are({30'000}));
-  EXPECT_THAT(all(data->find("T")), are({0, 1, 2, 3}));
+  EXPECT_THAT(cells_in(data->find("LE")), are_floats({30'000}));
+  EXPECT_THAT(cells_in(data->find("T")), are_floats({0, 1, 2, 3}));
   EXPECT_EQ(data->find("T")->grid().describe(), "y_2 2 × x_2 2");
 }
 
 TEST(Hdf4, PixelsOffTheEarthHaveNoPlace) {
   const TempDir folder;
   write_tile(folder / "edge.hdf", 2, 6, {{"a", 2, {1, 2, 3, 4}}, {"b", 2, {1, 2, 3, 4}}});
-  const Values longitudes = all(open_dataset({{folder / "edge.hdf"}})->find("longitude"));
+  const Values longitudes = cells_in(open_dataset({{folder / "edge.hdf"}})->find("longitude"));
   EXPECT_NEAR(longitudes[0], -157.5 / std::cos(27.5 * std::numbers::pi / 180), 1e-6);
   write_tile(folder / "beyond.hdf", 1, 6, {{"a", 2, {1, 2, 3, 4}}, {"b", 2, {1, 2, 3, 4}}});
-  EXPECT_THAT(all(open_dataset({{folder / "beyond.hdf"}})->find("longitude")),
+  EXPECT_THAT(cells_in(open_dataset({{folder / "beyond.hdf"}})->find("longitude")),
               ElementsAre(testing::IsNan(), testing::IsNan(), testing::IsNan(), testing::Lt(-175)));
 }
 
@@ -160,7 +160,7 @@ TEST(Hdf4, JoinsMoreTilesThanMayBeOpenAtOnce) {
   }
   const DatasetPtr data = open_dataset(source);
   EXPECT_EQ(data->find_axis("time")->labels.back(), "2013-02-09");
-  EXPECT_EQ(all(data->find("a")), days);
+  EXPECT_EQ(cells_in(data->find("a")), days);
 }
 
 TEST(Hdf4, ReadsPlainArrays) {
@@ -171,7 +171,7 @@ TEST(Hdf4, ReadsPlainArrays) {
   SDend(file);
   const DatasetPtr data = open_dataset({{folder / "plain.hdf"}});
   ASSERT_TRUE(data->find("first one"));
-  EXPECT_THAT(all(data->find("first one")), are({0.5, 1, 1.5, NAN}));
+  EXPECT_THAT(cells_in(data->find("first one")), are_floats({0.5, 1, 1.5, NAN}));
   EXPECT_TRUE(data->find_axis("y")->points_down);
 }
 

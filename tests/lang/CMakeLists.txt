@@ -1,1 +1,1 @@
-sounder_test(lang_tests SOURCES parser_test.cpp script_test.cpp LIBRARIES sounder_lang)
+sounder_test(lang_tests LIBRARIES sounder_lang)

@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const Dataset& ocean() {
+const Dataset& basin() {
   static const Dataset data = [] {
     const AxisPtr x = make_axis("lon", 4, Role::x);
     const AxisPtr y = make_axis("lat", 2, Role::y);
@@ -22,9 +22,9 @@ const Dataset& ocean() {
   return data;
 }
 
-std::string error_of(const std::string& text) {
+std::string program_error(const std::string& text) {
   try {
-    check_program(text, ocean());
+    check_program(text, basin());
   } catch (const UsageError& error) {
     return error.what();
   }
@@ -35,7 +35,7 @@ TEST(Script, ListsParametersAndTakesTheirSettings) {
   const Script script = check_program(
       "param float level = 20 [0, 30]; param int n = 2.7; param bool on = true [0, 1];"
       "where (on) render isosurface with (sst, level + n);",
-      ocean(), {{"level", 4.5}, {"other", 1}});
+      basin(), {{"level", 4.5}, {"other", 1}});
   using Type = Script::Parameter::Type;
   EXPECT_THAT(script.parameters,
               testing::ElementsAre(Script::Parameter{"level", Type::real, 20, 4.5, 0, 30},
@@ -47,21 +47,21 @@ TEST(Script, ListsParametersAndTakesTheirSettings) {
 TEST(Script, FusesElementWiseStatementsIntoOnePassOverTheFile) {
   const Script script = check_program(
       "float a = sst * 2; field r = a; for (int n = 0; n < 5; n++) where (a > n) r += sqrt(a);",
-      ocean());
+      basin());
   Program program;
   ProgramBuilder(program).add(load(script.fields.at(0)), Precision::f32);
-  EXPECT_THAT(program.inputs, testing::ElementsAre(ocean().variables[0]));
+  EXPECT_THAT(program.inputs, testing::ElementsAre(basin().variables[0]));
 }
 
 TEST(Script, TakesScoutsOwnSpellingsAndKeywordsAsNames) {
-  EXPECT_EQ(error_of("float:shapeof(sst) e; e = pow(sst, 4.0f / 3); volren with (shapeof(e)) {"
+  EXPECT_EQ(program_error("float:shapeof(sst) e; e = pow(sst, 4.0f / 3); volren with (shapeof(e)) {"
                      "where (i > 1 && e > 0) image = hsva(240, 1, 1, 0.1); else image = null; }"
                      "render scatter with (merge(sst, e)); field = field--1; field range = field;"),
             "no error");
 }
 
 TEST(Script, ShowsWhereAFaultIsAndWhatWasMeant) {
-  EXPECT_EQ(error_of("float warmth = 1;\nfield r = wramth;"),
+  EXPECT_EQ(program_error("float warmth = 1;\nfield r = wramth;"),
             "line 2, column 11: there is no variable 'wramth'. Did you mean warmth?\n"
             "  field r = wramth;\n"
             "            ^");
@@ -95,14 +95,14 @@ TEST(Script, ShowsWhereAFaultIsAndWhatWasMeant) {
            {"sst[1] = 0;", "in a with block"},
            {"for (int n = 0; n < max(sst); n++) {}", "a loop's condition"},
            {"for (int n = 0; n >= 0; n++) {}", "does a loop never end?"}}) {
-    EXPECT_THAT(error_of(text), HasSubstr(cause)) << text;
+    EXPECT_THAT(program_error(text), HasSubstr(cause)) << text;
   }
 }
 
 TEST(Script, RefusesNestingBeyondTheLimit) {
   const auto nested = [](int depth) { return std::string(depth, '{') + std::string(depth, '}'); };
-  EXPECT_EQ(error_of(nested(256)), "no error");
-  EXPECT_THAT(error_of(nested(257)), HasSubstr("limit of 256"));
+  EXPECT_EQ(program_error(nested(256)), "no error");
+  EXPECT_THAT(program_error(nested(257)), HasSubstr("limit of 256"));
 }
 
 TEST(Script, EndsALoopThatNamesALongAxis) {

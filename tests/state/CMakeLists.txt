@@ -1,1 +1,1 @@
-sounder_test(state_tests SOURCES selection_test.cpp store_test.cpp LIBRARIES sounder_analysis sounder_cpu)
+sounder_test(state_tests LIBRARIES sounder_analysis sounder_cpu)

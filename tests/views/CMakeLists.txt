@@ -1,1 +1,1 @@
-sounder_test(figure_tests SOURCES figure_test.cpp LIBRARIES sounder_figures sounder_cpu)
+sounder_test(figure_tests LIBRARIES sounder_figures sounder_cpu)

@@ -9,7 +9,7 @@
 namespace sounder {
 namespace {
 
-constexpr double kTickLength = 4;
+constexpr double kBoxTickLength = 4;
 constexpr double kTextHeight = 13;
 
 QPointF on_screen(const Placement& placement, Point at) {
@@ -51,13 +51,13 @@ void draw_edge_labels(Canvas& canvas, const Scenery& scenery, const Placement& p
     const double clearance =
         (std::abs(away.x()) * box.width() + std::abs(away.y()) * kTextHeight) / 2;
     const QPointF middle = at + away * (label.title_gap ? *label.title_gap + kTextHeight / 2
-                                                        : kTickLength + 1 + clearance);
+                                                        : kBoxTickLength + 1 + clearance);
     if (!to_qt(placement.plot).contains(at) ||
         !to_qt(placement.plot).adjusted(-8, -8, 8, 8).contains(middle))
       continue;
     box.moveCenter(middle);
     if (!label.title_gap) {
-      const QPointF tip = at + away * kTickLength;
+      const QPointF tip = at + away * kBoxTickLength;
       canvas.stroke({{at.x(), at.y()}, {tip.x(), tip.y()}}, theme.faint_ink, 1);
       if (std::any_of(taken.begin(), taken.end(),
                       [&](const QRectF& r) { return r.intersects(box); }))

@@ -16,7 +16,7 @@
 namespace sounder::netcdf {
 namespace {
 
-constexpr Index kPieceCells = 1 << 14;
+constexpr Index kCoordinatesAtOnce = 1 << 14;
 constexpr Index kMostDates = 1 << 22;
 
 /// Makes 359, 1.5, 4 into -1, 1.5, 4. Returns whether it changed anything.
@@ -113,7 +113,7 @@ std::vector<double> CoordinateReader::values(const Variable& variable) {
   const FieldPtr field =
       file_.field(variable, std::move(info), {.type = packed.type, .sentinels = packed.sentinels});
   std::vector<double> all;
-  for (const Box& piece : split_box(whole, kPieceCells)) {
+  for (const Box& piece : split_box(whole, kCoordinatesAtOnce)) {
     for (const double stored : read_values(*field, piece)) {
       all.push_back(stored * packed.scale + packed.offset);
       if (!std::isfinite(all.back())) return {};

@@ -16,10 +16,10 @@ namespace {
 
 constexpr double kDegree = std::numbers::pi / 180;
 
-bool is_longitude(const Field& field) {
+bool holds_longitudes(const Field& field) {
   return netcdf::is_longitude(field.name(), field.info().attributes);
 }
-bool is_latitude(const Field& field) {
+bool holds_latitudes(const Field& field) {
   return netcdf::is_latitude(field.name(), field.info().attributes);
 }
 
@@ -46,8 +46,8 @@ Positions::Positions(const Dataset& dataset, const FieldIndex& fields, io::Notic
     for (const FieldPtr& field : *list) {
       const auto east = without(field->name(), {"longitude", "long", "lon"});
       const auto north = without(field->name(), {"latitude", "lat"});
-      if (east && is_longitude(*field)) by_rest[*east].first = field;
-      if (north && is_latitude(*field)) by_rest[*north].second = field;
+      if (east && holds_longitudes(*field)) by_rest[*east].first = field;
+      if (north && holds_latitudes(*field)) by_rest[*north].second = field;
     }
   }
   for (const auto& [rest, pair] : by_rest) {
@@ -63,8 +63,8 @@ Positions::Pair Positions::named(const FieldInfo& info) const {
   for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
     const FieldPtr field = fields_.resolve(word, info.name);
     if (!field || field->grid().rank() == 0 || !io::lies_within(field->grid(), info.grid)) continue;
-    if (!pair.first && is_longitude(*field)) pair.first = field;
-    if (!pair.second && is_latitude(*field)) pair.second = field;
+    if (!pair.first && holds_longitudes(*field)) pair.first = field;
+    if (!pair.second && holds_latitudes(*field)) pair.second = field;
   }
   return pair.first && pair.second ? pair : Pair();
 }
@@ -145,7 +145,7 @@ FieldPtr Positions::in_degrees(const FieldPtr& field) {
   if (!degrees) {
     FieldInfo info = field->info();
     // The attribute keeps the stored units, by which `io::cell_bounds` converts the corners.
-    info.units = is_longitude(*field) ? "degrees_east" : "degrees_north";
+    info.units = holds_longitudes(*field) ? "degrees_east" : "degrees_north";
     degrees = io::computed(std::move(info), {field},
                            [](std::span<const double> at) { return at[0] / kDegree; });
   }

@@ -40,7 +40,7 @@ Value nearest_band(const Arguments& a) {
   throw UsageError("band needs a cube with wavelengths, and this data set has none");
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kArithmetic = std::to_array<Builtin>({
     {"abs", "f", "The absolute value", elementwise<Op::abs>},
     {"atan2", "y, x", "The angle of a point, in radians", elementwise<Op::atan2>},
     {"band", "nm", "The band nearest to a wavelength", nearest_band},
@@ -63,6 +63,6 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> arithmetic_builtins() { return kBuiltins; }
+std::span<const Builtin> arithmetic_builtins() { return kArithmetic; }
 
 }  // namespace sounder::lang

@@ -26,7 +26,7 @@ Value channel_of(const Arguments& a) {
   return as_color(a.values[0])[channel];
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kColors = std::to_array<Builtin>({
     {"alpha", "c", "A colour's opacity", channel_of<3>},
     {"blue", "c", "A colour's blue", channel_of<2>},
     {"colormap", "\"name\", t[, alpha]", "A colour map's colour at t, from 0 to 1", mapped},
@@ -43,6 +43,6 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> color_builtins() { return kBuiltins; }
+std::span<const Builtin> color_builtins() { return kColors; }
 
 }  // namespace sounder::lang

@@ -11,8 +11,6 @@
 namespace sounder::lang {
 namespace {
 
-using Kind = Filter::Kind;
-
 /// What a filter works over.
 enum class Over : std::uint8_t { planes, volume };
 
@@ -60,8 +58,8 @@ Expr filtered(const Arguments& a, Filter filter, const Expr& array, Over over = 
               const std::vector<Expr>& more = {}) {
   filter.axes = axes_of(a, array->grid, over);
   std::vector<Expr> operands{array};
-  if (filter.kind == Kind::convolve) take_kernel(a, filter);
-  for (std::size_t i = 1; i < a.values.size() && filter.kind != Kind::convolve; ++i) {
+  if (filter.kind == Filter::Kind::convolve) take_kernel(a, filter);
+  for (std::size_t i = 1; i < a.values.size() && filter.kind != Filter::Kind::convolve; ++i) {
     operands.push_back(a.single(i, "each setting"));
     if (is_constant(a[i])) check_filter_number(filter, i - 1, a[i]->number);
   }
@@ -78,7 +76,7 @@ Color whole_channels(const Color& color) {
 }
 
 /// A colour is filtered channel by channel, and keeps its opacity.
-template <Kind kind, Over over = Over::planes>
+template <Filter::Kind kind, Over over = Over::planes>
 Value each_channel(const Arguments& a) {
   const auto* color = std::get_if<Color>(&a.values.front());
   if (color == nullptr) return filtered(a, {kind}, a[0], over);
@@ -90,28 +88,28 @@ Value each_channel(const Arguments& a) {
 /// A colour keeps its hue and saturation.
 Value equalize(const Arguments& a) {
   const auto* color = std::get_if<Color>(&a.values.front());
-  if (color == nullptr) return filtered(a, {Kind::equalize}, a[0]);
+  if (color == nullptr) return filtered(a, {Filter::Kind::equalize}, a[0]);
   return from_hsva(hue_of(*color), saturation_of(*color),
-                   filtered(a, {Kind::equalize}, value_of(*color)), color->back());
+                   filtered(a, {Filter::Kind::equalize}, value_of(*color)), color->back());
 }
 
 Value kuwahara(const Arguments& a) {
   const auto* color = std::get_if<Color>(&a.values.front());
-  if (color == nullptr) return filtered(a, {Kind::kuwahara}, a[0]);
+  if (color == nullptr) return filtered(a, {Filter::Kind::kuwahara}, a[0]);
   Color own = whole_channels(*color);
   const std::vector<Expr> channels{own[0], own[1], own[2]};
   const Expr guide = value_of(own);
   for (int c = 0; c < 3; ++c)
-    own.at(c) = filtered(a, {.kind = Kind::kuwahara, .channel = c}, guide, Over::planes, channels);
+    own.at(c) = filtered(a, {.kind = Filter::Kind::kuwahara, .channel = c}, guide, Over::planes, channels);
   return own;
 }
 
 /// The holes that the transform behind it filled are holes again.
 Value inverse_transform(const Arguments& a) {
-  Expr result = filtered(a, {Kind::idwt}, a[0]);
+  Expr result = filtered(a, {Filter::Kind::idwt}, a[0]);
   const auto is_transform = [](const Node& node) {
     return node.deferred && node.deferred->kind == Deferred::Kind::filter &&
-           node.deferred->filter.kind == Kind::dwt;
+           node.deferred->filter.kind == Filter::Kind::dwt;
   };
   post_order(a[0], [&](const Node& node) {
     const bool fits = is_transform(node) && node.grid.axes == a[0]->grid.axes;
@@ -121,38 +119,38 @@ Value inverse_transform(const Arguments& a) {
   return result;
 }
 
-Value forward_transform(const Arguments& a) { return filtered(a, {Kind::dwt}, a[0]); }
+Value forward_transform(const Arguments& a) { return filtered(a, {Filter::Kind::dwt}, a[0]); }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kFilters = std::to_array<Builtin>({
     {"bilateral", "f, sigma, sigma_value", "Smooths each plane, but not across edges",
-     each_channel<Kind::bilateral>},
+     each_channel<Filter::Kind::bilateral>},
     {"bilateral3", "f, sigma, sigma_value", "Smooths a volume, but not across edges",
-     each_channel<Kind::bilateral, Over::volume>},
+     each_channel<Filter::Kind::bilateral, Over::volume>},
     {"convolve", "f, kernel", "Each plane, with a kernel such as [[0, 1], [1, 0]]",
-     each_channel<Kind::convolve>},
+     each_channel<Filter::Kind::convolve>},
     {"convolve3", "f, kernel", "A volume, with a kernel of planes of rows",
-     each_channel<Kind::convolve, Over::volume>},
+     each_channel<Filter::Kind::convolve, Over::volume>},
     {"denoise", "f, levels, threshold", "Shrinks each plane's wavelet coefficients",
-     each_channel<Kind::denoise>},
+     each_channel<Filter::Kind::denoise>},
     {"diffuse", "f, kappa, steps", "Perona–Malik diffusion of each plane",
-     each_channel<Kind::diffuse>},
+     each_channel<Filter::Kind::diffuse>},
     {"diffuse3", "f, kappa, steps", "Perona–Malik diffusion of a volume",
-     each_channel<Kind::diffuse, Over::volume>},
+     each_channel<Filter::Kind::diffuse, Over::volume>},
     {"dwt", "f, levels", "The CDF 9/7 wavelet transform of each plane", forward_transform},
     {"equalize", "f", "The share of each plane's cells that are no greater", equalize},
-    {"gaussian", "f, sigma", "Smooths each plane; sigma is in cells", each_channel<Kind::gaussian>},
+    {"gaussian", "f, sigma", "Smooths each plane; sigma is in cells", each_channel<Filter::Kind::gaussian>},
     {"gaussian3", "f, sigma", "Smooths a volume; sigma is in cells",
-     each_channel<Kind::gaussian, Over::volume>},
+     each_channel<Filter::Kind::gaussian, Over::volume>},
     {"idwt", "f, levels", "The inverse of dwt", inverse_transform},
     {"kuwahara", "f, w", "The mean of the evenest of four corner windows", kuwahara},
-    {"median", "f, r", "The median of a square window", each_channel<Kind::median>},
-    {"median3", "f, r", "The median of a cubic window", each_channel<Kind::median, Over::volume>},
+    {"median", "f, r", "The median of a square window", each_channel<Filter::Kind::median>},
+    {"median3", "f, r", "The median of a cubic window", each_channel<Filter::Kind::median, Over::volume>},
     {"stretch", "f[, percent]", "Each plane from 0 to 1, with a percentage cut at each end",
-     each_channel<Kind::stretch>},
+     each_channel<Filter::Kind::stretch>},
 });
 
 }  // namespace
 
-std::span<const Builtin> filter_builtins() { return kBuiltins; }
+std::span<const Builtin> filter_builtins() { return kFilters; }
 
 }  // namespace sounder::lang

@@ -8,8 +8,6 @@
 namespace sounder::lang {
 namespace {
 
-using Kind = Deferred::Kind;
-
 /// For steps that go by the order of the cells, which a surface's vertices lack.
 const Active& in_order(const Arguments& a) {
   if (a.active.on_surface && a.along.empty()) {
@@ -33,28 +31,28 @@ AxisPtr axis_at(const Arguments& a, const Expr& array, std::size_t position) {
 
 Value scan(const Arguments& a) {
   const Expr array = in_order(a).masked(a[0]);
-  return defer({Kind::scan, a.axis_of(array)}, {array});
+  return defer({Deferred::Kind::scan, a.axis_of(array)}, {array});
 }
 
 Value sort(const Arguments& a) {
   const Expr array = in_order(a).masked(a[0]);
   const Expr& condition = a.active.condition;
-  return defer({Kind::sort, a.axis_of(array)}, {array, condition ? condition : constant(1)});
+  return defer({Deferred::Kind::sort, a.axis_of(array)}, {array, condition ? condition : constant(1)});
 }
 
 Value index(const Arguments& a) {
   in_order(a);
-  return defer({Kind::index}, {a.implied_shape().spread(constant(0))});
+  return defer({Deferred::Kind::index}, {a.implied_shape().spread(constant(0))});
 }
 
 Value gather(const Arguments& a) {
   Scope extent = a.active.spread(constant(0))->extent;
   std::erase_if(extent, [&](const auto& entry) { return !a[0]->grid.position(entry.first); });
-  return defer({Kind::gather}, {Shape{a[0]->grid, extent}.spread(a[0]), a[1]});
+  return defer({Deferred::Kind::gather}, {Shape{a[0]->grid, extent}.spread(a[0]), a[1]});
 }
 
 Value scatter(const Arguments& a) {
-  return defer({Kind::scatter}, {in_order(a).spread(a[0]), a.active.masked(a[1])});
+  return defer({Deferred::Kind::scatter}, {in_order(a).spread(a[0]), a.active.masked(a[1])});
 }
 
 Value merge(const Arguments& a) {
@@ -75,7 +73,7 @@ Value shift(const Arguments& a) {
     std::vector<Expr> operands{array, a.single(i, "the distance")};
     if (is_constant(a[i]) && a[i]->number == 0) continue;
     if (!wraps) operands.push_back(a.single(1, "the edge"));
-    array = defer({Kind::shift, axis_at(a, array, i - kFirstDistance)->name}, std::move(operands));
+    array = defer({Deferred::Kind::shift, axis_at(a, array, i - kFirstDistance)->name}, std::move(operands));
   }
   return array;
 }
@@ -83,7 +81,7 @@ Value shift(const Arguments& a) {
 template <std::size_t position>
 Value derivative(const Arguments& a) {
   const Expr array = with_neighbours(a);
-  return defer({Kind::derivative, axis_at(a, array, position)->name}, {array});
+  return defer({Deferred::Kind::derivative, axis_at(a, array, position)->name}, {array});
 }
 
 Value gradient_magnitude(const Arguments& a) {
@@ -92,14 +90,14 @@ Value gradient_magnitude(const Arguments& a) {
   for (const Role role : {Role::x, Role::y, Role::z}) {
     const AxisPtr axis = array->grid.find(role);
     if (!axis || axis->size < 2) continue;
-    const Expr slope = defer({Kind::derivative, axis->name}, {array});
+    const Expr slope = defer({Deferred::Kind::derivative, axis->name}, {array});
     squares = squares ? squares + slope * slope : slope * slope;
   }
   if (!squares) throw UsageError("gradmag needs an x, y or z axis");
   return unary(Op::sqrt, squares);
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kMoves = std::to_array<Builtin>({
     {"cshift", "f, dx[, dy, dz]", "f at i + dx, round the ends", shift<true>},
     {"ddx", "f", "The derivative along x", derivative<0>},
     {"ddy", "f", "The derivative along y", derivative<1>},
@@ -116,6 +114,6 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> moving_builtins() { return kBuiltins; }
+std::span<const Builtin> moving_builtins() { return kMoves; }
 
 }  // namespace sounder::lang

@@ -8,8 +8,6 @@
 namespace sounder::lang {
 namespace {
 
-using Kind = Deferred::Kind;
-
 std::string axis_for(const Arguments& a) { return a.axis_of(a.active.spread(a[0])); }
 
 template <Statistic statistic>
@@ -37,7 +35,7 @@ Value extreme_index(const Arguments& a) {
   }
   const Expr array = a.active.spread(a[0]);
   const Expr index = axis.empty()
-                         ? defer({Kind::index}, {array})
+                         ? defer({Deferred::Kind::index}, {array})
                          : load(index_field(array->grid.axes[*array->grid.position(axis)]));
   const Expr is_extreme = is_equal(a[0], over_active<statistic>(a, a[0]));
   return over_active<Statistic::min>(a, only_where(is_extreme, index));
@@ -49,7 +47,7 @@ Value quantile(const Arguments& a) {
   if (is_constant(share) && !(share->number >= 0 && share->number <= 1)) {
     throw UsageError("the share of a quantile lies from 0 to 1");
   }
-  return defer({Kind::quantile, axis, {}, a.active.on_surface && axis.empty()},
+  return defer({Deferred::Kind::quantile, axis, {}, a.active.on_surface && axis.empty()},
                {a.active.masked(a[0]), share});
 }
 
@@ -59,7 +57,7 @@ Value norm(const Arguments& a) {
   return (a[0] - low) / choose(span, span, constant(1));
 }
 
-constexpr auto kBuiltins = std::to_array<Builtin>({
+constexpr auto kReductions = std::to_array<Builtin>({
     {"count", "f[, along: x]", "How many cells aren't missing", reduced<Statistic::count>},
     {"max", "f[, other, along: x]", "The greatest value; or the greater of two",
      extreme<Statistic::max, Op::max>},
@@ -80,10 +78,10 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
 
 Expr reduction(Statistic statistic, const Expr& value, const Active& active,
                const std::string& axis) {
-  return defer({Kind::statistic, axis, statistic, active.on_surface && axis.empty()},
+  return defer({Deferred::Kind::statistic, axis, statistic, active.on_surface && axis.empty()},
                {active.masked(value)});
 }
 
-std::span<const Builtin> reduction_builtins() { return kBuiltins; }
+std::span<const Builtin> reduction_builtins() { return kReductions; }
 
 }  // namespace sounder::lang

@@ -11,8 +11,6 @@
 namespace sounder::lang {
 namespace {
 
-using Kind = Statement::Kind;
-
 std::optional<Type> type_named(const Token& token) {
   for (const auto& [word, type] : kTypes) {
     if (token.is_word(word)) return type;
@@ -50,7 +48,7 @@ class StatementParser {
   /// One statement, or several in braces, as a block.
   Statement body() {
     const TermParser::Nested level(in_);
-    Statement block{Kind::block, in_.peek()};
+    Statement block{Statement::Kind::block, in_.peek()};
     if (!in_.accept("{")) {
       statement(block.body);
       return block;
@@ -69,9 +67,9 @@ class StatementParser {
     if (first.is("{")) {
       out.push_back(body());
     } else if (opens("with")) {
-      out.push_back(headed(Kind::with));
+      out.push_back(headed(Statement::Kind::with));
     } else if (opens("where") || opens("if")) {
-      out.push_back(headed(Kind::where));
+      out.push_back(headed(Statement::Kind::where));
       out.back().body.push_back(accept_word("else") ? body() : Statement());
     } else if (opens("for")) {
       out.push_back(loop());
@@ -80,7 +78,7 @@ class StatementParser {
     } else if (first.is_word("param") && name_follows) {
       out.push_back(parameter());
     } else if (first.is_word("select") && name_follows) {
-      out.push_back({Kind::select, in_.take(), name()});
+      out.push_back({Statement::Kind::select, in_.take(), name()});
       in_.require("=");
       out.back().terms.push_back(in_.term_before(";"));
     } else {
@@ -88,7 +86,7 @@ class StatementParser {
     }
   }
 
-  Statement headed(Kind kind) {
+  Statement headed(Statement::Kind kind) {
     Statement own{kind, in_.take()};
     in_.require("(");
     own.terms.push_back(in_.term_before(")"));
@@ -97,7 +95,7 @@ class StatementParser {
   }
 
   Statement loop() {
-    Statement own{Kind::loop, in_.take()};
+    Statement own{Statement::Kind::loop, in_.take()};
     in_.require("(");
     own.body.resize(2);
     if (!in_.accept(";")) simple(own.body[0].body, ";");
@@ -108,7 +106,7 @@ class StatementParser {
   }
 
   Statement render() {
-    Statement own{Kind::render, in_.take()};
+    Statement own{Statement::Kind::render, in_.take()};
     if (own.token.is_word("volren")) {
       own.name.text = "volume";
     } else if (!opens("with")) {
@@ -127,7 +125,7 @@ class StatementParser {
   }
 
   Statement parameter() {
-    Statement own{Kind::parameter, in_.take()};
+    Statement own{Statement::Kind::parameter, in_.take()};
     const std::optional<Type> type = type_named(in_.peek());
     if (!type || *type > Type::truth) in_.expected("float, int or bool");
     in_.take();
@@ -156,7 +154,7 @@ class StatementParser {
       declarations(*type, out);
     } else if (first.kind == Token::Kind::name && in_.peek(1).is("(")) {
       if (!opens("mask") && !opens("range")) unknown(first);
-      out.push_back({Kind::call, first, {}, {}, {in_.term()}});
+      out.push_back({Statement::Kind::call, first, {}, {}, {in_.term()}});
     } else {
       out.push_back(assignment());
     }
@@ -167,7 +165,7 @@ class StatementParser {
     const Token& first = in_.take();
     const Term shape = in_.accept(":") ? in_.term() : Term();
     do {
-      out.push_back({Kind::declare, first, name(), type, {shape}});
+      out.push_back({Statement::Kind::declare, first, name(), type, {shape}});
       out.back().terms.push_back(in_.accept("=") ? in_.term() : Term());
     } while (in_.accept(","));
   }
@@ -184,7 +182,7 @@ class StatementParser {
     const Token& first = in_.peek();
     std::optional<Token> step = accept_step();
     if (!in_.peek().is_name()) in_.expected("a statement");
-    Statement own{Kind::assign, first, in_.take()};
+    Statement own{Statement::Kind::assign, first, in_.take()};
     if (!step) step = accept_step();
     const auto combined = [&](const Token& op, Term other) {
       own.terms = {{Term::Kind::chain, op, {{Term::Kind::name, own.name}, std::move(other)}, {op}}};

@@ -9,8 +9,6 @@ namespace {
 
 constexpr int kDeepestNesting = 256;
 
-using Kind = Term::Kind;
-
 /// Just past the token, and past its closing quote.
 std::size_t end_of(const Token& token) {
   const bool quoted = token.kind == Token::Kind::quoted_name || token.kind == Token::Kind::text;
@@ -79,7 +77,7 @@ Term TermParser::term() {
   const Token& first = peek();
   Term condition = binary(1);
   if (!peek().is("?")) return condition;
-  Term choice{Kind::conditional, take()};
+  Term choice{Term::Kind::conditional, take()};
   choice.parts.push_back(std::move(condition));
   choice.parts.push_back(nested(&TermParser::term));
   require(":");
@@ -108,7 +106,7 @@ std::vector<Term> TermParser::several(Term (TermParser::*rule)(), std::string_vi
 
 Term TermParser::binary(int least_precedence) {
   const Token& first = peek();
-  Term chain{Kind::chain, first};
+  Term chain{Term::Kind::chain, first};
   chain.parts.push_back(unary());
   for (const Binary* found = find_binary(peek());
        found != nullptr && found->precedence >= least_precedence; found = find_binary(peek())) {
@@ -121,29 +119,29 @@ Term TermParser::binary(int least_precedence) {
 Term TermParser::unary() {
   const Token& mark = peek();
   if (!(accept("+") || accept("-") || accept("!") || accept("~"))) return primary();
-  Term own{Kind::unary, mark};
+  Term own{Term::Kind::unary, mark};
   own.parts.push_back(nested(&TermParser::unary));
   return spanning(mark, std::move(own));
 }
 
 Term TermParser::primary() {
   const Token& token = peek();
-  if (accept("[")) return spanning(token, {Kind::list, token, terms_before("]")});
-  Term own{Kind::name, token};
+  if (accept("[")) return spanning(token, {Term::Kind::list, token, terms_before("]")});
+  Term own{Term::Kind::name, token};
   if (accept("(")) {
     const Nested level(*this);
     own = term_before(")");
   } else if (token.kind == Token::Kind::symbol || token.kind == Token::Kind::end) {
     expected("a value");
   } else if (!take().is_name()) {
-    return spanning(token, {token.kind == Token::Kind::number ? Kind::number : Kind::text, token});
+    return spanning(token, {token.kind == Token::Kind::number ? Term::Kind::number : Term::Kind::text, token});
   } else if (token.kind == Token::Kind::name && accept("(")) {
-    own.kind = Kind::call;
+    own.kind = Term::Kind::call;
     if (!accept(")")) own.parts = several(&TermParser::argument, ")");
   }
   own = spanning(token, std::move(own));
   if (!accept("[")) return own;
-  Term part{Kind::subscript, token, several(&TermParser::subscript, "]")};
+  Term part{Term::Kind::subscript, token, several(&TermParser::subscript, "]")};
   part.parts.insert(part.parts.begin(), std::move(own));
   return spanning(token, std::move(part));
 }
@@ -152,16 +150,16 @@ Term TermParser::argument() {
   if (!peek().is_word("along") || !peek(1).is(":")) return term();
   next_ += 2;
   if (!peek().is_name()) expected("an axis, such as time");
-  return {Kind::along, take()};
+  return {Term::Kind::along, take()};
 }
 
 Term TermParser::subscript() {
   const Token& mark = peek();
-  Term first = mark.is(":") ? Term{Kind::absent, mark} : term();
+  Term first = mark.is(":") ? Term{Term::Kind::absent, mark} : term();
   if (!accept(":")) return first;
-  Term range{Kind::range, mark};
+  Term range{Term::Kind::range, mark};
   range.parts.push_back(std::move(first));
-  range.parts.push_back(peek().is(",") || peek().is("]") ? Term{Kind::absent, mark} : term());
+  range.parts.push_back(peek().is(",") || peek().is("]") ? Term{Term::Kind::absent, mark} : term());
   return range;
 }
 

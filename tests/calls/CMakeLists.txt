@@ -1,0 +1,9 @@
+# Debian's Python packages are for Debian's interpreter, which need not be the first on the path.
+find_program(SOUNDER_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  add_test(NAME Calls.${name} COMMAND ${SOUNDER_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${file})
+  set_tests_properties(Calls.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT SOUNDER=$<TARGET_FILE:sounder>)
+endforeach()
