@@ -38,7 +38,11 @@ Source source_of(const Arguments& arguments, Source source) {
   }
   for (const std::string& text : arguments.all("--missing")) {
     const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
-    source.missing_values[variable] = parse_numbers("--missing", value, {1})[0];
+    source.missing_values[variable].push_back(parse_numbers("--missing", value, {1})[0]);
+  }
+  for (const std::string& text : arguments.all("--kind")) {
+    const auto [variable, kind] = parse_pair("--kind", text, "VAR=KIND");
+    source.kinds[variable] = parse_enum<SeawaterKind>("--kind", kind);
   }
   if (arguments.has("--bad-bands"))
     source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
@@ -127,6 +131,10 @@ std::vector<Option> data_flags() {
            kRepeatable},
           {"--role", "DIM=ROLE", "Take a dimension for x, y, z, time, band or other", kRepeatable},
           {"--missing", "VAR=VALUE", "Count one more stored value as missing", kRepeatable},
+          {"--kind", "VAR=KIND",
+           "Take a temperature for in-situ, potential or conservative, or a salinity for practical "
+           "or absolute",
+           kRepeatable},
           {"--bad-bands", "I,J:K...", "Count these bands as missing too; from 0"},
           {"--program", "P.scout", "Run this program first, and offer what it publishes"},
           {"--set", "NAME=VALUE", "The value of one of the program's params", kRepeatable},

@@ -125,7 +125,7 @@ class FileInformation final : public QDialog {
       edit->setFrame(false);
       if (const auto known = source_.missing_values.find(field->name());
           known != source_.missing_values.end()) {
-        edit->setText(QString::number(known->second, 'g', QLocale::FloatingPointShortest));
+        edit->setText(QString::number(known->second.at(0), 'g', QLocale::FloatingPointShortest));
       }
       table->setItemWidget(new QTreeWidgetItem(table, {qt(field->name())}), 1, edit);
       missing_.emplace_back(field->name(), edit);
@@ -150,7 +150,7 @@ class FileInformation final : public QDialog {
         return false;
       }
       source_.missing_values.erase(name);
-      if (value) source_.missing_values[name] = *value;
+      if (value) source_.missing_values[name] = {*value};
     }
     try {
       source_.bad_bands = parse_band_list(bad_bands_->text().toStdString());

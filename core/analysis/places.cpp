@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/base/error.h"
-#include "core/geo/corners.h"
-#include "core/geo/units.h"
-#include "core/io/gdal/image_plane.h"
+#include "core/data/units.h"
+#include "core/geo/ground.h"
+#include "core/geo/sphere.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/writers/grid_mapping.h"
 
@@ -14,35 +14,7 @@ namespace {
 
 using Place = std::function<LonLat(Point)>;
 
-Index cell_at(double position, Index cells) {
-  return std::clamp<Index>(static_cast<Index>(position), 0, cells - 1);
-}
-
-Place on_meridians(Axis longitude, AxisPtr latitude) {
-  if (!longitude.is_monotonic()) {
-    longitude.bounds.clear();
-    for (Index i = 1; i < longitude.size; ++i) {
-      longitude.values[i] = wrap_longitude(longitude.values[i], longitude.values[i - 1] - 180);
-    }
-  }
-  return [longitude = std::move(longitude), latitude = std::move(latitude)](Point at) {
-    return LonLat{coordinate_at(longitude, at.x),
-                  std::clamp(coordinate_at(*latitude, at.y), -90.0, 90.0)};
-  };
-}
-
-Place between_corners(Corners corners) {
-  return [corners = std::move(corners)](Point at) {
-    const Index i = cell_at(at.x, corners.nx);
-    const Index j = cell_at(at.y, corners.ny);
-    const double u = at.x - static_cast<double>(i);
-    const double v = at.y - static_cast<double>(j);
-    const auto [a, b, c, d] = corners.of_cell(i, j);
-    return to_lon_lat((1 - v) * ((1 - u) * a + u * b) + v * ((1 - u) * d + u * c));
-  };
-}
-
-Place through(std::shared_ptr<const gdal::Crs> crs, std::function<Point(Point)> on_map) {
+Place through(std::shared_ptr<const Crs> crs, std::function<Point(Point)> on_map) {
   return [crs = std::move(crs), on_map = std::move(on_map)](Point at) {
     Point point = on_map(at);
     crs->to_lon_lat({&point.x, 1}, {&point.y, 1});
@@ -50,7 +22,7 @@ Place through(std::shared_ptr<const gdal::Crs> crs, std::function<Point(Point)> 
   };
 }
 
-Place on_pixels(std::shared_ptr<const gdal::Crs> crs, const gdal::Transform& t) {
+Place on_pixels(std::shared_ptr<const Crs> crs, const gdal::Transform& t) {
   return through(std::move(crs), [t](Point at) {
     return Point{t[0] + t[1] * at.x + t[2] * at.y, t[3] + t[4] * at.x + t[5] * at.y};
   });
@@ -76,12 +48,6 @@ Place by_projection(const FieldInfo& info, const Georeference& georeference) {
 
 }  // namespace
 
-double coordinate_at(const Axis& axis, double position) {
-  const Index i = cell_at(position, axis.size);
-  const double share = position - static_cast<double>(i);
-  return std::lerp(axis.value(i), axis.edge(share < 0.5 ? i : i + 1), std::abs(2 * share - 1));
-}
-
 Polyline outline_of(Range columns, Range rows) {
   const auto at = [](Index x, Index y) {
     return Point{static_cast<double>(x), static_cast<double>(y)};
@@ -101,13 +67,10 @@ Polyline line_through(Range columns, Range rows) {
 Places::Places(const FieldInfo& info, const Georeference& georeference) {
   if (!is_geographic(info)) {
     place_ = by_projection(info, georeference);
-  } else if (const Footprint print = footprint(info); print.longitude) {
-    place_ = on_meridians(*print.longitude, print.latitude);
-    bends_ = false;
-  } else if (const auto projection = gdal::projection_of(*info.geometry.longitude)) {
-    place_ = on_pixels(projection->crs, projection->transform);
   } else {
-    place_ = between_corners(cell_corners(info.geometry, print));
+    const GroundPtr ground = Ground::of(info);
+    place_ = [ground](Point at) { return ground->places({&at, 1})[0]; };
+    bends_ = !ground->meridians();
   }
   if (!place_) throw DataError("the data has neither longitudes and latitudes nor a projection");
 }

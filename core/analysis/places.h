@@ -3,14 +3,12 @@
 #include <functional>
 
 #include "core/data/dataset.h"
+#include "core/geo/axis_cells.h"
 #include "core/geo/map_types.h"
 
 // Points here are in cells: cell (i, j) reaches from x = i to i + 1, and from y = j to j + 1.
 
 namespace sounder {
-
-/// The coordinate at such a position along an axis. Halfway through a cell it is the cell's own.
-double coordinate_at(const Axis& axis, double position);
 
 /// The ring round some columns and rows.
 Polyline outline_of(Range columns, Range rows);

@@ -10,10 +10,10 @@
 namespace sounder {
 namespace {
 
-Expr cell_measure(const Dataset& data, bool volume, const Expr& of) {
+Expr measure_for(bool volume, const Expr& of) {
   FieldInfo info = of->main_field ? of->main_field->info() : FieldInfo{"the expression"};
   info.grid = of->grid;
-  return load(volume ? cell_volume(data, info) : cell_area(data, info));
+  return load(volume ? cell_volume(info) : cell_area(info));
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ Task<Expr> Scene::weight(std::string text, Expr of) const {
   // Working a measure out may read coordinates, which every frame of a drag would repeat.
   co_return *session_->memo<Expr>(Digest::of("measure", text, of->key), 0, [&] {
     try {
-      return cell_measure(data(), text == "volume", of);
+      return measure_for(text == "volume", of);
     } catch (const DataError&) {
       if (const FieldPtr own = data().find(text)) return load(own);
       throw;

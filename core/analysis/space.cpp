@@ -5,10 +5,11 @@
 #include "core/compute/space_kernels.h"
 #include "core/data/broadcast.h"
 #include "core/data/memory_field.h"
+#include "core/data/units.h"
 #include "core/geo/axis_cells.h"
-#include "core/geo/geographic.h"
+#include "core/geo/ground.h"
 #include "core/geo/sphere.h"
-#include "core/geo/units.h"
+#include "core/geo/vertical.h"
 
 namespace sounder {
 namespace {
@@ -52,27 +53,14 @@ double unwrap(double longitude, double near) {
 /// `axis`, made continuous if it holds longitudes; or its indices, if it doesn't rise or fall.
 AxisPtr steady(const AxisPtr& axis) {
   if (axis->is_monotonic()) return axis;
-  Axis own = *axis;
-  own.bounds.clear();
-  for (Index i = 1; i < own.size && is_longitude(*axis); ++i) {
-    own.values[i] = unwrap(own.values[i], own.values[i - 1]);
-  }
-  if (!own.is_monotonic()) {
-    own = {.name = axis->name + " index", .size = axis->size, .points_down = axis->points_down};
-  }
-  return std::make_shared<Axis>(std::move(own));
+  AxisPtr own = is_longitude(*axis) ? unwrapped(axis) : axis;
+  if (own->is_monotonic()) return own;
+  return std::make_shared<Axis>(
+      Axis{.name = axis->name + " index", .size = axis->size, .points_down = axis->points_down});
 }
 
-/// Whether the step from the last longitude round to the first is like its neighbours.
-bool circles_globe(const Numbers& longitudes) {
-  const std::size_t n = longitudes.size();
-  const double gap = 360 - std::abs(longitudes[n - 1] - longitudes[0]);
-  const double step = std::max(std::abs(longitudes[1] - longitudes[0]),
-                               std::abs(longitudes[n - 1] - longitudes[n - 2]));
-  return n > 2 && gap > 0.01 * step && gap < 1.5 * step;
-}
-
-Positions along_axis(const AxisPtr& stored, Range range, int d) {
+/// `closes` repeats the first longitude after the last.
+Positions along_axis(const AxisPtr& stored, Range range, int d, bool closes = false) {
   const AxisPtr axis = steady(stored);
   Numbers values(range.count);
   Numbers edges(range.count + 1);
@@ -84,7 +72,7 @@ Positions along_axis(const AxisPtr& stored, Range range, int d) {
   if (is_latitude(*axis)) {
     for (double& edge : edges) edge = std::clamp(edge, -90.0, 90.0);
   }
-  if (d == 0 && is_longitude(*axis) && circles_globe(values)) {
+  if (closes && is_longitude(*axis)) {
     values.push_back(values[0] + std::copysign(360, values[1] - values[0]));
   }
   std::array<int, 3> strides{};
@@ -93,26 +81,15 @@ Positions along_axis(const AxisPtr& stored, Range range, int d) {
 }
 
 /// Longitudes and latitudes on the lattice's columns, x fastest.
-struct Places {
+struct Columns {
   Numbers x;
   Numbers y;
   Index columns;
 
   Index rows() const { return static_cast<Index>(x.size()) / columns; }
-  double apart(Index a, Index b) const {
-    return length(to_vector({x[a], y[a]}) - to_vector({x[b], y[b]}));
-  }
 
-  /// Repeats the first column after the last, if most rows come round to it in one more step.
+  /// Repeats the first column after the last.
   void close_seam() {
-    Index closed = 0;
-    for (Index first = 0; first < static_cast<Index>(x.size()) && columns > 8; first += columns) {
-      const Index last = first + columns - 1;
-      const double step = apart(first, first + 1);
-      const double gap = apart(last, first);
-      if (gap > 0.01 * step && gap < 1.5 * step && apart(last, first + 1) > gap) ++closed;
-    }
-    if (2 * closed <= rows()) return;
     for (Numbers* values : {&x, &y}) {
       Numbers longer;
       for (auto row = values->begin(); row != values->end(); row += columns) {
@@ -151,13 +128,13 @@ struct Places {
   }
 };
 
-void lay_curvilinear(Space& space, const Lattice& lattice, const FieldInfo& info) {
+void lay_curvilinear(Space& space, const Lattice& lattice, const Ground& ground, bool closes) {
   const Grid plane{{lattice.axis(1), lattice.axis(0)}};
   const Box box{lattice.range(1), lattice.range(0)};
-  Places places{read_broadcast(*info.geometry.longitude, plane, box),
-                read_broadcast(*info.geometry.latitude, plane, box), box[1].count};
-  places.close_seam();
-  space.map = default_projection(info);
+  Columns places{read_broadcast(*ground.longitude(), plane, box),
+                 read_broadcast(*ground.latitude(), plane, box), box[1].count};
+  if (closes) places.close_seam();
+  space.map = ground.default_map();
   const bool polar = space.map->is_polar();
   polar ? places.project(*space.map) : places.flatten();
   const std::array strides{1, static_cast<int>(places.columns), 0};
@@ -179,23 +156,20 @@ void lay_curvilinear(Space& space, const Lattice& lattice, const FieldInfo& info
   if (std::ranges::min(placed) == 0) space.placed = load(memory_field({"placed", plane}, placed));
 }
 
-void lay_ground(Space& space, const Lattice& lattice, const FieldPtr& like) {
+void lay_ground(Space& space, const Lattice& lattice, const Ground& ground) {
   std::array axes{lattice.axis(0), lattice.axis(1)};
-  const bool geographic = like && is_geographic(like->info()) &&
-                          like->grid().find(Role::x) == axes[0] &&
-                          like->grid().find(Role::y) == axes[1];
-  // Projected axes are true positions as they stand.
-  if (geographic && !is_longitude(*axes[0]) && !in_metres(axes[0]->units)) {
-    const Footprint print = footprint(like->info());
-    if (!print.longitude) return lay_curvilinear(space, lattice, like->info());
-    for (int d = 0; d < 2; ++d) {
-      Axis degrees = *(d == 0 ? print.longitude : print.latitude);
-      degrees.name = d == 0 ? "Longitude" : "Latitude";
-      degrees.units = d == 0 ? "degrees_east" : "degrees_north";
-      axes.at(d) = std::make_shared<Axis>(std::move(degrees));
-    }
+  const bool on_earth =
+      ground.is_on_earth() && ground.plane().axes == std::vector{axes[1], axes[0]};
+  const Index columns = lattice.range(0).count;
+  const bool closes = on_earth && columns > 2 && ground.period() == columns;
+  if (on_earth && ground.meridians()) {
+    axes = {ground.meridians(), ground.parallels()};
+  } else if (on_earth && !in_metres(axes[0]->units)) {
+    // Projected axes are true positions as they stand; others aren't.
+    return lay_curvilinear(space, lattice, ground, closes);
   }
-  for (int d = 0; d < 2; ++d) space.positions.at(d) = along_axis(axes.at(d), lattice.range(d), d);
+  for (int d = 0; d < 2; ++d)
+    space.positions.at(d) = along_axis(axes.at(d), lattice.range(d), d, closes && d == 0);
   space.size[0] = static_cast<int>(space.positions[0].values.size());
 }
 
@@ -224,11 +198,12 @@ Positions on_terrain(const Numbers& depths, const std::array<int, 3>& size, Inde
   return make_positions(meaning("depth", Role::z, "m"), values, {nz, nz * nx, 1}, edges);
 }
 
-Task<Space> make_space(Session& session, Lattice lattice, FieldPtr like, Expr depth, Digest key) {
+Task<Space> make_space(Session& session, Lattice lattice, GroundPtr ground, Expr depth,
+                       Digest key) {
   Space space;
   space.key = key;
   for (int d = 0; d < 3; ++d) space.size.at(d) = static_cast<int>(lattice.range(d).count);
-  lay_ground(space, lattice, like);
+  lay_ground(space, lattice, *ground);
   measure_degrees(space);
   if (depth) {
     const Numbers depths = co_await fetch_values(session, lattice.cells_for(depth), depth);
@@ -247,22 +222,27 @@ Task<Space> make_space(Session& session, Lattice lattice, FieldPtr like, Expr de
 }  // namespace
 
 Task<std::shared_ptr<const Space>> find_space(Session& session, Lattice lattice, FieldPtr like) {
-  const Geometry geometry = like ? like->info().geometry : Geometry();
-  Digest key = Digest::of("space", geometry.longitude ? geometry.longitude->id() : 0);
+  const FieldInfo info = like ? like->info() : FieldInfo{.grid = lattice.cells.grid};
+  Scope kept;
+  for (std::size_t d = 0; d < lattice.cells.grid.rank(); ++d)
+    kept[lattice.cells.grid.axes[d]->name] = lattice.cells.box[d];
+  const GroundPtr ground = Ground::of(info, kept);
+  const Vertical vertical(info);
+  Digest key = Digest::of("space", ground->key());
   for (int d = 0; d < 3; ++d) {
     key.add(coordinate_field(lattice.axis(d))->id(), lattice.range(d).begin,
             lattice.range(d).count);
   }
   lattice.cells.filter = nullptr;
-  Index numbers = geometry.longitude ? 2 * lattice.range(0).count * lattice.range(1).count : 0;
+  Index numbers = ground->meridians() ? 0 : 2 * lattice.range(0).count * lattice.range(1).count;
   Expr depth;
-  if (geometry.depth && lattice.axis(2)->role == Role::z) {
-    depth = load(geometry.depth);
+  if (vertical.follows_terrain() && lattice.axis(2)->role == Role::z) {
+    depth = load(vertical.depth());
     key.add(depth->key, lattice.cells_for(depth).key());
     numbers += 2 * cell_count(lattice.cells.box);
   }
   const std::function<Task<Space>(Session&)> job = [=](Session& own) {
-    return make_space(own, lattice, like, depth, key);
+    return make_space(own, lattice, ground, depth, key);
   };
   co_return co_await session.share<Space>(key, 2 * numbers * sizeof(float), job);
 }

@@ -11,6 +11,9 @@
 namespace sounder::cluster {
 namespace {
 
+/// By `Measure`.
+constexpr std::array kMeasureRecipes{Recipe::Kind::area, Recipe::Kind::volume, Recipe::Kind::depth};
+
 /// The catalogues that live. Fields have no way back to their data set but this.
 class Register {
  public:
@@ -130,8 +133,9 @@ std::optional<Recipe> Catalogue::guess_recipe(const Field& field) const {
       if (derived(kind, *axis)->id() == field.id()) return Recipe{kind, *axis};
     }
   }
-  if (field.name() != "area" && field.name() != "volume") return std::nullopt;
-  const Recipe::Kind kind = field.name() == "area" ? Recipe::Kind::area : Recipe::Kind::volume;
+  const std::optional<Measure> measure = measure_of(field);
+  if (!measure) return std::nullopt;
+  const Recipe::Kind kind = kMeasureRecipes.at(static_cast<std::size_t>(*measure));
   for (std::size_t n = 0; n < fields_.size(); ++n) {
     const auto has = [&](const AxisPtr& axis) { return fields_[n]->grid().position(axis->name); };
     try {
@@ -150,8 +154,12 @@ FieldPtr Catalogue::derived(Recipe::Kind kind, std::size_t number) const {
   require(number < (of_axis ? axes_.size() : fields_.size()));
   if (kind == Recipe::Kind::listed) return fields_[number];
   return remembered(mutex_, derived_, {kind, number}, [&] {
-    if (of_axis) return (kind == Recipe::Kind::index ? index_field : coordinate_field)(axes_[number]);
-    return (kind == Recipe::Kind::area ? cell_area : cell_volume)(*data_, fields_[number]->info());
+    if (of_axis)
+      return (kind == Recipe::Kind::index ? index_field : coordinate_field)(axes_[number]);
+    const auto measure = std::ranges::find(kMeasureRecipes, kind) - kMeasureRecipes.begin();
+    FieldPtr field = cell_measure(fields_[number]->info(), static_cast<Measure>(measure));
+    if (!field) throw DataError(fields_[number]->name() + " has no depths");
+    return field;
   });
 }
 

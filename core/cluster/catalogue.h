@@ -10,7 +10,7 @@ class Connection;
 
 /// How a field follows from a data set, so that another process finds it in its own copy.
 struct Recipe {
-  enum class Kind : std::uint8_t { listed, coordinate, index, area, volume };
+  enum class Kind : std::uint8_t { listed, coordinate, index, area, volume, depth };
 
   Kind kind = Kind::listed;
   /// That of a field in the catalogue; of an axis for a coordinate or an index.
@@ -72,10 +72,5 @@ class Catalogue {
 };
 
 using CataloguePtr = std::shared_ptr<const Catalogue>;
-
-/// The members of a geometry, to loop over.
-inline constexpr std::array<FieldPtr Geometry::*, 5> kGeometryParts{
-    &Geometry::longitude, &Geometry::latitude, &Geometry::depth, &Geometry::area,
-    &Geometry::volume};
 
 }  // namespace sounder::cluster

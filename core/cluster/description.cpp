@@ -12,13 +12,19 @@ void members(auto& wire, Attribute& own) { wire(own.name, own.value); }
 
 void members(auto& wire, Axis& own) {
   wire(own.name, own.size, own.role, own.long_name, own.units, own.values, own.bounds,
-       own.precision, own.points_down, own.labels, own.attributes, own.bad);
+       own.precision, own.points_down, own.labels, own.attributes, own.bad, own.widths);
+}
+
+void members(auto& wire, MapPlacement& own) {
+  wire(own.crs, own.x_axis, own.y_axis, own.gives_positions);
+  for (double& number : own.transform) wire(number);
 }
 
 // These three leave out what refers to axes and fields, or may be absent.
 
 void members(auto& wire, FieldInfo& own) {
   wire(own.name, own.precision, own.long_name, own.units, own.attributes);
+  for (int& offset : own.geometry.stagger) wire(offset);
 }
 
 void members(auto& wire, Georeference& own) {
@@ -36,7 +42,8 @@ AxisPtr checked(Axis axis) {
     return list.empty() || std::ssize(list) == size;
   };
   require(axis.size >= 0 && axis.size < Index{1} << 62 && none_or(axis.values, axis.size) &&
-          none_or(axis.labels, axis.size) && none_or(axis.bounds, axis.size + 1));
+          none_or(axis.labels, axis.size) && none_or(axis.widths, axis.size) &&
+          none_or(axis.bounds, axis.size + 1));
   for (const Index band : axis.bad) require(band >= 0 && band < axis.size);
   return std::make_shared<Axis>(std::move(axis));
 }
@@ -76,6 +83,9 @@ std::string description_of(const Catalogue& catalogue) {
     out(field->info());
     put_some(field->grid().axes);
     for (const auto part : kGeometryParts) put_one(field->info().geometry.*part);
+    const MapPlacement* map = field->info().geometry.projection.get();
+    out(map != nullptr);
+    if (map != nullptr) out(*map);
     out(catalogue.number_of(*field).value());
   }
   const Dataset& data = *catalogue.data();
@@ -103,6 +113,8 @@ DatasetPtr dataset_from(std::string_view description, const FieldMaker& make) {
     auto info = in.get<FieldInfo>();
     info.grid.axes = some_of(in, axes);
     for (const auto part : kGeometryParts) info.geometry.*part = one_of(in, fields);
+    if (in.get<bool>())
+      info.geometry.projection = std::make_shared<MapPlacement>(in.get<MapPlacement>());
     const auto number = in.get<std::size_t>();
     require(number <= fields.size());
     fields.push_back(make(std::move(info), number));

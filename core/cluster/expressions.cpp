@@ -15,7 +15,7 @@ constexpr std::optional kLast<Node::Firmness> = Node::Firmness::value;
 template <>
 constexpr std::optional kLast<Op> = static_cast<Op>(kernel::kOpCount - 1);
 template <>
-constexpr std::optional kLast<Recipe::Kind> = Recipe::Kind::volume;
+constexpr std::optional kLast<Recipe::Kind> = Recipe::Kind::depth;
 
 void members(auto& wire, Recipe& own) { wire(own.kind, own.number, own.pins); }
 
@@ -92,7 +92,8 @@ bool Sheet::can_travel(const Catalogue& catalogue) const {
         grid.axes, [&](const AxisPtr& axis) { return catalogue.number_of(*axis).has_value(); });
   };
   return known(cells.grid) && std::ranges::all_of(nodes_of(*this), [&](const Node* node) {
-           if (node->kind == Node::Kind::field) return catalogue.recipe_of(*node->field).has_value();
+           if (node->kind == Node::Kind::field)
+             return catalogue.recipe_of(*node->field).has_value();
            return node->kind != Node::Kind::view || known(node->grid);
          });
 }

@@ -9,10 +9,12 @@ namespace sounder::cluster {
 
 template <>
 inline constexpr std::optional kLast<Role> = Role::other;
+template <>
+inline constexpr std::optional kLast<SeawaterKind> = SeawaterKind::absolute;
 
 /// Without its launcher, which has done its work by then.
 void members(auto& wire, Source& own) {
-  wire(own.paths, own.roles, own.missing_values, own.bad_bands);
+  wire(own.paths, own.roles, own.missing_values, own.bad_bands, own.kinds);
 }
 
 }  // namespace sounder::cluster

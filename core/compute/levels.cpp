@@ -5,7 +5,7 @@
 
 #include "core/compute/computed_field.h"
 #include "core/data/memory_field.h"
-#include "core/geo/units.h"
+#include "core/data/units.h"
 
 namespace sounder {
 namespace {

@@ -34,6 +34,8 @@ struct Axis {
   std::vector<Attribute> attributes;
   /// The indices of bad bands, ascending. Every variable is missing there.
   std::vector<Index> bad;
+  /// Each band's full width at half maximum, in `units`, if the file gives it.
+  std::vector<double> widths;
 
   double value(Index i) const { return values.empty() ? static_cast<double>(i) : values[i]; }
   /// An index as people know it: "1981-07-01", "150 m".

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -91,13 +92,34 @@ FieldPtr pinned_field(const FieldPtr& field, std::size_t dimension, Index index)
   info.grid.axes.erase(info.grid.axes.begin() + static_cast<Index>(dimension));
   info.long_name = fmt::format("{} at {}", info.long_name.empty() ? info.name : info.long_name,
                                axis->label(index));
-  Geometry& geometry = info.geometry;
-  for (FieldPtr* part : {&geometry.longitude, &geometry.latitude, &geometry.depth, &geometry.area,
-                         &geometry.volume}) {
-    const auto position = *part ? (*part)->grid().position(axis->name) : std::nullopt;
-    if (position) *part = pinned_field(*part, *position, index);
-  }
+  info.geometry = pinned_geometry(info.geometry, axis->name, index);
   return std::make_shared<PinnedField>(std::move(info), Pin{field, dimension, index});
+}
+
+Geometry pinned_geometry(Geometry geometry, std::string_view axis, Index index) {
+  for (const auto member : kGeometryParts) {
+    FieldPtr& part = geometry.*member;
+    const auto position = part ? part->grid().position(axis) : std::nullopt;
+    if (position) part = pinned_field(part, *position, index);
+  }
+  const MapPlacement* map = geometry.projection.get();
+  if (map != nullptr && (axis == map->x_axis || axis == map->y_axis)) geometry.projection = nullptr;
+  return geometry;
+}
+
+Geometry geometry_on(const FieldInfo& info) {
+  Geometry geometry = info.geometry;
+  const auto is_lost = [&](const AxisPtr& axis) {
+    return axis->role <= Role::z && axis->size > 1 && !info.grid.position(axis->name);
+  };
+  for (const auto member : kGeometryParts) {
+    FieldPtr& part = geometry.*member;
+    if (part && std::ranges::any_of(part->grid().axes, is_lost)) part = nullptr;
+  }
+  const MapPlacement* map = geometry.projection.get();
+  if (map != nullptr && !(info.grid.position(map->x_axis) && info.grid.position(map->y_axis)))
+    geometry.projection = nullptr;
+  return geometry;
 }
 
 }  // namespace sounder

@@ -1,24 +1,9 @@
 #pragma once
 
+#include "core/data/geometry.h"
 #include "core/data/grid.h"
 
 namespace sounder {
-
-class Field;
-using FieldPtr = std::shared_ptr<const Field>;
-
-/// Where a field's cells lie and how large they are, as far as the file says beyond its axes.
-/// Each member may be null, and has no axes but those of the field that it describes.
-struct Geometry {
-  /// In degrees, where the x and y axes aren't longitude and latitude themselves.
-  FieldPtr longitude;
-  FieldPtr latitude;
-  /// In metres below sea level, on levels that follow the terrain.
-  FieldPtr depth;
-  /// The file's own cell measures, in the units that they state.
-  FieldPtr area;
-  FieldPtr volume;
-};
 
 struct FieldInfo {
   std::string name;
@@ -84,5 +69,11 @@ FieldPtr coordinate_field(const AxisPtr& axis);
 FieldPtr index_field(const AxisPtr& axis);
 /// `field` at one index of its axis number `dimension`, without that axis.
 FieldPtr pinned_field(const FieldPtr& field, std::size_t dimension, Index index);
+
+/// `geometry` at one index of the axis of that name.
+Geometry pinned_geometry(Geometry geometry, std::string_view axis, Index index);
+/// A field's geometry, without the parts that vary along an x, y or z that its grid has lost, as
+/// the result of a reduction has.
+Geometry geometry_on(const FieldInfo& info);
 
 }  // namespace sounder

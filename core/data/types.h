@@ -52,4 +52,13 @@ struct Attribute {
   std::string value;
 };
 
+/// The value of the attribute of that name, or "".
+inline std::string_view attribute_value(const std::vector<Attribute>& attributes,
+                                        std::string_view name) {
+  for (const Attribute& attribute : attributes) {
+    if (attribute.name == name) return attribute.value;
+  }
+  return {};
+}
+
 }  // namespace sounder

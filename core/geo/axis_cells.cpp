@@ -95,6 +95,13 @@ std::vector<AxisCell> longitude_cells(const Axis& axis) {
   return between_bounds(bounds);
 }
 
+bool drop_repeats(std::vector<AxisCell>& longitudes) {
+  if (longitudes.size() < 2) return false;
+  const double turn = longitudes.front().low + 360;
+  return std::erase_if(longitudes,
+                       [&](const AxisCell& cell) { return (cell.low + cell.high) / 2 > turn; }) > 0;
+}
+
 bool close_seam(std::vector<AxisCell>& longitudes) {
   if (longitudes.empty()) return false;
   AxisCell& first = longitudes.front();
@@ -115,6 +122,32 @@ Index find_cell(const std::vector<AxisCell>& cells, double value, Index hint) {
   const auto after = std::upper_bound(cells.begin(), cells.end(), AxisCell{value}, starts_lower);
   if (after == cells.begin() || !(value <= after[-1].high)) return -1;
   return after - cells.begin() - 1;
+}
+
+Index CellFinder::find(double value) const {
+  if (cells_.empty()) return -1;
+  const double share = (value - cells_.front().low) / (cells_.back().high - cells_.front().low);
+  if (!(share >= 0 && share < 1)) return -1;
+  const auto guess = static_cast<Index>(share * static_cast<double>(cells_.size()));
+  const Index found = find_cell(cells_, value, std::min(guess, std::ssize(cells_) - 1));
+  return found < 0 ? -1 : cells_[found].index;
+}
+
+double coordinate_at(const Axis& axis, double position) {
+  const Index i = std::clamp<Index>(static_cast<Index>(position), 0, axis.size - 1);
+  const double share = position - static_cast<double>(i);
+  return std::lerp(axis.value(i), axis.edge(share < 0.5 ? i : i + 1), std::abs(2 * share - 1));
+}
+
+AxisPtr unwrapped(const AxisPtr& longitudes) {
+  if (longitudes->is_monotonic()) return longitudes;
+  Axis own = *longitudes;
+  own.bounds.clear();
+  for (Index i = 1; i < own.size; ++i) {
+    if (!std::isnan(own.values[i - 1]))
+      own.values[i] = wrap_longitude(own.values[i], own.values[i - 1] - 180);
+  }
+  return std::make_shared<Axis>(std::move(own));
 }
 
 void level_edges(const double* depths, Index count, double* edges) {

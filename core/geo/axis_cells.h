@@ -18,11 +18,30 @@ std::vector<AxisCell> axis_cells(const Axis& axis);
 std::vector<AxisCell> latitude_cells(const Axis& axis);
 /// The same for longitudes, made continuous where they jump by 360°: 359, 1.5, 4 are neighbours.
 std::vector<AxisCell> longitude_cells(const Axis& axis);
+/// Removes the columns that repeat others a turn of the globe before. Says whether there were any.
+bool drop_repeats(std::vector<AxisCell>& longitudes);
 /// Lets the two outer cells meet, if they are neighbours round the globe. Says whether they are.
 bool close_seam(std::vector<AxisCell>& longitudes);
 
 /// The position in `cells` of the one that holds `value`, or -1. `hint` is tried first.
 Index find_cell(const std::vector<AxisCell>& cells, double value, Index hint = -1);
+
+/// Finds the index of an axis whose cell holds a coordinate, in one step if the axis is even.
+class CellFinder {
+ public:
+  explicit CellFinder(const Axis& axis) : cells_(axis_cells(axis)) {}
+  /// -1 for none.
+  Index find(double value) const;
+
+ private:
+  std::vector<AxisCell> cells_;
+};
+
+/// The coordinate at a position that counts cells: cell i reaches from i to i + 1, and halfway
+/// through has its own coordinate.
+double coordinate_at(const Axis& axis, double position);
+/// An axis of longitudes whose stored order has no jumps of 360°: 359, 1.5, 4 as 359, 361.5, 364.
+AxisPtr unwrapped(const AxisPtr& longitudes);
 
 /// The boundaries of a column of levels at `depths`, which rise or fall: midway between them,
 /// the outer levels as thick as their neighbours' spacing but never across the surface.

@@ -32,9 +32,6 @@ class CellLocator {
 
 using CellLocatorPtr = std::shared_ptr<const CellLocator>;
 
-/// For the x-y plane of a geographic field on a map. Reads its coordinates. Throws DataError.
-CellLocatorPtr map_locator(const FieldInfo& info, const MapProjection& map);
-
 /// For any two axes, drawn by their own coordinates.
 CellLocatorPtr plane_locator(const Axis& horizontal, const Axis& vertical);
 

@@ -2,19 +2,17 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
-#include "core/data/broadcast.h"
-
 namespace sounder {
 namespace {
 
 class Centres {
  public:
-  Centres(const Geometry& geometry, const Footprint& print) : nx_(print.nx()), ny_(print.ny()) {
+  Centres(const Field& longitude, const Field& latitude, const Grid& plane)
+      : nx_(plane.axes[1]->size), ny_(plane.axes[0]->size) {
     points_.reserve(nx_ * ny_);
-    for (const Box& block : split_box(print.plane.whole(), 1 << 20)) {
-      const auto lon = read_broadcast(*geometry.longitude, print.plane, block);
-      const auto lat = read_broadcast(*geometry.latitude, print.plane, block);
-      for (std::size_t n = 0; n < lon.size(); ++n) points_.push_back(to_vector({lon[n], lat[n]}));
+    for (const Box& block : split_box(plane.whole(), 1 << 20)) {
+      const std::vector<Vector> part = read_vectors(longitude, latitude, plane, block);
+      points_.insert(points_.end(), part.begin(), part.end());
     }
     drop_constant_patches();
   }
@@ -146,10 +144,10 @@ void join_rims(Corners& corners) {
 
 }  // namespace
 
-Corners cell_corners(const Geometry& geometry, const Footprint& print) {
-  const Centres centres(geometry, print);
-  const Index nx = print.nx();
-  const Index ny = print.ny();
+Corners cell_corners(const Field& longitude, const Field& latitude, const Grid& plane) {
+  const Centres centres(longitude, latitude, plane);
+  const Index nx = plane.axes[1]->size;
+  const Index ny = plane.axes[0]->size;
   Corners corners{nx, ny, std::vector<Vector>((nx + 1) * (ny + 1)),
                   std::vector<std::uint8_t>(nx * ny)};
   tbb::parallel_for(Index{0}, ny + 1, [&](Index j) {

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/geo/geographic.h"
 #include "core/geo/sphere.h"
 
 namespace sounder {
@@ -24,8 +23,8 @@ struct Corners {
   }
 };
 
-/// Reads the cells' centres and puts a corner amid every four. Edges of the grid that meet on
-/// the globe, at a seam, a tripolar fold or a pole, are joined. Throws DataError.
-Corners cell_corners(const Geometry& geometry, const Footprint& print);
+/// Reads the centres of `plane` (y, x) and puts a corner amid every four. Edges of the grid that
+/// meet on the globe, at a seam, a tripolar fold or a pole, are joined. Throws DataError.
+Corners cell_corners(const Field& longitude, const Field& latitude, const Grid& plane);
 
 }  // namespace sounder

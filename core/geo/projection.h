@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/data/field.h"
+#include "core/geo/degrees.h"
 #include "core/geo/map_types.h"
 
 namespace sounder {
@@ -58,15 +58,5 @@ struct MapProjection {
 
   bool operator==(const MapProjection&) const = default;
 };
-
-/// Whether the axis holds true longitudes or latitudes; those of a rotated pole don't count.
-bool is_longitude(const Axis& axis);
-bool is_latitude(const Axis& axis);
-/// Whether the field has an x-y plane whose cells have places on the Earth.
-bool is_geographic(const FieldInfo& info);
-
-/// The map that suits a geographic field, or the central longitude that suits it on a map of
-/// the given kind. May read coordinates. Throws DataError.
-MapProjection default_projection(const FieldInfo& info, std::optional<Projection> kind = {});
 
 }  // namespace sounder

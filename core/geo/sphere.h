@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <numbers>
+#include <span>
 
+#include "core/data/broadcast.h"
 #include "core/geo/map_types.h"
 
 namespace sounder {
@@ -54,6 +56,24 @@ inline LonLat to_lon_lat(Vector v) {
 /// In steradians, positive if the unit vectors run anticlockwise (Van Oosterom and Strackee).
 inline double triangle_area(Vector a, Vector b, Vector c) {
   return 2 * std::atan2(dot(a, cross(b - a, c - a)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+}
+
+/// In m², between great circles through the unit vectors.
+inline double polygon_area(std::span<const Vector> corners) {
+  double sum = 0;
+  for (std::size_t n = 2; n < corners.size(); ++n)
+    sum += triangle_area(corners[0], corners[n - 1], corners[n]);
+  return std::abs(sum) * kEarthRadius * kEarthRadius;
+}
+
+/// The places of the cells of `box` on `grid`.
+inline std::vector<Vector> read_vectors(const Field& longitude, const Field& latitude,
+                                        const Grid& grid, const Box& box) {
+  const std::vector<double> east = read_broadcast(longitude, grid, box);
+  const std::vector<double> north = read_broadcast(latitude, grid, box);
+  std::vector<Vector> vectors(east.size());
+  for (std::size_t n = 0; n < east.size(); ++n) vectors[n] = to_vector({east[n], north[n]});
+  return vectors;
 }
 
 }  // namespace sounder

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "core/data/dataset.h"
+#include "core/geo/measure.h"
 
 namespace sounder {
 
-/// The area in m² of each cell of a field of `dataset`, on those of its axes that the area varies
-/// along. It is computed when read, and has the same id for the same grid.
+/// The area in m² of each cell of a field, on those of its axes that the area varies along. It is
+/// computed when read, and has the same id for the same grid.
 /// Throws DataError if the grid doesn't tell.
-FieldPtr cell_area(const Dataset& dataset, const FieldInfo& info);
-
+FieldPtr cell_area(const FieldInfo& info);
 /// Likewise the volume in m³.
-FieldPtr cell_volume(const Dataset& dataset, const FieldInfo& info);
+FieldPtr cell_volume(const FieldInfo& info);
+/// Either of those, or `Vertical::depth`, which may be null.
+FieldPtr cell_measure(const FieldInfo& info, Measure measure);
 
 }  // namespace sounder

@@ -8,7 +8,7 @@ find_package(ZLIB REQUIRED)
 add_library(sounder_io STATIC)
 sounder_folders(sounder_io . cf combine csv envi gdal models netcdf raw time)
 target_link_libraries(sounder_io PUBLIC sounder_data
-                      PRIVATE PkgConfig::DEFLATE PkgConfig::NETCDF PkgConfig::SERIAL_HDF5
+                      PRIVATE sounder_geo PkgConfig::DEFLATE PkgConfig::NETCDF PkgConfig::SERIAL_HDF5
                               TBB::tbb ZLIB::ZLIB)
 
 # Every cell that is read goes through these loops, which -O2 leaves scalar.

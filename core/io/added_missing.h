@@ -6,12 +6,13 @@
 
 namespace sounder::io {
 
-/// Masks the user's further missing value for the variable, if there is one.
+/// Masks the user's further missing values for the variable.
 inline void mask_added_value(Decoder& decoder, const std::string& variable, const Source& source,
                              Notices& notices) {
   const auto added = source.missing_values.find(variable);
   if (added == source.missing_values.end()) return;
-  mask_or_tell(decoder, added->second, "The missing value added to " + variable, notices);
+  for (const double value : added->second)
+    mask_or_tell(decoder, value, "The missing value added to " + variable, notices);
 }
 
 }  // namespace sounder::io

@@ -45,6 +45,18 @@ void assign_roles(Dataset& dataset, const std::map<std::string, Role>& roles) {
   replace_axes(dataset, changed);
 }
 
+void assign_kinds(Dataset& dataset, const std::map<std::string, SeawaterKind>& kinds) {
+  replace_fields(dataset, [&](const FieldPtr& field) {
+    const auto kind = kinds.find(field->name());
+    if (kind == kinds.end()) return field;
+    FieldInfo info = field->info();
+    std::erase_if(info.attributes,
+                  [](const Attribute& own) { return own.name == "standard_name"; });
+    info.attributes.push_back({"standard_name", std::string(standard_name_of(kind->second))});
+    return redescribed(field, std::move(info));
+  });
+}
+
 void mask_bad_bands(Dataset& dataset) {
   replace_fields(dataset, [](FieldPtr field) {
     // A field along the bands alone describes them, as their widths do.
@@ -93,6 +105,7 @@ void check_names(const Dataset& dataset, const Source& source) {
     for (const FieldPtr& field : *fields) names.push_back(field->name());
   }
   for (const auto& [name, value] : source.missing_values) check(name, names, "variable");
+  for (const auto& [name, kind] : source.kinds) check(name, names, "variable");
 }
 
 }  // namespace sounder::io

@@ -16,4 +16,7 @@ void add_bad_bands(Dataset& dataset, const std::vector<Index>& bands);
 /// Throws UsageError if a correction names no axis or variable of `dataset`.
 void check_names(const Dataset& dataset, const Source& source);
 
+/// Gives those variables the standard names of their kinds.
+void assign_kinds(Dataset& dataset, const std::map<std::string, SeawaterKind>& kinds);
+
 }  // namespace sounder::io

@@ -32,11 +32,7 @@ void replace_axes(Dataset& dataset, const std::map<std::string, AxisPtr>& axes) 
     if (!field || done.contains(field)) return done[field];
     FieldInfo info = field->info();
     if (!swap_in(info.grid.axes)) return field;
-    Geometry& geometry = info.geometry;
-    for (FieldPtr* part : {&geometry.longitude, &geometry.latitude, &geometry.depth, &geometry.area,
-                           &geometry.volume}) {
-      *part = change(*part);
-    }
+    for (const auto part : kGeometryParts) info.geometry.*part = change(info.geometry.*part);
     return done[field] = redescribed(field, std::move(info));
   };
   replace_fields(dataset, change);

@@ -142,6 +142,7 @@ DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
   io::check_names(dataset, source);
   io::assign_roles(dataset, source.roles);
   netcdf::link_grids(dataset);
+  io::assign_kinds(dataset, source.kinds);
   io::add_bad_bands(dataset, source.bad_bands);
   // In a grid file, the grid is the data.
   if (dataset.variables.empty()) std::swap(dataset.variables, dataset.auxiliary);

@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "core/data/dataset.h"
+#include "core/data/seawater_kind.h"
 
 namespace sounder {
 
@@ -13,12 +14,14 @@ struct Source {
   std::vector<std::string> paths;
   /// By axis name.
   std::map<std::string, Role> roles;
-  /// By variable name: a further stored value that counts as missing.
-  std::map<std::string, double> missing_values;
+  /// By variable name: further stored values that count as missing.
+  std::map<std::string, std::vector<double>> missing_values;
   /// Further bad bands, from 0.
   std::vector<Index> bad_bands;
   /// If given, the files lie on a cluster, and this shell command starts the ranks that read them.
   std::string launcher;
+  /// By variable name, in place of what the files state.
+  std::map<std::string, SeawaterKind> kinds;
 
   bool operator==(const Source&) const = default;
 };

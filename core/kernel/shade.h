@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/kernel/shared.h"
+#include "core/kernel/rgba.h"
 
 namespace sounder::kernel {
-
-/// Red in the low byte and alpha in the high one. Images hold it premultiplied by alpha.
-using Rgba = U32;
 
 constexpr int kRampColors = 256;
 

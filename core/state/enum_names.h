@@ -14,6 +14,16 @@ inline Names names_of(Role) {
     names.emplace_back(role_name(static_cast<Role>(role)));
   return names;
 }
+inline Names names_of(SeawaterKind) {
+  Names names;
+  for (int kind = 0; kind <= static_cast<int>(SeawaterKind::absolute); ++kind)
+    names.emplace_back(kind_name(static_cast<SeawaterKind>(kind)));
+  return names;
+}
+
+inline Names names_of(Projection) {
+  return {"plate-carree", "north-polar", "south-polar", "equal-area"};
+}
 inline Names names_of(SliceState::Plane) { return {"xy", "xz", "yz"}; }
 inline Names names_of(SliceState::Map) {
   return {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"};

@@ -3,7 +3,8 @@
 #include <variant>
 
 #include "core/data/dataset.h"
-#include "core/kernel/shade.h"
+#include "core/geo/projection.h"
+#include "core/kernel/rgba.h"
 #include "core/lang/expr.h"
 
 namespace sounder {
@@ -17,6 +18,8 @@ struct Brush {
   std::string y;
   /// A lasso's vertices, or two opposite corners of the box round the other shapes.
   std::vector<Point> points;
+  /// If set, `x` and `y` are a longitude and a latitude, and the points lie on this map of them.
+  std::optional<MapProjection> map;
 
   /// As a polygon, for drawing.
   std::vector<Point> outline() const;

@@ -29,6 +29,8 @@ struct SpectralState {
   spectral::MatchSettings matching{.continuum = true};
   /// Names of the library's spectra that the spectra view draws.
   std::vector<std::string> plotted;
+  /// Those of the endmembers' values, in nm; none if they aren't known.
+  std::vector<double> wavelengths;
 
   bool operator==(const SpectralState&) const = default;
 };

@@ -64,6 +64,8 @@ struct SliceState {
   /// Each colour covers an equal share of the cells. A composite keeps its hues.
   bool equalized = false;
   int block = 0;
+  /// The longitude in the middle of a map. None: that of the grid.
+  std::optional<double> centre;
 
   static SliceState initial(const Dataset& data);
   std::vector<std::string> fields() const {

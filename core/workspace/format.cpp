@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/workspace/migration.h"
 #include "core/workspace/schema.h"
 
 namespace sounder {
@@ -77,6 +78,7 @@ Workspace parse_workspace(std::string_view text) {
   std::string format;
   root.member("format", [&](Entry& own) { own.text(format); });
   if (version == 0 || format != kFormat) throw DataError("it is no Sounder workspace");
+  if (version == 1) workspace::migrate_from_version_1(json);
   Workspace workspace;
   transfer(root, workspace);
   root.finish();

@@ -39,12 +39,19 @@ static void transfer(Entry& e, Range& range) {
 }
 
 static void transfer(Entry& e, Source& source) {
-  auto& [paths, roles, missing_values, bad_bands, launcher] = source;
+  auto& [paths, roles, missing_values, bad_bands, launcher, kinds] = source;
   keep(e, "paths", paths);
   keep(e, "roles", roles);
   keep(e, "missing_values", missing_values);
   keep(e, "bad_bands", bad_bands);
   keep(e, "launcher", launcher);
+  keep(e, "kinds", kinds);
+}
+
+static void transfer(Entry& e, MapProjection& map) {
+  auto& [kind, central_longitude] = map;
+  keep(e, "projection", kind);
+  keep(e, "centre", central_longitude, -kFarthestLongitude, kFarthestLongitude);
 }
 
 static void transfer(Entry& e, Step& step) {
@@ -52,11 +59,12 @@ static void transfer(Entry& e, Step& step) {
   keep(e, "combine", combine, Names{"replace", "add", "subtract", "intersect"});
   if (e.reading() && e.has("where")) test = std::string();
   if (auto* condition = std::get_if<std::string>(&test)) return keep(e, "where", *condition);
-  auto& [shape, x, y, points] = std::get<Brush>(test);
+  auto& [shape, x, y, points, map] = std::get<Brush>(test);
   keep(e, "shape", shape, Names{"box", "ellipse", "lasso"});
   keep(e, "x", x);
   keep(e, "y", y);
   keep(e, "points", points);
+  keep(e, "map", map);
   e.expect(shape == Brush::Shape::lasso ? !points.empty() : points.size() == 2,
            "a lasso with points, or a box or an ellipse with two");
 }
@@ -175,10 +183,11 @@ static void transfer(Entry& e, spectral::MatchSettings& settings) {
 /// The library is kept as its path, beside the source's.
 static void transfer(Entry& e, SpectralState& state) {
   auto& [variable, extraction, endmembers, constraint, has_mei, principal_components,
-         mnf_components, absorption, library, matching, plotted] = state;
+         mnf_components, absorption, library, matching, plotted, wavelengths] = state;
   keep(e, "variable", variable);
   keep(e, "extraction", extraction);
   keep(e, "endmembers", endmembers);
+  keep(e, "wavelengths", wavelengths);
   keep(e, "constraint", constraint);
   keep(e, "mei", has_mei);
   keep(e, "principal_components", principal_components);

@@ -15,6 +15,8 @@ namespace sounder::workspace {
 
 /// Far beyond any axis, and small enough that sums of two don't overflow.
 constexpr Index kLargestIndex = Index{1} << 60;
+/// In degrees. Files count longitudes a turn or two from Greenwich.
+constexpr double kFarthestLongitude = 1e6;
 
 inline void transfer(Entry& entry, bool& value) { entry.flag(value); }
 inline void transfer(Entry& entry, double& value) { entry.number(value); }

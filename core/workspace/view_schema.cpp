@@ -24,14 +24,15 @@ static void transfer(Entry& e, ColorScale& scale) {
 }
 
 static void transfer(Entry& e, SliceState& state) {
-  auto& [variable, plane, scale, composite, channels, map, coastlines, graticule, equalized,
-         block] = state;
+  auto& [variable, plane, scale, composite, channels, map, coastlines, graticule, equalized, block,
+         centre] = state;
   keep(e, "variable", variable);
   keep(e, "plane", plane);
   keep(e, "scale", scale);
   keep(e, "composite", composite);
   keep(e, "channels", channels);
   keep(e, "projection", map);
+  keep(e, "centre", centre, -kFarthestLongitude, kFarthestLongitude);
   keep(e, "coastlines", coastlines);
   keep(e, "graticule", graticule);
   keep(e, "equalized", equalized);

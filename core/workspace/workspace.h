@@ -5,7 +5,7 @@
 namespace sounder {
 
 /// The newest format, which is the one written. docs/workspaces.md describes it.
-constexpr int kWorkspaceVersion = 1;
+constexpr int kWorkspaceVersion = 2;
 
 /// How the window's docks lie, in the window's own words. Empty: as it sees fit.
 struct DockLayout {

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/geo/cell_locator.h"
+#include "core/geo/ground.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/open.h"
 #include "tests/gdal/tiff_file.h"
@@ -49,7 +50,7 @@ TEST_F(Geotiff, MasksAndThenUnpacksEachBand) {
   EXPECT_THAT(all(data->cube), are({1, NAN, 3, 4, 105, 110, NAN, 120}));
   EXPECT_THAT(read_values(*data->find("b2"), {{0, 2}, {1, 1}}), ElementsAre(110, 120));
   EXPECT_TRUE(data->find_axis("y")->points_down);
-  EXPECT_THAT(all(open_dataset({{path}, {}, {{"data", 4}}})->find("b1")), are({1, NAN, 3, NAN}));
+  EXPECT_THAT(all(open_dataset({{path}, {}, {{"data", {4}}}})->find("b1")), are({1, NAN, 3, NAN}));
 }
 
 TEST_F(Geotiff, TransparentPixelsAreMissing) {
@@ -87,8 +88,8 @@ TEST_F(Geotiff, MapShowsEachProjectedPixelAtItsPlace) {
     const Values lat = all(info.geometry.latitude);
     for (const Projection kind :
          {Projection::plate_carree, Projection::north_polar, Projection::equal_area}) {
-      const MapProjection map = default_projection(info, kind);
-      const auto locator = map_locator(info, map);
+      const MapProjection map = Ground::of(info)->default_map(kind);
+      const auto locator = Ground::of(info)->locator(map);
       const MapWindow window = locator->extent();
       for (int n = 0; n < 1200; ++n) {
         const MapPoint centre = *map.forward(lon[n], lat[n]);

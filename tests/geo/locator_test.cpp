@@ -2,6 +2,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/geo/cell_locator.h"
+#include "core/geo/ground.h"
 #include "core/geo/sphere.h"
 #include "tests/geo/grids.h"
 
@@ -19,7 +20,7 @@ void expect_true_picture(const FieldInfo& info, Index nx, const Placement& place
                          const MapProjection& map, const MapWindow& window, double covered,
                          double reach) {
   constexpr int kSide = 301;
-  const auto pixels = map_locator(info, map)->rasterise(window, kSide, kSide);
+  const auto pixels = Ground::of(info)->locator(map)->rasterise(window, kSide, kSide);
   for (int n = 0; n < kSide * kSide; ++n) {
     const auto at = map.inverse(window.column_x(n % kSide, kSide), window.row_y(n / kSide, kSide));
     if (pixels[n] < 0) {
@@ -36,7 +37,7 @@ void expect_true_picture(const FieldInfo& info, Index nx, const Placement& place
 
 TEST(MapLocator, KeepsTheFilesOwnLongitudes) {
   const FieldInfo info = lon_lat_grid(steps(20.5, 1, 360), steps(-89.5, 1, 180));
-  const auto locator = map_locator(info, default_projection(info));
+  const auto locator = Ground::of(info)->locator(Ground::of(info)->default_map());
   EXPECT_EQ(locator->extent(), (MapWindow{20, 380, -90, 90}));
   const auto pixels = locator->rasterise(locator->extent(), 360, 180);
   for (int n = 0; n < 360 * 180; ++n) ASSERT_EQ(pixels[n], (179 - n / 360) * 360 + n % 360);
@@ -54,16 +55,16 @@ TEST(MapLocator, DrawsDescendingAxesNorthUpInEveryProjection) {
 
 TEST(MapLocator, JoinsARegionAcrossTheFilesSeam) {
   const FieldInfo wrapped = lon_lat_grid({359, 1.5, 4}, {0, 1});
-  const auto locator = map_locator(wrapped, {});
+  const auto locator = Ground::of(wrapped)->locator({});
   EXPECT_THAT(locator->rasterise({-5, 7.5, 0, 0}, 5, 1), ElementsAre(-1, 0, 1, 2, -1));
   const FieldInfo sorted = lon_lat_grid({0.5, 345.5, 350.5, 355.5}, {0, 1});
-  EXPECT_THAT(map_locator(sorted, {})->rasterise({-22, 8, 0, 0}, 6, 1),
+  EXPECT_THAT(Ground::of(sorted)->locator({})->rasterise({-22, 8, 0, 0}, 6, 1),
               ElementsAre(-1, 1, 2, 3, 0, -1));
 }
 
 TEST(MapLocator, UnevenGlobalAxisLeavesNoGapAtItsSeam) {
   const FieldInfo info = lon_lat_grid({0, 40, 100, 170, 240, 300}, {0, 1});
-  EXPECT_THAT(map_locator(info, {})->rasterise({-180, 180, 0, 0}, 720, 1),
+  EXPECT_THAT(Ground::of(info)->locator({})->rasterise({-180, 180, 0, 0}, 720, 1),
               testing::Each(testing::Ge(0)));
 }
 
@@ -82,7 +83,7 @@ TEST(MapLocator, TripolarGridHasNoGapsOrStreaks) {
 
 TEST(MapLocator, CellOverThePoleSpansAllLongitudes) {
   const FieldInfo info = curvilinear_grid(21, 21, polar_cap(10, 10, 1));
-  const auto locator = map_locator(info, {});
+  const auto locator = Ground::of(info)->locator({});
   EXPECT_THAT(locator->rasterise({-180, 180, 89.6, 90}, 90, 4), testing::Each(10 * 21 + 10));
   EXPECT_EQ(locator->extent().x0, -180);
   EXPECT_EQ(locator->extent().y1, 90);
@@ -100,13 +101,10 @@ TEST(MapLocator, RegularGridGivenInTwoDimensionsClosesAtThePoles) {
 
 TEST(MapLocator, CellsWithoutCoordinatesLeaveOnlyTheirOwnHole) {
   for (const LonLat fill : {LonLat{NAN, NAN}, LonLat{0, 0}}) {
-    const auto locator = map_locator(
-        curvilinear_grid(
-            10, 10,
-            [=](double i, double j) {
-              return i >= 3 && i <= 4 && j >= 3 && j <= 5 ? fill : LonLat{50 + i, 10 + j};
-            }),
-        {});
+    const auto locator =
+        Ground::of(curvilinear_grid(10, 10, [=](double i, double j) {
+          return i >= 3 && i <= 4 && j >= 3 && j <= 5 ? fill : LonLat{50 + i, 10 + j};
+        }))->locator({});
     const auto pixels = locator->rasterise({49.5, 59.5, 19.5, 9.5}, 40, 40);
     for (int n = 0; n < 1600; ++n) {
       const int i = n % 40 / 4;
@@ -118,25 +116,24 @@ TEST(MapLocator, CellsWithoutCoordinatesLeaveOnlyTheirOwnHole) {
 }
 
 TEST(MapLocator, DistantPatchesAreNotBridged) {
-  const auto locator = map_locator(curvilinear_grid(10, 5,
-                                                    [](double i, double j) {
-                                                      return LonLat{i < 5 ? i : 100 + i, j};
-                                                    }),
-                                   {});
+  const auto locator = Ground::of(curvilinear_grid(10, 5, [](double i, double j) {
+                         return LonLat{i < 5 ? i : 100 + i, j};
+                       }))->locator({});
   EXPECT_EQ(locator->find(30, 2), -1);
   EXPECT_EQ(locator->find(107, 2), 27);
 }
 
 TEST(MapLocator, InnerColumnsWinOverTheirHaloCopies) {
   const auto place = [](double i, double j) { return LonLat{5 * (i - 1), 5 * j}; };
-  const auto pixels =
-      map_locator(curvilinear_grid(74, 5, place), {})->rasterise({-12.5, 7.5, 10, 10}, 4, 1);
+  const auto pixels = Ground::of(curvilinear_grid(74, 5, place))
+                          ->locator({})
+                          ->rasterise({-12.5, 7.5, 10, 10}, 4, 1);
   EXPECT_THAT(pixels, ElementsAre(2 * 74 + 71, 2 * 74 + 72, 2 * 74 + 1, 2 * 74 + 2));
 }
 
 TEST(MapLocator, ResolvesCellsOfOneMetre) {
   const auto place = [](double i, double j) { return LonLat{-120 + 1e-5 * i, 37 - 1e-5 * j}; };
-  const auto locator = map_locator(curvilinear_grid(20, 20, place), {});
+  const auto locator = Ground::of(curvilinear_grid(20, 20, place))->locator({});
   const auto pixels = locator->rasterise(locator->extent(), 60, 60);
   for (int n = 0; n < 3600; ++n) ASSERT_EQ(pixels[n], n / 180 * 20 + n % 60 / 3);
 }
@@ -148,7 +145,7 @@ RC_GTEST_PROP(MapLocator, FindsEachCellAtItsCentre, ()) {
       polar_cap(*rc::gen::inRange(-20, 20) / 2.0, *rc::gen::inRange(-20, 20) / 2.0, 0.7);
   const MapProjection map{*rc::gen::element(kKinds[0], kKinds[1], kKinds[3]), 12.3};
   const auto locator =
-      map_locator(curvilinear_grid(nx, ny, place, *rc::gen::arbitrary<bool>()), map);
+      Ground::of(curvilinear_grid(nx, ny, place, *rc::gen::arbitrary<bool>()))->locator(map);
   for (Index n = 0; n < nx * ny; ++n) {
     const Index j = n / nx;
     const LonLat near_centre = place(n % nx + 0.1, j - 0.2);

@@ -5,6 +5,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/geo/graticule.h"
+#include "core/geo/ground.h"
 #include "core/geo/sphere.h"
 #include "core/lang/parser.h"
 #include "tests/geo/grids.h"
@@ -91,15 +92,16 @@ TEST(Projection, KnowsLongitudesByUnitsOrName) {
 }
 
 TEST(Projection, DefaultSuitsTheGrid) {
-  EXPECT_EQ(default_projection(lon_lat_grid(steps(20.5, 1, 360), steps(-89.5, 1, 180))),
+  EXPECT_EQ(Ground::of(lon_lat_grid(steps(20.5, 1, 360), steps(-89.5, 1, 180)))->default_map(),
             (MapProjection{Projection::plate_carree, 200}));
-  EXPECT_EQ(default_projection(lon_lat_grid(steps(0, 2, 180), steps(-78, 1, 30))),
+  EXPECT_EQ(Ground::of(lon_lat_grid(steps(0, 2, 180), steps(-78, 1, 30)))->default_map(),
             (MapProjection{Projection::south_polar, 0}));
-  EXPECT_EQ(default_projection(curvilinear_grid(40, 40, polar_cap(20, 20, 0.5))).kind,
+  EXPECT_EQ(Ground::of(curvilinear_grid(40, 40, polar_cap(20, 20, 0.5)))->default_map().kind,
             Projection::north_polar);
-  EXPECT_EQ(default_projection(curvilinear_grid(90, 60, tripolar(90, 60))), MapProjection{});
+  EXPECT_EQ(Ground::of(curvilinear_grid(90, 60, tripolar(90, 60)))->default_map(), MapProjection{});
   const auto date_line = [](double i, double j) { return LonLat{170 + i, j}; };
-  EXPECT_NEAR(default_projection(curvilinear_grid(31, 10, date_line)).central_longitude, 185, 1);
+  EXPECT_NEAR(Ground::of(curvilinear_grid(31, 10, date_line))->default_map().central_longitude, 185,
+              1);
 }
 
 std::vector<std::string> labels(const MapProjection& map, const MapWindow& window, bool meridians) {

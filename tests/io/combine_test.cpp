@@ -145,7 +145,7 @@ TEST_F(Combine, KeepsBothOfTwoRunsForTheSameTimes) {
   const auto d = open_all({steps("control.nc", "0", "1, 2"), steps("warm.nc", "0", "3, 4")});
   EXPECT_THAT(values(d, "v"), are({1, 2}));
   EXPECT_THAT(values(d, "warm/v"), are({3, 4}));
-  EXPECT_THAT(values(open_dataset({d->paths, {}, {{"warm/v", 3}}}), "warm/v"), are({gap, 4}));
+  EXPECT_THAT(values(open_dataset({d->paths, {}, {{"warm/v", {3}}}}), "warm/v"), are({gap, 4}));
 }
 
 TEST_F(Combine, ReadsAHeaderAndItsDataOnce) {

@@ -66,7 +66,7 @@ TEST_F(NetcdfGeometry, PlacesUnstructuredCellsGivenInRadians) {
   EXPECT_THAT(values(geometry(d, "v").latitude), are({30, 0}, 1e-6));
   EXPECT_EQ(d->variables.size(), 3);
   const double sphere = 4 * std::numbers::pi * kEarthRadius * kEarthRadius;
-  EXPECT_THAT(values(cell_area(*d, d->find("v")->info())),
+  EXPECT_THAT(values(cell_area(d->find("v")->info())),
               are({sphere / 8, sphere / 16}, 1e-6 * sphere));
   EXPECT_NEAR(values(d, "yv")[2], std::numbers::pi / 2, 1e-9);
 

@@ -87,18 +87,18 @@ TEST_F(Open, AFileCutOrReplacedAfterOpeningIsAnError) {
 
 TEST_F(Open, AppliesTheUsersCorrections) {
   const std::string path = small();
-  const auto d = open_dataset({{path}, {{"a", Role::x}, {"time", Role::z}}, {{"v", 3}}});
+  const auto d = open_dataset({{path}, {{"a", Role::x}, {"time", Role::z}}, {{"v", {3}}}});
   EXPECT_EQ(axes_of(d, "v"), "time:z a:x x:other");
   EXPECT_EQ(d->find("v")->grid().axes[1], d->find_axis("a"));
   EXPECT_THAT(values(d, "v"), are({1, 2, gap, 4}));
-  EXPECT_THAT(values(open_dataset({{envi(1, 1, 2, "\1\2")}, {}, {{"data", 1}}}), "b1"),
+  EXPECT_THAT(values(open_dataset({{envi(1, 1, 2, "\1\2")}, {}, {{"data", {1}}}}), "b1"),
               are({gap, 2}));
   EXPECT_THAT(
       [&] {
         open_dataset({{path}, {{"tim", Role::z}}});
       },
       ThrowsMessage<UsageError>(HasSubstr("Did you mean time")));
-  EXPECT_THROW(open_dataset({{path}, {}, {{"w", 0}}}), UsageError);
+  EXPECT_THROW(open_dataset({{path}, {}, {{"w", {0}}}}), UsageError);
   EXPECT_THROW(open_dataset({{dir / "a.hdr"}, {}, {}, {1}}), UsageError);
 }
 

@@ -100,7 +100,7 @@ Workspace everything() {
   Document& document = all.document;
   document.source = {{"data/a.nc", "data/caf\xe9.nc"},
                      {{"band", Role::band}},
-                     {{"SALT", -999}},
+                     {{"SALT", {-999}}},
                      {2},
                      "mpirun -n 2 sounder"};
   document.cuts = {{"depth", {0, 3}}};

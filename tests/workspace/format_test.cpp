@@ -90,8 +90,8 @@ TEST(WorkspaceFormat, MembersThatAFileLacksKeepTheirDefaults) {
 }
 
 TEST(WorkspaceFormat, ANewerVersionIsRefusedWhateverElseItHolds) {
-  EXPECT_THAT([] { parse_workspace(R"({"version": 2, "format": 5, "views": "elsewhere"})"); },
-              ThrowsMessage<DataError>(HasSubstr("newer Sounder, in format version 2")));
+  EXPECT_THAT([] { parse_workspace(R"({"version": 3, "format": 5, "views": "elsewhere"})"); },
+              ThrowsMessage<DataError>(HasSubstr("newer Sounder, in format version 3")));
 }
 
 TEST(WorkspaceFormat, AFaultIsNamedByItsPlace) {

@@ -1,7 +1,7 @@
 #include "views/figure/axis_labels.h"
 
+#include "core/data/units.h"
 #include "core/geo/graticule.h"
-#include "core/geo/units.h"
 #include "core/lang/lexer.h"
 #include "views/figure/ticks.h"
 

@@ -7,7 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/data/broadcast.h"
-#include "core/geo/geographic.h"
+#include "core/geo/ground.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
 #include "views/figure/axis_labels.h"
@@ -76,15 +76,15 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, Map cho
   Session& session = scene.session();
   const Geometry& geometry = info.geometry;
   plane.key.add(choice, geometry.longitude ? geometry.longitude->id() : 0);
-  const auto [map, print] =
-      *session.memo<std::pair<MapProjection, Footprint>>(Digest::of("map", plane.key), 0, [&] {
-        std::optional<Projection> kind;
-        if (choice != Map::automatic) {
-          kind = static_cast<Projection>(static_cast<int>(choice) -
-                                         static_cast<int>(Map::plate_carree));
-        }
-        return std::pair(default_projection(info, kind), footprint(info));
-      });
+  const GroundPtr ground = Ground::of(info);
+  const MapProjection map = *session.memo<MapProjection>(Digest::of("map", plane.key), 0, [&] {
+    std::optional<Projection> kind;
+    if (choice != Map::automatic) {
+      kind =
+          static_cast<Projection>(static_cast<int>(choice) - static_cast<int>(Map::plate_carree));
+    }
+    return ground->default_map(kind);
+  });
   plane.map = map;
   const bool flat = map.kind == Projection::plate_carree;
   if (flat && is_longitude(*plane.across) && is_latitude(*plane.up) &&
@@ -92,15 +92,15 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, Map cho
     lay_on_axes(session, plane);
     return;
   }
-  plane.locator = cached_locator(session, plane, [&, map = map] { return map_locator(info, map); });
+  plane.locator = cached_locator(session, plane, [&] { return ground->locator(map); });
   plane.extent = window_of(plane.locator->extent());
   plane.x = flat ? Scale{"Longitude", Scale::Ticks::longitudes} : Scale{"", Scale::Ticks::none};
   plane.y = flat ? Scale{"Latitude", Scale::Ticks::latitudes} : Scale{"", Scale::Ticks::none};
   const auto text = [&](const char* kind, const FieldPtr& field, const AxisPtr& axis) {
     return field ? position_text(scene.data(), info, kind, field) : quote_name(axis->name);
   };
-  const std::string longitude = text("longitude", geometry.longitude, print.longitude);
-  const std::string latitude = text("latitude", geometry.latitude, print.latitude);
+  const std::string longitude = text("longitude", geometry.longitude, plane.across);
+  const std::string latitude = text("latitude", geometry.latitude, plane.up);
   if (longitude.empty() || latitude.empty()) return;
   std::tie(plane.x.expression, plane.y.expression) = map.expressions(longitude, latitude);
 }

@@ -2,10 +2,10 @@
 
 #include "core/compute/arrays/steps.h"
 #include "core/data/broadcast.h"
+#include "core/data/units.h"
 #include "core/geo/axis_cells.h"
-#include "core/geo/projection.h"
+#include "core/geo/ground.h"
 #include "core/geo/sphere.h"
-#include "core/geo/units.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/node.h"
 

@@ -80,7 +80,7 @@ Dataset open(const std::string& path, const Source& source) {
     dataset.notices.emplace_back(
         "The table has no header; its spectra are named by their columns.");
   if (const auto added = source.missing_values.find("data"); added != source.missing_values.end()) {
-    std::replace(values.begin(), values.end(), added->second, double{NAN});
+    for (const double value : added->second) std::ranges::replace(values, value, double{NAN});
   }
   spectra.size = static_cast<Index>(spectra.labels.size());
   dataset.axes = {std::make_shared<const Axis>(std::move(spectra)),

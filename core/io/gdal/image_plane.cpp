@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/geo/map_placement.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/metadata.h"
 #include "core/io/pixel_axis.h"
@@ -17,47 +17,6 @@ namespace sounder::gdal {
 namespace {
 
 constexpr std::string_view kTurned = "The image lies turned on its map; x and y count pixels.";
-
-// Attributes, unlike a field's class, outlast the joining of files.
-constexpr const char* kWktAttribute = "computed_from_crs";
-constexpr const char* kTransformAttribute = "computed_from_transform";
-
-/// The longitude or the latitude of each pixel's centre.
-class PlaceField final : public Field {
- public:
-  PlaceField(FieldInfo info, Digest identity, std::string path, std::shared_ptr<const Crs> crs,
-             const Transform& transform, bool latitude)
-      : Field(std::move(info), identity.add(latitude).word()),
-        path_(std::move(path)),
-        crs_(std::move(crs)),
-        transform_(transform),
-        latitude_(latitude) {}
-
-  void read(const Box& box, void* out) const override {
-    const std::span<double> wanted(static_cast<double*>(out), cell_count(box));
-    std::vector<double> other(wanted.size());
-    const std::span<double> x = latitude_ ? other : wanted;
-    const std::span<double> y = latitude_ ? wanted : other;
-    const Transform& t = transform_;
-    for (Index j = box[0].begin, n = 0; j < box[0].end(); ++j) {
-      for (Index i = box[1].begin; i < box[1].end(); ++i, ++n) {
-        x[n] = t[0] + t[1] * (i + 0.5) + t[2] * (j + 0.5);
-        y[n] = t[3] + t[4] * (i + 0.5) + t[5] * (j + 0.5);
-      }
-    }
-    try {
-      crs_->to_lon_lat(x, y);
-    } catch (const DataError& error) {
-      io::refuse(path_, error.what());
-    }
-  }
-
- private:
-  std::string path_;
-  std::shared_ptr<const Crs> crs_;
-  Transform transform_;
-  bool latitude_;
-};
 
 bool is_lon_lat(const CrsInfo& crs) {
   return crs.is_geographic && crs.unit == 1 && crs.proj.find("+pm=") == std::string::npos;
@@ -103,35 +62,15 @@ ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Da
       (is_lon_lat(crs->info()) && !plane.x->values.empty())) {
     return plane;
   }
-  Digest identity = Digest::of("place", suffix, info.wkt, info.width, info.height);
-  for (const double number : t) identity.add(number);
-  const auto add = [&](const std::string& name, const char* units, bool latitude) {
-    FieldInfo place{name + suffix, {{plane.y, plane.x}},     Precision::f64, name,
-                    units,         {{"standard_name", name}}};
-    if (crs->info().is_projected) {
-      place.attributes.push_back({kWktAttribute, info.wkt});
-      place.attributes.push_back({kTransformAttribute, fmt::format("{}, {}, {}, {}, {}, {}", t[0],
-                                                                   t[1], t[2], t[3], t[4], t[5])});
-    }
-    return dataset.auxiliary.emplace_back(
-        std::make_shared<PlaceField>(std::move(place), identity, path, crs, t, latitude));
-  };
-  plane.geometry.longitude = add("longitude", "degrees_east", false);
-  plane.geometry.latitude = add("latitude", "degrees_north", true);
+  MapPlacement placement{info.wkt, plane.x->name, plane.y->name};
+  if (plane.x->values.empty()) {
+    placement.transform = {t[0] + (t[1] + t[2]) / 2, t[1], t[2],
+                           t[3] + (t[4] + t[5]) / 2, t[4], t[5]};
+  }
+  place_on_map(plane.geometry, {{plane.y, plane.x}}, std::move(placement), suffix);
+  dataset.auxiliary.insert(dataset.auxiliary.end(),
+                           {plane.geometry.longitude, plane.geometry.latitude});
   return plane;
-}
-
-std::optional<PlaneProjection> projection_of(const Field& longitude) {
-  const std::vector<Attribute>& attributes = longitude.info().attributes;
-  const auto numbers = io::words(io::attribute(attributes, kTransformAttribute));
-  PlaneProjection projection;
-  if (numbers.size() != projection.transform.size() || find_plugin() == nullptr)
-    return std::nullopt;
-  for (std::size_t n = 0; n < numbers.size(); ++n)
-    projection.transform[n] = parse_number(numbers[n]).value_or(NAN);
-  projection.crs = find_plugin()->crs(std::string(io::attribute(attributes, kWktAttribute)));
-  if (!projection.crs || !is_usable(projection.transform)) return std::nullopt;
-  return projection;
 }
 
 }  // namespace sounder::gdal

@@ -16,13 +16,4 @@ struct ImagePlane {
 /// first plane that has a place gives the data set its georeference.
 ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Dataset& dataset);
 
-/// The projection behind a raster's longitudes and latitudes.
-struct PlaneProjection {
-  std::shared_ptr<const Crs> crs;
-  Transform transform;
-};
-
-/// For the longitudes of an `ImagePlane` on a projected map; nothing for any other field.
-std::optional<PlaneProjection> projection_of(const Field& longitude);
-
 }  // namespace sounder::gdal

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/geo/crs.h"
 #include "core/io/raw/decoder.h"
 
 // What the program asks of GDAL. The module in plugins/gdal answers, and nothing else links GDAL:
@@ -61,34 +62,6 @@ class Raster {
   virtual void write(const Window& window, const void* values) = 0;
   /// Ends a file that was created, and reports what only flushing finds out.
   virtual void close() = 0;
-};
-
-struct CrsInfo {
-  std::string name;
-  std::string wkt;
-  /// The dialect of ENVI's headers.
-  std::string esri_wkt;
-  /// "+proj=utm +zone=12 …"
-  std::string proj;
-  bool is_geographic = false;
-  bool is_projected = false;
-  /// The unit of the coordinates: in degrees if geographic, else in metres.
-  double unit = 1;
-  std::string unit_name;
-  double semi_major_axis = 0;
-  /// 0 for a sphere.
-  double inverse_flattening = 0;
-};
-
-/// A coordinate reference system. Any thread.
-class Crs {
- public:
-  virtual ~Crs() = default;
-  virtual const CrsInfo& info() const = 0;
-  /// Replaces map coordinates by degrees, or by NaN where they lie off the Earth.
-  virtual void to_lon_lat(std::span<double> x, std::span<double> y) const = 0;
-  /// The reverse; NaN for places that the map doesn't have.
-  virtual void from_lon_lat(std::span<double> x, std::span<double> y) const = 0;
 };
 
 /// Any thread.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/data/units.h"
+#include "core/io/cell_bounds.h"
 #include "core/io/edit.h"
 #include "core/io/fields.h"
 #include "core/io/netcdf/depth.h"
@@ -32,6 +34,30 @@ FieldPtr cell_measure(const FieldIndex& fields, const FieldInfo& info, std::stri
   return nullptr;
 }
 
+/// The thickness that the file itself gives: CMIP's thkcello, or POP's dz.
+FieldPtr stated_thickness(const Dataset& dataset, const FieldInfo& of) {
+  const AxisPtr z = of.grid.find(Role::z);
+  for (const auto* fields : {&dataset.variables, &dataset.auxiliary}) {
+    for (const FieldPtr& field : *fields) {
+      const FieldInfo& info = field->info();
+      if (((info.name == "dz" && info.grid.rank() == 1) ||
+           io::attribute(info.attributes, "standard_name") == "cell_thickness") &&
+          z && info.grid.position(z->name) && in_metres(info.units) &&
+          io::lies_within(info.grid, of.grid)) {
+        return field;
+      }
+    }
+  }
+  return nullptr;
+}
+
+FieldPtr listed_corners(const Dataset& dataset, const FieldPtr& centres) {
+  const FieldPtr bounds = centres ? io::cell_bounds(dataset, centres->info()) : nullptr;
+  const bool fits = bounds && bounds->grid().rank() == centres->grid().rank() + 1 &&
+                    bounds->grid().axes.back()->size >= 3;
+  return fits ? bounds : nullptr;
+}
+
 }  // namespace
 
 void link_grids(Dataset& dataset) {
@@ -47,6 +73,9 @@ void link_grids(Dataset& dataset) {
     positions.locate(info);
     info.geometry.area = cell_measure(fields, info, "area", notices);
     info.geometry.volume = cell_measure(fields, info, "volume", notices);
+    info.geometry.thickness = stated_thickness(dataset, info);
+    info.geometry.corner_longitudes = listed_corners(dataset, info.geometry.longitude);
+    info.geometry.corner_latitudes = listed_corners(dataset, info.geometry.latitude);
     if (!is_data) return io::redescribed(field, std::move(info));
 
     const auto [depth, fresh] = depths.try_emplace(info.grid.axes);

@@ -7,8 +7,8 @@
 #include "core/base/error.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/data/units.h"
 #include "core/geo/sphere.h"
-#include "core/geo/units.h"
 #include "core/io/encoding.h"
 #include "core/io/writers/formats.h"
 #include "core/io/writers/grid_mapping.h"
@@ -142,7 +142,7 @@ std::string map_entries(const std::string& path, const Output& output, const Ras
   RasterLayout::Placement placed = layout.placement();
   notices = std::move(placed.notices);
   if (!placed.transform) return "";
-  const gdal::CrsInfo crs = placed.crs.value_or(gdal::CrsInfo{});
+  const CrsInfo crs = placed.crs.value_or(CrsInfo{});
   const bool wgs84 = !placed.crs || proj_parameter(crs.proj, "datum") == "WGS84";
   std::string name = placed.crs ? plain(crs.name, true) : "Arbitrary";
   std::string rest;

@@ -166,7 +166,7 @@ std::string crs_definition(const Georeference& georeference, double axis_unit) {
   return from_map_info(georeference.map_info);
 }
 
-std::vector<Attribute> cf_grid_mapping(const gdal::CrsInfo& crs) {
+std::vector<Attribute> cf_grid_mapping(const CrsInfo& crs) {
   if (proj_parameter(crs.proj, "pm")) return {};
   std::vector<Attribute> mapping{{"grid_mapping_name", "latitude_longitude"}};
   if (!crs.is_geographic) mapping = cf_projection(crs.proj, crs.unit);

@@ -15,7 +15,7 @@ const Georeference* inherited_georeference(const Output& output);
 std::string crs_definition(const Georeference& georeference, double axis_unit);
 
 /// The attributes of a CF grid mapping; none for a projection that CF doesn't have.
-std::vector<Attribute> cf_grid_mapping(const gdal::CrsInfo& crs);
+std::vector<Attribute> cf_grid_mapping(const CrsInfo& crs);
 
 /// The value of "+key=value" in a PROJ string: "" for a bare "+key", nothing if it is absent.
 std::optional<std::string_view> proj_parameter(std::string_view proj, std::string_view key);

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "core/base/text.h"
+#include "core/data/units.h"
 #include "core/geo/projection.h"
-#include "core/geo/units.h"
 #include "core/io/cell_bounds.h"
 #include "core/io/encoding.h"
 #include "core/io/fields.h"

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/data/units.h"
 #include "core/geo/projection.h"
-#include "core/geo/units.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/writers/grid_mapping.h"
 

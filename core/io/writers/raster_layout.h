@@ -44,7 +44,7 @@ class RasterLayout {
   /// Where the image lies on the Earth, and what had to be left out of that.
   struct Placement {
     std::optional<gdal::Transform> transform;
-    std::optional<gdal::CrsInfo> crs;
+    std::optional<CrsInfo> crs;
     /// The axes are true longitude and latitude.
     bool geographic = false;
     std::vector<std::string> notices;

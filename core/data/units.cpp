@@ -1,4 +1,4 @@
-#include "core/geo/units.h"
+#include "core/data/units.h"
 
 #include <array>
 #include <cmath>

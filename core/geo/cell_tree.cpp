@@ -1,4 +1,4 @@
-#include "core/geo/mesh.h"
+#include "core/geo/cell_tree.h"
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -40,7 +40,7 @@ std::array<Vector, 4> inward_normals(const std::array<Vector, 4>& cell) {
 
 }  // namespace
 
-void Mesh::Bounds::add(const Vector& point, double margin) {
+void CellTree::Bounds::add(const Vector& point, double margin) {
   const std::array<double, 3> at{point.x, point.y, point.z};
   for (std::size_t d = 0; d < 3; ++d) {
     low[d] = std::min(low[d], static_cast<float>(at[d] - margin));
@@ -48,24 +48,24 @@ void Mesh::Bounds::add(const Vector& point, double margin) {
   }
 }
 
-void Mesh::Bounds::add(const Bounds& other) {
+void CellTree::Bounds::add(const Bounds& other) {
   for (std::size_t d = 0; d < 3; ++d) {
     low[d] = std::min(low[d], other.low[d]);
     high[d] = std::max(high[d], other.high[d]);
   }
 }
 
-bool Mesh::Bounds::holds(const Vector& point) const {
+bool CellTree::Bounds::holds(const Vector& point) const {
   return point.z >= low[2] && point.z <= high[2] && point.x >= low[0] && point.x <= high[0] &&
          point.y >= low[1] && point.y <= high[1];
 }
 
-Mesh::Mesh(Corners corners) : corners_(std::move(corners)) {
+CellTree::CellTree(Corners corners) : corners_(std::move(corners)) {
   build_tree();
   drop_halo();
 }
 
-void Mesh::build_tree() {
+void CellTree::build_tree() {
   Level leaves{(corners_.nx + kLeaf - 1) / kLeaf, (corners_.ny + kLeaf - 1) / kLeaf};
   leaves.boxes.resize(leaves.nx * leaves.ny);
   tbb::parallel_for(Index{0}, leaves.ny, [&](Index row) {
@@ -97,7 +97,7 @@ void Mesh::build_tree() {
 }
 
 /// Ocean models repeat inner cells along the rim, often without their values.
-void Mesh::drop_halo() {
+void CellTree::drop_halo() {
   const Index nx = corners_.nx;
   for (Index j = corners_.ny - 1; j >= 0; --j) {
     const Index stride = j == 0 || j == corners_.ny - 1 ? 1 : std::max<Index>(nx - 1, 1);
@@ -111,7 +111,7 @@ void Mesh::drop_halo() {
   }
 }
 
-void Mesh::move(const Vector& point, Cursor& cursor) const {
+void CellTree::move(const Vector& point, Cursor& cursor) const {
   if (cursor.i >= 0 && walk(point, cursor)) return;
   const Index cell = search(point, levels_.size() - 1, 0, 0);
   if (cell >= 0) {
@@ -123,7 +123,7 @@ void Mesh::move(const Vector& point, Cursor& cursor) const {
   }
 }
 
-bool Mesh::walk(const Vector& point, Cursor& cursor) const {
+bool CellTree::walk(const Vector& point, Cursor& cursor) const {
   for (int step = 0; step < kMaxSteps; ++step) {
     const auto beyond = [&](std::size_t n) { return dot(cursor.normals[n], point) < 0 ? 1 : 0; };
     const int di = beyond(1) - beyond(3);
@@ -138,7 +138,7 @@ bool Mesh::walk(const Vector& point, Cursor& cursor) const {
   return false;
 }
 
-Index Mesh::search(const Vector& point, std::size_t level, Index i, Index j) const {
+Index CellTree::search(const Vector& point, std::size_t level, Index i, Index j) const {
   if (!levels_[level].boxes[j * levels_[level].nx + i].holds(point)) return -1;
   const Index parts = level == 0 ? kLeaf : 2;
   const Index nx = level == 0 ? corners_.nx : levels_[level - 1].nx;

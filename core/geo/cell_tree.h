@@ -6,9 +6,9 @@ namespace sounder {
 
 /// Finds the cell of a curvilinear grid at a point of the sphere. Cells have great circles for
 /// sides, so the answer doesn't depend on any map. Immutable; any thread.
-class Mesh {
+class CellTree {
  public:
-  explicit Mesh(Corners corners);
+  explicit CellTree(Corners corners);
 
   const Corners& corners() const { return corners_; }
 

@@ -1,8 +1,9 @@
-#include "core/geo/projected_locator.h"
+#include <cmath>
 
 #include "core/geo/coverage.h"
+#include "core/geo/ground_kinds.h"
+#include "core/geo/projected_plane.h"
 #include "core/geo/sphere.h"
-#include "core/io/gdal/image_plane.h"
 
 namespace sounder {
 namespace {
@@ -10,68 +11,48 @@ namespace {
 /// Pixels between the points of a row that are always projected exactly.
 constexpr int kStride = 8;
 
+/// Projects the picture's pixels onto the grid, so its cost doesn't grow with the grid's size.
 class ProjectedLocator final : public CellLocator {
  public:
-  ProjectedLocator(gdal::PlaneProjection raster, const Footprint& print, const MapProjection& map)
-      : CellLocator(print.nx(), print.ny()),
-        raster_(std::move(raster)),
-        nx_(print.nx()),
-        ny_(print.ny()),
+  ProjectedLocator(ProjectedPlane plane, const MapProjection& map)
+      : CellLocator(plane.x().size, plane.y().size),
+        plane_(std::move(plane)),
+        columns_(plane_.x()),
+        rows_(plane_.y()),
         map_(map) {
     constexpr int kSteps = 100;
-    const gdal::Transform& t = raster_.transform;
-    std::vector<double> x;
-    std::vector<double> y;
+    std::vector<Point> points;
     for (int j = 0; j <= kSteps; ++j) {
-      for (int i = 0; i <= kSteps; ++i) {
-        const double column = 1.0 * i * nx_ / kSteps;
-        const double row = 1.0 * j * ny_ / kSteps;
-        x.push_back(t[0] + t[1] * column + t[2] * row);
-        y.push_back(t[3] + t[4] * column + t[5] * row);
-      }
+      for (int i = 0; i <= kSteps; ++i)
+        points.push_back({1.0 * i * plane_.x().size / kSteps, 1.0 * j * plane_.y().size / kSteps});
     }
-    raster_.crs->to_lon_lat(x, y);
     Coverage coverage(map);
-    for (std::size_t n = 0; n < x.size(); ++n) coverage.add({x[n], y[n]});
+    for (const LonLat place : plane_.places(points)) coverage.add(place);
     set_extent(coverage.finish(*this));
   }
 
  private:
-  /// Where the centres of some pixels of a row lie on the raster, in columns and rows; or NaN.
+  /// Where the centres of some pixels of a row lie on the grid's axes; or NaN.
   std::vector<MapPoint> locate(const MapWindow& window, int width, double y,
                                const std::vector<int>& columns) const {
     const auto parallel = map_.parallel_at(y);
-    std::vector<std::size_t> shown;
-    std::vector<double> east;
-    std::vector<double> north;
-    for (std::size_t n = 0; n < columns.size(); ++n) {
-      const double x = window.column_x(columns[n], width);
+    std::vector<LonLat> places;
+    for (const int column : columns) {
+      const double x = window.column_x(column, width);
       std::optional<LonLat> place = map_.is_polar() ? map_.inverse(x, y) : std::nullopt;
       if (parallel && std::abs(x - parallel->centre) <= 180 * parallel->scale) {
         place = {map_.central_longitude + (x - parallel->centre) / parallel->scale,
                  parallel->latitude};
       }
-      if (!place) continue;
-      shown.push_back(n);
-      east.push_back(wrap_longitude(place->longitude, -180));
-      north.push_back(place->latitude);
+      places.push_back(place.value_or(LonLat{NAN, NAN}));
     }
-    if (!shown.empty()) raster_.crs->from_lon_lat(east, north);
-    const gdal::Transform& t = raster_.transform;
-    const double determinant = t[1] * t[5] - t[2] * t[4];
-    std::vector<MapPoint> points(columns.size(), {NAN, NAN});
-    for (std::size_t n = 0; n < shown.size(); ++n) {
-      const double dx = east[n] - t[0];
-      const double dy = north[n] - t[3];
-      points[shown[n]] = {(t[5] * dx - t[2] * dy) / determinant,
-                          (t[1] * dy - t[4] * dx) / determinant};
-    }
-    return points;
+    return plane_.coordinates(places);
   }
 
   std::int32_t cell_at(MapPoint at) const {
-    if (!(at.x >= 0 && at.x < nx_ && at.y >= 0 && at.y < ny_)) return -1;
-    return static_cast<Index>(at.y) * nx_ + static_cast<Index>(at.x);
+    const Index i = columns_.find(at.x);
+    const Index j = rows_.find(at.y);
+    return i < 0 || j < 0 ? -1 : j * plane_.x().size + i;
   }
 
   /// A stretch of a row follows the parabola through three exact points, if they lie nearly on a
@@ -110,21 +91,42 @@ class ProjectedLocator final : public CellLocator {
     return true;
   }
 
-  gdal::PlaneProjection raster_;
-  Index nx_;
-  Index ny_;
+  ProjectedPlane plane_;
+  CellFinder columns_;
+  CellFinder rows_;
   MapProjection map_;
+};
+
+class ProjectedGround final : public Ground {
+ public:
+  using Ground::Ground;
+
+  bool is_on_earth() const override { return true; }
+  Index period() const override { return period_of_rows(); }
+  std::vector<LonLat> places(std::span<const Point> points) const override {
+    return on_map().places(points);
+  }
+  CellLocatorPtr locator(const MapProjection& map) const override {
+    if (nx() * ny() == 0) return plane_locator(*plane().axes[1], *plane().axes[0]);
+    return std::make_shared<ProjectedLocator>(on_map(), map);
+  }
+
+ private:
+  ProjectedPlane on_map() const { return {plane(), *projection()}; }
+
+  std::vector<Factor> own_area() const override {
+    for (const AxisPtr& axis : plane().axes) {
+      if (!axis->values.empty()) require_widths(*axis);
+    }
+    return {box_factor(plane(), Digest::of("area", key()),
+                       [map = on_map()](const Box& box) { return map.areas(box[1], box[0]); })};
+  }
 };
 
 }  // namespace
 
-CellLocatorPtr projected_locator(const Field& longitude, const Footprint& print,
-                                 const MapProjection& map) {
-  // The user may have swapped the axes' roles.
-  const Grid& grid = longitude.grid();
-  if (grid.rank() != 2 || grid.axes[1]->name != print.plane.axes[1]->name) return nullptr;
-  auto raster = gdal::projection_of(longitude);
-  return raster ? std::make_shared<ProjectedLocator>(std::move(*raster), print, map) : nullptr;
+GroundPtr projected_ground(FieldInfo info) {
+  return std::make_shared<ProjectedGround>(std::move(info));
 }
 
 }  // namespace sounder

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <span>
+
+#include "core/geo/cell_locator.h"
+#include "core/geo/measure.h"
+
+namespace sounder {
+
+class Ground;
+using GroundPtr = std::shared_ptr<const Ground>;
+
+/// Where the cells of a field lie in the horizontal, and how large they are. Fields on the same
+/// axes can have different grounds. Immutable; any thread. Its methods may read coordinates, and
+/// throw DataError.
+///
+/// This class serves cells that have no place on the Earth; ground_kinds.h has those that do.
+/// A point "in cells" counts them: cell (i, j) reaches from x = i to i + 1, and y = j to j + 1.
+class Ground {
+ public:
+  /// Positions that vary along other axes too, as on the faces of a cube, are taken at the first
+  /// index that `at` keeps of each, if it names it. Never null.
+  static GroundPtr of(const FieldInfo& info, const Scope& at = {});
+
+  explicit Ground(FieldInfo info);
+  virtual ~Ground() = default;
+
+  /// The y axis and the x axis, in this order; no axes if the field lacks either.
+  const Grid& plane() const { return plane_; }
+  Index nx() const { return plane_.axes.at(1)->size; }
+  Index ny() const { return plane_.axes.at(0)->size; }
+  const Stagger& stagger() const { return info_.geometry.stagger; }
+
+  /// Whether the cells of its plane have places on the Earth, so that it makes a map.
+  virtual bool is_on_earth() const { return false; }
+  /// Set if its columns are meridians and its rows parallels: their degrees, as axes.
+  virtual AxisPtr meridians() const { return nullptr; }
+  virtual AxisPtr parallels() const { return nullptr; }
+  /// Whether the x and y axes are themselves its longitudes and latitudes.
+  bool has_degrees_as_axes() const { return is_on_earth() && !info_.geometry.longitude; }
+  /// Of the centres, in degrees; null if nothing tells.
+  FieldPtr longitude() const;
+  FieldPtr latitude() const;
+  /// The map that its axes lie on; or null.
+  const MapPlacement* projection() const { return info_.geometry.projection.get(); }
+
+  /// Where points in cells lie, corners included. NaN for those that have no place.
+  virtual std::vector<LonLat> places(std::span<const Point> points) const;
+  /// The columns in one turn round the globe, or 0 if they don't close. The eastern neighbour of
+  /// the last column is then column `nx() - period()`, and the western one of the first is column
+  /// `period() - 1`. It is less than `nx()` where columns are repeated.
+  virtual Index period() const { return 0; }
+
+  /// Finds the cell at each point of a map. For a ground on the Earth.
+  virtual CellLocatorPtr locator(const MapProjection& map) const;
+  /// The map that suits it, or the central longitude that suits it on a map of the given kind.
+  MapProjection default_map(std::optional<Projection> kind = {}) const;
+
+  /// Their product is each cell's true area in m², and 0 for a cell that repeats another's place.
+  std::vector<Factor> area() const;
+  /// 0 for the cells that repeat another's place, else 1; none if no cell can.
+  virtual std::optional<Factor> counted_once() const { return std::nullopt; }
+
+  /// Whether each cell lies where the other's cell of the same indices does, to a hundredth of its
+  /// size. Compares all positions, unless both follow from the same projection.
+  bool same_as(const Ground& other) const;
+  /// Equal only for grounds that are the same. It reads nothing.
+  Digest key() const;
+
+ protected:
+  const FieldInfo& info() const { return info_; }
+  /// The area where the files state neither that nor the corners.
+  virtual std::vector<Factor> own_area() const;
+  /// To about a degree.
+  virtual GeoRange range() const;
+  /// `period`, by the positions along some rows.
+  Index period_of_rows() const;
+
+ private:
+  FieldInfo info_;
+  Grid plane_;
+};
+
+/// `Ground::of(info)->is_on_earth()`, without reading anything.
+bool is_geographic(const FieldInfo& info);
+
+}  // namespace sounder

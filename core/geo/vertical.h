@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/geo/measure.h"
+
+namespace sounder {
+
+/// The vertical twin of `Ground`: how deep a field's cells lie, and how thick they are.
+class Vertical {
+ public:
+  explicit Vertical(const FieldInfo& info);
+
+  /// Null if the field has no levels.
+  const AxisPtr& axis() const { return axis_; }
+  /// Whether the levels' depths differ from column to column, so that `depth` isn't the axis.
+  bool follows_terrain() const { return geometry_.depth != nullptr; }
+  /// Of the centres, in metres below sea level; null for pressures, and where nothing tells.
+  FieldPtr depth() const;
+  /// The level at the surface of the sea or the ground. May read depths. Throws DataError.
+  Index surface_level() const;
+
+  /// In metres. Throws DataError if nothing tells.
+  Factor thickness() const;
+  /// In m³, if the files state it.
+  std::optional<Factor> stated_volume() const;
+
+ private:
+  AxisPtr axis_;
+  Geometry geometry_;
+};
+
+}  // namespace sounder
