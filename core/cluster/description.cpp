@@ -23,7 +23,7 @@ void members(auto& wire, MapPlacement& own) {
 // These three leave out what refers to axes and fields, or may be absent.
 
 void members(auto& wire, FieldInfo& own) {
-  wire(own.name, own.precision, own.long_name, own.units, own.attributes);
+  wire(own.name, own.precision, own.long_name, own.units, own.attributes, own.whole);
   for (int& offset : own.geometry.stagger) wire(offset);
 }
 

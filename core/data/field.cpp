@@ -83,6 +83,7 @@ FieldPtr coordinate_field(const AxisPtr& axis) {
 
 FieldPtr index_field(const AxisPtr& axis) {
   FieldInfo info{axis->name, {{axis}}, Precision::f64, axis->name + " index"};
+  info.whole = true;
   return std::make_shared<AxisField>(std::move(info), true);
 }
 

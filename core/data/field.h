@@ -13,6 +13,8 @@ struct FieldInfo {
   std::string units;
   std::vector<Attribute> attributes;
   Geometry geometry;
+  /// Stored as integers, with no scale or offset.
+  bool whole = false;
 };
 
 /// One index of a field's axis number `dimension`.
