@@ -5,14 +5,17 @@
 
 #include <csignal>
 #include <future>
+#include <set>
 
 #include "app/cli/saved.h"
 #include "app/cli/values.h"
 #include "app/cluster/open_anywhere.h"
-#include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/base/part_files.h"
+#include "core/base/staged_file.h"
 #include "core/base/text.h"
 #include "core/cluster/connection.h"
+#include "core/io/writers/replaces.h"
 #include "core/state/band_list.h"
 #include "core/state/commands.h"
 #include "core/state/program.h"
@@ -24,16 +27,32 @@ constexpr auto kRepeatable = Option::Use::repeatable;
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// The first signal lets the job stop and remove its temporary file; a second ends the program.
+/// The first signal lets the job stop in good order; a second ends the program.
 void note_interrupt(int signal) {
   interrupted = 1;
-  std::signal(signal, SIG_DFL);
+  std::signal(signal, end_by_signal);
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, note_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+}
+
+std::vector<std::string> inputs_of(const Arguments& arguments, const Source& source) {
+  std::vector<std::string> inputs = source.paths;
+  for (const char* option : {"--program", "--library", "--endmembers"}) {
+    if (arguments.has(option)) inputs.push_back(arguments.get(option));
+  }
+  return inputs;
 }
 
 Source source_of(const Arguments& arguments, Source source) {
   source.launcher = arguments.get("--launcher");
+  std::set<std::string> with_role;
   for (const std::string& text : arguments.all("--role")) {
     const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
+    if (!with_role.insert(axis).second) throw UsageError("--role names " + axis + " twice");
     source.roles[axis] = parse_enum<Role>("--role", role);
   }
   for (const std::string& text : arguments.all("--missing")) {
@@ -46,7 +65,6 @@ Source source_of(const Arguments& arguments, Source source) {
   }
   if (arguments.has("--bad-bands"))
     source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
-  check_not_input(arguments.get("--out"), source);
   return source;
 }
 
@@ -54,6 +72,7 @@ void load_program(const Arguments& arguments, Document& document) {
   std::map<std::string, double> given;
   for (const std::string& text : arguments.all("--set")) {
     const auto [name, value] = parse_pair("--set", text, "NAME=VALUE");
+    if (given.contains(name)) throw UsageError("--set names " + name + " twice");
     given[name] = value == "true"    ? 1
                   : value == "false" ? 0
                                      : parse_numbers("--set", value, {1})[0];
@@ -62,7 +81,6 @@ void load_program(const Arguments& arguments, Document& document) {
   if (!named && given.empty()) return;
   if (!named && !document.script) throw UsageError("--set needs a program: see run, or --program");
   const std::string path = arguments.get("--program", arguments.files.front());
-  check_not_input(arguments.get("--out"), {{path}});
   try {
     const bool replaces = document.script != nullptr;  // a workspace's
     if (!replaces) document.parameters = given;
@@ -97,7 +115,7 @@ std::vector<int> parse_devices(const std::string& text) {
 /// A data set on a cluster may keep the caller waiting, so an interrupt stops its launcher too.
 DatasetPtr open_interruptibly(const Source& source) {
   if (source.launcher.empty()) return open_anywhere(source);
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
+  catch_interrupts();
   const std::stop_source stop;
   const auto connection = cluster::Connection::to(source.launcher);
   std::string told;
@@ -177,6 +195,10 @@ Call::Call(const Arguments& arguments)
   }
   const std::optional<Workspace> saved = workspace_in(arguments);
   document_.source = source_of(arguments, saved ? saved->document.source : Source{arguments.files});
+  inputs_ = inputs_of(arguments, document_.source);
+  if (saved) inputs_.push_back(saved->library);
+  if (io::would_replace(arguments.get("--out"), inputs_))
+    throw UsageError(arguments.get("--out") + " would replace an input");
   document_.data = open_interruptibly(document_.source);
   for (const std::string& text : arguments.all("--at")) parse_cut(text, data(), document_.cuts);
   if (saved) document_ = resume(*saved, document_, arguments);
@@ -192,7 +214,7 @@ int Call::select(const std::string& condition) {
 
 void Call::run(const std::function<Task<bool>(Session&)>& job) {
   for (const std::string& notice : data().notices) print_notice(notice);
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
+  catch_interrupts();
   Engine engine(engine_);
   constexpr int kQuietTicks = 5;
   int ticks = 0;
@@ -202,8 +224,10 @@ void Call::run(const std::function<Task<bool>(Session&)>& job) {
   };
   std::vector<std::string> notices;
   const auto noting = [&](Session& session) -> Task<bool> {
+    OutputBatch outputs(io::input_test(inputs_));
     co_await job(session);
     notices = crew_notices(session);
+    outputs.commit();
     co_return true;
   };
   try {

@@ -32,7 +32,8 @@ class Call {
   /// Adds a selection that is named after its condition, makes it the active one and gives its id.
   int select(const std::string& condition);
 
-  /// Runs a job, with progress on a terminal. An interrupt cancels it. Throws what it throws.
+  /// Runs a job, with progress on a terminal. An interrupt cancels it. The files that it writes
+  /// all appear at its end, or none does. Throws what it throws.
   void run(const std::function<Task<bool>(Session&)>& job);
   /// The same with a scene whose main field is `subject`.
   void run(const std::string& subject, const std::function<Task<bool>(const Scene&)>& job);
@@ -45,6 +46,8 @@ class Call {
   const Arguments& arguments_;
   Engine::Options engine_;
   Document document_;
+  /// The files that no output may replace.
+  std::vector<std::string> inputs_;
 };
 
 }  // namespace sounder::cli

@@ -42,7 +42,8 @@ void declare(CLI::App& app, const std::vector<Option>& options, const std::strin
       arguments.options[name].push_back(value);
     };
     CLI::Option* added =
-        option.value.empty() ? app.add_flag(option.name) : app.add_option(option.name);
+        option.value.empty() ? app.add_flag(option.name)->disable_flag_override()
+                             : app.add_option(option.name);
     added->description(option.help)->group(group)->each(record);
     if (option.value.empty()) continue;
     added->type_name(option.value)->required(option.use == Option::Use::required);
@@ -80,8 +81,9 @@ int dispatch(int argc, char** argv) {
   CLI::App app(kPurpose, "sounder");
   app.set_version_flag("--version", "sounder " SOUNDER_VERSION);
   app.require_subcommand(0, 1);
-  app.add_option("FILE", arguments.files, "The files of a data set to show, or a workspace")
-      ->type_name("");
+  const CLI::Option* shown =
+      app.add_option("FILE", arguments.files, "The files of a data set to show, or a workspace")
+          ->type_name("");
   declare(app, engine_flags(), "Options", arguments);
   declare(app, program_flags(), "Options", arguments);
   for (const Subcommand& subcommand : subcommands) {
@@ -91,7 +93,7 @@ int dispatch(int argc, char** argv) {
           ->description("A .scout file")
           ->type_name("")
           ->required()
-          ->each([&](const std::string& word) { arguments.options["--program"] = {word}; });
+          ->each([&](const std::string& word) { arguments.options["--program"].push_back(word); });
     }
     if (subcommand.takes_data) {
       own->add_option("FILE", arguments.files,
@@ -113,6 +115,17 @@ int dispatch(int argc, char** argv) {
   }
   for (const Subcommand& subcommand : subcommands) {
     if (!app.got_subcommand(subcommand.name)) continue;
+    if (shown->count() > 0) throw UsageError("files go after the subcommand, " + subcommand.name);
+    arguments.refuse_all(program_flags(), "goes without a subcommand");
+    // The parser counts neither those before the subcommand, nor PROGRAM as --program.
+    for (const auto& flags : {engine_flags(), data_flags()}) {
+      for (const Option& option : flags) {
+        if (option.use == Option::Use::optional && !option.value.empty() &&
+            arguments.all(option.name).size() > 1) {
+          throw UsageError(option.name + " is given twice");
+        }
+      }
+    }
     if (!subcommand.takes_workspace && std::ranges::any_of(arguments.files, is_workspace_path)) {
       throw UsageError(subcommand.name + " takes data files; render and select take a workspace");
     }
@@ -121,10 +134,15 @@ int dispatch(int argc, char** argv) {
     return 0;
   }
   if (arguments.has("--generate")) {
+    if (arguments.options.size() > 1 || !arguments.files.empty())
+      throw UsageError("--generate goes alone");
     fmt::print("{}", generate_reference(arguments.get("--generate"), subcommands));
     return 0;
   }
-  if (arguments.has("--serve")) return serve_window(chosen_engine(arguments, Files::here));
+  if (arguments.has("--serve")) {
+    if (!arguments.files.empty()) throw UsageError("--serve takes no files; its window names them");
+    return serve_window(chosen_engine(arguments, Files::here));
+  }
   return run_window(arguments.files, chosen_engine(arguments), arguments.get("--launcher"));
 }
 

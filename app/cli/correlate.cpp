@@ -98,6 +98,7 @@ void run_correlate(const Arguments& arguments) {
   const std::string path = arguments.get("--out");
   std::optional<FigureFile> figure;
   if (arguments.has("--out") && !is_csv_path(path)) figure.emplace(arguments, ".csv");
+  if (!figure) arguments.refuse_all(figure_flags(), "is for a figure: --out F.png, .svg or .pdf");
 
   Call call(arguments);
   Document& document = call.document();

@@ -17,6 +17,11 @@ ExtractionSettings settings_of(const Arguments& arguments) {
   ExtractionSettings settings;
   const std::string method = arguments.get("--method", "amee");
   settings.method = parse_enum<ExtractionSettings::Method>("--method", method);
+  if (method != "amee") {
+    arguments.refuse({"--no-refine"}, "is for --method amee");
+    if (!arguments.has("--mei"))
+      arguments.refuse({"--distance", "--window", "--iterations"}, "is for --method amee, or --mei");
+  }
   settings.mei.divergence =
       parse_choice("--distance", arguments.get("--distance", "sam"), {"sam", "sid"}) == 1;
   // The limits are checked with the data at hand, which can say more about them.
@@ -50,7 +55,7 @@ void run_endmembers(const Arguments& arguments) {
   check_spectra_path(path);
   if (arguments.get("--mei") == path) throw UsageError("--mei and --out name the same file");
   Call call(arguments);
-  check_not_input(arguments.get("--mei"), call.document().source);
+  check_not_input(arguments.get("--mei"), call.document());
   Extraction found;
   run_on_cube(call, arguments, [&](Session& session, Cube cube) -> Task<bool> {
     found = co_await extract_endmembers(session, cube, state.extraction);

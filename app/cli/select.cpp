@@ -36,6 +36,7 @@ void choose_selection(const Arguments& arguments, Document& document) {
 void run_select(const Arguments& arguments) {
   if (!arguments.has("--cells") && !arguments.has("--mask") && !arguments.has("--stats"))
     throw UsageError("say what to write: --cells, --mask or --stats");
+  if (!arguments.has("--stats")) arguments.refuse({"--weight"}, "is for --stats");
   Call call(arguments);
   Document& document = call.document();
   choose_selection(arguments, document);

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/base/error.h"
+
 namespace sounder::cli {
 
 struct Option {
@@ -32,6 +34,17 @@ struct Arguments {
   }
   std::vector<std::string> all(const std::string& name) const {
     return has(name) ? options.at(name) : std::vector<std::string>();
+  }
+  /// Throws UsageError, "--name `cause`", if one of these options is given.
+  void refuse(std::initializer_list<std::string> names, const std::string& cause) const {
+    for (const std::string& name : names) {
+      if (has(name)) throw UsageError(name + " " + cause);
+    }
+  }
+  void refuse_all(const std::vector<Option>& others, const std::string& cause) const {
+    for (const Option& option : others) {
+      if (has(option.name)) throw UsageError(option.name + " " + cause);
+    }
   }
 };
 

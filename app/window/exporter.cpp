@@ -50,6 +50,7 @@ Task<std::vector<std::string>> write_slice(Session& session, Document document, 
 Task<std::vector<std::string>> write_surface(Session& session, Document document, View view,
                                              std::string path) {
   check_mesh_path(path);
+  check_not_input(path, document);
   const FigureSize any_size{800, 500};
   const Figure figure = co_await make_figure(session, document, view.id, any_size);
   const MeshFile file = co_await fetch_mesh(session, figure.scenery->mesh, figure.scenery->color,

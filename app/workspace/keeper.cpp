@@ -77,10 +77,10 @@ void Keeper::show_title() {
   window_.setWindowModified(has_unsaved_work());
 }
 
-void Keeper::tie_to(std::string file, std::optional<Workspace> saved) {
+void Keeper::tie_to(std::string file, std::optional<Workspace> saved, std::optional<std::size_t> stamp) {
   const Document& document = bench_.document();
   tie_ = ties_[document.opened()] =
-      std::make_shared<Tie>(Tie{std::move(file), document.source.paths, std::move(saved)});
+      std::make_shared<Tie>(Tie{std::move(file), document.source.paths, std::move(saved), stamp});
   show_title();
 }
 
@@ -100,7 +100,27 @@ void Keeper::on_disk(Then work, std::function<void(std::exception_ptr)> done) {
   });
 }
 
-void Keeper::save(const Then& then) { file().empty() ? save_as(then) : write(file(), then); }
+void Keeper::save(const Then& then) {
+  if (file().empty()) return save_as(then);
+  // Reading the stamp must wait for an earlier save to have noted its own.
+  if (saving_) return on_disk([] {}, [this, then](const std::exception_ptr&) { save(then); });
+  const auto found = std::make_shared<std::optional<std::size_t>>();
+  saving_ = true;
+  on_disk([found, path = file()] { *found = workspace_stamp(path); },
+          [this, found, then, tie = tie_](const std::exception_ptr&) {
+            saving_ = false;
+            if (tie != tie_) return;
+            *found && *found != tie->stamp ? ask_to_replace(then) : write(file(), then);
+          });
+}
+
+void Keeper::ask_to_replace(const Then& then) {
+  ask_user(&window_, name() + " has changed on disk. Replace it?",
+           "Another window or program may have saved work in it, which would be lost.",
+           {{"Save &As…", QMessageBox::AcceptRole, [this, then] { save_as(then); }},
+            {"&Replace", QMessageBox::DestructiveRole, [this, then] { write(file(), then); }},
+            {"Cancel", QMessageBox::RejectRole}});
+}
 
 void Keeper::save_as(const Then& then) {
   auto* dialog = new QFileDialog(&window_, "Save Workspace");
@@ -119,13 +139,17 @@ void Keeper::save_as(const Then& then) {
 
 void Keeper::write(const std::string& path, const Then& then) {
   const Workspace whole = workspace_of(bench_.document(), window_.current_layout());
-  on_disk([path, whole] { save_workspace(path, whole); },
-          [this, path, then, tie = tie_,
+  const auto stamp = std::make_shared<std::size_t>();
+  saving_ = true;
+  on_disk([path, whole, stamp] { *stamp = save_workspace(path, whole); },
+          [this, path, then, stamp, tie = tie_,
            saved = workspace_of(bench_.document())](const std::exception_ptr& error) {
+            saving_ = false;
             if (error)
               return bench_.report_error("The workspace was not saved: " + describe(error));
             tie->file = path;
             tie->saved = saved;
+            tie->stamp = *stamp;
             remember({{path}});
             show_title();
             window_.messages().clear_error();

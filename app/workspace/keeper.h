@@ -27,7 +27,8 @@ class Keeper final : public QObject {
   bool has_unsaved_work() const;
   bool busy() const { return pending_ > 0; }
 
-  /// Asks for a name if there is none. `then` is called if it is saved.
+  /// Asks for a name if there is none, and before it replaces what another program has written
+  /// there meanwhile. `then` is called if it is saved.
   void save(const Then& then = {});
   void save_as(const Then& then = {});
   /// Calls `then` once no work is unsaved, or the user has given it up.
@@ -36,7 +37,8 @@ class Keeper final : public QObject {
   void guard(const Document& next, const Then& then);
 
   /// The document has just come from `file`, which may be empty, and which holds `saved`.
-  void tie_to(std::string file, std::optional<Workspace> saved);
+  /// `stamp` is the file's `workspace_stamp`, if it was that file that was read.
+  void tie_to(std::string file, std::optional<Workspace> saved, std::optional<std::size_t> stamp);
   /// Writes the copy for recovery now, and calls `then` if that succeeds.
   void autosave(const Then& then = {});
   /// For a window that closes in good order.
@@ -52,9 +54,12 @@ class Keeper final : public QObject {
     std::vector<std::string> paths;
     /// What needs no saving. Without a file, that is how the data set first shows.
     std::optional<Workspace> saved;
+    /// The `workspace_stamp` that the file had when it was last read or written here.
+    std::optional<std::size_t> stamp;
   };
 
   void follow_document();
+  void ask_to_replace(const Then& then);
   void write(const std::string& path, const Then& then);
   void show_title();
 
@@ -69,6 +74,7 @@ class Keeper final : public QObject {
   bool told_of_failure_ = false;
   QTimer delay_;
 
+  bool saving_ = false;
   int pending_ = 0;
   QThreadPool disk_;
 };

@@ -27,13 +27,17 @@ struct Arrival {
   std::vector<std::string> notices;
   /// The copy that it is recovered from, or null.
   std::shared_ptr<RecoveryFile> copy;
+  /// Of the file that was read.
+  std::optional<std::size_t> stamp;
+  /// For a copy: of the file that it was made from, unless that has been saved since.
+  std::optional<std::size_t> origin_stamp;
 };
 
 void arrive(MainWindow& window, const Arrival& arrival, const Document& document) {
   window.bench().store().apply({"Open Workspace", [&](Document& own) { own = document; }});
   Keeper& keeper = window.keeper();
   keeper.tie_to(arrival.file,
-                arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt);
+                arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt, arrival.stamp);
   if (!arrival.file.empty()) remember({{arrival.file}});
   window.show_workspace(arrival.workspace.layout, arrival.notices);
   // The old copy goes only once this window has its own.
@@ -114,11 +118,20 @@ void find_files(MainWindow& window, const Arrival& arrival) {
       });
 }
 
+bool is_newer(const std::string& file, const std::string& other) {
+  return QFileInfo(to_qt_path(file)).lastModified() > QFileInfo(to_qt_path(other)).lastModified();
+}
+
 void read(MainWindow& window, const std::string& path, const std::function<void(Arrival)>& then,
           const std::function<void()>& failed = {}) {
   const auto arrival = std::make_shared<Arrival>();
   window.keeper().on_disk(
-      [arrival, path] { arrival->workspace = load_workspace(path, arrival->notices); },
+      [arrival, path] {
+        arrival->stamp = workspace_stamp(path);
+        arrival->workspace = load_workspace(path, arrival->notices);
+        if (const std::string& origin = arrival->workspace.origin; !origin.empty())
+          arrival->origin_stamp = is_newer(origin, path) ? std::nullopt : workspace_stamp(origin);
+      },
       [=, &window](const std::exception_ptr& error) {
         if (!error) return then(*arrival);
         window.bench().report_error(describe(error));
@@ -135,6 +148,7 @@ void offer(MainWindow& window, std::vector<std::shared_ptr<RecoveryFile>> copies
   const auto ask = [=, &window](Arrival arrival) {
     arrival.file = std::exchange(arrival.workspace.origin, "");
     arrival.copy = copy;
+    arrival.stamp = arrival.origin_stamp;
     const Source& subject =
         arrival.file.empty() ? arrival.workspace.document.source : Source{{arrival.file}};
     const QString when =

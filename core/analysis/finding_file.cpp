@@ -20,7 +20,7 @@ constexpr std::size_t kBufferBytes = 1 << 20;
 
 std::optional<Places> places_for(const std::string& path, const Document& document,
                                  const change::Series& series) {
-  check_not_input(path, document.source);
+  check_not_input(path, document);
   const std::string extension = extension_of(path);
   if (extension == ".csv") return std::nullopt;
   if (extension != ".geojson" && extension != ".json") {

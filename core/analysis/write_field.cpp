@@ -4,11 +4,18 @@
 #include "core/compute/lookahead.h"
 #include "core/io/write.h"
 #include "core/io/writers/replaces.h"
+#include "core/spectral/spectra.h"
 
 namespace sounder {
 
 void check_not_input(const std::string& path, const Source& source) {
   if (io::would_replace(path, source.paths)) throw UsageError(path + " would replace an input");
+}
+
+void check_not_input(const std::string& path, const Document& document) {
+  Source inputs = document.source;
+  if (document.spectral.library) inputs.paths.push_back(document.spectral.library->path);
+  check_not_input(path, inputs);
 }
 
 Task<Written> write_field(const Scene& scene, std::string text, std::string name, std::string path,
@@ -22,7 +29,7 @@ Task<Written> write_fields(const Scene& scene, std::vector<NamedField> fields, s
   Session& session = scene.session();
   // A block, its copy on the host, and a writer's own.
   const Index block_cells = std::min(Index{1} << 22, session.part_cells(3 * sizeof(double)));
-  check_not_input(path, scene.document().source);
+  check_not_input(path, scene.document());
   std::vector<Output> outputs;
   std::vector<Request> requests;
   for (const auto& [name, text] : fields) {

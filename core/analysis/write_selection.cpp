@@ -61,7 +61,7 @@ bool selects_among_planes(const Document& document) {
 
 void check_table_path(const std::string& path, const Document& document) {
   if (!is_csv_path(path)) throw UsageError(path + ": a table's name must end in .csv");
-  check_not_input(path, document.source);
+  check_not_input(path, document);
 }
 
 std::string statistics_row(const Highlight& highlight, const std::string& name, const Expr& value,

@@ -7,55 +7,174 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <random>
+#include <list>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/file_io.h"
+#include "core/base/part_files.h"
 
 namespace sounder {
 
-StagedFile::StagedFile(std::string target) : target_(std::move(target)) {
+struct StagedFile::Parts {
+  Parts(std::string own_name, std::string own_target, std::vector<std::string> own_stale)
+      : name(std::move(own_name)),
+        target(std::move(own_target)),
+        stale(std::move(own_stale)),
+        file(target) {}
+
+  /// As the user gave it, and with every link followed.
+  std::string name;
+  std::string target;
+  std::vector<std::string> stale;
+  PartFile file;
+};
+
+struct OutputBatch::State {
+  std::function<bool(const std::string&)> is_input;
+  std::set<std::string> targets;
+  std::vector<std::shared_ptr<StagedFile::Parts>> complete;
+};
+
+namespace {
+
+std::mutex batch_mutex;
+OutputBatch::State* current_batch = nullptr;
+
+[[noreturn]] void refuse_writing(const std::string& name, std::string_view cause) {
+  throw DataError(fmt::format("{}: can't be written: {}", name, cause));
+}
+
+[[noreturn]] void refuse_writing(const std::string& name, int error) {
+  refuse_writing(name, std::generic_category().message(error));
+}
+
+/// Opens a file, does `action`, which says whether it succeeded, and closes it. Gives 0 or errno.
+template <class Action>
+int with_descriptor(const std::string& path, int flags, Action action) {
+  const int file = open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (file < 0) return errno;
+  const int error = action(file) ? 0 : errno;
+  return close(file) != 0 && error == 0 ? errno : error;
+}
+
+int flush_to_disk(const std::string& path) {
+  return with_descriptor(path, O_RDONLY, [](int file) { return fsync(file) == 0; });
+}
+
+void claim_in_batch(const StagedFile::Parts& parts) {
+  const std::scoped_lock lock(batch_mutex);
+  if (current_batch == nullptr) return;
+  std::vector<std::string> affected = parts.stale;
+  affected.push_back(parts.target);
+  for (const std::string& file : affected) {
+    if (access(file.c_str(), F_OK) == 0 && current_batch->is_input(file))
+      throw UsageError(parts.name + " would replace an input");
+  }
+  if (!current_batch->targets.insert(parts.target).second)
+    throw UsageError(fmt::format("two outputs would be the same file, {}", parts.name));
+}
+
+void rename_all(const std::vector<std::shared_ptr<StagedFile::Parts>>& files) {
+  const SignalDelay delay;
+  // What was replaced keeps a second name until the last file has taken its own.
+  std::list<PartFile> replaced;
+  for (const auto& parts : files) {
+    const char* target = parts->target.c_str();
+    const char* aside = replaced.emplace_back(parts->target).path().c_str();
+    const bool is_kept = parts == files.back() || link(target, aside) == 0 ||
+                         rename(target, aside) == 0 || errno == ENOENT;
+    if (is_kept && rename(parts->file.path().c_str(), target) == 0) continue;
+    const int error = errno;
+    auto undone = files.begin();
+    for (const PartFile& old : replaced) {
+      const char* own = (*undone)->target.c_str();
+      if (rename(old.path().c_str(), own) != 0 && errno == ENOENT && *undone != parts) unlink(own);
+      ++undone;
+    }
+    refuse_writing(parts->name, error);
+  }
+  std::set<std::string> folders;
+  for (const auto& parts : files) {
+    for (const std::string& stale : parts->stale) unlink(stale.c_str());
+    folders.insert(std::filesystem::path(parts->target).parent_path());
+  }
+  // So that the new names outlast a power cut too. Not every file system can do it.
+  for (const std::string& folder : folders) flush_to_disk(folder);
+}
+
+}  // namespace
+
+StagedFile::StagedFile(const std::string& target, std::vector<std::string> stale) {
+  if (target.empty()) throw UsageError("an output's name is empty");
   std::error_code unresolved;
-  if (std::filesystem::is_symlink(target_, unresolved)) {
-    const auto linked = std::filesystem::canonical(target_, unresolved);
-    if (!unresolved) target_ = linked;
-  }
+  const std::string real =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(target), unresolved);
+  if (unresolved) refuse_writing(target, unresolved.value());
   struct stat existing {};
-  const bool exists = stat(target_.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    throw DataError(fmt::format("{}: can't be written: it is not an ordinary file", target_));
+  const bool exists = stat(real.c_str(), &existing) == 0;
+  if (exists && !S_ISREG(existing.st_mode)) refuse_writing(target, "it is not an ordinary file");
+  parts_ = std::make_shared<Parts>(target, real, std::move(stale));
+  claim_in_batch(*parts_);
+  // Renaming needs no right to the file itself, and root has every right.
+  if (exists && ((existing.st_mode & 0222) == 0 ||
+                 (access(real.c_str(), W_OK) != 0 && errno == EACCES))) {
+    refuse_writing(target, "it is write-protected");
   }
-  path_ = std::filesystem::path(target_).replace_filename(
-      fmt::format(".sounder-{:08x}.part", std::random_device()()));
-  const int file = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (file < 0) fail(errno);
-  if (exists) fchmod(file, (existing.st_mode & 0777) | S_IWUSR);
-  close(file);
+  const int error = with_descriptor(path(), O_WRONLY | O_CREAT | O_EXCL, [&](int file) {
+    if (exists) fchmod(file, (existing.st_mode & 0777) | S_IWUSR);
+    return true;
+  });
+  if (error != 0) refuse_writing(target, error);
 }
 
-StagedFile::~StagedFile() {
-  if (!path_.empty()) unlink(path_.c_str());
+const std::string& StagedFile::path() const { return parts_->file.path(); }
+
+void StagedFile::write(std::string_view bytes) const {
+  const int error = with_descriptor(path(), O_WRONLY | O_TRUNC, [&](int file) {
+    return write_fully(file, 0, bytes.data(), bytes.size());
+  });
+  if (error != 0) refuse_writing(parts_->name, error);
 }
 
-void StagedFile::commit() {
-  const int file = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) fail(errno);
-  const int error = fsync(file) == 0 ? 0 : errno;
-  close(file);
-  if (error != 0) fail(error);
-  if (rename(path_.c_str(), target_.c_str()) != 0) fail(errno);
-  path_.clear();
-  // So that the new name outlasts a power cut too. Not every file system can do it.
-  const int folder =
-      open(std::filesystem::absolute(target_).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
+void StagedFile::commit_all(const std::vector<StagedFile*>& files) {
+  std::vector<std::shared_ptr<Parts>> complete;
+  for (const StagedFile* file : files) {
+    if (const int error = flush_to_disk(file->path()); error != 0)
+      refuse_writing(file->parts_->name, error);
+    complete.push_back(file->parts_);
+  }
+  std::unique_lock lock(batch_mutex);
+  if (current_batch != nullptr) {
+    current_batch->complete.insert(current_batch->complete.end(), complete.begin(), complete.end());
+    return;
+  }
+  lock.unlock();
+  rename_all(complete);
 }
 
-void StagedFile::fail(int error) const {
-  throw DataError(
-      fmt::format("{}: can't be written: {}", target_, std::generic_category().message(error)));
+void replace_file(const std::string& path, std::string_view bytes) {
+  StagedFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+OutputBatch::OutputBatch(std::function<bool(const std::string&)> is_input)
+    : state_(std::make_unique<State>(State{std::move(is_input)})) {
+  const std::scoped_lock lock(batch_mutex);
+  current_batch = state_.get();
+}
+
+OutputBatch::~OutputBatch() {
+  const std::scoped_lock lock(batch_mutex);
+  if (current_batch == state_.get()) current_batch = nullptr;
+}
+
+void OutputBatch::commit() {
+  const std::scoped_lock lock(batch_mutex);
+  rename_all(std::exchange(state_->complete, {}));
 }
 
 }  // namespace sounder

@@ -1,30 +1,56 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace sounder {
 
 /// An output that is written beside its target and takes the target's name only when complete,
-/// so that a failed run leaves an existing file as it was.
+/// so that a failed run leaves an existing file as it was. Every function throws DataError.
 class StagedFile {
  public:
-  /// Creates the empty temporary file. Throws DataError.
-  explicit StagedFile(std::string target);
-  /// Removes the temporary file unless it was committed.
-  ~StagedFile();
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
+  /// Creates the empty temporary file. `stale` are files that go when the target is replaced.
+  /// A write-protected target is refused. Under an `OutputBatch` it may throw UsageError too.
+  explicit StagedFile(const std::string& target, std::vector<std::string> stale = {});
 
-  /// Where to write.
-  const std::string& path() const { return path_; }
-  /// Flushes the file to disk and renames it. Throws DataError.
-  void commit();
+  /// Where to write. It is absolute.
+  const std::string& path() const;
+  /// Makes `bytes` its contents.
+  void write(std::string_view bytes) const;
+  /// Flushes the file to disk and renames it.
+  void commit() { commit_all({this}); }
+  /// The same for all of these files or, if one fails, for none.
+  static void commit_all(const std::vector<StagedFile*>& files);
+
+  struct Parts;
 
  private:
-  [[noreturn]] void fail(int error) const;
+  /// The temporary file goes with the last owner, unless it has been renamed.
+  std::shared_ptr<Parts> parts_;
+};
 
-  std::string target_;
-  std::string path_;
+/// Replaces the file at `path`, or leaves it as it was. Throws what StagedFile does.
+void replace_file(const std::string& path, std::string_view bytes);
+
+/// All the outputs of one run of the command line. While it exists, a staged file that is committed
+/// waits for the batch's own `commit`, and one is refused if its target is an input or another's.
+class OutputBatch {
+ public:
+  /// `is_input` is asked only about files that exist.
+  explicit OutputBatch(std::function<bool(const std::string&)> is_input);
+  ~OutputBatch();
+  OutputBatch(const OutputBatch&) = delete;
+  OutputBatch& operator=(const OutputBatch&) = delete;
+
+  /// Throws DataError, and has then replaced nothing.
+  void commit();
+
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace sounder

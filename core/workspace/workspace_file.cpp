@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/staged_file.h"
 #include "core/base/text.h"
 #include "core/io/raw/input_file.h"
-#include "core/io/writers/output_file.h"
 
 namespace sounder {
 namespace {
@@ -63,16 +63,24 @@ std::vector<std::string*> local_files(Workspace& workspace) {
 
 bool is_workspace_path(const std::string& path) { return to_lower(path).ends_with(".sounder"); }
 
-void save_workspace(const std::string& path, Workspace workspace) {
+std::size_t save_workspace(const std::string& path, Workspace workspace) {
   if (!is_workspace_path(path))
     throw UsageError(path + ": a workspace's name must end in .sounder");
   const fs::path folder = real_folder_of(path);
   const fs::path named_folder = fs::absolute(path).lexically_normal().parent_path();
   for (std::string* file : local_files(workspace)) *file = relative_to(folder, named_folder, *file);
   workspace.saved_in = folder;
-  io::OutputFile file(path);
-  file.append(format_workspace(std::move(workspace)));
-  file.commit();
+  const std::string text = format_workspace(std::move(workspace));
+  replace_file(path, text);
+  return std::hash<std::string>()(text);
+}
+
+std::optional<std::size_t> workspace_stamp(const std::string& path) {
+  try {
+    return std::hash<std::string>()(io::InputFile(path).head(kLargestFile));
+  } catch (const DataError&) {
+    return std::nullopt;
+  }
 }
 
 Workspace load_workspace(const std::string& path, std::vector<std::string>& notices) {

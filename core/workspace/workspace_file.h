@@ -8,8 +8,11 @@ namespace sounder {
 bool is_workspace_path(const std::string& path);
 
 /// Names the workspace's files relative to `path`, which changes only once all is on the disk.
-/// Throws DataError or UsageError.
-void save_workspace(const std::string& path, Workspace workspace);
+/// Gives the new file's `workspace_stamp`. Throws DataError or UsageError.
+std::size_t save_workspace(const std::string& path, Workspace workspace);
+
+/// A number that changes with the file's contents; nothing if there is no file to read.
+std::optional<std::size_t> workspace_stamp(const std::string& path);
 
 /// Its files get absolute paths. Each is looked for where the workspace says, then from the folder
 /// that it was saved in, then beside it; `notices` tells of those found the last two ways.

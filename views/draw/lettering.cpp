@@ -1,11 +1,19 @@
 #include "views/draw/lettering.h"
 
 #include <QFontMetricsF>
+#include <QPaintEngine>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
 namespace sounder {
+namespace {
+
+/// Comes before the hexadecimal UTF-8 of a line of text.
+constexpr QByteArrayView kCodedLine = "SounderCodedLine";
+
+}  // namespace
 
 void set_font(QPainter& painter, int size, bool bold) {
   QFont font = painter.font();
@@ -44,7 +52,39 @@ void draw_text(QPainter& painter, const QRectF& box, int alignment, const std::s
                .elidedText(text, Qt::ElideMiddle, box.width());
   }
   painter.setPen(color);
-  painter.drawText(box, alignment | Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, text);
+  draw_line(painter, box, alignment, text);
+}
+
+void draw_line(QPainter& painter, const QRectF& box, int alignment, const QString& text) {
+  const auto needs_code = [&] {
+    return std::ranges::any_of(text, [](QChar c) { return c > u'~'; }) ||
+           text.startsWith(QLatin1String(kCodedLine));
+  };
+  if (painter.paintEngine()->type() != QPaintEngine::SVG || !needs_code()) {
+    painter.drawText(box, alignment | Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                     text);
+    return;
+  }
+  const QFontMetricsF metrics(painter.font(), painter.device());
+  const double before = (alignment & Qt::AlignRight) != 0     ? 1
+                        : (alignment & Qt::AlignHCenter) != 0 ? 0.5
+                                                              : 0;
+  const QPointF start(box.left() + before * (box.width() - metrics.horizontalAdvance(text)),
+                      box.center().y() - metrics.height() / 2 + metrics.ascent());
+  painter.drawText(start, QString::fromLatin1(kCodedLine.toByteArray() + text.toUtf8().toHex()));
+}
+
+QByteArray restore_svg_text(const QByteArray& svg) {
+  const QByteArray mark = '>' + kCodedLine.toByteArray();
+  QByteArray restored;
+  qsizetype done = 0;
+  for (qsizetype at = svg.indexOf(mark); at >= 0; at = svg.indexOf(mark, done)) {
+    const qsizetype code = at + mark.size();
+    restored += svg.sliced(done, at + 1 - done);
+    done = svg.indexOf('<', code);
+    restored += QString(QByteArray::fromHex(svg.sliced(code, done - code))).toHtmlEscaped().toUtf8();
+  }
+  return restored + svg.sliced(done);
 }
 
 void draw_label(QPainter& painter, const QRectF& box, int alignment, const std::string& words,

@@ -16,7 +16,12 @@ double text_width(const QPainter& painter, const std::string& words);
 /// One line, centred in the height of `box`. What is too long for it loses its middle.
 void draw_text(QPainter& painter, const QRectF& box, int alignment, const std::string& words,
                const QColor& color);
-/// The same, but in slightly smaller letters if that makes it fit.
+/// The same, but whole whatever its length, and with the painter's pen.
+void draw_line(QPainter& painter, const QRectF& box, int alignment, const QString& text);
+/// Qt cuts text in an SVG wherever the script changes, as at a Greek letter. So `draw_line` writes
+/// such text in a code of Latin letters there, which this turns back.
+QByteArray restore_svg_text(const QByteArray& svg);
+/// As `draw_text`, but in slightly smaller letters if that makes it fit.
 void draw_label(QPainter& painter, const QRectF& box, int alignment, const std::string& words,
                 const QColor& color);
 /// A label that reads upwards. `box` is turned with it, round `origin`.

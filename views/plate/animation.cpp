@@ -136,8 +136,8 @@ Task<Frames> export_animation(Session& session, Document document, Animation ani
       movie->add(draw_plate(plate, press));
     } else {
       const std::string& name = frames.files.emplace_back(frame_name(path, step, axis->size - 1));
-      check_not_input(name, document.source);
-      print_plate(plate, press, staged.emplace_back(name).path(), name);
+      check_not_input(name, document);
+      staged.emplace_back(name).write(print_plate(plate, press, name));
     }
     co_await session.pause();
   }
@@ -145,7 +145,9 @@ Task<Frames> export_animation(Session& session, Document document, Animation ani
     movie->finish();
     frames.files = {path};
   }
-  for (StagedFile& file : staged) file.commit();
+  std::vector<StagedFile*> all;
+  for (StagedFile& file : staged) all.push_back(&file);
+  StagedFile::commit_all(all);
   if (const std::string notice = font_notice(document.page); !notice.empty())
     frames.notices.push_back(notice);
   co_return frames;

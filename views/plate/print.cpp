@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <QBuffer>
-#include <QFile>
 #include <QFontInfo>
 #include <QImageWriter>
 #include <QPageSize>
@@ -122,37 +121,34 @@ QImage draw_plate(const Plate& plate, const Press& press) {
   return image;
 }
 
-void print_plate(const Plate& plate, const Press& press, const std::string& file,
-                 const std::string& name) {
-  // In memory first, since Qt's writers don't all notice a full disk.
+std::string print_plate(const Plate& plate, const Press& press, const std::string& name) {
+  // In memory, since Qt's writers don't all notice a full disk.
   QBuffer bytes;
   bytes.open(QIODevice::ReadWrite);
   const std::string format = extension_of(name);
   if (format == ".svg") {
     write_svg(plate, press, bytes);
-  } else if (format == ".pdf") {
+    return restore_svg_text(bytes.data()).toStdString();
+  }
+  if (format == ".pdf") {
     write_pdf(plate, press, bytes);
   } else {
     write_raster(plate, press, bytes, name);
   }
-  QFile out(QFile::decodeName(file.c_str()));
-  if (!out.open(QFile::WriteOnly) || out.write(bytes.data()) != bytes.data().size() || !out.flush())
-    throw DataError(fmt::format("{}: can't be written: {}", name, out.errorString().toStdString()));
+  return bytes.data().toStdString();
 }
 
 Task<std::vector<std::string>> export_page(Session& session, Document document, std::string path,
                                            Press press) {
   if (!is_csv_path(path)) check_figure_path(path);
-  check_not_input(path, document.source);
+  check_not_input(path, document);
   const Plate plate = co_await make_plate(session, document);
   if (const auto& csv = plate.panels.front().figure.csv;
       is_csv_path(path) && plate.panels.size() == 1 && csv) {
     write_csv(path, csv());
   } else {
     check_figure_path(path);
-    StagedFile staged(path);
-    print_plate(plate, press, staged.path(), path);
-    staged.commit();
+    replace_file(path, print_plate(plate, press, path));
   }
   std::vector<std::string> notices = remarks_on(plate);
   if (const std::string notice = font_notice(plate.page); !notice.empty())

@@ -21,9 +21,8 @@ struct Press {
 void check_figure_path(const std::string& path);
 
 QImage draw_plate(const Plate& plate, const Press& press);
-/// Into `file`, in the format that `name` ends in. Throws DataError, naming `name`.
-void print_plate(const Plate& plate, const Press& press, const std::string& file,
-                 const std::string& name);
+/// The bytes of a file in the format that `name` ends in. Throws DataError, naming `name`.
+std::string print_plate(const Plate& plate, const Press& press, const std::string& name);
 
 /// Computes the document's page and writes it. A lone figure that has a table takes .csv too.
 /// Gives what the user should know. Throws DataError or UsageError.

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <QFile>
+#include <QBuffer>
 #include <QImage>
 
 #include "core/base/error.h"
@@ -58,14 +58,9 @@ Task<bool> write_bare_picture(const Scene& scene, SliceState state, std::string 
   }
   image.mirror(plane.across->value(plane.across->size - 1) < plane.across->value(0),
                last_is_highest(plane, colors->main_field->info().geometry));
-  StagedFile staged(path);
-  QFile file(QFile::decodeName(staged.path().c_str()));
-  if (!file.open(QFile::WriteOnly) || !image.save(&file, "PNG") || !file.flush()) {
-    throw DataError(
-        fmt::format("{}: can't be written: {}", path, file.errorString().toStdString()));
-  }
-  file.close();
-  staged.commit();
+  QBuffer bytes;
+  if (!bytes.open(QIODevice::WriteOnly) || !image.save(&bytes, "PNG")) throw std::bad_alloc();
+  replace_file(path, {bytes.data().constData(), static_cast<std::size_t>(bytes.size())});
   co_return true;
 }
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/base/staged_file.h"
 #include "core/base/text.h"
-#include "core/io/writers/output_file.h"
 
 namespace sounder {
 namespace {
@@ -47,10 +47,6 @@ bool is_ascii(const std::string& text) {
 
 bool is_csv_path(const std::string& path) { return to_lower(path).ends_with(".csv"); }
 
-void write_csv(const std::string& path, std::string_view text) {
-  io::OutputFile file(path);
-  file.append(text);
-  file.commit();
-}
+void write_csv(const std::string& path, std::string_view text) { replace_file(path, text); }
 
 }  // namespace sounder

@@ -172,7 +172,7 @@ class EnviWriter final : public Writer {
       : path_(paths.data),
         layout_(std::move(layout)),
         value_size_(stored_size(output)),
-        data_(paths.data),
+        data_(paths.data, companions_of(paths.data)),
         header_(paths.header) {
     std::string text = "ENVI\n" + braced_entry("description", history_of(output));
     text += fmt::format(
@@ -213,11 +213,7 @@ class EnviWriter final : public Writer {
     });
   }
 
-  void finish() override {
-    data_.commit();
-    header_.commit();
-    remove_stale_companions(path_);
-  }
+  void finish() override { StagedFile::commit_all({&data_.close(), &header_.close()}); }
 
   std::vector<std::string> notices() const override { return notices_; }
 

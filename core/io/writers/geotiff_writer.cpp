@@ -40,7 +40,7 @@ class GeotiffWriter final : public Writer {
   GeotiffWriter(const std::string& path, const Output& output)
       : path_(path),
         layout_(RasterLayout::image(path, output)),
-        file_(path),
+        file_(path, companions_of(path)),
         location_(file_.location()) {
     if (layout_.bands.range.count > kMostBands ||
         std::max(layout_.rows.range.count, layout_.columns.range.count) > kLongestSide) {
@@ -59,7 +59,7 @@ class GeotiffWriter final : public Writer {
 
   ~GeotiffWriter() override {
     raster_.reset();
-    remove_stale_companions(location_);
+    for (const std::string& companion : companions_of(location_)) unlink(companion.c_str());
   }
 
   void write(const Box& block, const void* values) override {
@@ -78,7 +78,6 @@ class GeotiffWriter final : public Writer {
           fmt::format("{}: GeoTIFF can't state this projection; NetCDF would.", path_));
     }
     file_.commit();
-    remove_stale_companions(path_);
   }
 
   std::vector<std::string> notices() const override { return notices_; }

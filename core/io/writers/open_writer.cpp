@@ -1,8 +1,11 @@
 #include <fmt/chrono.h>
+#include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 #include <filesystem>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/path.h"
@@ -74,15 +77,24 @@ bool io::would_replace(const std::string& path, const std::vector<std::string>& 
   std::error_code absent;
   std::erase_if(targets,
                 [&](const std::string& file) { return !std::filesystem::exists(file, absent); });
-  if (targets.empty()) return false;
-  for (const std::string& input : inputs) {
-    for (const std::string& file : files_read(input)) {
-      for (const std::string& target : targets) {
-        if (std::filesystem::equivalent(file, target, absent)) return true;
+  return !targets.empty() && std::ranges::any_of(targets, input_test(inputs));
+}
+
+std::function<bool(const std::string&)> io::input_test(std::vector<std::string> inputs) {
+  using Identities = std::set<std::pair<dev_t, ino_t>>;
+  return [inputs = std::move(inputs),
+          known = std::make_shared<std::optional<Identities>>()](const std::string& path) {
+    struct stat file {};
+    if (!*known) {
+      known->emplace();
+      for (const std::string& input : inputs) {
+        for (const std::string& read : files_read(input)) {
+          if (stat(read.c_str(), &file) == 0) (*known)->emplace(file.st_dev, file.st_ino);
+        }
       }
     }
-  }
-  return false;
+    return stat(path.c_str(), &file) == 0 && (*known)->contains({file.st_dev, file.st_ino});
+  };
 }
 
 std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output) {

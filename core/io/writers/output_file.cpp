@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include "core/base/error.h"
@@ -13,18 +13,16 @@
 
 namespace sounder::io {
 
-OutputFile::OutputFile(const std::string& target)
+OutputFile::OutputFile(const std::string& target, std::vector<std::string> stale)
     : target_(target),
-      staged_(target),
+      staged_(target, std::move(stale)),
       descriptor_(open(staged_.path().c_str(), O_WRONLY | O_CLOEXEC)) {
   if (descriptor_ < 0) fail_with_errno();
 }
 
 OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor_ >= 0) ::close(descriptor_);
 }
-
-std::string OutputFile::location() const { return std::filesystem::canonical(staged_.path()); }
 
 void OutputFile::require_space(Index bytes) {
   const bool fits = fallocate(descriptor_, 0, 0, bytes) == 0;
@@ -41,9 +39,9 @@ void OutputFile::append(std::string_view text) {
   appended_ += std::ssize(text);
 }
 
-void OutputFile::commit() {
-  if (close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
-  staged_.commit();
+StagedFile& OutputFile::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
+  return staged_;
 }
 
 void OutputFile::fail(std::string_view cause) const {
@@ -54,10 +52,6 @@ void OutputFile::fail_with_errno() const { fail(std::generic_category().message(
 
 std::vector<std::string> companions_of(const std::string& path) {
   return {path + ".aux.xml", path + ".ovr", path + ".msk"};
-}
-
-void remove_stale_companions(const std::string& path) {
-  for (const std::string& companion : companions_of(path)) unlink(companion.c_str());
 }
 
 }  // namespace sounder::io

@@ -10,18 +10,21 @@ namespace sounder::io {
 /// A staged file that is open for writing. Every function throws DataError.
 class OutputFile {
  public:
-  explicit OutputFile(const std::string& target);
+  /// `stale` as for StagedFile.
+  explicit OutputFile(const std::string& target, std::vector<std::string> stale = {});
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
   /// Absolute, so that no library takes it for a URL.
-  std::string location() const;
+  const std::string& location() const { return staged_.path(); }
   /// Fails now, and not after the work, if the disk has no room for that many bytes.
   void require_space(Index bytes);
   void write_at(Index offset, const void* bytes, Index count);
   void append(std::string_view text);
-  void commit();
+  /// Ends the writing, and gives the file to commit.
+  StagedFile& close();
+  void commit() { close().commit(); }
 
   [[noreturn]] void fail(std::string_view cause) const;
 
@@ -34,10 +37,8 @@ class OutputFile {
   Index appended_ = 0;
 };
 
-/// Removes what GDAL keeps beside a raster: its statistics, overviews and mask, and a position
-/// that overrides the file's own. They would be taken for those of a new file of that name.
-void remove_stale_companions(const std::string& path);
-/// The files that it removes.
+/// What GDAL keeps beside a raster: its statistics, overviews and mask, and a position that
+/// overrides the file's own. They would be taken for those of a new file of that name.
 std::vector<std::string> companions_of(const std::string& path);
 
 }  // namespace sounder::io

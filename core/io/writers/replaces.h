@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,5 +9,9 @@ namespace sounder::io {
 /// Whether writing to `path` would replace or remove a file that is read for one of `inputs`.
 /// An ENVI image is two files, of which either may be named.
 bool would_replace(const std::string& path, const std::vector<std::string>& inputs);
+
+/// Tells whether a file is read for one of `inputs`, under any name. They are looked into once, at
+/// the first question.
+std::function<bool(const std::string&)> input_test(std::vector<std::string> inputs);
 
 }  // namespace sounder::io
