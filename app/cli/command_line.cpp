@@ -41,9 +41,8 @@ void declare(CLI::App& app, const std::vector<Option>& options, const std::strin
     const auto record = [&arguments, name = option.name](const std::string& value) {
       arguments.options[name].push_back(value);
     };
-    CLI::Option* added =
-        option.value.empty() ? app.add_flag(option.name)->disable_flag_override()
-                             : app.add_option(option.name);
+    CLI::Option* added = option.value.empty() ? app.add_flag(option.name)->disable_flag_override()
+                                              : app.add_option(option.name);
     added->description(option.help)->group(group)->each(record);
     if (option.value.empty()) continue;
     added->type_name(option.value)->required(option.use == Option::Use::required);

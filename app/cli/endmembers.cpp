@@ -20,7 +20,8 @@ ExtractionSettings settings_of(const Arguments& arguments) {
   if (method != "amee") {
     arguments.refuse({"--no-refine"}, "is for --method amee");
     if (!arguments.has("--mei"))
-      arguments.refuse({"--distance", "--window", "--iterations"}, "is for --method amee, or --mei");
+      arguments.refuse({"--distance", "--window", "--iterations"},
+                       "is for --method amee, or --mei");
   }
   settings.mei.divergence =
       parse_choice("--distance", arguments.get("--distance", "sam"), {"sam", "sid"}) == 1;

@@ -77,7 +77,8 @@ void Keeper::show_title() {
   window_.setWindowModified(has_unsaved_work());
 }
 
-void Keeper::tie_to(std::string file, std::optional<Workspace> saved, std::optional<std::size_t> stamp) {
+void Keeper::tie_to(std::string file, std::optional<Workspace> saved,
+                    std::optional<std::size_t> stamp) {
   const Document& document = bench_.document();
   tie_ = ties_[document.opened()] =
       std::make_shared<Tie>(Tie{std::move(file), document.source.paths, std::move(saved), stamp});
@@ -110,7 +111,7 @@ void Keeper::save(const Then& then) {
           [this, found, then, tie = tie_](const std::exception_ptr&) {
             saving_ = false;
             if (tie != tie_) return;
-            *found && *found != tie->stamp ? ask_to_replace(then) : write(file(), then);
+            *found&&* found != tie->stamp ? ask_to_replace(then) : write(file(), then);
           });
 }
 

@@ -37,7 +37,8 @@ void arrive(MainWindow& window, const Arrival& arrival, const Document& document
   window.bench().store().apply({"Open Workspace", [&](Document& own) { own = document; }});
   Keeper& keeper = window.keeper();
   keeper.tie_to(arrival.file,
-                arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt, arrival.stamp);
+                arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt,
+                arrival.stamp);
   if (!arrival.file.empty()) remember({{arrival.file}});
   window.show_workspace(arrival.workspace.layout, arrival.notices);
   // The old copy goes only once this window has its own.

@@ -36,9 +36,7 @@ Place by_projection(const FieldInfo& info, const Georeference& georeference) {
   const std::optional<double> metres = in_metres(x->units);
   const std::string definition = io::crs_definition(georeference, metres.value_or(1));
   if (definition.empty()) return nullptr;
-  const gdal::Plugin* plugin = gdal::find_plugin();
-  if (plugin == nullptr) throw DataError("its projection needs the GDAL plug-in, which is missing");
-  const auto crs = plugin->crs(definition);
+  const auto crs = find_crs(definition);
   if (crs && georeference.transform) return on_pixels(crs, *georeference.transform);
   if (!crs || !metres || !crs->info().is_projected) return nullptr;
   return through(crs, [x, y, scale = *metres / crs->info().unit](Point at) {

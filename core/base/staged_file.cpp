@@ -119,8 +119,8 @@ StagedFile::StagedFile(const std::string& target, std::vector<std::string> stale
   parts_ = std::make_shared<Parts>(target, real, std::move(stale));
   claim_in_batch(*parts_);
   // Renaming needs no right to the file itself, and root has every right.
-  if (exists && ((existing.st_mode & 0222) == 0 ||
-                 (access(real.c_str(), W_OK) != 0 && errno == EACCES))) {
+  if (exists &&
+      ((existing.st_mode & 0222) == 0 || (access(real.c_str(), W_OK) != 0 && errno == EACCES))) {
     refuse_writing(target, "it is write-protected");
   }
   const int error = with_descriptor(path(), O_WRONLY | O_CREAT | O_EXCL, [&](int file) {

@@ -3,9 +3,6 @@
 #include <cpl_conv.h>
 #include <gdal.h>
 
-#include <map>
-#include <mutex>
-
 namespace sounder::gdal {
 namespace {
 
@@ -26,24 +23,12 @@ class Module final : public Plugin {
                                          const RasterInfo& info) const override {
     return create_raster(path, info);
   }
-
-  std::shared_ptr<const Crs> crs(const std::string& definition) const override {
-    const std::scoped_lock lock(mutex_);
-    auto& known = systems_[definition];
-    if (!known) known = make_crs(definition);
-    return known;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  /// The files of a series share one, and looking it up in PROJ's database is slow.
-  mutable std::map<std::string, std::shared_ptr<const Crs>> systems_;
 };
 
 }  // namespace
 }  // namespace sounder::gdal
 
-extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_2() {
+extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_3() {
   // Never destroyed, as GDAL's own state may be gone by then.
   static const auto* const module = new sounder::gdal::Module;
   return module;

@@ -9,6 +9,5 @@ void go_offline();
 
 std::unique_ptr<Raster> open_raster(const std::string& name);
 std::unique_ptr<Raster> create_raster(const std::string& path, const RasterInfo& info);
-std::shared_ptr<const Crs> make_crs(const std::string& definition);
 
 }  // namespace sounder::gdal

@@ -172,7 +172,7 @@ TEST_F(Geotiff, NeverReachesANetwork) {
        {"", "/vsicurl/", "/vsicurl?url=", "/vsicurl_streaming/", "GTIFF_DIR:1:/vsicurl/"}) {
     EXPECT_THROW(gdal::find_plugin()->open(prefix + url), DataError) << prefix;
   }
-  EXPECT_FALSE(gdal::find_plugin()->crs(url));
+  EXPECT_FALSE(find_crs(url));
   EXPECT_EQ(accept(server, nullptr, nullptr), -1);
   close(server);
 }

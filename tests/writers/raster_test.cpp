@@ -123,7 +123,7 @@ TEST_P(RasterWriter, TranslatesACfProjectionInKilometres) {
                                              {"earth_radius", "6371000"}}}));
   Values x = back->find_axis("x")->values;
   Values y = back->find_axis("y")->values;
-  gdal::find_plugin()->crs(back->georeference.wkt)->to_lon_lat(x, y);
+  find_crs(back->georeference.wkt)->to_lon_lat(x, y);
   EXPECT_NEAR(y[0], 90, 1e-6);
   EXPECT_NEAR(x[1], 58 + 45, 1e-6);
 }

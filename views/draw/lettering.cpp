@@ -82,7 +82,8 @@ QByteArray restore_svg_text(const QByteArray& svg) {
     const qsizetype code = at + mark.size();
     restored += svg.sliced(done, at + 1 - done);
     done = svg.indexOf('<', code);
-    restored += QString(QByteArray::fromHex(svg.sliced(code, done - code))).toHtmlEscaped().toUtf8();
+    restored +=
+        QString(QByteArray::fromHex(svg.sliced(code, done - code))).toHtmlEscaped().toUtf8();
   }
   return restored + svg.sliced(done);
 }

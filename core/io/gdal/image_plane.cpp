@@ -23,8 +23,7 @@ bool is_lon_lat(const CrsInfo& crs) {
 }
 
 void name_coordinates(const CrsInfo& crs, Axis& x, Axis& y) {
-  const std::string unit =
-      crs.unit_name == "metre" || (crs.is_projected && crs.unit == 1) ? "m" : crs.unit_name;
+  const std::string unit = crs.unit == 1 ? "m" : fmt::format("{} m", crs.unit);
   io::name_map_axes(x, y, is_lon_lat(crs), unit);
 }
 
@@ -36,13 +35,12 @@ bool is_usable(const Transform& t) {
 }  // namespace
 
 ImagePlane add_image_plane(const RasterInfo& info, const std::string& suffix, Dataset& dataset) {
-  const std::string& path = dataset.paths.at(0);
   Axis x{"x" + suffix, info.width, Role::x};
   Axis y{"y" + suffix, info.height, Role::y};
   y.points_down = true;
   const bool placed = info.transform && is_usable(*info.transform);
   const Transform t = info.transform.value_or(Transform{});
-  const auto crs = placed && !info.wkt.empty() ? require_plugin(path).crs(info.wkt) : nullptr;
+  const auto crs = placed && !info.wkt.empty() ? find_crs(info.wkt) : nullptr;
   if (!placed) {
     if (info.transform || info.is_unrectified) {
       dataset.notices.emplace_back(

@@ -71,15 +71,13 @@ class Plugin {
   virtual std::unique_ptr<Raster> open(const std::string& name) const = 0;
   virtual std::unique_ptr<Raster> create_geotiff(const std::string& path,
                                                  const RasterInfo& info) const = 0;
-  /// From well-known text, "+proj=…" or "EPSG:n"; null if it isn't understood.
-  virtual std::shared_ptr<const Crs> crs(const std::string& definition) const = 0;
 
  protected:
   ~Plugin() = default;
 };
 
 /// The module's one exported function. Its number rises with any change to this header.
-constexpr const char* kEntryPoint = "sounder_gdal_plugin_2";
+constexpr const char* kEntryPoint = "sounder_gdal_plugin_3";
 using EntryPoint = const Plugin* (*)();
 
 }  // namespace sounder::gdal

@@ -163,7 +163,8 @@ std::string map_entries(const std::string& path, const Output& output, const Ras
                                                      : "";
   }
   return map_info_entry(path, name, *placed.transform, rest) +
-         braced_entry("coordinate system string", crs.esri_wkt);
+         braced_entry("coordinate system string",
+                      placed.crs ? find_crs(crs.wkt)->old_wkt(Crs::Dialect::esri) : "");
 }
 
 class EnviWriter final : public Writer {

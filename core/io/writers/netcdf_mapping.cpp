@@ -21,8 +21,7 @@ std::vector<Attribute> mapping_attributes(const Georeference& georeference, cons
   std::string wkt = georeference.wkt;
   if (const std::string definition = crs_definition(georeference, 1);
       mapping.empty() && !definition.empty()) {
-    const gdal::Plugin* plugin = gdal::find_plugin();
-    if (const auto crs = plugin != nullptr ? plugin->crs(definition) : nullptr) {
+    if (const auto crs = find_crs(definition)) {
       mapping = cf_grid_mapping(crs->info());
       wkt = crs->info().wkt;
     }

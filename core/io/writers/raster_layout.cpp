@@ -189,9 +189,7 @@ RasterLayout::Placement RasterLayout::placement() const {
   std::string definition =
       georeference != nullptr ? crs_definition(*georeference, axis_unit.value_or(1)) : "";
   if (definition.empty() && geographic) definition = "EPSG:4326";
-  const gdal::Plugin* plugin =
-      placed.transform && !definition.empty() ? gdal::find_plugin() : nullptr;
-  const auto crs = plugin != nullptr ? plugin->crs(definition) : nullptr;
+  const auto crs = placed.transform ? find_crs(definition) : nullptr;
   const bool turned = columns.axis->values.empty();
   const bool stated = georeference != nullptr && georeference->transform;
   if (crs && (turned || stated ||
