@@ -33,7 +33,7 @@ std::string legal_name(std::string_view wanted) {
 
 }  // namespace
 
-NetcdfFile::NetcdfFile(const std::string& path, Index bytes) : file_(path) {
+NetcdfFile::NetcdfFile(const std::string& path, Index bytes) : file_(path, companions_of(path)) {
   // HDF5 can't close a file that it failed to flush, so a full disk is best met before it starts.
   file_.require_space(bytes);
   const auto lock = lock_netcdf();
