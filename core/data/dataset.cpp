@@ -1,5 +1,9 @@
 #include "core/data/dataset.h"
 
+#include <algorithm>
+#include <cctype>
+#include <set>
+
 #include "core/base/text.h"
 
 namespace sounder {
@@ -10,6 +14,17 @@ constexpr std::array<std::pair<std::string_view, FieldPtr Geometry::*>, 3> kPosi
     {{":longitude", &Geometry::longitude},
      {":latitude", &Geometry::latitude},
      {":depth", &Geometry::depth}}};
+
+bool mentions(std::string_view text, std::string_view name) {
+  const auto in_word = [&](std::size_t at) {
+    return at < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (auto at = text.find(name); at < text.size(); at = text.find(name, at + 1)) {
+    if ((at == 0 || !in_word(at - 1)) && !in_word(at + name.size())) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -51,6 +66,39 @@ std::vector<std::string> Dataset::names() const {
   for (const FieldPtr& field : auxiliary) all.push_back(field->name());
   for (const AxisPtr& axis : axes) all.push_back(axis->name);
   return all;
+}
+
+void Dataset::tell(const std::string& subject, const std::string& notice) {
+  notices.push_back(notice);
+  notice_subjects.push_back({subject, notice});
+}
+
+std::vector<std::string> notices_for(const Dataset& dataset, std::string_view text) {
+  std::vector<FieldPtr> used;
+  for (const auto* fields : {&dataset.variables, &dataset.auxiliary}) {
+    for (const FieldPtr& field : *fields) {
+      if (mentions(text, field->name())) used.push_back(field);
+    }
+  }
+  if (used.empty() && !dataset.variables.empty()) used.push_back(dataset.variables[0]);
+  // Its bands are named by number or by wavelength.
+  if (dataset.cube) used.push_back(dataset.cube);
+  std::set<std::string> names;
+  for (const FieldPtr& field : used) {
+    names.insert(field->name());
+    for (const AxisPtr& axis : field->grid().axes) names.insert(axis->name);
+    for (const auto& [suffix, part] : kPositions) {
+      if (const FieldPtr& place = field->info().geometry.*part) names.insert(place->name());
+    }
+  }
+  std::set<std::string> idle;
+  for (const auto& [subject, notice] : dataset.notice_subjects) idle.insert(notice);
+  for (const auto& [subject, notice] : dataset.notice_subjects) {
+    if (names.contains(subject) || mentions(text, subject)) idle.erase(notice);
+  }
+  std::vector<std::string> kept = dataset.notices;
+  std::erase_if(kept, [&](const std::string& notice) { return idle.contains(notice); });
+  return kept;
 }
 
 std::string band_name(Index index) { return "b" + std::to_string(index + 1); }

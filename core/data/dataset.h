@@ -36,6 +36,8 @@ struct Dataset {
   std::vector<Attribute> attributes;
   /// What was assumed or skipped in reading, as sentences for the user.
   std::vector<std::string> notices;
+  /// The notices that concern one variable or axis only, each under that one's name.
+  std::vector<Attribute> notice_subjects;
   /// If this one holds derived fields too: what the files alone hold.
   std::shared_ptr<const Dataset> base;
 
@@ -44,9 +46,15 @@ struct Dataset {
   AxisPtr find_axis(std::string_view name) const;
   /// Every name that `find` knows.
   std::vector<std::string> names() const;
+  /// Adds a notice that concerns only the variable or axis of that name.
+  void tell(const std::string& subject, const std::string& notice);
 };
 
 using DatasetPtr = std::shared_ptr<const Dataset>;
+
+/// The general notices, and those about the variables that `text` names and about their axes and
+/// geometry. A text that names no variable stands for the first.
+std::vector<std::string> notices_for(const Dataset& dataset, std::string_view text);
 
 /// "b1" for index 0.
 std::string band_name(Index index);

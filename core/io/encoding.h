@@ -9,7 +9,7 @@ namespace sounder::io {
 std::string to_utf8(std::string_view bytes);
 
 /// A text file's contents as UTF-8 with "\n" line ends, and plain spaces for no-break ones.
-/// A byte-order mark may announce UTF-16.
+/// A byte-order mark may announce UTF-16 or UTF-32.
 std::string decode_text(std::string_view bytes);
 
 /// The ASCII letters and digits of `text` in lower case, so that spellings can be compared:

@@ -61,7 +61,7 @@ std::pair<S, S> stored_limits(Exact low, Exact high) {
           static_cast<S>(std::min<Exact>(high, kHighest))};
 }
 
-template <class S, class T = Working<S>>
+template <class S, class T>
 void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, Index count, T* out) {
   constexpr T kMissing = std::numeric_limits<T>::quiet_NaN();
   const auto limits = stored_limits<S>(decoder.low, decoder.high);
@@ -89,7 +89,11 @@ void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, In
     }
     if (scale == 1 && offset == 0) continue;
     for (Index i = 0; i < n; ++i) {
-      const T value = static_cast<T>(out[i] * scale + offset);
+      // A double would round a 64-bit integer before the offset brings it into range.
+      constexpr bool kLong = std::is_integral_v<S> && sizeof(S) == 8;
+      const T value = kLong && !std::isnan(out[i])
+                          ? static_cast<T>(static_cast<Exact>(cells[i]) * scale + offset)
+                          : static_cast<T>(out[i] * scale + offset);
       out[i] = std::abs(value) <= std::numeric_limits<T>::max() ? value : kMissing;
     }
   }
@@ -101,8 +105,42 @@ void decode_as(const Decoder& decoder, const std::byte* stored, Index stride, In
 #endif
 void decode_any(const Decoder& decoder, const std::byte* stored, Index stride, Index count, void* out) {
   with_stored_type(decoder.type, [&]<class S>(S) {
+    if (decoder.wide)
+      return decode_as<S>(decoder, stored, stride, count, static_cast<double*>(out));
     decode_as<S>(decoder, stored, stride, count, static_cast<Working<S>*>(out));
   });
+}
+
+std::pair<Exact, Exact> type_limits(StoredType type) {
+  return with_stored_type(type, []<class S>(S) {
+    return std::pair<Exact, Exact>(std::numeric_limits<S>::lowest(), std::numeric_limits<S>::max());
+  });
+}
+
+/// Whether the valid limits of packed integers are unpacked values, against CF's rule.
+bool limits_are_physical(const Decoder& decoder, std::optional<Exact> least,
+                         std::optional<Exact> most, bool floats) {
+  const auto [lowest, highest] = type_limits(decoder.type);
+  const Exact low = least.value_or(lowest);
+  const Exact high = most.value_or(highest);
+  if (low > highest || high < lowest) return true;
+  if (!floats) return false;
+  if (low < lowest || high > highest || low != std::floor(low) || high != std::floor(high))
+    return true;
+  // Whole floats may be either. Stored limits tend to fill the type, and physical ones to lie near
+  // the values that the type can hold.
+  const Exact a = (least.value_or(most.value_or(0)) - decoder.offset) / decoder.scale;
+  const Exact b = (most.value_or(least.value_or(0)) - decoder.offset) / decoder.scale;
+  const Exact first = std::min(a, b);
+  const Exact last = std::max(a, b);
+  const Exact codes = highest - lowest;
+  const bool meets_type = first <= highest && last >= lowest;
+  if (!least || !most) {
+    const bool masks_nothing = (first < lowest) == (least.has_value() == (decoder.scale > 0));
+    return meets_type || (decoder.offset != 0 && masks_nothing);
+  }
+  if (!meets_type || high - low >= codes / 4) return false;
+  return last - first <= 4 * codes || decoder.offset != 0;
 }
 
 }  // namespace
@@ -146,7 +184,33 @@ bool Decoder::mask(Exact value) {
   });
 }
 
+bool Decoder::set_valid_range(std::optional<Exact> least, std::optional<Exact> most, bool floats) {
+  if (least && !std::isfinite(*least)) least.reset();
+  if (most && !std::isfinite(*most)) most.reset();
+  if (least && most && *least > *most) return false;
+  const bool packed = is_integer(type) && scale != 0 && (scale != 1 || offset != 0);
+  if (packed && limits_are_physical(*this, least, most, floats)) {
+    if (scale < 0) std::swap(least, most);
+    // The limit and the scale are rounded floats, and a value on the limit is valid.
+    const auto slack = [&](Exact limit) {
+      return std::min<Exact>(0.5, 3e-7 * (std::abs(limit) + std::abs(offset)) / std::abs(scale));
+    };
+    if (least) least = (*least - offset) / scale - slack(*least);
+    if (most) most = (*most - offset) / scale + slack(*most);
+  }
+  low = least.value_or(low);
+  high = most.value_or(high);
+  return true;
+}
+
+void Decoder::fit_precision() {
+  if (!is_integer(type) || scale == 0) return;
+  const Exact largest = std::abs(offset) + std::abs(scale) * type_limits(type).second;
+  wide = 4 * largest * std::numeric_limits<float>::epsilon() > std::abs(scale);
+}
+
 Precision Decoder::precision() const {
+  if (wide) return Precision::f64;
   return with_stored_type(
       type, []<class S>(S) { return sizeof(Working<S>) == 4 ? Precision::f32 : Precision::f64; });
 }

@@ -52,9 +52,17 @@ struct Decoder {
   double offset = 0;
   /// Stored values that are missing. Add to them with `mask`.
   std::vector<Exact> sentinels;
+  /// Works in double whatever the stored type.
+  bool wide = false;
 
   /// Makes `value` missing. Returns false, and masks nothing, if the stored type can't hold it.
   bool mask(Exact value);
+  /// Sets `low` and `high`, after `scale` and `offset`. The limits are stored values unless they
+  /// can't be; `floats` tells whether they were given as floats. Returns false, and sets nothing,
+  /// if they leave no value.
+  bool set_valid_range(std::optional<Exact> least, std::optional<Exact> most, bool floats);
+  /// Sets `wide` if float32 would blur the step between packed integers.
+  void fit_precision();
   /// The working type. It is never narrower than the stored type.
   Precision precision() const;
   /// Decodes `count` values that lie `stride` bytes apart, at any alignment. To work in place,
