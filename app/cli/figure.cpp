@@ -6,6 +6,7 @@
 
 #include "app/cli/values.h"
 #include "core/base/error.h"
+#include "core/state/defaults.h"
 #include "core/state/kept_range.h"
 #include "core/workspace/workspace_file.h"
 #include "views/plate/animation.h"
@@ -56,6 +57,7 @@ FigureFile::~FigureFile() = default;
 Task<std::vector<std::string>> FigureFile::write(Session& session, Document document,
                                                  int view) const {
   if (view != 0) document.page.panels = {view};
+  if (!is_workspace_path(arguments_.files.front())) start_at_surface(document);
   const Press press{.svg_in_pixels = set_page(arguments_, document)};
   co_await set_ranges(session, arguments_, document);
   const std::string path = arguments_.get("--out");
@@ -77,7 +79,9 @@ void write_figure(Call& call, int view, const Arguments& arguments) {
   std::vector<std::string> files{arguments.get("--out")};
   if (is_workspace_path(files[0])) {
     if (arguments.has("--animate")) throw UsageError("--animate isn't kept in a workspace");
+    if (arguments.has("--fps")) throw UsageError("--fps is for an .mp4");
     Document& document = call.document();
+    if (!is_workspace_path(arguments.files.front())) start_at_surface(document);
     if (view != 0) document.page.panels = {view};
     set_page(arguments, document);
     // So that one is saved only if its figure can be had.

@@ -42,6 +42,10 @@ void choose_panels(const Arguments& arguments, Document& document) {
       page.panels.push_back(all[parse_count("--panels", std::string(number), 1, most) - 1]);
     }
   }
+  for (const char* name : {"--columns", "--letters"}) {
+    if (arguments.has(name) && panels_of(document).size() == 1)
+      throw UsageError(fmt::format("{} has no meaning for a figure of one panel", name));
+  }
   if (arguments.has("--columns"))
     page.columns = parse_count("--columns", arguments.get("--columns"), 1, 100);
   if (arguments.has("--letters")) {

@@ -8,7 +8,11 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/data/color_maps.h"
+#include "core/geo/graticule.h"
+#include "core/geo/ground.h"
+#include "core/lang/parser.h"
 #include "core/state/defaults.h"
+#include "core/state/planes.h"
 #include "core/state/spectral.h"
 #include "core/workspace/workspace_file.h"
 
@@ -39,8 +43,11 @@ class ViewOptions {
     if (const auto text = take("--scale"))
       scale.logarithmic = parse_choice("--scale", *text, {"linear", "log"}) == 1;
     const std::string range = take("--color-range").value_or("slice");
+    if (range == "slice" && scale.range == ColorScale::Range::steps)
+      scale.range = ColorScale::Range::shown;
     if (range == "slice") return;
     scale.range = range == "variable"     ? ColorScale::Range::variable
+                  : range == "steps"      ? ColorScale::Range::steps
                   : range == "percentile" ? ColorScale::Range::percentile
                                           : ColorScale::Range::typed;
     if (scale.range != ColorScale::Range::typed) return;
@@ -59,6 +66,10 @@ class ViewOptions {
     take("--camera");  // it belongs to the document
   }
 
+  bool has_any(std::initializer_list<const char*> names) const {
+    return std::ranges::any_of(names, [&](const char* name) { return arguments_.has(name); });
+  }
+
   void refuse_others(const std::vector<Option>& options, const std::string& view) const {
     for (const Option& option : options) {
       if (arguments_.has(option.name) && !taken_.contains(option.name)) {
@@ -72,9 +83,28 @@ class ViewOptions {
   std::set<std::string> taken_;
 };
 
+/// Refuses the options that are for maps, unless the slice is one.
+void check_map_options(const ViewOptions& options, const SliceState& state, const Dataset& data) {
+  const bool projected =
+      state.map != SliceState::Map::automatic && state.map != SliceState::Map::grid;
+  if (!projected && !options.has_any({"--centre"})) return;
+  const std::string name = projected ? "--projection" : "--centre";
+  const Expr field = parse_expression(state.fields().front(), data);
+  FieldInfo info = field->main_field ? field->main_field->info() : FieldInfo();
+  info.grid = field->grid;
+  const auto axes = plane_axes(field->grid, state.plane);
+  if (!projected && axes && is_longitude(*axes->first)) return;
+  if (state.plane != SliceState::Plane::xy || state.map == SliceState::Map::grid)
+    throw UsageError(name + " is for maps, and has no meaning for this slice");
+  if (!is_geographic(info)) {
+    throw UsageError(fmt::format("{} is for maps, and {} has no longitudes and latitudes", name,
+                                 state.fields().front()));
+  }
+}
+
 ViewState slice(ViewOptions& options, const Document& document) {
   SliceState state = SliceState::initial(*document.data);
-  const auto variable = options.take("--var");
+  const auto variable = options.has_any({"--rgb"}) ? std::nullopt : options.take("--var");
   state.variable = variable.value_or(state.variable);
   options.take("--plane", state.plane);
   const bool band_chosen = std::any_of(
@@ -89,7 +119,16 @@ ViewState slice(ViewOptions& options, const Document& document) {
   state.coastlines = !options.take("--no-coastlines");
   state.graticule = !options.take("--no-graticule");
   state.equalized = options.take("--equalize").has_value();
-  options.take(state.scale);
+  if (const auto centre = options.take("--centre")) state.centre = parse_longitude(*centre);
+  check_map_options(options, state, *document.data);
+  const bool ramped = options.has_any({"--colormap", "--scale", "--color-range"});
+  if (ramped && !options.has_any({"--rgb"}) && state.composite) {
+    throw UsageError(
+        "a colour map and its range are for one field, and this slice would be red, green and "
+        "blue; choose a band with --var");
+  }
+  if (!state.composite) options.take(state.scale);
+  state.classes = !ramped && !state.equalized;
   return state;
 }
 
@@ -148,7 +187,7 @@ ViewState volume(ViewOptions& options, const Document& document) {
   VolumeState state = VolumeState::initial(*document.data);
   options.take("--var", state.variable);
   if (const auto opacities = options.take("--opacity")) state.stops = parse_opacities(*opacities);
-  options.take("--selections", state.selections, 2);
+  if (options.has_any({"--highlight"})) options.take("--selections", state.selections, 2);
   options.take(state.scale);
   options.take(state.framing);
   return state;
@@ -207,6 +246,7 @@ std::vector<Option> view_options() {
       {"--rgb", "R,G,B", "slice: three fields as a composite"},
       {"--projection", "NAME",
        "slice: auto, grid, plate-carree, north-polar, south-polar or equal-area"},
+      {"--centre", "LONGITUDE", "slice: what lies in the middle of a map, such as -30 or 30W"},
       {"--equalize", "", "slice: give each colour an equal share of the cells"},
       {"--no-coastlines", "", "slice, iso, volume: leave coastlines out"},
       {"--no-graticule", "", "slice: leave meridians and parallels out"},
@@ -229,8 +269,9 @@ std::vector<Option> view_options() {
       {"--order", "listed|clustered", "correlation: the order of the rows"},
       {"--colormap", "NAME", "viridis, magma, hsv, blue-red, brown-green, ocean, density or grey"},
       {"--scale", "linear|log", "How values map to colours"},
-      {"--color-range", "slice|variable|percentile|LO,HI",
-       "What the colours span; percentile leaves out 2% at each end"}};
+      {"--color-range", "slice|steps|variable|percentile|LO,HI",
+       "What the colours span; steps is the slice at all times, and percentile leaves out 2% at "
+       "each end"}};
 }
 
 void add_views(const Arguments& arguments, ViewOptions& options, Document& document) {
@@ -246,7 +287,8 @@ void add_views(const Arguments& arguments, ViewOptions& options, Document& docum
     if (arguments.has("--camera"))
       document.navigation.orbits[id] = parse_orbit(arguments.get("--camera"));
   }
-  options.refuse_others(view_options(), "--view " + text);
+  options.refuse_others(view_options(),
+                        "--view " + text + (arguments.has("--rgb") ? " with --rgb" : ""));
 }
 
 void run_render(const Arguments& arguments) {

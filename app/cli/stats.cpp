@@ -8,12 +8,19 @@ void run_stats(const Arguments& arguments) {
   const std::string variable = arguments.get("--var");
   const std::string weighting = arguments.get("--weight");
   Moments moments{};
+  double average = NAN;
+  std::string average_by;
   call.run(variable, [&](const Scene& scene) -> Task<bool> {
     const Expr value = co_await scene.field(variable);
     const Expr weight = co_await scene.weight(weighting, value);
-    const auto pending =
-        scene.session().ask(Request::moments(scene.cells({value, weight}), value, weight));
+    const Request asked = Request::moments(scene.cells({value, weight}), value, weight);
+    const auto pending = scene.session().ask(asked);
+    average_by = scene.weighting(kTrueWeight, value);
+    const Expr size = co_await scene.weight(average_by, value);
+    const Request by_size = Request::moments(scene.cells({value, size}), value, size);
+    const auto averaged = scene.session().ask(by_size);
     moments = (co_await pending).moments;
+    average = (co_await averaged).moments.mean();
     co_return true;
   });
   Json result{{"count", moments.count},
@@ -22,6 +29,8 @@ void run_stats(const Arguments& arguments) {
               {"mean", moments.mean()},
               {"std", moments.deviation()}};
   if (call.wants_json() || !weighting.empty()) result["weight"] = moments.weight;
+  result["average"] = average;
+  result["average_by"] = average_by.empty() ? "cell" : average_by;
   call.print(result);
 }
 
@@ -29,7 +38,7 @@ void run_stats(const Arguments& arguments) {
 
 Subcommand stats_command() {
   return {"stats",
-          "Count, range, mean and standard deviation of a field",
+          "Count, range, mean, standard deviation and true average of a field",
           {{"--var", "V", "A variable or an expression", Option::Use::required},
            {"--weight", "area|volume|EXPR", "Weigh each cell by this"}},
           run_stats};

@@ -16,8 +16,11 @@ std::vector<SampleFile> samples() {
   const std::string folder = sample_folder() + "/";
   const std::string practice = manual_folder().toStdString() + "/practice/";
   std::vector<SampleFile> all{
-      {"Levitus Ocean", "Temperature and salinity", folder + "levitus_climatology.cdf",
-       "sample-levitus.png"},
+      {"Levitus Ocean",
+       "Temperature and salinity",
+       folder + "levitus_climatology.cdf",
+       "sample-levitus.png",
+       {{"TEMP", SeawaterKind::in_situ}}},
       {"COADS Climate", "Seven fields by month", folder + "coads_climatology.cdf",
        "sample-coads.png"},
       {"Practice Minerals", "A simulated cube", practice + "minerals.hdr", "sample-minerals.png"},

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "core/io/open.h"
+
 namespace sounder {
 
 struct SampleFile {
@@ -12,6 +14,10 @@ struct SampleFile {
   std::string path;
   /// Its picture's name in the manual.
   QString picture;
+  /// What its file doesn't state.
+  std::map<std::string, SeawaterKind> kinds;
+
+  Source source() const { return {.paths = {path}, .kinds = kinds}; }
 };
 
 /// Where Debian's ferret-datasets lie, or what SOUNDER_SAMPLES names.

@@ -73,7 +73,7 @@ QLayout* sample_cards(MainWindow& window) {
   for (const SampleFile& sample : samples()) {
     QToolButton* card =
         flat_button(sample.title, QIcon(manual_folder() + "/docs/images/" + sample.picture),
-                    [&window, sample] { window.opener().open({{sample.path}}); });
+                    [&window, sample] { window.opener().open(sample.source()); });
     card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
     card->setIconSize({192, 96});
     card->setToolTip(plain_tooltip(to_qt_path(sample.path)));

@@ -57,6 +57,8 @@ void prepare_qt() {
   format.setProfile(QSurfaceFormat::CoreProfile);
   format.setStencilBufferSize(8);
   QSurfaceFormat::setDefaultFormat(format);
+  // Merged mouse moves would cut the corners of a lasso.
+  qAddPreRoutine([] { QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false); });
   // Views keep their textures when their docks float.
   QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
   QCoreApplication::setOrganizationName("Sounder");

@@ -23,7 +23,7 @@ void add_opening(const MenuMaker& maker, QMenu* menu) {
   QMenu* listed = menu->addMenu("Open Samp&le");
   for (const SampleFile& sample : samples())
     add_entry(listed, sample.title, nullptr, {},
-              [&w, sample] { w.opener().open({{sample.path}}); });
+              [&w, sample] { w.opener().open(sample.source()); });
   listed->menuAction()->setVisible(!listed->isEmpty());
   add_entry(menu, "Open on a &Cluster…", nullptr, {}, [&w] { ask_for_cluster(w); });
   watch_cluster(w);

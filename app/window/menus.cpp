@@ -49,10 +49,10 @@ class Menus : public MenuMaker {
                                        {"&Ellipse", "ellipse", "E", Shape::ellipse},
                                        {"&Pan", "pan", "P", std::nullopt}});
     add_choices<Combine>(menu, &Preferences::combine,
-                         {{"&Replace", "replace", "1", Combine::replace},
-                          {"&Add", "add", "2", Combine::add},
-                          {"&Subtract", "subtract", "3", Combine::subtract},
-                          {"&Intersect", "intersect", "4", Combine::intersect}});
+                         {{"&Replace", "replace", "Alt+1", Combine::replace},
+                          {"&Add", "add", "Alt+2", Combine::add},
+                          {"&Subtract", "subtract", "Alt+3", Combine::subtract},
+                          {"&Intersect", "intersect", "Alt+4", Combine::intersect}});
     Workbench& own = bench;
     needing_data(add(menu, "&New Selection", "plus", {"Ctrl+N"},
                      [&own] { own.apply(commands::add_selection()); }));
@@ -135,7 +135,9 @@ class Menus : public MenuMaker {
                               own.prefer([&](Preferences& p) { p.*member = value; });
                             });
       action->setCheckable(true);
-      action->setChecked(bench.preferences().*member == choice.value);
+      bench.observe(action, [&own = bench, action, member, value = choice.value] {
+        action->setChecked(own.preferences().*member == value);
+      });
       tools->addAction(group->addAction(action));
       static_cast<QToolButton*>(tools->widgetForAction(action))
           ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -22,6 +23,18 @@ QString short_number(double value, int digits) {
   return std::isnan(value)
              ? "–"
              : QString::number(value, 'g', digits).replace("e+0", "e").replace("e-0", "e-");
+}
+
+/// "12.3% by volume · means by volume".
+std::string describe_weighting(const SelectionReport& report) {
+  std::vector<std::string> used;
+  for (const FieldStatistics& field : report.fields) {
+    const std::string by = field.weighting.empty() ? "cell" : field.weighting;
+    if (field.moments && std::ranges::count(used, by) == 0) used.push_back(by);
+  }
+  const std::string means = used.empty() ? "" : fmt::format("by {}", fmt::join(used, " or "));
+  if (report.weighting.empty()) return means.empty() ? "" : "Means " + means;
+  return fmt::format("{:.3g}% by {}; means {}", 100 * report.share, report.weighting, means);
 }
 
 /// Holds a label whose text changes with each frame of a drag. In a layout, that would have the
@@ -59,7 +72,8 @@ class StatisticsPanel final : public QWidget {
         every_(new QCheckBox),
         table_(new QTreeWidget) {
     count_->setObjectName("count");
-    for (QLabel* label : {count_, gaps_}) label->setTextFormat(Qt::PlainText);
+    weighting_->setObjectName("weighting");
+    for (QLabel* label : {count_, weighting_, gaps_}) label->setTextFormat(Qt::PlainText);
     gaps_->setForegroundRole(QPalette::PlaceholderText);
     QFont bold = count_->font();
     bold.setWeight(QFont::DemiBold);
@@ -78,10 +92,11 @@ class StatisticsPanel final : public QWidget {
     for (int column = 1; column < kColumns; ++column)
       table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 
-    QWidget* weight = controls::weight(bench, {[&bench] { return bench.document().weight; },
-                                               [&bench](std::string text) {
-                                                 bench.apply(commands::set_weight(std::move(text)));
-                                               }});
+    const Binding<std::string> chosen{
+        [&bench] { return bench.document().weight; },
+        [&bench](std::string text) { bench.apply(commands::set_weight(std::move(text))); }};
+    QWidget* weight = controls::field(bench, chosen, {"none", {kTrueWeight, "area", "volume"}});
+    weight->setToolTip("auto: each field's volume, or else its area, where its grid has one");
     weight->setObjectName("statistics weight");
     auto* row = new QHBoxLayout;
     row->addWidget(new QLabel("Weight"));
@@ -91,6 +106,7 @@ class StatisticsPanel final : public QWidget {
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
     layout->addWidget(new Line(count_));
+    layout->addWidget(new Line(weighting_));
     layout->addWidget(new Line(gaps_));
     layout->addWidget(table_);
     layout->addLayout(row);
@@ -110,6 +126,7 @@ class StatisticsPanel final : public QWidget {
       channel_.forget();
       every_->setChecked(false);
       count_->clear();
+      weighting_->clear();
       gaps_->clear();
       table_->clear();
       table_->header()->resizeSections(QHeaderView::ResizeToContents);
@@ -135,13 +152,14 @@ class StatisticsPanel final : public QWidget {
   }
 
   void present(const SelectionReport& report, const std::string& name) {
-    const double share = 100.0 * static_cast<double>(report.selected) /
-                         std::max(1.0, static_cast<double>(report.total));
-    count_->setText(QString::fromStdString(
-        report.selecting
-            ? fmt::format("{}: {} of {} cells ({:.3g}%)", name, format_count(report.selected),
-                          format_count(report.total), share)
-            : fmt::format("All {} cells", format_count(report.total))));
+    std::string counted = fmt::format("All {} cells", format_count(report.total));
+    if (report.selecting) {
+      counted = fmt::format("{}: {} of {} cells", name, format_count(report.selected),
+                            format_count(report.total));
+      if (report.weighting.empty()) counted += fmt::format(" ({:.3g}%)", 100 * report.share);
+    }
+    count_->setText(QString::fromStdString(counted));
+    weighting_->setText(QString::fromStdString(describe_weighting(report)));
     gaps_->setText(report.selected_missing == 0
                        ? ""
                        : QString::fromStdString(fmt::format("and {} where {} is missing",
@@ -169,7 +187,9 @@ class StatisticsPanel final : public QWidget {
     const QString problem = QString::fromStdString(field.problem);
     item.setText(0, QString::fromStdString(field.name));
     item.setText(1, field.moments ? QString::fromStdString(format_count(moments.count)) : "–");
-    item.setToolTip(0, plain_tooltip(QString::fromStdString(caption(field.name, "", field.units))));
+    const std::string by = field.weighting.empty() ? "" : ", by " + field.weighting;
+    item.setToolTip(
+        0, plain_tooltip(QString::fromStdString(caption(field.name, "", field.units) + by)));
     item.setToolTip(1, problem.isEmpty() ? "" : plain_tooltip(problem));
     for (int column = 2; column < kColumns; ++column) {
       item.setText(column, short_number(values.at(column - 2),
@@ -186,6 +206,7 @@ class StatisticsPanel final : public QWidget {
   Workbench& bench_;
   Progressive<SelectionReport> channel_;
   QLabel* count_;
+  QLabel* weighting_ = new QLabel;
   QLabel* gaps_ = new QLabel;
   QCheckBox* every_;
   QTreeWidget* table_;

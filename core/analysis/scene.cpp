@@ -4,19 +4,9 @@
 
 #include "core/base/error.h"
 #include "core/compute/levels.h"
-#include "core/geo/weights.h"
 #include "core/lang/parser.h"
 
 namespace sounder {
-namespace {
-
-Expr measure_for(bool volume, const Expr& of) {
-  FieldInfo info = of->main_field ? of->main_field->info() : FieldInfo{"the expression"};
-  info.grid = of->grid;
-  return load(volume ? cell_volume(info) : cell_area(info));
-}
-
-}  // namespace
 
 Scene::Scene(Session& session, Document document)
     : session_(&session),
@@ -34,20 +24,6 @@ Task<Scene> Scene::make(Session& session, Document document, std::string subject
 Task<Expr> Scene::field(std::string text) const {
   const Expr parsed = parse_expression(text, data(), context_);
   co_return co_await resolved(parsed);
-}
-
-Task<Expr> Scene::weight(std::string text, Expr of) const {
-  if (text.empty()) co_return nullptr;
-  if (text != "area" && text != "volume") co_return co_await field(text);
-  // Working a measure out may read coordinates, which every frame of a drag would repeat.
-  co_return *session_->memo<Expr>(Digest::of("measure", text, of->key), 0, [&] {
-    try {
-      return measure_for(text == "volume", of);
-    } catch (const DataError&) {
-      if (const FieldPtr own = data().find(text)) return load(own);
-      throw;
-    }
-  });
 }
 
 Task<Highlight> Scene::highlight(Selection selection) const {
@@ -88,11 +64,6 @@ std::optional<Cells> Scene::selected(const Cells& base, const Highlight& highlig
                             : Range{document_.index(*axis), std::min<Index>(axis->size, 1)});
   }
   return cells;
-}
-
-std::string weight_caption(const std::string& text, const Expr& weight) {
-  if (text == "area") return "area (m²)";
-  return text == "volume" ? "volume (m³)" : "sum of " + caption(weight, text);
 }
 
 }  // namespace sounder

@@ -29,8 +29,12 @@ class Scene {
   Task<Expr> field(std::string text) const;
   /// An expression of the program's, likewise.
   Task<Expr> resolved(Expr expr) const { return resolve(*session_, std::move(expr), domain_); }
-  /// "area" or "volume" of the cells of `of`, or an expression; null for "". Throws DataError too.
+  /// "area" or "volume" of the cells of `of`, `kTrueWeight`, or an expression, which must not be
+  /// negative; null for "". Over several times, areas and volumes add up to their mean in time.
+  /// Throws DataError too.
   Task<Expr> weight(std::string text, Expr of) const;
+  /// `text`, with `kTrueWeight` as what it stands for on the cells of `of`.
+  std::string weighting(const std::string& text, const Expr& of) const;
   Task<Highlight> highlight(Selection selection) const;
   /// The selections that are visible and have a meaning, the active one last.
   Task<std::vector<Highlight>> highlights() const;

@@ -71,6 +71,7 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
   report.selecting = highlight.condition != nullptr;
 
   Expr first;
+  std::optional<std::size_t> subject_row;
   std::vector<std::optional<Session::Pending>> pending;
   for (const std::string& name : reported_fields(document, every_variable, report.omitted)) {
     FieldStatistics& row = report.fields.emplace_back();
@@ -85,6 +86,8 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
       }
       const Request request = co_await moments_request(scene, value, highlight);
       pending.back() = session.ask(request);
+      row.weighting = scene.weighting(document.weight, value);
+      if (first == value && !subject_row) subject_row = pending.size() - 1;
     } catch (const UsageError& error) {
       row.problem = error.what();
     } catch (const DataError& error) {
@@ -98,6 +101,12 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
   const auto total = session.ask(Request::moments(all, first));
   const auto selected = session.ask(Request::moments(chosen, first));
   const auto any = session.ask(Request::count(chosen));
+  std::optional<Session::Pending> whole_weight;
+  if (report.selecting && subject_row && !report.fields[*subject_row].weighting.empty()) {
+    const Highlight everything{};
+    const Request request = co_await moments_request(scene, first, everything);
+    whole_weight = session.ask(request);
+  }
   report.total = (co_await total).moments.count;
   report.selected = (co_await selected).moments.count;
   report.selected_missing = (co_await any).moments.count - report.selected;
@@ -107,6 +116,13 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
     } catch (const DataError& error) {
       report.fields[i].problem = error.what();
     }
+  }
+  report.share =
+      static_cast<double>(report.selected) / std::max(1.0, static_cast<double>(report.total));
+  if (whole_weight && report.fields[*subject_row].moments) {
+    const double whole = (co_await *whole_weight).moments.weight;
+    report.share = whole > 0 ? report.fields[*subject_row].moments->weight / whole : 0;
+    report.weighting = report.fields[*subject_row].weighting;
   }
   co_return report;
 }

@@ -17,6 +17,8 @@ struct FieldStatistics {
   /// None if they can't be had; `problem` then says why.
   std::optional<Moments> moments;
   std::string problem;
+  /// What the cells are weighted by; empty if they count alike.
+  std::string weighting;
 };
 
 struct SelectionReport {
@@ -27,6 +29,9 @@ struct SelectionReport {
   std::string subject;
   std::uint64_t selected = 0;
   std::uint64_t total = 0;
+  /// The selected part of its weight, from 0 to 1, and what that weight is.
+  double share = 0;
+  std::string weighting;
   /// Selected cells where it is missing.
   std::uint64_t selected_missing = 0;
   std::vector<FieldStatistics> fields;

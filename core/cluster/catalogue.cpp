@@ -12,7 +12,8 @@ namespace sounder::cluster {
 namespace {
 
 /// By `Measure`.
-constexpr std::array kMeasureRecipes{Recipe::Kind::area, Recipe::Kind::volume, Recipe::Kind::depth};
+constexpr std::array kMeasureRecipes{Recipe::Kind::area, Recipe::Kind::volume, Recipe::Kind::depth,
+                                     Recipe::Kind::thickness};
 
 /// The catalogues that live. Fields have no way back to their data set but this.
 class Register {

@@ -10,7 +10,7 @@ class Connection;
 
 /// How a field follows from a data set, so that another process finds it in its own copy.
 struct Recipe {
-  enum class Kind : std::uint8_t { listed, coordinate, index, area, volume, depth };
+  enum class Kind : std::uint8_t { listed, coordinate, index, area, volume, depth, thickness };
 
   Kind kind = Kind::listed;
   /// That of a field in the catalogue; of an axis for a coordinate or an index.

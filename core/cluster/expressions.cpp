@@ -15,7 +15,7 @@ constexpr std::optional kLast<Node::Firmness> = Node::Firmness::value;
 template <>
 constexpr std::optional kLast<Op> = static_cast<Op>(kernel::kOpCount - 1);
 template <>
-constexpr std::optional kLast<Recipe::Kind> = Recipe::Kind::depth;
+constexpr std::optional kLast<Recipe::Kind> = Recipe::Kind::thickness;
 
 void members(auto& wire, Recipe& own) { wire(own.kind, own.number, own.pins); }
 

@@ -31,6 +31,19 @@ Layout Layout::filling(Index cells, Index stride, bool reversed) {
 
 std::vector<kernel::Span> pixel_spans(const Layout& layout, int pixels) {
   const Index n = layout.cells;
+  if (layout.period != 0) {
+    const Interval& seen = layout.window;
+    const double apart = (layout.edge(0) + layout.edge(n) - seen.low - seen.high) / 2;
+    std::vector<kernel::Span> spans(pixels, {0, 0});
+    for (const int turn : {0, -1, 1}) {
+      const double shift = layout.period * (std::round(apart / layout.period) + turn);
+      const auto own = pixel_spans({n, layout.edge, {seen.low + shift, seen.high + shift}}, pixels);
+      for (int p = 0; p < pixels; ++p) {
+        if (own[p].count > spans[p].count) spans[p] = own[p];
+      }
+    }
+    return spans;
+  }
   const double direction = layout.edge(n) >= layout.edge(0) ? 1 : -1;
   const auto edge = [&](Index i) { return direction * layout.edge(i); };
   const auto position = [&](double pixel) {
@@ -74,7 +87,7 @@ void Picture::sample(const Layout& columns, const Layout& rows) {
   sampling_ = Digest::of(columns.stride, rows.stride);
   const auto spans = [&](const Layout& layout, int pixels) {
     const Digest key = Digest::of("spans", layout.key, layout.cells, layout.window.low,
-                                  layout.window.high, pixels);
+                                  layout.window.high, layout.period, pixels);
     return static_cast<const kernel::Span*>(
         table(key, Index{2} * pixels, [&] { return pixel_spans(layout, pixels); }));
   };

@@ -30,6 +30,8 @@ struct Layout {
   Index stride = 1;
   /// Stands for `edge`.
   Digest key;
+  /// If not 0, coordinates that differ by this are the same.
+  double period = 0;
 
   /// Cells of equal size that fill the side; `reversed` puts the first at the last pixel.
   static Layout filling(Index cells, Index stride, bool reversed);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/geo/map_pen.h"
 #include "core/geo/sphere.h"
 
@@ -102,6 +104,18 @@ Polyline map_outline(const MapProjection& map) {
   }
   outline.push_back(outline.front());
   return outline;
+}
+
+double parse_longitude(std::string_view text) {
+  const std::string lower = to_lower(trim(text));
+  std::string_view digits = lower;
+  const bool west = digits.ends_with('w');
+  if (west || digits.ends_with('e')) digits = trim(digits.substr(0, digits.size() - 1));
+  if (digits.ends_with("°")) digits.remove_suffix(std::string_view("°").size());
+  const std::optional<double> degrees = parse_number(digits);
+  if (!degrees || !(std::abs(*degrees) <= 720))
+    throw UsageError(fmt::format("'{}' is no longitude; write one such as -30 or 30W", text));
+  return west ? -*degrees : *degrees;
 }
 
 }  // namespace sounder

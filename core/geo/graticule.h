@@ -22,5 +22,7 @@ Polyline map_outline(const MapProjection& map);
 /// With the decimals that tell angles `step` degrees apart: "170°W" for 190, "33.25°S".
 std::string format_longitude(double longitude, double step = 1);
 std::string format_latitude(double latitude, double step = 1);
+/// From "-30", "330", "30W" or "30°w". Throws UsageError.
+double parse_longitude(std::string_view text);
 
 }  // namespace sounder

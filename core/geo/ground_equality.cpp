@@ -12,14 +12,14 @@ constexpr double kSameCell = 0.01;
 
 /// Whether two axes have the same coordinates, in any units of length.
 bool same_coordinates(const Axis& a, const Axis& b) {
-  if (a.values.empty() || b.values.empty()) return a.values.empty() == b.values.empty();
+  if (a.values.empty() && b.values.empty()) return true;
   const double scale_a = in_metres(a.units).value_or(1);
   const double scale_b = in_metres(b.units).value_or(1);
   const bool circle = is_longitude(a) && is_longitude(b);
   for (Index i = 0; i < a.size; ++i) {
-    const double own = a.values[i] * scale_a;
-    const double apart = own - b.values[i] * scale_b;
-    const double step = a.size > 1 ? std::abs(a.values[i > 0 ? i - 1 : 1] * scale_a - own) : 0;
+    const double own = a.value(i) * scale_a;
+    const double apart = own - b.value(i) * scale_b;
+    const double step = a.size > 1 ? std::abs(a.value(i > 0 ? i - 1 : 1) * scale_a - own) : 0;
     const double allowed = kSameCell * step + 2e-7 * std::abs(own);
     if (std::abs(circle ? std::remainder(apart, 360) : apart) > allowed) return false;
   }

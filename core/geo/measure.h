@@ -37,7 +37,7 @@ Factor kept_factor(const Grid& grid, Digest identity, std::function<std::vector<
 Factor stacked_factor(const Grid& grid, const AxisPtr& along, Digest identity,
                       std::function<Factor(Index)> layer);
 
-enum class Measure : std::uint8_t { area, volume, depth };
+enum class Measure : std::uint8_t { area, volume, depth, thickness };
 
 /// The product of `factors`, as a field on their axes in the order that `grid` has them.
 FieldPtr product_field(FieldInfo info, const Grid& grid, std::vector<Factor> factors,

@@ -7,17 +7,14 @@
 namespace sounder {
 namespace {
 
-/// Each cell lies round its stored coordinate, which is what a brush on the picture tests.
+/// Each cell lies round its stored coordinate, which is what a brush on the picture tests;
+/// a longitude, on any turn of the globe.
 std::vector<AxisCell> drawn_cells(const Axis& axis) {
   if (is_latitude(axis)) return latitude_cells(axis);
   if (is_longitude(axis)) {
     std::vector<AxisCell> cells = longitude_cells(axis);
-    for (AxisCell& cell : cells) {
-      const double turns = std::round((axis.value(cell.index) - (cell.low + cell.high) / 2) / 360);
-      if (std::isfinite(turns))
-        cell = {cell.low + 360 * turns, cell.high + 360 * turns, cell.index};
-    }
-    std::sort(cells.begin(), cells.end(), [](auto& a, auto& b) { return a.low < b.low; });
+    drop_repeats(cells);
+    if (cells.size() > 1) close_seam(cells);
     return cells;
   }
   std::vector<AxisCell> cells = axis_cells(axis);

@@ -2,21 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/geo/map_constants.h"
 #include "core/geo/sphere.h"
 
 namespace sounder {
 namespace {
 
-/// The sphere's radius in map units, and that of a polar map's equator.
-constexpr double kRadius = 1 / kDegree;
-constexpr double kPolarRim = 2 * kRadius;
-
-// Equal Earth (Šavrič, Patterson and Jenny, 2018): y is a polynomial in the parametric latitude t.
-constexpr double kA1 = 1.340264;
-constexpr double kA2 = -0.081106;
-constexpr double kA3 = 0.000893;
-constexpr double kA4 = 0.003796;
-constexpr double kSinPole = std::numbers::sqrt3 / 2;
+using namespace map_constants;
 
 double equal_earth_y(double t) {
   const double t2 = t * t;
@@ -108,35 +100,6 @@ std::optional<LonLat> MapProjection::inverse(double x, double y) const {
   const double east = (x - parallel->centre) / parallel->scale;
   if (!(std::abs(east) <= 180)) return std::nullopt;
   return LonLat{central_longitude + east, parallel->latitude};
-}
-
-std::pair<std::string, std::string> MapProjection::expressions(std::string_view longitude,
-                                                               std::string_view latitude) const {
-  const std::string wrapped = fmt::format("(({0}) - 360 * floor((({0}) - ({1})) / 360))", longitude,
-                                          central_longitude - 180);
-  if (kind == Projection::plate_carree) return {wrapped, std::string(latitude)};
-  if (kind == Projection::equal_area) {
-    const std::string sine = fmt::format("({} * sin(({}) * {}))", kSinPole, latitude, kDegree);
-    const std::string cosine = fmt::format("sqrt(1 - {0} * {0})", sine);
-    const std::string t = fmt::format("atan2({}, {})", sine, cosine);
-    const auto series = [&](double a, double b, double c, double d) {
-      return fmt::format(
-          "({1} - {2} * pow(abs({0}), 2) + {3} * pow(abs({0}), 6) + {4} * pow(abs({0}), 8))", t, a,
-          -b, c, d);
-    };
-    return {fmt::format("({} - ({})) * {} / ({} * {})", wrapped, central_longitude, cosine,
-                        kSinPole, series(kA1, 3 * kA2, 7 * kA3, 9 * kA4)),
-            fmt::format("{} * {} * {}", kRadius, t, series(kA1, kA2, kA3, kA4))};
-  }
-  const bool north = kind == Projection::north_polar;
-  const auto coordinate = [&](double scale, std::string_view function) {
-    return fmt::format(
-        "(({0}) {1} 0 ? 1000000000 : ({2}) * tan((90 {3} ({0})) * {4}) * {5}((({6}) - ({7})) * "
-        "{8}))",
-        latitude, north ? '<' : '>', scale, north ? '-' : '+', kDegree / 2, function, longitude,
-        central_longitude, kDegree);
-  };
-  return {coordinate(kPolarRim, "sin"), coordinate(north ? -kPolarRim : kPolarRim, "cos")};
 }
 
 MapWindow MapProjection::bounds() const {

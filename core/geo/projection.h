@@ -35,10 +35,6 @@ struct MapProjection {
   std::optional<MapPoint> forward(double longitude, double latitude) const;
   /// Nothing beyond the map's edge. The longitude lies within 180° of the central one.
   std::optional<LonLat> inverse(double x, double y) const;
-  /// `forward` in the field language, given the expressions for longitude and latitude. Places
-  /// that the map doesn't show land far outside it, where no brush reaches.
-  std::pair<std::string, std::string> expressions(std::string_view longitude,
-                                                  std::string_view latitude) const;
   /// The whole map.
   MapWindow bounds() const;
   /// The smallest range that holds all that `window` shows, or nothing if it misses the map.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/data/broadcast.h"
 #include "core/data/units.h"
 
@@ -62,27 +63,15 @@ FieldPtr Vertical::depth() const {
 
 Index Vertical::surface_level() const {
   if (!axis_ || axis_->size < 2) return 0;
-  const Index last = axis_->size - 1;
-  if (geometry_.depth && geometry_.depth->grid().position(axis_->name)) {
-    // Land has no depths, so the two outer levels are compared wherever both have one.
-    const Grid& grid = geometry_.depth->grid();
-    Box top = grid.whole();
-    for (std::size_t d = 0; d < grid.rank(); ++d) {
-      if (grid.axes[d]->role > Role::y) top[d].count = std::min<Index>(top[d].count, 1);
-    }
-    for (Box block : split_box(top, 1 << 12)) {
-      const std::vector<double> first = read_values(*geometry_.depth, block);
-      block[*grid.position(axis_->name)].begin = last;
-      const std::vector<double> other = read_values(*geometry_.depth, block);
-      for (std::size_t n = 0; n < first.size(); ++n) {
-        if (std::abs(first[n] - other[n]) > 0) return first[n] < other[n] ? 0 : last;
-      }
-    }
-  }
-  if (axis_->values.empty()) return 0;
+  const Axis& z = *axis_;
+  const bool rises = z.value(z.size - 1) > z.value(0);
+  if (follows_terrain()) return rises != z.points_down ? z.size - 1 : 0;
+  if (z.values.empty()) return 0;
   // The air's surface has the greatest pressure, and the sea's the least.
-  const bool is_air = axis_->points_down && axis_->units.ends_with("Pa");
-  return is_air ? axis_->nearest(std::ranges::max(axis_->values)) : axis_->nearest(0);
+  const std::string units = to_lower(z.units);
+  if (units.ends_with("pa") || units.starts_with("mb") || units.starts_with("millibar"))
+    return z.nearest(std::ranges::max(z.values));
+  return units.ends_with("bar") || in_metres(z.units) ? z.nearest(0) : 0;
 }
 
 Factor Vertical::thickness() const {

@@ -15,11 +15,12 @@ class Vertical {
   bool follows_terrain() const { return geometry_.depth != nullptr; }
   /// Of the centres, in metres below sea level; null for pressures, and where nothing tells.
   FieldPtr depth() const;
-  /// The level at the surface of the sea or the ground. May read depths. Throws DataError.
+  /// The level at the surface of the sea or the ground.
   Index surface_level() const;
 
   /// In metres. Throws DataError if nothing tells.
   Factor thickness() const;
+  bool has_stated_volume() const { return geometry_.volume != nullptr; }
   /// In m³, if the files state it.
   std::optional<Factor> stated_volume() const;
 

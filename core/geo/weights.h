@@ -10,7 +10,9 @@ namespace sounder {
 FieldPtr cell_area(const FieldInfo& info);
 /// Likewise the volume in m³.
 FieldPtr cell_volume(const FieldInfo& info);
-/// Either of those, or `Vertical::depth`, which may be null.
+/// The fields whose product that is, so that a pass can multiply them and none fills the grid.
+std::vector<FieldPtr> volume_factors(const FieldInfo& info);
+/// One of those, or `Vertical::depth`, which may be null.
 FieldPtr cell_measure(const FieldInfo& info, Measure measure);
 
 }  // namespace sounder

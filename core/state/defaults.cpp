@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
 #include "core/state/planes.h"
 #include "core/state/variables.h"
@@ -25,7 +26,7 @@ std::pair<Index, Index> telling_bands(const Axis& axis) {
 }  // namespace
 
 SliceState SliceState::initial(const Dataset& data) {
-  SliceState slice;
+  SliceState slice{.scale = {.range = ColorScale::Range::steps}};
   const FieldPtr field = main_variable(data);
   if (!field) return slice;
   slice.variable = field->name();
@@ -75,7 +76,7 @@ VolumeState VolumeState::initial(const Dataset& data) {
   if (!usual) return {};
   const auto is_solid = [](const Field& field) { return space_axes(field.grid()).has_value(); };
   const FieldPtr solid = is_solid(*usual) ? usual : best_variable(data, is_solid);
-  return {(solid ? solid : usual)->name()};
+  return {(solid ? solid : usual)->name(), {.range = ColorScale::Range::steps}};
 }
 
 LagState LagState::initial(const Dataset& data) {
@@ -106,8 +107,18 @@ std::optional<HistogramState> temperature_salinity_diagram(const Dataset& data) 
   return diagram;
 }
 
+void start_at_surface(Document& document) {
+  for (const FieldPtr& variable : document.data->variables) {
+    const Vertical vertical(variable->info());
+    if (!vertical.axis() || document.navigation.indices.contains(vertical.axis()->name)) continue;
+    if (const Index level = vertical.surface_level(); level != 0)
+      document.navigation.indices[vertical.axis()->name] = level;
+  }
+}
+
 Document default_document(Source source, DatasetPtr data) {
   Document document{std::move(source), std::move(data)};
+  document.weight = kTrueWeight;
   const Dataset& own = *document.data;
   const FieldPtr field = main_variable(own);
   if (!field) return document;
@@ -138,11 +149,7 @@ Document default_document(Source source, DatasetPtr data) {
   if (const AxisPtr stack = stack_axis(own, field); stack && !own.default_bands.empty()) {
     navigation.indices[stack->name] = own.default_bands.front();
   }
-  // Levels that follow the terrain are counted from the floor, but people start at the surface.
-  if (const AxisPtr z = field->grid().find(Role::z); z && field->info().geometry.depth) {
-    const bool rising = z->size > 1 && z->value(1) > z->value(0);
-    navigation.indices[z->name] = rising != z->points_down ? z->size - 1 : 0;
-  }
+  start_at_surface(document);
   return document;
 }
 

@@ -1,7 +1,10 @@
 #include "core/state/document.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "core/state/enum_names.h"
 #include "core/state/kept_range.h"
 
 namespace sounder {
@@ -14,6 +17,14 @@ const Item* find_by_id(const std::vector<Item>& items, int id) {
 }
 
 }  // namespace
+
+std::array<std::string, 2> map_camera_coordinates(const MapProjection& map,
+                                                  const std::string& longitude,
+                                                  const std::string& latitude) {
+  return {fmt::format("{} on {} at {}", longitude,
+                      names_of(map.kind).at(static_cast<int>(map.kind)), map.central_longitude),
+          latitude};
+}
 
 const View* Document::find_view(int id) const { return find_by_id(views, id); }
 

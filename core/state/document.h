@@ -42,6 +42,11 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+/// A camera's coordinates on a map that isn't flat, of the fields of those names.
+std::array<std::string, 2> map_camera_coordinates(const MapProjection& map,
+                                                  const std::string& longitude,
+                                                  const std::string& latitude);
+
 /// From where a view in three dimensions is seen, in degrees.
 struct Orbit {
   /// From the front, where y is least, round to the right.
@@ -73,6 +78,9 @@ struct Navigation {
   bool operator==(const Navigation&) const = default;
 };
 
+/// The weight that stands for the volume where a field has one, else its area, else none.
+constexpr const char* kTrueWeight = "auto";
+
 /// All state, as a plain value that jobs copy.
 struct Document {
   Source source;
@@ -86,7 +94,7 @@ struct Document {
   std::vector<Selection> selections;
   /// The id of the selection that brushes change, or 0.
   int active = 0;
-  /// For statistics: "area", "volume", an expression, or empty.
+  /// For statistics: "area", "volume", `kTrueWeight`, an expression, or empty.
   std::string weight;
   Navigation navigation;
   Page page;

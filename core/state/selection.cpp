@@ -10,6 +10,7 @@
 #include "core/base/error.h"
 #include "core/compute/levels.h"
 #include "core/lang/parser.h"
+#include "core/state/map_coordinates.h"
 
 namespace sounder {
 namespace {
@@ -25,16 +26,40 @@ Expr squared_offset(const Expr& value, double a, double b) {
   return offset * offset;
 }
 
-Expr brush_condition(const Brush& brush, const Dataset& data, const Grid& context) {
-  Expr x = parse_expression(brush.x, data, context);
-  Expr y = parse_expression(brush.y, data, context);
-  share_levels(x, y);
+Expr within_outline(const Brush& brush, const Expr& x, const Expr& y) {
   if (brush.shape == Brush::Shape::lasso) return inside(x, y, brush.points);
   const Point a = brush.points.at(0);
   const Point b = brush.points.at(1);
   if (brush.shape == Brush::Shape::box) return both(between(x, a.x, b.x), between(y, a.y, b.y));
   return operation(Op::less_equal,
                    {squared_offset(x, a.x, b.x) + squared_offset(y, a.y, b.y), constant(1)});
+}
+
+/// `test` of a value; or, of a longitude, of each of its names that lies beside the brush.
+template <class Test>
+Expr on_any_turn(const Expr& value, const Brush& brush, double Point::*side, Test test) {
+  if (brush.points.empty() || !holds_longitudes(value)) return test(value);
+  const auto [west, east] = std::ranges::minmax(brush.points, {}, side);
+  const double width = east.*side - west.*side;
+  // A brush of more than two turns stands for no limit, and means the stored numbers.
+  if (width > 720) return test(value);
+  const Expr first = test(wrapped(value, west.*side));
+  if (width <= 360) return first;
+  return operation(Op::logical_or, {first, test(wrapped(value, west.*side + 360))});
+}
+
+Expr brush_condition(const Brush& brush, const Dataset& data, const Grid& context) {
+  Expr x = parse_expression(brush.x, data, context);
+  Expr y = parse_expression(brush.y, data, context);
+  share_levels(x, y);
+  if (brush.map) {
+    const auto [right, up] = map_coordinates(*brush.map, x, y);
+    return within_outline(brush, right, up);
+  }
+  return on_any_turn(x, brush, &Point::x, [&](const Expr& right) {
+    return on_any_turn(y, brush, &Point::y,
+                       [&](const Expr& up) { return within_outline(brush, right, up); });
+  });
 }
 
 }  // namespace
@@ -69,6 +94,8 @@ bool Brush::contains(Point point) const {
 Brush Brush::moved(Point by) const {
   Brush copy = *this;
   for (Point& point : copy.points) point = {point.x + by.x, point.y + by.y};
+  // On a flat map it may then cross the edge.
+  if (map && map->kind == Projection::plate_carree) copy.map.reset();
   return copy;
 }
 
@@ -104,7 +131,6 @@ bool has_meaning(const Selection& selection, const Dataset& data) {
 std::string describe(const std::vector<Step>& steps) {
   constexpr std::array kShapes{"box", "ellipse", "lasso"};
   constexpr std::array kJoints{"", "plus ", "less ", "within "};
-  constexpr std::size_t kLongestName = 40;  // map coordinates are long formulas
   std::string text;
   for (const Step& step : steps) {
     if (!text.empty()) text += ", ";
@@ -115,7 +141,7 @@ std::string describe(const std::vector<Step>& steps) {
       text += std::get<std::string>(step.test);
       continue;
     }
-    const bool on_map = std::max(brush->x.size(), brush->y.size()) > kLongestName;
+    const bool on_map = brush->map || brush->x.ends_with(":longitude`");
     text += fmt::format("{} on {}", kShapes.at(static_cast<int>(brush->shape)),
                         on_map ? "the map" : brush->x + " × " + brush->y);
   }

@@ -9,7 +9,8 @@
 
 namespace sounder {
 
-/// A shape over two expressions, in their units.
+/// A shape over two expressions, in their units. Longitudes are a circle: a shape round 60°W holds
+/// the cells at -60 and those at 300.
 struct Brush {
   enum class Shape { box, ellipse, lasso };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/data/seawater_kind.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
 #include "core/state/kept_range.h"
@@ -17,15 +18,18 @@ std::pair<bool, Index> prominence(const FieldPtr& field) {
   return {has_plane(field->grid()), cell_count(field->grid().whole())};
 }
 
-bool is_called(const Field& field, std::initializer_list<std::string_view> names,
-               std::string_view word) {
+/// By its standard name; or, if it has none, by one of `names`.
+bool is_seawater(const Field& field, bool temperature,
+                 std::initializer_list<std::string_view> names) {
+  if (const auto kind = kind_of(field.info())) return is_temperature(*kind) == temperature;
+  const std::string_view stated = attribute_value(field.info().attributes, "standard_name");
+  for (const std::string_view other : {"ice", "air", "snow", "soil", "land"}) {
+    if (stated.find(other) != std::string_view::npos) return false;
+  }
+  if (stated.starts_with("sea_") && stated.ends_with(temperature ? "_temperature" : "_salinity"))
+    return true;
   const std::string name = to_lower(field.name().substr(field.name().rfind('/') + 1));
-  if (std::find(names.begin(), names.end(), name) != names.end()) return true;
-  const auto& attributes = field.info().attributes;
-  return std::any_of(attributes.begin(), attributes.end(), [&](const Attribute& attribute) {
-    return attribute.name == "standard_name" && attribute.value.starts_with("sea_") &&
-           attribute.value.ends_with(word);
-  });
+  return std::ranges::find(names, name) != names.end();
 }
 
 }  // namespace
@@ -48,18 +52,16 @@ FieldPtr best_variable(const Dataset& data, const std::function<bool(const Field
 
 std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data) {
   const FieldPtr salinity = best_variable(data, [](const Field& field) {
-    return is_called(
-        field,
-        {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal", "ocn_sur_sal"},
-        "_salinity");
+    return is_seawater(field, false,
+                       {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal",
+                        "ocn_sur_sal", "soce"});
   });
   if (!salinity) return std::nullopt;
   const FieldPtr temperature = best_variable(data, [&](const Field& field) {
     return same_axes(field.grid(), salinity->grid()) &&
-           is_called(field,
-                     {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper",
-                      "ocn_temp", "ocn_sur_temp"},
-                     "_temperature");
+           is_seawater(field, true,
+                       {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper",
+                        "ocn_temp", "ocn_sur_temp", "toce"});
   });
   if (!temperature) return std::nullopt;
   return std::pair(salinity, temperature);

@@ -33,8 +33,9 @@ struct ViewKind {
 };
 
 struct ColorScale {
-  /// `percentile` leaves out 2% of what is shown at each end.
-  enum class Range { shown, variable, typed, percentile };
+  /// `percentile` leaves out 2% of what is shown at each end. `steps` covers what is shown at
+  /// other time steps too, so that it holds while they are stepped through.
+  enum class Range { shown, variable, typed, percentile, steps };
 
   std::string map = "viridis";
   bool logarithmic = false;
@@ -66,6 +67,8 @@ struct SliceState {
   int block = 0;
   /// The longitude in the middle of a map. None: that of the grid.
   std::optional<double> centre;
+  /// A field of classes is drawn in their own colours, with a legend.
+  bool classes = true;
 
   static SliceState initial(const Dataset& data);
   std::vector<std::string> fields() const {

@@ -79,7 +79,7 @@ Workspace parse_workspace(std::string_view text) {
   root.member("format", [&](Entry& own) { own.text(format); });
   if (version == 0 || format != kFormat) throw DataError("it is no Sounder workspace");
   if (version == 1) workspace::migrate_from_version_1(json);
-  Workspace workspace;
+  Workspace workspace{.has_old_brushes = version == 1};
   transfer(root, workspace);
   root.finish();
   if (workspace.document.source.paths.empty()) throw DataError("it names no data file");

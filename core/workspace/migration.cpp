@@ -2,12 +2,133 @@
 
 #include <nlohmann/json.hpp>
 
-namespace sounder::workspace {
+#include "core/base/text.h"
+#include "core/lang/lexer.h"
+#include "core/state/enum_names.h"
 
-void migrate_from_version_1(Entry::Json& json) {
-  const Entry::Json::json_pointer missing("/source/missing_values");
-  if (json.contains(missing) && json[missing].is_object()) {
-    for (Entry::Json& value : json[missing]) value = Entry::Json::array({value});
+namespace sounder::workspace {
+namespace {
+
+using Tree = Entry::Json;
+
+/// What stands in `text` for each @ of `pattern`, which may end before the text does.
+std::optional<std::vector<std::string>> holes_of(std::string_view text, std::string_view pattern) {
+  const std::vector<std::string_view> pieces = split(pattern, '@');
+  if (!text.starts_with(pieces[0])) return std::nullopt;
+  text.remove_prefix(pieces[0].size());
+  std::vector<std::string> holes;
+  for (std::size_t n = 1; n < pieces.size(); ++n) {
+    const std::size_t end = text.find(pieces[n]);
+    if (end == std::string_view::npos) return std::nullopt;
+    holes.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + pieces[n].size());
+  }
+  return holes;
+}
+
+struct DrawnMap {
+  MapProjection map;
+  std::string longitude;
+  std::string latitude;
+};
+
+/// Version 1 wrote a map's two coordinates out as formulas.
+std::optional<DrawnMap> map_of_formulas(const std::string& x, const std::string& y) {
+  std::optional<DrawnMap> found;
+  const auto take = [&](Projection kind, const std::string& number, double to_centre,
+                        const std::string& longitude, const std::string& latitude) {
+    if (const auto value = parse_number(number))
+      found = DrawnMap{{kind, *value + to_centre}, longitude, latitude};
+  };
+  const auto north = holes_of(x, "((@) < 0 ? 1000000000 : (@ * sin(((@) - (@)) * ");
+  const auto south = holes_of(x, "((@) > 0 ? 1000000000 : (@ * sin(((@) - (@)) * ");
+  if (const auto& own = north ? north : south) {
+    take(north ? Projection::north_polar : Projection::south_polar, own->at(3), 0, own->at(2),
+         own->at(0));
+  } else if (const auto equal =
+                 holes_of(x, "(((@) - 360 * floor(((@ / 360)) - (@)) * sqrt(1 - (@ * sin((@) * ")) {
+    take(Projection::equal_area, equal->at(2), 0, equal->at(0), equal->at(4));
+  } else if (const auto flat = holes_of(x, "((@) - 360 * floor(((@) - (@)) / 360))")) {
+    if (x == "((" + flat->at(0) + ") - 360 * floor(((" + flat->at(0) + ") - (" + flat->at(2) +
+                 ")) / 360))")
+      take(Projection::plate_carree, flat->at(2), 180, flat->at(0), y);
+  }
+  return found;
+}
+
+/// Null unless `json` is an object with such a member.
+Tree* part_of(Tree* json, const char* key) {
+  return json != nullptr && json->is_object() && json->contains(key) ? &(*json)[key] : nullptr;
+}
+
+template <class Visit>
+void for_each_in(Tree* json, Visit visit) {
+  if (json == nullptr || !json->is_structured()) return;
+  for (Tree& item : *json) visit(item);
+}
+
+std::string text_in(const Tree* json) {
+  return json != nullptr && json->is_string() ? json->get<std::string>() : "";
+}
+
+void migrate_step(Tree& step) {
+  const auto drawn = map_of_formulas(text_in(part_of(&step, "x")), text_in(part_of(&step, "y")));
+  if (!drawn) return;
+  step["x"] = drawn->longitude;
+  step["y"] = drawn->latitude;
+  step["map"] = {{"projection", names_of(Projection()).at(static_cast<int>(drawn->map.kind))},
+                 {"centre", drawn->map.central_longitude}};
+}
+
+void migrate_camera(Tree& camera) {
+  Tree* sides = part_of(&camera, "coordinates");
+  if (sides == nullptr || !sides->is_array() || sides->size() != 2) return;
+  // Each side is its label and then its formula. Only flat maps have labels.
+  std::string x = text_in(&sides->at(0));
+  const std::string label = x.starts_with("Longitude((") ? "Longitude" : "";
+  const auto drawn = map_of_formulas(x.substr(label.size()), "");
+  if (!drawn) return;
+  if (drawn->map.kind == Projection::plate_carree) {
+    sides->at(0) = label + drawn->longitude;
+  } else {
+    *sides = map_camera_coordinates(drawn->map, drawn->longitude, drawn->latitude);
+  }
+}
+
+/// A slice whose colours the user has chosen keeps them, also on a field of classes.
+void migrate_view(Tree& view) {
+  Tree* scale = part_of(&view, "scale");
+  if (text_in(part_of(&view, "kind")) != "slice" || scale == nullptr) return;
+  if (text_in(part_of(scale, "map")) != "viridis" || text_in(part_of(scale, "range")) != "shown")
+    view["classes"] = false;
+}
+
+}  // namespace
+
+void migrate_from_version_1(Tree& json) {
+  for_each_in(part_of(part_of(&json, "source"), "missing_values"),
+              [](Tree& value) { value = Tree::array({value}); });
+  for_each_in(part_of(&json, "narrowing"), migrate_step);
+  for_each_in(part_of(&json, "selections"),
+              [](Tree& selection) { for_each_in(part_of(&selection, "steps"), migrate_step); });
+  for_each_in(part_of(part_of(&json, "navigation"), "cameras"), migrate_camera);
+  for_each_in(part_of(&json, "views"), migrate_view);
+}
+
+void stop_brushes_at_the_seam(Document& document) {
+  for (const AxisPtr& axis : document.data->axes) {
+    if (!is_longitude(*axis)) continue;
+    const auto [first, last] = std::ranges::minmax(axis->values);
+    if (!(last - first < 360)) continue;
+    for (Selection& selection : document.selections) {
+      for (Step& step : selection.steps) {
+        auto* brush = std::get_if<Brush>(&step.test);
+        if (brush == nullptr || brush->map || brush->x != quote_name(axis->name)) continue;
+        const auto [west, east] = std::ranges::minmax(brush->points, {}, &Point::x);
+        if (west.x <= last - 360 || east.x >= first + 360)
+          brush->map = {Projection::plate_carree, (first + last) / 2};
+      }
+    }
   }
 }
 

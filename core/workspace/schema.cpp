@@ -245,7 +245,7 @@ static void keep_numbered(Entry& entry, const char* key, std::vector<Item>& item
 }
 
 void transfer(Entry& e, Workspace& workspace) {
-  auto& [document, library, saved_in, origin, layout] = workspace;
+  auto& [document, library, saved_in, origin, layout, has_old_brushes] = workspace;
   // `restore` makes `data` and `script`.
   auto& [source, data, cuts, narrowing, views, selections, active, weight, navigation, page,
          formulas, spectral, change, program, parameters, script] = document;

@@ -18,14 +18,14 @@ static void transfer(Entry& e, ColorScale& scale) {
     map = names[position];
   });
   keep(e, "logarithmic", logarithmic);
-  keep(e, "range", range, Names{"shown", "variable", "typed", "percentile"});
+  keep(e, "range", range, Names{"shown", "variable", "typed", "percentile", "steps"});
   keep(e, "limits", typed);
   e.expect(std::isfinite(typed.low) && std::isfinite(typed.high), "a scale with finite limits");
 }
 
 static void transfer(Entry& e, SliceState& state) {
   auto& [variable, plane, scale, composite, channels, map, coastlines, graticule, equalized, block,
-         centre] = state;
+         centre, classes] = state;
   keep(e, "variable", variable);
   keep(e, "plane", plane);
   keep(e, "scale", scale);
@@ -36,6 +36,7 @@ static void transfer(Entry& e, SliceState& state) {
   keep(e, "coastlines", coastlines);
   keep(e, "graticule", graticule);
   keep(e, "equalized", equalized);
+  keep(e, "classes", classes);
   keep(e, "block", block);
 }
 

@@ -26,6 +26,8 @@ struct Workspace {
   /// In a copy that is kept for recovery: the file that the user saves to, if any.
   std::string origin;
   DockLayout layout;
+  /// It comes from version 1, and `stop_brushes_at_the_seam` is still due. Never saved.
+  bool has_old_brushes = false;
 
   bool operator==(const Workspace&) const = default;
 };

@@ -1,2 +1,2 @@
 sounder_test(geo_tests
-  LIBRARIES sounder_geo sounder_lang)
+  LIBRARIES sounder_geo sounder_state)

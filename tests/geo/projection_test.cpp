@@ -7,7 +7,7 @@
 #include "core/geo/graticule.h"
 #include "core/geo/ground.h"
 #include "core/geo/sphere.h"
-#include "core/lang/parser.h"
+#include "core/state/map_coordinates.h"
 #include "tests/geo/grids.h"
 
 namespace sounder::test {
@@ -37,13 +37,11 @@ RC_GTEST_PROP(Projection, InverseUndoesForward, ()) {
 RC_GTEST_PROP(Projection, ExpressionsAgreeWithForward, ()) {
   const MapProjection map = any_map();
   const LonLat place{any_between(-360, 360), any_between(-90, 90)};
-  // Sums, to show that the operands are bracketed. The parser folds constants.
-  const auto [x, y] = map.expressions(fmt::format("1 + {}", place.longitude - 1),
-                                      fmt::format("1 + {}", place.latitude - 1));
+  const auto [x, y] = map_coordinates(map, constant(place.longitude), constant(place.latitude));
   const MapPoint expected =
       map.forward(place.longitude, place.latitude).value_or(MapPoint{1e9, 1e9});
-  RC_ASSERT(std::abs(parse_expression(x, {})->number - expected.x) < 1e-9);
-  RC_ASSERT(std::abs(parse_expression(y, {})->number - expected.y) < 1e-9);
+  RC_ASSERT(std::abs(x->number - expected.x) < 1e-9);
+  RC_ASSERT(std::abs(y->number - expected.y) < 1e-9);
 }
 
 RC_GTEST_PROP(Projection, VisibleRangeHoldsEveryPixel, ()) {

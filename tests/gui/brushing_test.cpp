@@ -183,6 +183,7 @@ TEST_F(Brushing, EscapeTakesADragBack) {
 
 TEST_F(Brushing, TypedSelectionsHaveNamesColoursAndStatistics) {
   ui->open(levitus);
+  ui->type(ui->find<QWidget>("statistics weight"), "none");
   auto& expression = ui->find<QLineEdit>("expression");
   ui->type(expression, "SALT > 34.7");
   expect_count_everywhere(count_if([](float s, float) { return s > 34.7F; }));

@@ -65,9 +65,20 @@ TEST_F(SpectraWindow, FollowsThePointerAndShowsTheSelectionsMean) {
   EXPECT_NEAR(ui->document().spectral.endmembers.at(0).values[10], row.mean(), 1e-9);
 }
 
-TEST_F(SpectraWindow, ClicksMarkBandsAndMarkersMoveTheSlice) {
+TEST_F(SpectraWindow, AClickShowsItsBandAndChangesNoData) {
+  FigureWidget& view = ui->view<SpectraState>();
+  ui->press(view, {1450, 0.1});
+  ui->release(view, {1450, 0.1});
+  EXPECT_EQ(ui->view<SliceState>().figure()->title, "data at 1450 nm");
+  ui->drag(view, {{1700, 0.1}, {1900, 0.1}});
+  EXPECT_EQ(ui->view<SliceState>().figure()->title, "data at 1900 nm");
+  EXPECT_THAT(ui->document().source.bad_bands, testing::IsEmpty());
+}
+
+TEST_F(SpectraWindow, MaskingMarksBandsAndMarkersMoveTheSlice) {
   FigureWidget& view = ui->view<SpectraState>();
   const auto bad = [&] { return ui->document().data->find_axis("band")->bad; };
+  ui->click(ui->find<QCheckBox>("mask bands"));
   ui->drag(view, {{1400, 0.1}, {1500, 0.1}});
   EXPECT_THAT(bad(), ElementsAre(20, 21, 22));
   EXPECT_TRUE(std::isnan(drawn(0, 1450)));
@@ -78,6 +89,7 @@ TEST_F(SpectraWindow, ClicksMarkBandsAndMarkersMoveTheSlice) {
   ui->key(QKeySequence::Undo);
   EXPECT_THAT(bad(), ElementsAre(20, 21, 22));
 
+  ui->click(ui->find<QCheckBox>("mask bands"));
   ui->drag(view, {{spectra().handles.back().x, 0.1}, {2000, 0.1}});
   EXPECT_THAT(ui->view<SliceState>().figure()->title, StartsWith("Red b33,"));
   ui->click(ui->find<QCheckBox>("composite"));

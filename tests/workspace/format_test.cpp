@@ -65,11 +65,22 @@ int draw_all(Engine& engine, const Document& document) {
 }
 
 TEST(WorkspaceFormat, EveryMemberComesBack) {
-  EXPECT_TRUE(parse_workspace(format_workspace(everything())) == everything());
+  Workspace all = everything();
+  Document& document = all.document;
+  // What version 1 had no place for.
+  document.source.missing_values["SALT"].push_back(0);
+  document.source.kinds = {{"TEMP", SeawaterKind::conservative}};
+  document.spectral.wavelengths = {450, 550.5};
+  std::get<Brush>(document.selections[0].steps[0].test).map = {Projection::south_polar, -45};
+  auto& slice = std::get<SliceState>(document.views[0].state);
+  slice.centre = -30;
+  slice.scale.range = ColorScale::Range::steps;
+  EXPECT_TRUE(parse_workspace(format_workspace(all)) == all);
 }
 
 TEST(WorkspaceFormat, AFileOfVersion1OpensWhole) {
-  const Workspace workspace = parse_workspace(version_1());
+  Workspace workspace = parse_workspace(version_1());
+  EXPECT_TRUE(std::exchange(workspace.has_old_brushes, false));
   EXPECT_TRUE(workspace == everything());
   std::vector<std::string> notices;
   const Document document = restored(workspace, notices);

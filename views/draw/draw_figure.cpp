@@ -8,6 +8,7 @@
 #include "views/draw/draw_scales.h"
 #include "views/draw/draw_scenery.h"
 #include "views/draw/lettering.h"
+#include "views/figure/brush_outlines.h"
 #include "views/space/scenery.h"
 
 namespace sounder {
@@ -80,13 +81,13 @@ class Drawing {
   void brushes(const std::vector<Selection>& selections) {
     for (const Selection& selection : selections) {
       for (const Step& step : selection.steps) {
-        const Brush* brush = selection.visible ? figure_.brush_of(step) : nullptr;
-        if (brush == nullptr || brush->points.empty()) continue;
-        Polyline ring = brush->outline();
-        ring.push_back(ring.front());
-        for (const Polyline& part : visible_parts(ring)) {
-          canvas_.stroke(part, theme_.paper, 3);
-          canvas_.stroke(part, to_color(selection.color), 1.5);
+        const auto* brush = std::get_if<Brush>(&step.test);
+        if (brush == nullptr || !selection.visible) continue;
+        for (const Polyline& line : outlines_of(*brush, figure_, placement_.window)) {
+          for (const Polyline& part : visible_parts(line)) {
+            canvas_.stroke(part, theme_.paper, 3);
+            canvas_.stroke(part, to_color(selection.color), 1.5);
+          }
         }
       }
     }

@@ -73,7 +73,7 @@ void draw_edge_labels(Canvas& canvas, const Scenery& scenery, const Placement& p
       painter.rotate(upright ? -90 : -std::atan(away.x() / away.y()) / kDegree);
     }
     box.moveCenter({0, 0});
-    painter.drawText(box, Qt::AlignCenter | Qt::TextSingleLine | Qt::TextDontClip, text);
+    draw_line(painter, box, Qt::AlignHCenter, text);
     painter.restore();
   }
 }

@@ -12,6 +12,7 @@ Scale axis_scale(const AxisPtr& axis) {
   scale.expression = quote_name(axis->name);
   if (is_longitude(*axis)) {
     scale.ticks = Scale::Ticks::longitudes;
+    scale.is_circle = true;
     if (axis->long_name.empty()) scale.label = "Longitude";
   } else if (is_latitude(*axis)) {
     scale.ticks = Scale::Ticks::latitudes;

@@ -10,6 +10,41 @@
 
 namespace sounder {
 
+namespace {
+
+/// The same cells at the other time steps: at all of them if that is quick, else at some that lie
+/// evenly among them. Which ones doesn't depend on the current step.
+std::vector<Cells> at_other_steps(const Cells& cells, const Expr& field, const Scope& cuts) {
+  constexpr Index kQuickCells = Index{1} << 22;
+  constexpr Index kMostSteps = 64;
+  const Cells whole = cells_of({field, cells.filter}, cuts);
+  for (std::size_t d = cells.grid.rank(); d-- > 0;) {
+    const Axis& axis = *cells.grid.axes[d];
+    const auto own = field->grid.position(axis.name);
+    const bool stepped =
+        axis.role == Role::time || (axis.role == Role::other && !field->grid.find(Role::time));
+    if (!stepped || !own || cells.box[d].count != 1) continue;
+    const Range steps = whole.box[*whole.grid.position(axis.name)];
+    const Index affordable = kQuickCells / std::max<Index>(cell_count(cells.box), 1);
+    std::vector<Cells> others;
+    if (steps.count <= affordable) {
+      others.push_back(cells);
+      others.back().box[d] = steps;
+      return others;
+    }
+    const Index count = std::clamp<Index>(affordable, 1, kMostSteps);
+    for (Index n = 0; n < count; ++n) {
+      others.push_back(cells);
+      others.back().box[d].begin =
+          steps.begin + n * (steps.count - 1) / std::max<Index>(count - 1, 1);
+    }
+    return others;
+  }
+  return {};
+}
+
+}  // namespace
+
 ColorBar make_color_bar(std::string label, const ColorScale& scale, const Moments& values) {
   ColorBar bar{std::move(label), &color_map(scale.map), range_of(values), scale.logarithmic};
   bar.empty = values.count == 0 && scale.range != ColorScale::Range::typed;
@@ -46,7 +81,19 @@ Task<ColorBar> field_color_bar(const Scene& scene, std::string text, Expr field,
     if (scale.logarithmic)
       cells.filter = both(cells.filter, operation(Op::less, {constant(0), field}));
     const auto pending = scene.session().ask(Request::moments(cells, field));
+    std::vector<Session::Pending> others;
+    if (scale.range == ColorScale::Range::steps) {
+      for (const Cells& step : at_other_steps(cells, field, scene.document().cuts))
+        others.push_back(scene.session().ask(Request::moments(step, field)));
+    }
     values = (co_await pending).moments;
+    for (const Session::Pending& other : others) {
+      try {
+        values.merge((co_await other).moments);
+      } catch (const DataError&) {
+        continue;  // that step tells of its damage when it is shown
+      }
+    }
     if (scale.range == ColorScale::Range::percentile && values.count > 0) {
       const Interval kept =
           co_await percentile_range(scene.session(), cells, field, kStretchPercent);

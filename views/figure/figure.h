@@ -37,6 +37,8 @@ struct Scale {
   std::string expression;
   /// If any, the ticks: name i stands for the stretch from i to i + 1.
   std::vector<std::string> names;
+  /// It holds longitudes, so that coordinates 360 apart are the same.
+  bool is_circle = false;
 };
 
 struct ColorBar {
@@ -142,8 +144,11 @@ struct Figure {
   bool empty = false;
   /// Zooming and panning stay within `extent`.
   bool bounded = false;
-  /// A unit is as long along x as along y.
+  /// A unit along x is `stretch` times as long as one along y.
   bool isotropic = false;
+  double stretch = 1;
+  /// Set if the sides' expressions are a longitude and a latitude, which this map projects.
+  std::optional<MapProjection> map;
   /// Whether missing cells leave holes, which a shaded ground sets off.
   bool shaded = false;
   /// Whether it has strips for 1-D histograms.
@@ -174,6 +179,8 @@ struct Figure {
   bool follows_pointer = false;
   /// What a drag between two points does in place of a brush; a click is one of no length.
   std::function<Command(Point, Point)> sweep;
+  /// What it does instead while the user is masking.
+  std::function<Command(Point, Point)> mask;
 
   /// Lines that tell the values at a point. It may read device memory: engine thread.
   std::function<std::vector<std::string>(Point)> probe;
@@ -184,14 +191,15 @@ struct Figure {
   /// Its numbers as a table, if it has one. Any thread.
   std::function<std::string()> csv;
 
-  /// The step's brush, if it was drawn in this figure's coordinates.
-  const Brush* brush_of(const Step& step) const {
-    const auto* brush = std::get_if<Brush>(&step.test);
-    const bool matches = brush != nullptr && brush->x == x.expression && brush->y == y.expression;
-    return matches ? brush : nullptr;
+  /// Whether x goes right round the globe, so that it can be panned without end.
+  bool is_endless() const { return x.is_circle && bounded && std::abs(extent.x.span()) > 359.99; }
+  /// The map that its brushes lie on; none if they are in the expressions' own units.
+  std::optional<MapProjection> brush_map() const {
+    return map && map->kind != Projection::plate_carree ? map : std::nullopt;
   }
   /// What a camera's window must be in, to apply to this figure.
   std::array<std::string, 2> coordinates() const {
+    if (brush_map()) return map_camera_coordinates(*map, x.expression, y.expression);
     return {x.label + x.expression, y.label + y.expression};
   }
 };

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/compute/levels.h"
 #include "core/lang/parser.h"
+#include "core/state/map_coordinates.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/ticks.h"
 
@@ -18,6 +19,8 @@ Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y) 
   Figure& figure = plot.figure;
   figure.x.label = caption(plot.x, x);
   figure.y.label = caption(plot.y, y);
+  figure.x.is_circle = holds_longitudes(plot.x);
+  figure.y.is_circle = holds_longitudes(plot.y);
   share_levels(plot.x, plot.y, scene.domain().scope);
   const Cells cells = scene.cells({plot.x, plot.y});
   figure.extent = co_await pair_ranges(scene.session(), cells, plot.x, plot.y);

@@ -67,8 +67,18 @@ Placement place(const Figure& figure, const FigureSize& size, const Document& do
     };
     double x_step = per_point(window.x, figure.extent.x, room.width);
     double y_step = per_point(window.y, figure.extent.y, room.height);
-    if (figure.isotropic) x_step = y_step = std::max(x_step, y_step);
-    window = {confined(window.x, x_step * room.width, figure.extent.x),
+    if (figure.isotropic) {
+      y_step = std::max(x_step * figure.stretch, y_step);
+      x_step = y_step / figure.stretch;
+    }
+    Interval turn = figure.extent.x;
+    if (figure.x.is_circle) {
+      // The same meridians, where the camera looks.
+      const double apart = (window.x.low + window.x.high - turn.low - turn.high) / 2;
+      const double shift = figure.is_endless() ? apart : 360 * std::round(apart / 360);
+      turn = {turn.low + shift, turn.high + shift};
+    }
+    window = {confined(window.x, x_step * room.width, turn),
               confined(window.y, y_step * room.height, figure.extent.y)};
     plot.width = std::abs(window.x.span()) / x_step;
     plot.height = std::abs(window.y.span()) / y_step;

@@ -24,9 +24,10 @@ void add_controls<IsosurfaceState>(ViewPanel& panel) {
   panel.add("level", "=", level, chosen);
   panel.add("colour", "Colour", controls::field(bench, state.at(&State::color), {"plain"}), chosen);
 
-  panel.add_color_options(state.at(&State::scale),
-                          {"This surface", "The whole variable", "Typed in"},
-                          [state] { return !state.get().color.empty(); });
+  panel.add_color_options(
+      state.at(&State::scale),
+      {"This surface", "The whole variable", "Typed in", "", "These cells, at all times"},
+      [state] { return !state.get().color.empty(); });
   panel.add_option("slice", "Slice plane",
                    controls::choice(bench, state.at(&State::slice).position(),
                                     {"Hidden", "Outline", "In its colours"}));

@@ -19,7 +19,10 @@ Command show_range(const Figure& figure, int view, Interval Window::*side, Inter
   return {"", [=](Document& document) {
             if (!std::isnormal(range.span()) || std::abs(range.span()) < 1e-9 * std::abs(range.low))
               throw UsageError("the ends of an axis must differ");
-            const auto [least, most] = std::minmax(range.low, range.high);
+            // Longitudes run eastwards from the first: 160 to -160 is the Pacific.
+            const bool crosses = side == &Window::x && figure.x.is_circle && figure.bounded &&
+                                 range.span() < 0 && range.span() > -360;
+            const auto [least, most] = std::minmax({range.low, range.high + (crosses ? 360 : 0)});
             Window window = wanted_window(figure, document, view);
             window.*side =
                 (figure.extent.*side).span() < 0 ? Interval{most, least} : Interval{least, most};

@@ -40,7 +40,8 @@ Task<double> suitable_height(Session& session, const Document& document, int vie
   if (!figure.isotropic) co_return usual;
   const Window window = wanted_window(figure, document, view);
   const Margins& m = figure.margins;
-  const double plot = (width - m.left - m.right) * std::abs(window.y.span() / window.x.span());
+  const double plot =
+      (width - m.left - m.right) * std::abs(window.y.span() / window.x.span()) / figure.stretch;
   co_return std::fmax(kLowestPanel, std::fmin(m.top + plot + m.bottom + 1, 1.2 * width));
 }
 

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/compute/resolve.h"
 #include "core/geo/axis_cells.h"
+#include "core/geo/vertical.h"
 #include "core/lang/parser.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
@@ -105,8 +106,8 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   const Highlighted selected(scene, highlights, Request::values(cells, field));
 
   const bool upright = axis->role == Role::z;
-  const FieldPtr depth =
-      upright && field->main_field ? field->main_field->info().geometry.depth : nullptr;
+  const Vertical vertical(field->main_field ? field->main_field->info() : FieldInfo());
+  const FieldPtr depth = upright && vertical.follows_terrain() ? vertical.depth() : nullptr;
   const Expr coordinate = load(depth ? depth : coordinate_field(axis));
   std::vector<double> values = co_await fetch_values(session, cells, field);
   const std::optional<Cells> chosen = through_chosen(document, cells, *axis);

@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/staged_file.h"
 #include "core/data/broadcast.h"
+#include "core/geo/vertical.h"
 #include "core/state/program.h"
 #include "views/program/cell_colors.h"
 #include "views/slice/plane.h"
@@ -16,9 +17,11 @@ namespace sounder {
 namespace {
 
 /// Whether the last index of the plane's upward axis belongs at the top.
-bool last_is_highest(const Plane& plane, const Geometry& geometry) {
+bool last_is_highest(const Plane& plane, const FieldInfo& info) {
   const Axis& up = *plane.up;
-  const FieldPtr& position = up.role == Role::z ? geometry.depth : geometry.latitude;
+  const Vertical vertical(info);
+  const FieldPtr depth = vertical.follows_terrain() ? vertical.depth() : nullptr;
+  const FieldPtr position = up.role == Role::z ? depth : plane.ground->latitude();
   if (!position || !position->grid().position(up.name) || (up.points_down && up.role == Role::y)) {
     return (up.value(up.size - 1) >= up.value(0)) != up.points_down;
   }
@@ -57,7 +60,7 @@ Task<bool> write_bare_picture(const Scene& scene, SliceState state, std::string 
     }
   }
   image.mirror(plane.across->value(plane.across->size - 1) < plane.across->value(0),
-               last_is_highest(plane, colors->main_field->info().geometry));
+               last_is_highest(plane, colors->main_field->info()));
   QBuffer bytes;
   if (!bytes.open(QIODevice::WriteOnly) || !image.save(&bytes, "PNG")) throw std::bad_alloc();
   replace_file(path, {bytes.data().constData(), static_cast<std::size_t>(bytes.size())});

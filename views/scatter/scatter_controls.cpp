@@ -11,8 +11,9 @@ void add_controls<ScatterState>(ViewPanel& panel) {
   panel.add("y", "Y", controls::field(bench, state.at(&ScatterState::y)), chosen);
   panel.add("colour", "Colour", controls::field(bench, state.at(&ScatterState::color), {"density"}),
             chosen);
-  panel.add_color_options(state.part<ColorScale>(std::mem_fn(&ScatterState::scale)),
-                          {"These cells", "The whole variable", "Typed in"}, chosen);
+  panel.add_color_options(
+      state.part<ColorScale>(std::mem_fn(&ScatterState::scale)),
+      {"These cells", "The whole variable", "Typed in", "", "These cells, at all times"}, chosen);
 }
 
 }  // namespace sounder

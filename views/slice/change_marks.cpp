@@ -5,6 +5,7 @@
 
 #include "core/analysis/places.h"
 #include "core/geo/map_pen.h"
+#include "core/geo/vertical.h"
 #include "core/state/change.h"
 
 namespace sounder {
@@ -20,21 +21,27 @@ constexpr double kFewCells = 100 * 100;
 /// Takes a line in a plane's cells to the plot's coordinates.
 using Plotter = std::function<std::vector<Polyline>(const Polyline&)>;
 
-Plotter plotter_of(const Scene& scene, const Plane& plane, const FieldInfo& info) {
+Plotter plotter_of(const Scene& scene, const Plane& plane, const FieldInfo& info,
+                   const Interval& seen) {
   if (plane.map && !plane.separable) {
     const auto places = scene.session().memo<Places>(
         Digest::of("places", plane.key), 24 * plane.across->size * plane.up->size,
         [&] { return Places(info, scene.data().georeference); });
-    return [places, map = *plane.map](const Polyline& line) {
+    MapProjection map = *plane.map;
+    if (plane.x.is_circle) map.central_longitude = (seen.low + seen.high) / 2;
+    return [places, map](const Polyline& line) {
       MapPen pen(map, map.bounds());
       pen.draw(places->trace(line));
       return pen.take();
     };
   }
   // Levels that follow the terrain aren't drawn at their coordinates.
-  const bool on_axes = plane.up->role != Role::z || !info.geometry.depth;
-  return [on_axes, across = plane.across, up = plane.up](Polyline line) {
-    for (Point& at : line) at = {coordinate_at(*across, at.x), coordinate_at(*up, at.y)};
+  const bool on_axes = plane.up->role != Role::z || !Vertical(info).follows_terrain();
+  return [on_axes, plane, seen](Polyline line) {
+    for (Point& at : line)
+      at = {coordinate_at(*plane.across, at.x), coordinate_at(*plane.up, at.y)};
+    const double turns = std::round((plane.nearest_turn(line[0].x, seen) - line[0].x) / 360);
+    for (Point& at : line) at.x += 360 * turns;
     return std::vector<Polyline>(on_axes ? 1 : 0, line);
   };
 }
@@ -154,7 +161,8 @@ Task<std::optional<Camera>> camera_on_chosen(Session& session, const Document& d
   Moments y{};
   const Polyline ring = outline_of(widened(chosen.at(plane.across->name), *plane.across),
                                    widened(chosen.at(plane.up->name), *plane.up));
-  for (const Polyline& line : plotter_of(scene, plane, field->main_field->info())(ring)) {
+  for (const Polyline& line :
+       plotter_of(scene, plane, field->main_field->info(), plane.extent.x)(ring)) {
     for (const Point& at : line) {
       x.add(at.x);
       y.add(at.y);
@@ -164,6 +172,7 @@ Task<std::optional<Camera>> camera_on_chosen(Session& session, const Document& d
   Figure figure;
   figure.x = plane.x;
   figure.y = plane.y;
+  figure.map = plane.map;
   co_return Camera{figure.coordinates(), {range_of(x), range_of(y)}};
 }
 
@@ -176,7 +185,7 @@ Task<bool> add_change_marks(const Scene& scene, const Plane& plane, const FieldI
   const Grid grid = change::series_of(scene.document()).value->grid;
   if (!grid.position(plane.across->name) || !grid.position(plane.up->name)) co_return false;
   try {
-    const Plotter plot = plotter_of(scene, plane, info);
+    const Plotter plot = plotter_of(scene, plane, info, figure.window.x);
     if (settings.marks && settings.method == Method::regions) {
       co_await add_regions(scene, plane, plot, figure);
     } else if (settings.marks) {

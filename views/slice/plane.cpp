@@ -8,6 +8,8 @@
 #include "core/base/error.h"
 #include "core/data/broadcast.h"
 #include "core/geo/ground.h"
+#include "core/geo/sphere.h"
+#include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
 #include "views/figure/axis_labels.h"
@@ -33,6 +35,7 @@ Interval ascending_extent(const Axis& axis, Range range) {
   const double a = axis.edge(range.begin);
   const double b = axis.edge(range.end());
   const Interval extent{std::min(a, b), std::max(a, b)};
+  if (is_longitude(axis)) return {extent.low, std::min(extent.high, extent.low + 360)};
   if (!is_latitude(axis)) return extent;
   return {std::max(extent.low, -90.0), std::min(extent.high, 90.0)};
 }
@@ -55,11 +58,22 @@ std::string position_text(const Dataset& data, const FieldInfo& variable, const 
   return known && known->id() == position->id() ? quote_name(name) : "";
 }
 
+/// Whether an axis's cells lie in their stored order. Those of a region that the file's own seam
+/// splits (0.5, 325.5 … 355.5) don't, though their numbers rise.
+bool lies_in_order(const Axis& axis) {
+  if (!axis.is_monotonic()) return false;
+  if (!is_longitude(axis) || axis.size == 0) return true;
+  const std::vector<AxisCell> cells = longitude_cells(axis);
+  return cells.empty() || cells[0].index == 0 || cells[0].index == axis.size - 1;
+}
+
 void lay_on_axes(Session& session, Plane& plane) {
   plane.x = axis_scale(plane.across);
   plane.y = axis_scale(plane.up);
   const bool has_locator = plane.locator != nullptr;
-  plane.separable = !has_locator && plane.across->is_monotonic() && plane.up->is_monotonic();
+  plane.separable = !has_locator && *session.memo<bool>(Digest::of("in order", plane.key), 0, [&] {
+    return lies_in_order(*plane.across) && plane.up->is_monotonic();
+  });
   if (!has_locator) {
     plane.locator =
         cached_locator(session, plane, [&] { return plane_locator(*plane.across, *plane.up); });
@@ -72,42 +86,54 @@ void lay_on_axes(Session& session, Plane& plane) {
   if (has_locator || plane.up->points_down) std::swap(plane.extent.y.low, plane.extent.y.high);
 }
 
-void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, Map choice) {
+void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const SliceState& state) {
   Session& session = scene.session();
-  const Geometry& geometry = info.geometry;
-  plane.key.add(choice, geometry.longitude ? geometry.longitude->id() : 0);
-  const GroundPtr ground = Ground::of(info);
-  const MapProjection map = *session.memo<MapProjection>(Digest::of("map", plane.key), 0, [&] {
-    std::optional<Projection> kind;
-    if (choice != Map::automatic) {
-      kind =
-          static_cast<Projection>(static_cast<int>(choice) - static_cast<int>(Map::plate_carree));
-    }
-    return ground->default_map(kind);
+  const Ground& ground = *plane.ground;
+  plane.key.add(state.map, ground.key());
+  MapProjection map = *session.memo<MapProjection>(Digest::of("map", plane.key), 0, [&] {
+    if (state.map == Map::automatic) return ground.default_map();
+    return ground.default_map(
+        static_cast<Projection>(static_cast<int>(state.map) - static_cast<int>(Map::plate_carree)));
   });
-  plane.map = map;
+  // A flat map's locator serves every centre, since it only slides.
   const bool flat = map.kind == Projection::plate_carree;
-  if (flat && is_longitude(*plane.across) && is_latitude(*plane.up) &&
-      plane.across->is_monotonic()) {
-    lay_on_axes(session, plane);
+  if (!flat && state.centre) map.central_longitude = *state.centre;
+  plane.key.add(map.central_longitude);
+  plane.map = map;
+  if (flat && ground.has_degrees_as_axes()) return lay_on_axes(session, plane);
+
+  plane.locator = cached_locator(session, plane, [&] { return ground.locator(map); });
+  plane.extent = window_of(plane.locator->extent());
+  plane.x = flat ? Scale{.label = "Longitude", .ticks = Scale::Ticks::longitudes, .is_circle = true}
+                 : Scale{"", Scale::Ticks::none};
+  plane.y = flat ? Scale{"Latitude", Scale::Ticks::latitudes} : Scale{"", Scale::Ticks::none};
+  // So that a region keeps its shape, and square cells stay square.
+  const Interval& rows = plane.extent.y;
+  if (flat && state.map == Map::automatic && !ground.meridians() && rows.span() < 45)
+    plane.stretch = std::cos((rows.low + rows.high) / 2 * kDegree);
+  if (ground.has_degrees_as_axes()) {
+    plane.x.expression = quote_name(plane.across->name);
+    plane.y.expression = quote_name(plane.up->name);
     return;
   }
-  plane.locator = cached_locator(session, plane, [&] { return ground->locator(map); });
-  plane.extent = window_of(plane.locator->extent());
-  plane.x = flat ? Scale{"Longitude", Scale::Ticks::longitudes} : Scale{"", Scale::Ticks::none};
-  plane.y = flat ? Scale{"Latitude", Scale::Ticks::latitudes} : Scale{"", Scale::Ticks::none};
-  const auto text = [&](const char* kind, const FieldPtr& field, const AxisPtr& axis) {
-    return field ? position_text(scene.data(), info, kind, field) : quote_name(axis->name);
-  };
-  const std::string longitude = text("longitude", geometry.longitude, plane.across);
-  const std::string latitude = text("latitude", geometry.latitude, plane.up);
+  const GroundPtr whole = Ground::of(info);
+  const std::string longitude = position_text(scene.data(), info, "longitude", whole->longitude());
+  const std::string latitude = position_text(scene.data(), info, "latitude", whole->latitude());
   if (longitude.empty() || latitude.empty()) return;
-  std::tie(plane.x.expression, plane.y.expression) = map.expressions(longitude, latitude);
+  plane.x.expression = longitude;
+  plane.y.expression = latitude;
+}
+
+/// A projected image is best seen on its own pixels, if its axes are those of its map.
+bool suits_a_map(const Scene& scene, const Plane& plane) {
+  const MapPlacement* own = plane.ground->projection();
+  return !scene.data().cube || own == nullptr || !own->gives_positions ||
+         plane.across->values.empty();
 }
 
 /// A section through levels that follow the terrain, at their true depths.
 void lay_on_depths(const Scene& scene, Plane& plane, const FieldInfo& info) {
-  const FieldPtr& depth = info.geometry.depth;
+  const FieldPtr depth = Vertical(info).depth();
   const Grid free{{plane.up, plane.across}};
   const Cells stored =
       cells_of({load(depth), load(index_field(plane.up)), load(index_field(plane.across))},
@@ -128,14 +154,40 @@ void lay_on_depths(const Scene& scene, Plane& plane, const FieldInfo& info) {
              position_text(scene.data(), info, "depth", depth)};
 }
 
+/// From every turn of the globe that the window reaches.
+std::vector<int> cells_at_pixels(const Plane& plane, const MapWindow& window, PixelSize size) {
+  const MapWindow& all = plane.locator->extent();
+  const double nearest =
+      plane.x.is_circle ? 360 * std::round((all.x0 + all.x1 - window.x0 - window.x1) / 720) : 0;
+  const auto rasterise = [&](double shift) {
+    const MapWindow moved{window.x0 + shift, window.x1 + shift, window.y0, window.y1};
+    return plane.locator->rasterise(moved, size.width, size.height);
+  };
+  std::vector<int> pixels = rasterise(nearest);
+  for (const double shift : {nearest - 360, nearest + 360}) {
+    if (!plane.x.is_circle || window.x1 + shift <= all.x0 || window.x0 + shift >= all.x1) continue;
+    const std::vector<int> more = rasterise(shift);
+    for (std::size_t n = 0; n < pixels.size(); ++n) {
+      if (pixels[n] < 0) pixels[n] = more[n];
+    }
+  }
+  return pixels;
+}
+
 }  // namespace
 
 std::optional<std::pair<Index, Index>> Plane::cell_at(Point point) const {
+  const MapWindow& all = locator->extent();
+  if (x.is_circle) point.x = wrap_longitude(point.x, all.x0);
   const Index found = locator->find(point.x, point.y);
   const Index i = found % across->size;
   const Index j = found / across->size;
   if (found < 0 || offset(cells, i, j) < 0) return std::nullopt;
   return std::pair(i, j);
+}
+
+double Plane::nearest_turn(double at, const Interval& seen) const {
+  return x.is_circle ? wrap_longitude(at, (seen.low + seen.high) / 2 - 180) : at;
 }
 
 Index Plane::offset(const Cells& stored, Index i, Index j) const {
@@ -152,7 +204,8 @@ void Plane::sample(Picture& picture, const Cells& stored, const Window& window) 
     return Layout{range.count, [&axis, range](Index i) { return axis.edge(range.begin + i); }, side,
                   stride_on(stored, axis), Digest::of(key, axis.name, range.begin)};
   };
-  const Layout columns = layout(*across, window.x);
+  Layout columns = layout(*across, window.x);
+  if (x.is_circle) columns.period = 360;
   const Layout rows = layout(*up, {window.y.high, window.y.low});
   if (separable) {
     picture.sample(columns, rows);
@@ -163,7 +216,7 @@ void Plane::sample(Picture& picture, const Cells& stored, const Window& window) 
                  window.x.low, window.x.high, window.y.low, window.y.high);
   picture.sample(seen, [&] {
     const PixelSize size = picture.image().size;
-    std::vector<int> pixels = locator->rasterise(map_window(window), size.width, size.height);
+    std::vector<int> pixels = cells_at_pixels(*this, map_window(window), size);
     const Index first_column = range_on(stored, *across).begin;
     const Index first_row = range_on(stored, *up).begin;
     const auto width = static_cast<int>(across->size);
@@ -195,17 +248,23 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
 
   const FieldInfo& info = fields.front()->main_field->info();
   const bool horizontal = plane.across->role == Role::x && plane.up->role == Role::y;
-  // A projected image is best seen on its own pixels.
-  const bool as_map = state.map == Map::automatic
-                          ? !scene.data().cube || is_longitude(*plane.across)
-                          : state.map != Map::grid;
-  if (horizontal && as_map && is_geographic(info)) {
-    lay_on_map(scene, plane, info, state.map);
-  } else if (plane.up->role == Role::z && plane.up->size > 1 && info.geometry.depth) {
+  plane.ground = Ground::of(info, scene.document().pinned_except({}, {}));
+  const bool as_map =
+      state.map == Map::automatic ? suits_a_map(scene, plane) : state.map != Map::grid;
+  if (horizontal && as_map && plane.ground->is_on_earth()) {
+    lay_on_map(scene, plane, info, state);
+  } else if (plane.up->role == Role::z && plane.up->size > 1 && Vertical(info).follows_terrain()) {
     lay_on_depths(scene, plane, info);
   } else {
     lay_on_axes(scene.session(), plane);
   }
+  if (plane.x.is_circle && state.centre) {
+    Interval& side = plane.extent.x;
+    const double apart = *state.centre - (side.low + side.high) / 2;
+    const double shift = side.span() > 359.99 ? apart : 360 * std::round(apart / 360);
+    side = {side.low + shift, side.high + shift};
+  }
+
   // A sliver would show nothing, so a very long image is stretched.
   const double aspect = std::abs(plane.extent.x.span() / plane.extent.y.span());
   plane.isotropic = horizontal && (plane.map || plane.across->units == plane.up->units) &&
@@ -213,7 +272,8 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
   return plane;
 }
 
-Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, Scope cell) {
+Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, Scope cell,
+                                       Interval seen) {
   if (plane.x.expression.empty() || plane.y.expression.empty()) co_return std::nullopt;
   std::vector<double> coordinates;
   for (const Scale* scale : {&plane.x, &plane.y}) {
@@ -221,7 +281,8 @@ Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, S
     const Cells cells = cells_of({expr}, cell);
     coordinates.push_back((co_await fetch_values(scene.session(), cells, expr)).at(0));
   }
-  co_return Point{coordinates[0], coordinates[1]};
+  if (plane.map && !plane.x.is_circle) co_return plane.map->forward(coordinates[0], coordinates[1]);
+  co_return Point{plane.nearest_turn(coordinates[0], seen), coordinates[1]};
 }
 
 }  // namespace sounder

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/scene.h"
-#include "core/geo/cell_locator.h"
+#include "core/geo/ground.h"
 #include "core/state/planes.h"
 #include "views/figure/figure.h"
 
@@ -16,6 +16,9 @@ struct Plane {
   Scale y;
   Window extent;
   bool isotropic = false;
+  /// As in `Figure`.
+  double stretch = 1;
+  GroundPtr ground;
   /// Set if the plot is a map.
   std::optional<MapProjection> map;
   CellLocatorPtr locator;
@@ -26,6 +29,8 @@ struct Plane {
 
   /// The indices along `across` and `up` of the cell at a point, if it is in the slice.
   std::optional<std::pair<Index, Index>> cell_at(Point point) const;
+  /// The coordinate that stands for `at` along x and is nearest to the middle of `seen`.
+  double nearest_turn(double at, const Interval& seen) const;
   /// Where that cell lies among the values of `stored`: `cells`, or a selection of them.
   Index offset(const Cells& stored, Index i, Index j) const;
   /// Has the picture's next coats take the values of `stored`.
@@ -35,8 +40,9 @@ struct Plane {
 /// For `fields`, of which the first lends its geometry. Throws UsageError if it has no such plane.
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state);
 
-/// Where the middle of one cell lies in the plot, if that can be told.
-Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, Scope cell);
+/// Where the middle of one cell lies in a plot that shows `seen` of x, if that can be told.
+Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, Scope cell,
+                                       Interval seen);
 
 inline MapWindow map_window(const Window& w) { return {w.x.low, w.x.high, w.y.low, w.y.high}; }
 

@@ -1,5 +1,11 @@
-#include <QComboBox>
+#include <fmt/core.h>
 
+#include <QComboBox>
+#include <QLineEdit>
+
+#include "core/base/text.h"
+#include "core/geo/graticule.h"
+#include "views/slice/classes.h"
 #include "views/widget/view_panel.h"
 
 namespace sounder {
@@ -10,6 +16,11 @@ void add_controls<SliceState>(ViewPanel& panel) {
   const auto state = bind_view<SliceState>(bench, panel.view());
   const auto composite = [state] { return state.get().composite; };
   const auto single = [state] { return !state.get().composite && state.get().block == 0; };
+  const auto ramped = [&bench, state, single] {
+    const DatasetPtr& data = bench.document().data;
+    const FieldPtr field = data && state.get().classes ? data->find(state.get().variable) : nullptr;
+    return single() && (!field || classes_of(bench.document(), load(field)).empty());
+  };
   const auto on_map = [state] { return state.get().plane == SliceState::Plane::xy; };
 
   panel.add("variable", "", controls::field(bench, state.at(&SliceState::variable)), single);
@@ -33,9 +44,14 @@ void add_controls<SliceState>(ViewPanel& panel) {
   rgb_box->setToolTip("Show three bands or fields as red, green and blue");
   panel.add("composite", "", rgb_box, [state] { return state.get().block == 0; });
 
-  panel.add_color_options(
-      state.at(&SliceState::scale),
-      {"This slice", "The whole variable", "Typed in", "This slice, less 2% at each end"}, single);
+  panel.add_color_options(state.at(&SliceState::scale),
+                          {"This slice", "The whole variable", "Typed in",
+                           "This slice, less 2% at each end", "This slice, at all times"},
+                          ramped);
+  QWidget* classes =
+      controls::check(bench, state.at(&SliceState::classes), "Classes in their own colours");
+  classes->setToolTip("For land cover and other fields whose values are named");
+  panel.add_option("classes", "", classes, single);
   QWidget* equalized =
       controls::check(bench, state.at(&SliceState::equalized), "Equalise the histogram");
   equalized->setToolTip(
@@ -47,6 +63,17 @@ void add_controls<SliceState>(ViewPanel& panel) {
                        {"Automatic", "The grid's own axes", "Plate carrée",
                         "North polar stereographic", "South polar stereographic", "Equal Earth"}),
       on_map);
+  const Binding<std::string> centre{
+      [state] { return state.get().centre ? fmt::format("{}", *state.get().centre) : ""; },
+      [&bench, state, view = panel.view()](const std::string& text) {
+        SliceState next = state.get();
+        next.centre = trim(text).empty() ? std::nullopt : std::optional(parse_longitude(text));
+        bench.apply(commands::set_camera(view, std::nullopt));
+        state.set(next);
+      }};
+  QLineEdit* centre_box = controls::text(bench, centre);
+  centre_box->setPlaceholderText("The grid's own; or such as 30W");
+  panel.add_option("centre", "Central longitude", centre_box);
   panel.add_option("coastlines", "",
                    controls::check(bench, state.at(&SliceState::coastlines), "Coastlines"), on_map);
   panel.add_option("graticule", "",

@@ -14,17 +14,19 @@
 #include "views/figures.h"
 #include "views/program/legend.h"
 #include "views/slice/change_marks.h"
+#include "views/slice/classes.h"
 #include "views/slice/coats.h"
 #include "views/spectra/on_slice.h"
 
 namespace sounder {
 namespace {
 
-void add_map_lines(Session& session, Figure& figure, const MapProjection& map,
-                   const SliceState& state, const Placement& placement) {
+void add_map_lines(Session& session, Figure& figure, MapProjection map, const SliceState& state,
+                   const Placement& placement) {
   const MapWindow window = map_window(figure.window);
   const int width = placement.pixels().width;
   const bool has_ticks = map.kind == Projection::plate_carree;
+  if (has_ticks) map.central_longitude = (window.x0 + window.x1) / 2;
   if (state.graticule && has_ticks) {
     Curve& lines = figure.curves.emplace_back(Curve{Curve::Pen::guide});
     for (const Tick& tick : ticks_of(figure.x, figure.window.x, placement.plot.width, true)) {
@@ -49,7 +51,8 @@ void add_map_lines(Session& session, Figure& figure, const MapProjection& map,
 }
 
 void add_probes(Figure& figure, const Plane& plane, const std::vector<std::string>& names,
-                const std::vector<Expr>& fields, const std::vector<BufferPtr>& values) {
+                const std::vector<Expr>& fields, const std::vector<BufferPtr>& values,
+                const std::vector<Class>& classes) {
   figure.pick = [plane](Point at) -> std::map<std::string, Index> {
     const auto cell = plane.cell_at(at);
     if (!cell) return {};
@@ -66,10 +69,13 @@ void add_probes(Figure& figure, const Plane& plane, const std::vector<std::strin
         lines.push_back("image: " + describe_color(value));
         continue;
       }
-      lines.push_back(names[f] + ": " + with_units(value, fields[f]));
+      const auto known = std::ranges::find(classes, value, &Class::value);
+      lines.push_back(names[f] + ": " +
+                      (known != classes.end() ? known->name : with_units(value, fields[f])));
     }
-    const auto place =
-        plane.map && !plane.separable ? plane.map->inverse(at.x, at.y) : std::nullopt;
+    std::optional<LonLat> place;
+    if (plane.map && !plane.ground->has_degrees_as_axes())
+      place = plane.x.is_circle ? LonLat{at.x, at.y} : plane.map->inverse(at.x, at.y);
     lines.push_back(
         place ? fmt::format("{}, {}", format_latitude(place->latitude, 0.01),
                             format_longitude(place->longitude, 0.01))
@@ -103,13 +109,21 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   figure.y = plane.y;
   figure.extent = plane.extent;
   figure.isotropic = plane.isotropic;
+  figure.stretch = plane.stretch;
+  figure.map = plane.map;
   figure.bounded = figure.shaded = true;
   const std::string at = describe_position(plane.cells);
   figure.title = subject.title + (at.empty() ? "" : " at " + at);
-  if (!subject.is_programmed() && !state.composite)
-    figure.legend = endmember_classes(scene.document(), fields[0]);
+  std::vector<Class> classes;
+  if (!subject.is_programmed() && !state.composite && state.classes)
+    classes = classes_of(scene.document(), fields[0]);
   Coats coats;
-  if (figure.legend.empty()) coats = co_await coats_of(scene, subject, plane.cells, state);
+  if (classes.empty()) {
+    coats = co_await coats_of(scene, subject, plane.cells, state);
+  } else {
+    coats.coats.push_back({class_colors(classes, fields[0]), {.style = kernel::Style::color}});
+    figure.legend = co_await class_legend(session, classes, fields[0], plane.cells);
+  }
   figure.color_bar = coats.bar;
   const Placement placement = lay_out(figure, size, scene.document(), view,
                                       figure.color_bar ? label_digits(*figure.color_bar) : 0);
@@ -122,8 +136,6 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
     if (values.empty()) figure.summary = count_of(own.moments.count, "cell");
     values.push_back(own.buffer);
   }
-  if (!figure.legend.empty())
-    co_await paint_classes(session, picture, plane.cells, fields[0], figure.legend);
   for (const Coats::Coat& coat : coats.coats) {
     const auto pending = session.ask(Request::values(plane.cells, coat.values));
     const Result own = co_await pending;
@@ -150,10 +162,10 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   const Document& document = scene.document();
   if (std::ranges::any_of(document.views, &View::shows_cell)) {
     const Scope current = document.pinned_except({}, {});
-    figure.marker = co_await cell_middle(scene, plane, current);
+    figure.marker = co_await cell_middle(scene, plane, current, figure.window.x);
   }
-  figure.marks = co_await endmember_marks(scene, plane);
-  add_probes(figure, plane, subject.names, fields, values);
+  figure.marks = co_await endmember_marks(scene, plane, figure.window.x);
+  add_probes(figure, plane, subject.names, fields, values, classes);
   co_return figure;
 }
 

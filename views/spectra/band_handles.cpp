@@ -48,7 +48,10 @@ Command mark_between(const Axis& axis, Point from, Point to) {
 
 void add_band_handles(Figure& figure, const Document& document, const FieldPtr& cube,
                       const AxisPtr& axis) {
-  figure.sweep = [axis](Point from, Point to) { return mark_between(*axis, from, to); };
+  figure.mask = [axis](Point from, Point to) { return mark_between(*axis, from, to); };
+  figure.sweep = [name = cube->name(), axis](Point /*from*/, Point to) {
+    return show_band(name, axis->name, axis->nearest(to.x));
+  };
   const auto* slice = document.first<SliceState>();
   if (slice == nullptr) return;
   const auto text_of = [data = document.data, cube](Index b) { return band_text(*data, cube, b); };

@@ -5,7 +5,7 @@
 namespace sounder {
 
 /// Marks the bands of `cube` that the slice shows, lets them be dragged, and lets a click or a drag
-/// elsewhere mark bands as bad. The figure is laid out.
+/// elsewhere show a band, or mask bands. The figure is laid out.
 void add_band_handles(Figure& figure, const Document& document, const FieldPtr& cube,
                       const AxisPtr& axis);
 

@@ -16,8 +16,13 @@ void add_controls<SpectraState>(ViewPanel& panel) {
             controls::choice(bench, state.at(&SpectraState::endmembers).position(),
                              {"All endmembers", "The current endmember", "No endmembers"}),
             [&bench] { return !bench.document().spectral.endmembers.empty(); });
-  panel.figure_widget()->setStatusTip(
-      "Click or drag to mark bands as bad, or good again. Drag a marker to show another band.");
+  const Binding<bool> masking{
+      [&bench] { return bench.preferences().masking; },
+      [&bench](bool on) { bench.prefer([on](Preferences& own) { own.masking = on; }); }};
+  QWidget* mask_box = controls::check(bench, masking, "Mask bands");
+  mask_box->setToolTip("A click or a drag marks bands as bad, or good again, in every view");
+  panel.add("mask bands", "", mask_box);
+  panel.figure_widget()->setStatusTip("Click or drag to show a band in the slice.");
 }
 
 }  // namespace sounder

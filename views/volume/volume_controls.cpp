@@ -15,8 +15,9 @@ void add_controls<VolumeState>(ViewPanel& panel) {
   panel.add("variable", "", controls::field(bench, state.at(&State::variable)), chosen);
   panel.add("opacity", "Opacity", make_opacity_editor(panel, dragged.at(&State::stops)), chosen);
 
-  panel.add_color_options(state.at(&State::scale),
-                          {"These cells", "The whole variable", "Typed in"}, chosen);
+  panel.add_color_options(
+      state.at(&State::scale),
+      {"These cells", "The whole variable", "Typed in", "", "These cells, at all times"}, chosen);
   panel.add_option(
       "selections", "Selections",
       controls::choice(bench, state.at(&State::selections).position(),

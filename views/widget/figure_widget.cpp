@@ -205,6 +205,10 @@ void FigureWidget::paintGL() {
     draw_figure(canvas, *figure_, where, size, preferences.theme, bench_.document().selections);
     if (!canvas.problem().empty())
       overlay_->note("problem", {canvas.problem()}, {where.plot.x, where.plot.bottom()}, 4);
+    if (preferences.masking && figure_->mask)
+      overlay_->note("masking",
+                     {"Masking: drag over bands to leave them out, or to bring them back"},
+                     {where.plot.x, where.plot.y}, 4);
     if (preferences.diagnostics)
       overlay_->note("diagnostics", diagnostics(), {where.plot.x, where.plot.y}, 4);
     if (partial_) {
@@ -242,12 +246,23 @@ void FigureWidget::mousePressEvent(QMouseEvent* event) {
   const Preferences& preferences = bench_.preferences();
   gesture_.emplace(bench_.store(), view_, figure_, placement(), at,
                    event->button() == Qt::LeftButton ? preferences.brush : std::nullopt,
-                   combine_for(event->modifiers(), preferences.combine));
+                   combine_for(event->modifiers(), preferences.combine), preferences.masking);
   request_probe();
 }
 
+// Qt is told not to merge moves, since a lasso needs them all. What follows from them is merged
+// here.
 void FigureWidget::mouseMoveEvent(QMouseEvent* event) {
   cursor_ = to_point(event->position());
+  if (gesture_) gesture_->drag_to(*cursor_);
+  if (std::exchange(pointer_moved_, true)) return;
+  QMetaObject::invokeMethod(
+      this, [this] { follow_pointer(); }, Qt::QueuedConnection);
+}
+
+void FigureWidget::follow_pointer() {
+  pointer_moved_ = false;
+  if (!gesture_ && !cursor_) return;
   if (!gesture_) {
     show_cursor();
     request_probe();
@@ -257,7 +272,7 @@ void FigureWidget::mouseMoveEvent(QMouseEvent* event) {
     return;
   }
   try {
-    gesture_->drag_to(*cursor_);
+    gesture_->show();
   } catch (const UsageError& error) {
     abandon_gesture();
     bench_.report_error(error.what());
@@ -272,6 +287,7 @@ void FigureWidget::mouseReleaseEvent(QMouseEvent* event) {
   try {
     ended.release();
   } catch (const UsageError& error) {
+    abandon_gesture();
     bench_.report_error(error.what());
   }
   if (!figure_ || !figure_->scenery) return;
@@ -326,6 +342,8 @@ void FigureWidget::show_cursor() {
   const Preferences& preferences = bench_.preferences();
   if (!figure_ || !placement().plot.contains(*cursor_)) {
     unsetCursor();
+  } else if (preferences.brush && preferences.masking && figure_->mask) {
+    setCursor(Qt::CrossCursor);
   } else if (preferences.brush && figure_->sweep) {
     setCursor(handle_at(*figure_, placement(), *cursor_) != nullptr ? Qt::SizeHorCursor
                                                                     : Qt::PointingHandCursor);

@@ -56,6 +56,7 @@ class FigureWidget final : public QOpenGLWidget {
   void adjust_draft(double seconds);
   void request_probe();
   void request_pick(Point position);
+  void follow_pointer();
   void show_cursor();
   void abandon_gesture();
   void release_gl();
@@ -78,6 +79,8 @@ class FigureWidget final : public QOpenGLWidget {
   /// The last press was a click, and no double click has taken it back.
   bool clicked_ = false;
   std::optional<Point> cursor_;
+  /// A call of `follow_pointer` is queued.
+  bool pointer_moved_ = false;
   std::vector<std::string> probe_lines_;
 
   std::unique_ptr<GlImages> images_;

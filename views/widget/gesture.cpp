@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/state/commands.h"
+#include "views/figure/brush_outlines.h"
 #include "views/space/scenery.h"
 
 namespace sounder {
@@ -19,7 +20,7 @@ double distance(Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y); }
 
 Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure,
                  const Placement& placement, Point start, std::optional<Brush::Shape> shape,
-                 Combine combine)
+                 Combine combine, bool masking)
     : store_(store),
       view_(view),
       figure_(std::move(figure)),
@@ -29,28 +30,60 @@ Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure,
       turning_(shape && figure_->scenery),
       combine_(combine) {
   if (shape && figure_->sweep && placement.plot.contains(start)) {
-    const Handle* handle = handle_at(*figure_, placement, start);
+    masking = masking && figure_->mask;
+    const Handle* handle = masking ? nullptr : handle_at(*figure_, placement, start);
     grabbed_ = handle != nullptr;
-    own_drag_ = grabbed_ ? handle->move : std::bind_front(figure_->sweep, placement.to_data(start));
+    const auto& sweep = masking ? figure_->mask : figure_->sweep;
+    own_drag_ = grabbed_ ? handle->move : std::bind_front(sweep, placement.to_data(start));
   }
   if (!shape || figure_->x.expression.empty() || figure_->y.expression.empty()) return;
   const Point point = placement.to_data(start);
   if (combine == Combine::replace) moved_ = brush_at(store.document(), *figure_, point);
-  if (!moved_) drawn_ = Brush{*shape, figure_->x.expression, figure_->y.expression, {point}};
+  if (!moved_)
+    drawn_ = Brush{*shape,
+                   figure_->x.expression,
+                   figure_->y.expression,
+                   {vertex_at(start)},
+                   figure_->brush_map()};
+}
+
+Point Gesture::vertex_at(Point position) const {
+  const auto within_a_turn = [](double at, const Interval& seen) {
+    const double middle = (seen.low + seen.high) / 2;
+    const double reach = std::max(180.0, std::abs(seen.span()) / 2);
+    return std::clamp(at, middle - reach, middle + reach);
+  };
+  Point at = placement_.to_data(position);
+  if (figure_->x.is_circle) at.x = within_a_turn(at.x, placement_.window.x);
+  if (figure_->y.is_circle) at.y = within_a_turn(at.y, placement_.window.y);
+  return at;
 }
 
 void Gesture::drag_to(Point position) {
   if (!dragging_ && distance(position, start_) < kDragThreshold) return;
   if (!dragging_ && moved_) store_.apply(commands::activate_selection(moved_->first));
   dragging_ = true;
+  if (drawn_) {
+    const bool lasso = drawn_->shape == Brush::Shape::lasso;
+    if (lasso && distance(position, last_) < kVertexSpacing) return;
+    if (!lasso) drawn_->points.resize(1);
+    drawn_->points.push_back(vertex_at(position));
+    last_ = position;
+  }
+  position_ = position;
+  shown_ = false;
+}
+
+void Gesture::show() {
+  if (std::exchange(shown_, true)) return;
   const Point from = placement_.to_data(start_);
-  const Point to = placement_.to_data(position);
+  const Point to = placement_.to_data(position_);
   const Point by{to.x - from.x, to.y - from.y};
   if (turning_) {
     const Scenery& scenery = *figure_->scenery;
     const Orbit orbit{
-        std::remainder(scenery.orbit.azimuth - kDegreesPerPoint * (position.x - start_.x), 360),
-        std::clamp(scenery.orbit.elevation + kDegreesPerPoint * (position.y - start_.y), -90.0,
+        std::remainder(scenery.orbit.azimuth - kDegreesPerPoint * (position_.x - start_.x), 360),
+        std::clamp(scenery.orbit.elevation + kDegreesPerPoint * (position_.y - start_.y), -90.0,
                    90.0)};
     store_.apply(
         commands::set_orbit(view_, orbit, {figure_->coordinates(), scenery.window_from(orbit)}));
@@ -59,11 +92,6 @@ void Gesture::drag_to(Point position) {
   } else if (moved_) {
     store_.preview(commands::move_brush(moved_->first, moved_->second, by));
   } else if (drawn_) {
-    const bool lasso = drawn_->shape == Brush::Shape::lasso;
-    if (lasso && distance(position, last_) < kVertexSpacing) return;
-    if (!lasso) drawn_->points.resize(1);
-    drawn_->points.push_back(to);
-    last_ = position;
     store_.preview(commands::select({combine_, *drawn_}));
   } else {
     const auto [x, y] = placement_.window;
@@ -73,6 +101,7 @@ void Gesture::drag_to(Point position) {
 }
 
 void Gesture::release() {
+  show();
   store_.commit();
   if (dragging_) return;
   const Point at = placement_.to_data(start_);
@@ -89,8 +118,8 @@ std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, co
   std::optional<std::pair<int, std::size_t>> found;
   for (const Selection& selection : document.selections) {
     for (std::size_t s = 0; selection.visible && s < selection.steps.size(); ++s) {
-      const Brush* brush = figure.brush_of(selection.steps[s]);
-      if (brush != nullptr && brush->contains(point)) found = {selection.id, s};
+      const auto* brush = std::get_if<Brush>(&selection.steps[s].test);
+      if (brush != nullptr && can_grab(*brush, figure, point)) found = {selection.id, s};
     }
     // A selection that is still empty is there to be drawn, also over the others.
     if (selection.id == document.active && selection.steps.empty()) return std::nullopt;

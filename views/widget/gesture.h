@@ -12,22 +12,31 @@ class Gesture {
   /// brush under `start` if `combine` replaces, and else draws a new one. With a `shape` in
   /// three dimensions, it turns the view.
   Gesture(Store& store, int view, std::shared_ptr<const Figure> figure, const Placement& placement,
-          Point start, std::optional<Brush::Shape> shape, Combine combine);
+          Point start, std::optional<Brush::Shape> shape, Combine combine, bool masking = false);
 
-  /// Throws UsageError if the brush can't be combined with the selection.
+  /// Takes note of one position of the pointer. It is quick, so that every one can count.
   void drag_to(Point position);
+  /// Puts the drag so far into the store. Throws UsageError if the brush can't be combined with the
+  /// selection.
+  void show();
   /// A release where the press was is a click, which chooses the cell there, and which the store
   /// can take back. Throws UsageError.
   void release();
   bool dragged() const { return dragging_; }
 
  private:
+  /// On a circle, a brush stops at the edge, and doesn't come in again on the other side.
+  Point vertex_at(Point position) const;
+
   Store& store_;
   int view_;
   std::shared_ptr<const Figure> figure_;
   Placement placement_;
   Point start_;
+  /// Of a lasso's last vertex, and of the pointer.
   Point last_;
+  Point position_;
+  bool shown_ = true;
   bool dragging_ = false;
   bool turning_;
   Combine combine_;

@@ -17,7 +17,7 @@ Engine::Options waking(Engine::Options options, QObject* owner,
 }  // namespace
 
 Workbench::Workbench(Engine::Options options, Sharers sharers)
-    : store_([this] { notify(observers_); }),
+    : store_([this] { document_changed(); }),
       engine_(waking(std::move(options), this, [this](bool more) { collect(more); })),
       sharers_(std::move(sharers)) {
   gathering_.setSingleShot(true);
@@ -61,6 +61,16 @@ void Workbench::point_at(std::map<std::string, Index> cell) {
 
 void Workbench::follow_pointer(QObject* owner, std::function<void()> moved) {
   followers_.emplace_back(owner, std::move(moved));
+}
+
+void Workbench::document_changed() {
+  // A mode that was left on for other data would surprise.
+  if (document().source.paths != paths_) {
+    paths_ = document().source.paths;
+    preferences_.combine = Combine::replace;
+    preferences_.masking = false;
+  }
+  notify(observers_);
 }
 
 void Workbench::notify(Observers& observers) {

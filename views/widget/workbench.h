@@ -17,6 +17,8 @@ struct Preferences {
   /// What a drag draws; nothing if it pans.
   std::optional<Brush::Shape> brush = Brush::Shape::lasso;
   Combine combine = Combine::replace;
+  /// A drag in the spectra masks bands, and doesn't show them.
+  bool masking = false;
   bool diagnostics = false;
   Theme theme = Theme::light();
 };
@@ -55,6 +57,7 @@ class Workbench : public QObject {
  private:
   using Observers = std::vector<std::pair<QPointer<QObject>, std::function<void()>>>;
 
+  void document_changed();
   void notify(Observers& observers);
   /// Takes the engine's results. Those of one change wait a little for each other, since the whole
   /// window is composed anew for each that comes alone.
@@ -65,6 +68,8 @@ class Workbench : public QObject {
   Engine engine_;
   Sharers sharers_;
   Preferences preferences_;
+  /// The files that the preferences were last used on.
+  std::vector<std::string> paths_;
   Observers observers_;
   std::map<std::string, Index> pointer_;
   Observers followers_;

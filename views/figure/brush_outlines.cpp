@@ -1,0 +1,92 @@
+#include "views/figure/brush_outlines.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/geo/map_pen.h"
+#include "core/geo/sphere.h"
+
+namespace sounder {
+namespace {
+
+bool has_same_fields(const Brush& brush, const Figure& figure) {
+  return !brush.points.empty() && brush.x == figure.x.expression && brush.y == figure.y.expression;
+}
+
+bool is_flat(const Brush& brush) {
+  return !brush.map || brush.map->kind == Projection::plate_carree;
+}
+
+/// Whether its points are in the figure's own coordinates.
+bool lies_in(const Brush& brush, const Figure& figure) {
+  return figure.brush_map() ? brush.map == figure.map : is_flat(brush);
+}
+
+/// Closed, and cut where its map ends.
+Polyline ring_of(const Brush& brush) {
+  Polyline ring = brush.outline();
+  ring.push_back(ring.front());
+  if (!brush.map || !is_flat(brush)) return ring;
+  const MapWindow edges = brush.map->bounds();
+  for (Point& point : ring) point.x = std::clamp(point.x, edges.x0, edges.x1);
+  return ring;
+}
+
+std::vector<Polyline> projected_anew(const Brush& brush, const MapProjection& map) {
+  constexpr double kLongestStep = 1;  // in degrees, about
+  const Polyline ring = ring_of(brush);
+  MapPen pen(map, map.bounds());
+  std::vector<LonLat> line;
+  for (std::size_t k = 1; k < ring.size(); ++k) {
+    const Point a = ring[k - 1];
+    const Point b = ring[k];
+    const int steps =
+        1 + static_cast<int>(std::fmin(std::hypot(b.x - a.x, b.y - a.y), 720) / kLongestStep);
+    for (int step = 0; step <= steps; ++step) {
+      const double share = 1.0 * step / steps;
+      const Point at{std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share)};
+      auto place = is_flat(brush) ? LonLat{at.x, std::clamp(at.y, -90.0, 90.0)}
+                                  : brush.map->inverse(at.x, at.y);
+      if (place && !line.empty())
+        place->longitude = wrap_longitude(place->longitude, line.back().longitude - 180);
+      if (place) {
+        line.push_back(*place);
+      } else if (!line.empty()) {
+        pen.draw(std::exchange(line, {}));
+      }
+    }
+  }
+  if (!line.empty()) pen.draw(line);
+  return pen.take();
+}
+
+}  // namespace
+
+std::vector<Polyline> outlines_of(const Brush& brush, const Figure& figure, const Window& window) {
+  if (!has_same_fields(brush, figure)) return {};
+  const double middle = (window.x.low + window.x.high) / 2;
+  if (!lies_in(brush, figure)) {
+    if (!figure.map) return {};
+    return projected_anew(brush, figure.brush_map().value_or(MapProjection{{}, middle}));
+  }
+  const Polyline ring = ring_of(brush);
+  if (!figure.x.is_circle) return {ring};
+  std::vector<Polyline> turns;
+  const double nearest = 360 * std::round((middle - ring[0].x) / 360);
+  for (const double shift : {nearest - 360, nearest, nearest + 360}) {
+    for (Point& point : turns.emplace_back(ring)) point.x += shift;
+  }
+  return turns;
+}
+
+bool can_grab(const Brush& brush, const Figure& figure, Point point) {
+  if (!has_same_fields(brush, figure) || !lies_in(brush, figure)) return false;
+  if (brush.map && is_flat(brush)) {
+    point.x = wrap_longitude(point.x, brush.map->central_longitude - 180);
+  } else if (figure.x.is_circle) {
+    point.x = wrap_longitude(point.x, std::ranges::min(brush.points, {}, &Point::x).x);
+  }
+  return brush.contains(point);
+}
+
+}  // namespace sounder
