@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/cli/call.h"
 #include "core/state/kept_range.h"
 
@@ -30,11 +32,13 @@ Json describe_variable(const FieldInfo& info, const Scope& cuts) {
     dims.push_back(axis->name);
     shape.push_back(kept_range(cuts, *axis).count);
   }
+  const std::optional<SeawaterKind> kind = kind_of(info);
   return {{"name", info.name},
           {"dims", dims},
           {"shape", shape},
           {"units", info.units},
           {"long_name", info.long_name},
+          {"kind", kind ? Json(kind_name(*kind)) : Json()},
           {"attributes", attributes_of(info.attributes)}};
 }
 
@@ -67,6 +71,7 @@ void print_table(const std::string& title, const Json& objects,
 }
 
 void run_info(const Arguments& arguments) {
+  arguments.refuse({"--where", "--lasso"}, "has no meaning for info");
   Call call(arguments);
   const Dataset& data = call.data();
   const Scope& cuts = call.document().cuts;
@@ -84,7 +89,11 @@ void run_info(const Arguments& arguments) {
     call.print(result);
     return;
   }
-  print_table("variable", result["variables"], {"name", "dims", "shape", "units", "long_name"});
+  std::vector<std::string> columns{"name", "dims", "shape", "units", "long_name"};
+  if (std::ranges::any_of(data.variables,
+                          [](const FieldPtr& own) { return kind_of(own->info()).has_value(); }))
+    columns.insert(columns.end() - 1, "kind");
+  print_table("variable", result["variables"], columns);
   fmt::print("\n");
   print_table("axis", result["axes"], {"name", "role", "size", "first", "last", "units"});
   if (!data.notices.empty()) fmt::print("\nnotices\n- {}\n", fmt::join(data.notices, "\n- "));

@@ -79,6 +79,7 @@ class FileInformation final : public QDialog {
     tabs->addTab(notices_page(dataset), QString("Notices (%1)").arg(dataset.notices.size()));
     tabs->addTab(axes_page(dataset), "Axes");
     tabs->addTab(missing_page(dataset), "Missing Values");
+    tabs->addTab(kinds_page(*document.opened()), "Seawater");
     tabs->addTab(attributes_page(dataset), "Attributes");
     if (dataset.notices.empty()) tabs->setCurrentIndex(1);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -117,15 +118,18 @@ class FileInformation final : public QDialog {
   }
 
   QWidget* missing_page(const Dataset& dataset) {
-    QTreeWidget* table = make_table({"Variable", "A further stored value that counts as missing"});
+    QTreeWidget* table = make_table({"Variable", "Further stored values that count as missing"});
     for (const FieldPtr& field : dataset.variables) {
       auto* edit = new QLineEdit;
       edit->setObjectName("missing " + qt(field->name()));
-      edit->setPlaceholderText("none");
+      edit->setPlaceholderText("none, or a list such as -999; 0");
       edit->setFrame(false);
       if (const auto known = source_.missing_values.find(field->name());
           known != source_.missing_values.end()) {
-        edit->setText(QString::number(known->second.at(0), 'g', QLocale::FloatingPointShortest));
+        QStringList numbers;
+        for (const double value : known->second)
+          numbers.append(QString::number(value, 'g', QLocale::FloatingPointShortest));
+        edit->setText(numbers.join("; "));
       }
       table->setItemWidget(new QTreeWidgetItem(table, {qt(field->name())}), 1, edit);
       missing_.emplace_back(field->name(), edit);
@@ -141,16 +145,52 @@ class FileInformation final : public QDialog {
     return page;
   }
 
+  QWidget* kinds_page(const Dataset& dataset) {
+    QTreeWidget* table = make_table({"Variable", "Kind of temperature or salinity"});
+    for (const FieldPtr& field : dataset.variables) {
+      const std::string& name = field->name();
+      const auto assigned = source_.kinds.find(name);
+      const bool is_assigned = assigned != source_.kinds.end();
+      const std::optional<SeawaterKind> stated =
+          is_assigned ? std::nullopt : kind_of(field->info());
+      auto* kind = new QComboBox;
+      kind->setObjectName("kind " + qt(name));
+      kind->addItem(is_assigned ? "as in the file"
+                    : stated    ? qt("as in the file: " + std::string(kind_name(*stated)))
+                                : "not stated");
+      for (int k = 0; k <= static_cast<int>(SeawaterKind::absolute); ++k) {
+        const auto own = static_cast<SeawaterKind>(k);
+        kind->addItem(
+            qt(std::string(kind_name(own)) + (is_temperature(own) ? " temperature" : " salinity")));
+      }
+      if (is_assigned) kind->setCurrentIndex(1 + static_cast<int>(assigned->second));
+      connect(kind, &QComboBox::currentIndexChanged, this, [this, name](int chosen) {
+        source_.kinds.erase(name);
+        if (chosen > 0) source_.kinds[name] = static_cast<SeawaterKind>(chosen - 1);
+      });
+      table->setItemWidget(new QTreeWidgetItem(table, {qt(name)}), 1, kind);
+    }
+    auto* page = new QWidget;
+    auto* form = new QFormLayout(page);
+    form->addRow(table);
+    form->addRow(new QLabel(
+        "Where no kind is stated, density takes potential temperature and practical salinity."));
+    return page;
+  }
+
   bool take_missing_values() {
     for (const auto& [name, edit] : missing_) {
-      const std::string text = edit->text().trimmed().toStdString();
-      const std::optional<double> value = parse_number(text);
-      if (!text.empty() && !value) {
-        problem_->setText(qt("The missing value of " + name + " is not a number."));
-        return false;
-      }
       source_.missing_values.erase(name);
-      if (value) source_.missing_values[name] = {*value};
+      // Commas don't part them, since "1,5" may be meant as one number.
+      for (const QString& word : edit->text().replace(';', ' ').split(' ', Qt::SkipEmptyParts)) {
+        const std::optional<double> value = parse_number(word.toStdString());
+        if (!value) {
+          problem_->setText(
+              qt("The missing value " + word.toStdString() + " of " + name + " is not a number."));
+          return false;
+        }
+        source_.missing_values[name].push_back(*value);
+      }
     }
     try {
       source_.bad_bands = parse_band_list(bad_bands_->text().toStdString());

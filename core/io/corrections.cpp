@@ -8,9 +8,9 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/cf/roles.h"
 #include "core/io/edit.h"
 #include "core/io/fields.h"
-#include "core/io/netcdf/roles.h"
 #include "core/io/time/time_axis.h"
 
 namespace sounder::io {
@@ -22,7 +22,7 @@ AxisPtr with_role(const Axis& old, Role role) {
   if (role == Role::time && !time_units(axis.units, axis.attributes)) axis.labels.clear();
   const bool was_image = old.role == Role::x && old.values.empty();
   axis.points_down =
-      role == Role::z ? netcdf::points_down(old).value_or(false) : role == Role::y && was_image;
+      role == Role::z ? cf::points_down(old).value_or(false) : role == Role::y && was_image;
   return std::make_shared<const Axis>(std::move(axis));
 }
 

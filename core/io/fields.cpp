@@ -124,9 +124,10 @@ class Masked final : public Field {
 
 class Computed final : public Field {
  public:
-  Computed(FieldInfo info, std::vector<FieldPtr> inputs,
-           std::function<double(std::span<const double>)> formula)
+  Computed(FieldInfo info, std::vector<FieldPtr> inputs, Formula formula)
       : Field(std::move(info)), inputs_(std::move(inputs)), formula_(std::move(formula)) {}
+  Computed(FieldInfo info, std::vector<FieldPtr> inputs, Formula formula, std::uint64_t id)
+      : Field(std::move(info), id), inputs_(std::move(inputs)), formula_(std::move(formula)) {}
 
   void read(const Box& box, void* out) const override {
     with_type(precision(), [&]<class T>(T) {
@@ -147,7 +148,59 @@ class Computed final : public Field {
 
  private:
   std::vector<FieldPtr> inputs_;
-  std::function<double(std::span<const double>)> formula_;
+  Formula formula_;
+};
+
+class Picked final : public Field {
+ public:
+  Picked(FieldInfo info, std::uint64_t id, FieldPtr source, std::size_t dimension,
+         std::function<Index(Index)> pick)
+      : Field(std::move(info), id),
+        source_(std::move(source)),
+        dimension_(dimension),
+        pick_(std::move(pick)) {}
+
+  void read(const Box& box, void* out) const override {
+    with_type(precision(), [&]<class T>(T) {
+      T* next = static_cast<T*>(out);
+      for (const Box& piece : split_box(box, kPieceCells)) {
+        read_piece(piece, next);
+        next += cell_count(piece);
+      }
+    });
+  }
+
+ private:
+  template <class T>
+  void read_piece(const Box& box, T* out) const {
+    std::fill_n(out, cell_count(box), std::numeric_limits<T>::quiet_NaN());
+    const Index size = source_->grid().axes[dimension_]->size;
+    std::vector<Index> wanted;
+    Index first = size;
+    Index last = -1;
+    for (Index i = box[dimension_].begin; i < box[dimension_].end(); ++i) {
+      const Index old = wanted.emplace_back(pick_(i));
+      if (old < 0 || old >= size) continue;
+      first = std::min(first, old);
+      last = std::max(last, old);
+    }
+    if (last < first || cell_count(box) == 0) return;
+    Box hull = box;
+    hull[dimension_] = {first, last - first + 1};
+    std::vector<T> values(cell_count(hull));
+    source_->read(hull, values.data());
+    const Index run = cell_count(Box(box.begin() + static_cast<Index>(dimension_) + 1, box.end()));
+    for (Index at = 0; at < std::ssize(values); at += hull[dimension_].count * run) {
+      for (const Index old : wanted) {
+        if (old >= first && old <= last) std::copy_n(&values[at + (old - first) * run], run, out);
+        out += run;
+      }
+    }
+  }
+
+  FieldPtr source_;
+  std::size_t dimension_;
+  std::function<Index(Index)> pick_;
 };
 
 }  // namespace
@@ -173,9 +226,45 @@ FieldPtr masked(const FieldPtr& field, FieldPtr mask) {
   return std::make_shared<Masked>(field, std::move(mask));
 }
 
-FieldPtr computed(FieldInfo info, std::vector<FieldPtr> inputs,
-                  std::function<double(std::span<const double>)> formula) {
+FieldPtr computed(FieldInfo info, std::vector<FieldPtr> inputs, Formula formula) {
   return std::make_shared<Computed>(std::move(info), std::move(inputs), std::move(formula));
+}
+
+FieldPtr derived(std::string_view recipe, FieldInfo info, std::vector<FieldPtr> inputs,
+                 Formula formula) {
+  std::erase_if(info.grid.axes, [&](const AxisPtr& axis) {
+    return std::ranges::none_of(inputs, [&](const FieldPtr& input) {
+      return input->grid().position(axis->name).has_value();
+    });
+  });
+  Digest identity = Digest::of("derived", recipe, info.precision);
+  for (const FieldPtr& input : inputs) identity.add(input->id());
+  for (const AxisPtr& axis : info.grid.axes) identity.add(axis->name, axis->size, axis->role);
+  return std::make_shared<Computed>(std::move(info), std::move(inputs), std::move(formula),
+                                    identity.word());
+}
+
+FieldPtr picked(const FieldPtr& field, std::size_t dimension, AxisPtr axis, Digest recipe,
+                std::function<Index(Index)> source) {
+  recipe.add("picked", field->id(), dimension, axis->name, axis->size, axis->role);
+  FieldInfo info = field->info();
+  info.grid.axes[dimension] = std::move(axis);
+  info.geometry = {};
+  return std::make_shared<Picked>(std::move(info), recipe.word(), field, dimension,
+                                  std::move(source));
+}
+
+FieldPtr shifted(const FieldPtr& field, std::size_t dimension, AxisPtr axis, Index by) {
+  return picked(field, dimension, std::move(axis), Digest::of("shift", by),
+                [by](Index i) { return i + by; });
+}
+
+FieldPtr picked(const FieldPtr& field, std::size_t dimension, AxisPtr axis,
+                std::vector<Index> indices) {
+  Digest recipe;
+  for (const Index index : indices) recipe.add(index);
+  return picked(field, dimension, std::move(axis), recipe,
+                [list = std::move(indices)](Index i) { return list[i]; });
 }
 
 bool lies_within(const Grid& part, const Grid& whole) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 
+#include "core/base/digest.h"
 #include "core/data/field.h"
 
 namespace sounder::io {
@@ -19,10 +20,26 @@ FieldPtr calibrated(const FieldPtr& field, std::size_t dimension, std::vector<do
 /// `field`, missing where `mask` is 0 or missing. The mask has no axes but the field's.
 FieldPtr masked(const FieldPtr& field, FieldPtr mask);
 
+using Formula = std::function<double(std::span<const double>)>;
+
 /// A function of other fields, cell by cell, each repeated along the axes of `info` that it lacks.
 /// `formula` gets one value of each input, and is called from any thread.
-FieldPtr computed(FieldInfo info, std::vector<FieldPtr> inputs,
-                  std::function<double(std::span<const double>)> formula);
+FieldPtr computed(FieldInfo info, std::vector<FieldPtr> inputs, Formula formula);
+
+/// As `computed`, on those of the axes of `info` that an input has. `recipe` names the formula with
+/// its constants: fields of one recipe and the same inputs share their place in caches.
+FieldPtr derived(std::string_view recipe, FieldInfo info, std::vector<FieldPtr> inputs,
+                 Formula formula);
+
+/// `field` with `axis` in place of its axis number `dimension`. Index i has the values of the old
+/// index `source(i)`, and is missing if there is no such index. `recipe` names `source`.
+FieldPtr picked(const FieldPtr& field, std::size_t dimension, AxisPtr axis, Digest recipe,
+                std::function<Index(Index)> source);
+/// Picks the old index i + `by`.
+FieldPtr shifted(const FieldPtr& field, std::size_t dimension, AxisPtr axis, Index by);
+/// Picks `indices[i]`.
+FieldPtr picked(const FieldPtr& field, std::size_t dimension, AxisPtr axis,
+                std::vector<Index> indices);
 
 /// Whether each axis of `part` is one of `whole`, by name.
 bool lies_within(const Grid& part, const Grid& whole);

@@ -10,13 +10,14 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/bands.h"
+#include "core/io/cf/link.h"
 #include "core/io/combine/combine.h"
+#include "core/io/combine/strands.h"
 #include "core/io/corrections.h"
 #include "core/io/csv/reader.h"
 #include "core/io/encoding.h"
 #include "core/io/envi/reader.h"
 #include "core/io/gdal/reader.h"
-#include "core/io/netcdf/link.h"
 #include "core/io/netcdf/reader.h"
 #include "core/io/raw/input_file.h"
 
@@ -69,9 +70,11 @@ Dataset open_file(const std::string& path, Source source) {
   const io::Reader* reader = reader_of(probe);
   if (reader == nullptr) io::refuse(path, explain(probe));
   // The user knows a variable that several files have as "file/variable".
-  const std::string prefix = io::file_label(path) + "/";
-  for (const auto& [name, value] : std::map(source.missing_values)) {
-    if (name.starts_with(prefix)) source.missing_values[name.substr(prefix.size())] = value;
+  for (const auto& [name, values] : std::map(source.missing_values)) {
+    const std::size_t slash = name.find('/');
+    if (slash == std::string::npos || !io::has_label(path, name.substr(0, slash))) continue;
+    std::vector<double>& own = source.missing_values[name.substr(slash + 1)];
+    own.insert(own.end(), values.begin(), values.end());
   }
   Dataset dataset = reader->open(path, source);
   if (dataset.paths.empty()) dataset.paths = {path};
@@ -100,10 +103,12 @@ void choose_cube(Dataset& dataset) {
 }
 
 /// Notices quote file names, which may be in any encoding, and many variables give the same one.
-void tidy(std::vector<std::string>& notices) {
+void tidy(Dataset& dataset) {
   std::set<std::string> seen;
-  std::erase_if(notices, [&](const std::string& notice) { return !seen.insert(notice).second; });
-  for (std::string& notice : notices) notice = io::to_utf8(notice);
+  std::erase_if(dataset.notices,
+                [&](const std::string& notice) { return !seen.insert(notice).second; });
+  for (std::string& notice : dataset.notices) notice = io::to_utf8(notice);
+  for (Attribute& subject : dataset.notice_subjects) subject.value = io::to_utf8(subject.value);
 }
 
 }  // namespace
@@ -141,14 +146,14 @@ DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
   dataset.paths = source.paths;
   io::check_names(dataset, source);
   io::assign_roles(dataset, source.roles);
-  netcdf::link_grids(dataset);
+  cf::link_grids(dataset);
   io::assign_kinds(dataset, source.kinds);
   io::add_bad_bands(dataset, source.bad_bands);
   // In a grid file, the grid is the data.
   if (dataset.variables.empty()) std::swap(dataset.variables, dataset.auxiliary);
   if (dataset.variables.empty()) dataset.notices.emplace_back("There are no numeric variables.");
   choose_cube(dataset);
-  tidy(dataset.notices);
+  tidy(dataset);
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 

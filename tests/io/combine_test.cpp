@@ -50,8 +50,8 @@ TEST_F(Combine, JoinsByTimeInAnyOrderWithEachFilesOwnPackingAndUnits) {
 
 TEST_F(Combine, InterleavesAndSaysWhereFilesOverlap) {
   const auto d =
-      open_all({steps("b.nc", "1, 2", "3, 4, 0, 0"), steps("a.nc", "0, 2", "1, 2, 5, 6")});
-  EXPECT_THAT(values(d, "v"), are({1, 2, 3, 4, 5, 6}));
+      open_all({steps("b.nc", "1, 2, 3", "3, 4, 0, 0, 7, 8"), steps("a.nc", "0, 2", "1, 2, 5, 6")});
+  EXPECT_THAT(values(d, "v"), are({1, 2, 3, 4, 5, 6, 7, 8}));
   EXPECT_THAT(d->notices, tells("Some times are in several files"));
 }
 
@@ -186,17 +186,19 @@ TEST_F(Combine, RefusesOtherGridsPlacesAndCalendars) {
   const auto swath = [&](int n) {
     return netcdf(
         fmt::format(
-            "dimensions: y = 1; x = 1; variables: float lon(y, x); int v(y, x); data: lon = {};",
+            "dimensions: y = 1; x = 1; variables: float lon(y, x); float lat(y, x); int v(y, x); "
+            "data: lat = 0; lon = {};",
             n),
         fmt::format("2020010{}.nc", n));
   };
-  EXPECT_THAT(refusal({swath(1), swath(2)}), HasSubstr("their lon differs"));
+  EXPECT_THAT(refusal({swath(1), swath(2)}), HasSubstr("their lon or lat differs"));
 }
 
-TEST_F(Combine, SaysWhenUnitsChangeWithinASeries) {
+TEST_F(Combine, ConvertsUnitsThatChangeWithinASeries) {
   const auto d = open_all({steps("a.nc", "0", "1, 2", R"(v:units = "K";)"),
                            steps("b.nc", "1", "1, 2", R"(v:units = "degC";)")});
-  EXPECT_THAT(d->notices, tells("not converted"));
+  EXPECT_THAT(values(d, "v"), are({1, 2, 274.15, 275.15}, 1e-4));
+  EXPECT_THAT(d->notices, tells("converted from"));
 }
 
 TEST_F(Combine, HundredsOfFilesNeedFewDescriptors) {

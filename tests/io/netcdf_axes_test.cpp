@@ -90,7 +90,7 @@ TEST_F(NetcdfAxes, LabelsMeansStampedAtTheEndByTheirMiddle) {
       data: time = 31, 59; b = 0, 31, 31, 59;)"));
   EXPECT_THAT(d->find_axis("time")->labels,
               ElementsAre("0001-01-16T12:00:00", "0001-02-15T00:00:00"));
-  EXPECT_THAT(values(d, "time"), are({31, 59}));
+  EXPECT_THAT(values(d, "time"), are({15.5, 45}));
   EXPECT_THAT(d->notices, tells("end of each interval"));
 }
 

@@ -103,7 +103,8 @@ class Roms : public FileTest {
         float temp(time, s_rho, eta_rho, xi_rho); float u(time, s_rho, eta_u, xi_u); )" +
         variables +
         R"( data: s_rho = -0.5, 0; Cs_r = -0.25, 0; hc = 20; h = 80, 180, 20; mask_rho = 1, 1, 0; zeta = 2, 0, _;
-        lon_rho = 1, 2, 3; lon_u = 1.5, 2.5; temp = 1, 2, 3, 4, 5, 6; u = 1, 2, 3, 4; )" +
+        lon_rho = 1, 2, 3; lon_u = 1.5, 2.5; lat_rho = 0, 0, 0; lat_u = 0, 0;
+        temp = 1, 2, 3, 4, 5, 6; u = 1, 2, 3, 4; )" +
         data));
   }
 };

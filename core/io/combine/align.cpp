@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/units.h"
+#include "core/io/combine/same_place.h"
 #include "core/io/edit.h"
-#include "core/io/netcdf/roles.h"
+#include "core/io/encoding.h"
 #include "core/io/raw/input_file.h"
+#include "core/io/time/time_axis.h"
 
 namespace sounder::io {
 namespace {
@@ -20,56 +23,44 @@ AxisPtr renamed(const Axis& old, std::string name) {
   return std::make_shared<const Axis>(std::move(axis));
 }
 
-/// Equal but for being stored as floats in one file and doubles in the other.
+/// Equal but for their units, whole turns of longitude, and the rounding of floats.
 bool same_coordinates(const Axis& a, const Axis& b) {
   if (a.size != b.size) return false;
   if (a.values.empty() && b.values.empty())
     return a.size == 1 || a.labels.empty() || b.labels.empty() || a.labels == b.labels;
   // A grid file often has the dimensions of its model's output, without their coordinates.
   if (a.values.empty() || b.values.empty()) return a.points_down == b.points_down;
+  const std::optional<Conversion> change =
+      a.units.empty() || b.units.empty() || squeeze(a.units) == squeeze(b.units)
+          ? Conversion{}
+          : conversion(b.units, a.units);
+  // A depth of 10 m is no height of 10 m.
+  const bool opposed = a.role == Role::z && a.points_down != b.points_down &&
+                       !attribute(a.attributes, "positive").empty() &&
+                       !attribute(b.attributes, "positive").empty();
+  if (!change || opposed) return false;
   const bool single = a.precision == Precision::f32 || b.precision == Precision::f32;
+  const bool circle = a.units == "degrees_east";
   const double step = a.size > 1 ? std::abs(a.values[1] - a.values[0]) : 0;
   return std::equal(a.values.begin(), a.values.end(), b.values.begin(), [&](double u, double v) {
-    return std::abs(u - v) <= 1e-3 * step + (single ? 2e-7 : 1e-12) * std::abs(u);
+    const double apart = u - (*change)(v);
+    return std::abs(circle ? std::remainder(apart, 360) : apart) <=
+           1e-3 * step + (single ? 2e-7 : 1e-12) * std::max(std::abs(u), std::abs(u - apart));
   });
 }
 
 std::string describe(const Axis& axis) {
   if (axis.values.empty()) return fmt::format("{} indices", axis.size);
-  return fmt::format("{} values from {:.9g} to {:.9g}", axis.size, axis.values.front(),
-                     axis.values.back());
+  return fmt::format("{} values from {:.9g} to {:.9g}{}{}", axis.size, axis.values.front(),
+                     axis.values.back(), axis.units.empty() ? "" : " ", axis.units);
 }
 
-[[noreturn]] void refuse_grid(const Dataset& part, const Dataset& other,
-                              const std::string& reason) {
-  refuse(part.paths[0], fmt::format("not on the same grid as {}: {}", other.paths[0], reason));
-}
-
-/// Swaths and rotated images may have equal axes and still lie in different places.
-void check_same_place(const Dataset& part, const Dataset& first) {
-  const auto& own = part.georeference.transform;
-  const auto& other = first.georeference.transform;
-  if (own && other) {
-    const double pixel = std::hypot((*own)[1], (*own)[4]);
-    const auto close = [&](double a, double b) { return std::abs(a - b) <= 1e-3 * pixel; };
-    if (!std::equal(own->begin(), own->end(), other->begin(), close))
-      refuse_grid(part, first, "they lie in different places");
-  }
-  for (const FieldPtr& field : part.auxiliary) {
-    const FieldInfo& info = field->info();
-    const FieldPtr twin = first.find(info.name);
-    const bool position = netcdf::is_longitude(info.name, info.attributes) ||
-                          netcdf::is_latitude(info.name, info.attributes);
-    if (!position || !twin || twin->grid().axes != info.grid.axes || info.grid.find(Role::time) ||
-        cell_count(info.grid.whole()) == 0) {
-      continue;
-    }
-    Box middle;
-    for (const AxisPtr& axis : info.grid.axes) middle.push_back({axis->size / 2, 1});
-    const double difference = read_values(*field, middle)[0] - read_values(*twin, middle)[0];
-    if (std::abs(std::remainder(difference, 360)) > 1e-4)
-      refuse_grid(part, first, fmt::format("their {} differs", info.name));
-  }
+/// The instant of a file's first step; infinity if it has no dates.
+double start_of(const Dataset& part) {
+  const AxisPtr time = Grid{part.axes}.find(Role::time);
+  const auto units =
+      time && !time->labels.empty() ? time_units(time->units, time->attributes) : std::nullopt;
+  return units ? units->instant(time->value(0)).value_or(INFINITY) : INFINITY;
 }
 
 struct Known {
@@ -83,12 +74,15 @@ AxisPtr counterpart(const AxisPtr& axis, const Dataset& part, std::vector<Known>
   const auto find = [&](auto test) { return std::find_if(known.begin(), known.end(), test); };
   const auto namesake = find([&](const Known& k) { return k.axis->name == axis->name; });
   if (namesake != known.end() && same_coordinates(*namesake->axis, *axis)) {
-    if (namesake->axis->values.empty() && !axis->values.empty()) namesake->axis = axis;
+    // The earliest file gives the units, in whatever order the files come.
+    if (!axis->values.empty() &&
+        (namesake->axis->values.empty() || start_of(part) < start_of(*namesake->owner)))
+      *namesake = {axis, &part};
     return namesake->axis;
   }
   const auto twin = find([&](const Known& k) {
     return k.axis->role == axis->role && axis->role != Role::other && !axis->values.empty() &&
-           !k.axis->values.empty() && k.axis->units == axis->units &&
+           !k.axis->values.empty() && k.axis->units.empty() == axis->units.empty() &&
            !part.find_axis(k.axis->name) && k.owner != &part && same_coordinates(*k.axis, *axis);
   });
   if (twin != known.end()) return twin->axis;
@@ -157,7 +151,6 @@ void align_grids(std::vector<Dataset>& parts, Notices& notices) {
         })) {
       refuse_grid(part, *first, "they have no horizontal axis in common");
     }
-    check_same_place(part, *first);
   }
 }
 

@@ -3,117 +3,94 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
 #include <set>
-#include <utility>
 
 #include "core/io/combine/align.h"
-#include "core/io/combine/series_field.h"
-#include "core/io/combine/timeline.h"
+#include "core/io/combine/join.h"
+#include "core/io/combine/same_place.h"
+#include "core/io/combine/strands.h"
 #include "core/io/edit.h"
-#include "core/io/encoding.h"
 #include "core/io/fields.h"
-#include "core/io/raw/input_file.h"
 
 namespace sounder::io {
 namespace {
 
-/// One file's copy of a field.
-struct Copy {
-  std::size_t part;
-  FieldPtr field;
-};
-
-/// How some of the files make up a timeline.
-struct Cover {
-  Runs runs;
-  bool overlaps = false;
-  bool has_gaps = false;
-};
-
-/// Each step comes from the first of `parts` that has it. A run's source is a position in `parts`.
-Cover cover_of(const Timeline& timeline, const std::vector<std::size_t>& parts) {
-  Cover cover;
-  std::vector<Run> steps(timeline.axis->size);
-  for (std::size_t source = 0; source < parts.size(); ++source) {
-    const std::vector<Index>& own = timeline.steps[parts[source]];
-    for (Index i = 0; i < std::ssize(own); ++i) {
-      if (steps[own[i]].source) {
-        cover.overlaps = true;
-      } else {
-        steps[own[i]] = {.source = source, .index = i};
-      }
-    }
-  }
-  std::vector<Run> runs;
-  for (Index at = 0; at < std::ssize(steps); ++at) {
-    const Run& step = steps[at];
-    if (!step.source) cover.has_gaps = true;
-    const bool continues =
-        !runs.empty() && runs.back().source == step.source &&
-        (!step.source || runs.back().index + runs.back().steps.count == step.index);
-    if (!continues) runs.push_back({{at, 0}, step.source, step.index});
-    ++runs.back().steps.count;
-  }
-  cover.runs = std::make_shared<const std::vector<Run>>(std::move(runs));
-  return cover;
-}
-
 /// Says once what every file says, and names the files for the rest.
-Notices gather_notices(const std::vector<Dataset>& parts) {
+void gather_notices(const std::vector<Dataset>& parts, Dataset& whole) {
   std::vector<std::string> order;
   std::map<std::string, std::set<std::size_t>> sayers;
+  std::map<std::string, std::set<std::string>> subjects;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     for (const std::string& notice : parts[i].notices) {
       if (!sayers.contains(notice)) order.push_back(notice);
       sayers[notice].insert(i);
     }
+    for (const auto& [subject, notice] : parts[i].notice_subjects) subjects[notice].insert(subject);
   }
-  for (std::string& notice : order) {
+  for (const std::string& notice : order) {
     const std::set<std::size_t>& files = sayers[notice];
-    if (files.size() == parts.size()) continue;
     const std::string others =
         files.size() > 1 ? fmt::format(" and {} more", files.size() - 1) : "";
-    notice = fmt::format("{}{}: {}", parts[*files.begin()].paths[0], others, notice);
+    whole.notices.push_back(
+        files.size() == parts.size()
+            ? notice
+            : fmt::format("{}{}: {}", parts[*files.begin()].paths[0], others, notice));
+    for (const std::string& subject : subjects[notice])
+      whole.notice_subjects.push_back({subject, whole.notices.back()});
   }
-  return order;
+}
+
+/// By their axes, and by all their values or those round the middle of a large field.
+bool look_alike(const Field& a, const Field& b) {
+  if (a.grid().axes != b.grid().axes) return false;
+  Box box = a.grid().whole();
+  Index room = 1 << 18;
+  for (std::size_t d = box.size(); d-- > 0;) {
+    const Index count = std::min(box[d].count, room);
+    box[d] = {(box[d].count - count) / 2, count};
+    room /= std::max<Index>(count, 1);
+  }
+  return std::ranges::equal(read_values(a, box), read_values(b, box), [](double u, double v) {
+    return static_cast<float>(u) == static_cast<float>(v) || (std::isnan(u) && std::isnan(v));
+  });
 }
 
 class Combiner {
  public:
   explicit Combiner(std::vector<Dataset> parts) : parts_(std::move(parts)) {
-    whole_.notices = gather_notices(parts_);
+    // A grid file takes the names of its axes from the files that it serves.
+    std::ranges::stable_partition(parts_,
+                                  [](const Dataset& part) { return !part.variables.empty(); });
     stack_by_date(parts_, whole_.notices);
     align_time_names(parts_);
     align_grids(parts_, whole_.notices);
+    check_same_place(parts_);
     merge_time_axes();
+    gather_notices(parts_, whole_);
   }
 
   Dataset finish() {
     std::vector<std::string> names;
     std::map<std::string, std::vector<Copy>> copies;
-    std::set<std::string> auxiliary;
     for (const std::size_t i : order_) {
       const Dataset& part = parts_[i];
-      for (const FieldPtr& field : part.auxiliary) auxiliary.insert(field->name());
       for (const auto* fields : {&part.variables, &part.auxiliary}) {
         for (const FieldPtr& field : *fields) {
           if (!copies.contains(field->name())) names.push_back(field->name());
-          copies[field->name()].push_back({i, field});
+          copies[field->name()].push_back({i, field, fields == &part.auxiliary});
         }
       }
       add_metadata(part);
     }
-    for (const std::string& name : names) add(copies[name], auxiliary.contains(name));
-    if (!gapped_.empty()) {
-      whole_.notices.push_back(fmt::format(
-          "At times that only other variables have, these are missing: {}.", list_names(gapped_)));
-    }
-    if (!timeless_.empty()) {
-      whole_.notices.push_back(fmt::format(
-          "These have no time axis, and are read from the earliest file that has them: {}.",
-          list_names(timeless_)));
-    }
+    for (const std::string& name : names) add(std::move(copies[name]));
+    const auto tell_of = [&](const std::vector<std::string>& subjects, std::string_view words) {
+      const std::string notice = fmt::format("{}: {}.", words, list_names(subjects));
+      for (const std::string& subject : subjects) whole_.tell(subject, notice);
+    };
+    tell_of(joiner_.gapped(), "At times that only other variables have, these are missing");
+    tell_of(timeless_,
+            "These have no time axis, and are read from the earliest file that has them");
     return std::move(whole_);
   }
 
@@ -164,88 +141,123 @@ class Combiner {
       whole_.georeference = part.georeference;
   }
 
-  void add(const std::vector<Copy>& copies, bool auxiliary) {
-    std::vector<FieldPtr>& list = auxiliary ? whole_.auxiliary : whole_.variables;
-    const Copy& first = copies.front();
-    FieldPtr field = first.field;
-    const AxisPtr time = field->grid().find(Role::time);
-    if (time && series_.contains(time->name)) {
-      const Timeline& timeline = series_.at(time->name);
-      // Its numbers would count from each file's own origin.
-      if (timeline.converted && auxiliary &&
-          (field->name() == attribute(time->attributes, "bounds") ||
-           field->info().units == time->units))
-        return;
-      field = join(copies, *field->grid().position(time->name), timeline, auxiliary);
+  /// The series that a file or a field is a part of; or null.
+  const Timeline* series_of(const Grid& grid) const {
+    const AxisPtr time = grid.find(Role::time);
+    return time && series_.contains(time->name) ? &series_.at(time->name) : nullptr;
+  }
+
+  void add(std::vector<Copy> copies) {
+    const auto has_time = [](const Copy& copy) {
+      return copy.field->grid().find(Role::time) != nullptr;
+    };
+    // A grid file has at rest what the run's own files have for each step.
+    if (std::ranges::any_of(copies, has_time))
+      std::erase_if(copies, [&](const Copy& copy) { return copy.auxiliary && !has_time(copy); });
+    const bool auxiliary = std::ranges::any_of(copies, &Copy::auxiliary);
+    for (Copy& copy : copies) copy.auxiliary = auxiliary;
+    if (!auxiliary && std::ranges::none_of(copies, has_time)) give_time_if_changing(copies);
+    if (const Timeline* timeline = series_of(copies[0].field->grid()))
+      return add_series(copies, *timeline);
+    const Copy& first = copies[0];
+    keep(first, first.field);
+    const bool lasts = !series_.empty() && !has_time(first);
+    for (std::size_t n = 1; n < copies.size(); ++n) {
+      const Copy& copy = copies[n];
+      // Another run keeps its own grid variables where they differ.
+      const bool starts_run = labels_.contains(copy.part);
+      const bool in_series = lasts && series_of({parts_[copy.part].axes}) != nullptr;
+      if (!starts_run && (auxiliary || in_series)) continue;
+      if ((auxiliary || lasts) && look_alike(*first.field, *copy.field)) continue;
+      FieldInfo info = copy.field->info();
+      info.name = set_apart(copy, {copy.part}, first);
+      keep(copy, redescribed(copy.field, std::move(info)));
     }
+    if (lasts && !auxiliary && copies.size() > 1 && first.field->grid().rank() > 0)
+      timeless_.push_back(first.field->name());
+  }
+
+  /// A variable that has no time axis but changes from file to file holds for each file's steps.
+  void give_time_if_changing(std::vector<Copy>& copies) const {
+    const Field& first = *copies[0].field;
+    const Timeline* timeline = series_of({parts_[copies[0].part].axes});
+    const auto belongs = [&](const Copy& copy) {
+      return series_of({parts_[copy.part].axes}) == timeline &&
+             copy.field->grid().axes == first.grid().axes;
+    };
+    if (timeline == nullptr || copies.size() < 2 || first.grid().rank() == 0 ||
+        !std::ranges::all_of(copies, belongs) ||
+        (look_alike(first, *copies.back().field) &&
+         (copies.size() == 2 || look_alike(first, *copies[copies.size() / 2].field)))) {
+      return;
+    }
+    for (Copy& copy : copies) {
+      FieldInfo info = copy.field->info();
+      info.grid.axes.insert(info.grid.axes.begin(),
+                            parts_[copy.part].find_axis(timeline->axis->name));
+      copy.field =
+          computed(std::move(info), {copy.field}, [](std::span<const double> at) { return at[0]; });
+    }
+  }
+
+  void add_series(const std::vector<Copy>& copies, const Timeline& timeline) {
+    Strand files;
+    std::map<std::size_t, Copy> by_part;
+    for (const Copy& copy : copies) {
+      files.push_back(copy.part);
+      by_part.emplace(copy.part, copy);
+    }
+    std::vector<Strand>& strands = strands_[{timeline.axis->name, files}];
+    if (strands.empty()) strands = find_strands(parts_, timeline, files);
+    // The bounds of the steps serve all runs. A copy without this time axis is refused in joining.
+    const bool is_of_axis = copies[0].auxiliary && !copies[0].field->grid().find(Role::x);
+    const auto has_axis = [&](const Copy& copy) {
+      return copy.field->grid().position(timeline.axis->name).has_value();
+    };
+    if (is_of_axis || !std::ranges::all_of(copies, has_axis))
+      return keep(copies[0], joiner_.join(copies[0].field->name(), copies, timeline));
+    for (const Strand& strand : strands) {
+      std::vector<Copy> own;
+      for (const std::size_t part : strand) own.push_back(by_part.at(part));
+      const std::string name = &strand == strands.data()
+                                   ? own[0].field->name()
+                                   : set_apart(own[0], strand, by_part.at(strands[0][0]));
+      keep(own[0], joiner_.join(name, own, timeline));
+    }
+  }
+
+  /// The name of a second variable of one name at the same times, as from another run of a model.
+  std::string set_apart(const Copy& copy, const Strand& strand, const Copy& first) {
+    if (!labels_.contains(copy.part)) {
+      const std::string label = strand_label(parts_, strand, parts_[first.part].paths[0]);
+      std::string unique = label;
+      for (int number = 2;
+           !taken_labels_.insert(unique).second || whole_.find(unique + "/" + copy.field->name());
+           ++number)
+        unique = fmt::format("{}_{}", label, number);
+      labels_[copy.part] = unique;
+      whole_.notices.push_back(fmt::format(
+          "{}{} can't go on from {}, which has the same variables; its own are named {}/….",
+          parts_[copy.part].paths[0],
+          strand.size() > 1 ? fmt::format(" (with {} more)", strand.size() - 1) : "",
+          parts_[first.part].paths[0], unique));
+    }
+    return labels_[copy.part] + "/" + copy.field->name();
+  }
+
+  /// Adds `field`, which stands for `copy` and any that are joined to it.
+  void keep(const Copy& copy, const FieldPtr& field) {
     for (const AxisPtr& axis : field->grid().axes) {
       if (axis == whole_.find_axis(axis->name)) continue;
-      whole_.notices.push_back(
-          fmt::format("Skipped {}, which has two time axes to join along.", field->name()));
+      whole_.tell(field->name(),
+                  fmt::format("Skipped {}, which has two time axes to join along.", field->name()));
       return;
     }
-    list.push_back(field);
-    if (!whole_.cube && first.field == parts_[first.part].cube) {
+    (copy.auxiliary ? whole_.auxiliary : whole_.variables).push_back(field);
+    if (!whole_.cube && copy.field == parts_[copy.part].cube) {
       whole_.cube = field;
-      whole_.default_bands = parts_[first.part].default_bands;
+      whole_.default_bands = parts_[copy.part].default_bands;
     }
-    if (field != first.field || auxiliary || copies.size() == 1) return;
-    if (!series_.empty() && !time) {
-      if (field->grid().rank() > 0) timeless_.push_back(field->name());
-      return;
-    }
-    for (std::size_t n = 1; n < copies.size(); ++n) list.push_back(set_apart(copies[n]));
-  }
-
-  /// A second variable of one name at the same times, as from another run of a model.
-  FieldPtr set_apart(const Copy& copy) {
-    FieldInfo info = copy.field->info();
-    const std::string& path = parts_[copy.part].paths[0];
-    info.name = file_label(path) + "/" + copy.field->name();
-    for (int number = 2; whole_.find(info.name); ++number) {
-      info.name = fmt::format("{}_{}/{}", file_label(path), number, copy.field->name());
-    }
-    whole_.notices.push_back(
-        fmt::format("Variables of {} that an earlier file has too, for the same "
-                    "times, are named {}/….",
-                    path, info.name.substr(0, info.name.find('/'))));
-    return redescribed(copy.field, std::move(info));
-  }
-
-  FieldPtr join(const std::vector<Copy>& copies, std::size_t dimension, const Timeline& timeline,
-                bool auxiliary) {
-    FieldInfo info = copies.front().field->info();
-    info.grid.axes[dimension] = timeline.axis;
-    const std::string& first_path = parts_[copies.front().part].paths[0];
-    std::vector<std::size_t> parts;
-    std::vector<FieldPtr> sources;
-    for (const auto& [part, field] : copies) {
-      const auto same_name = [](const AxisPtr& a, const AxisPtr& b) { return a->name == b->name; };
-      const std::vector<AxisPtr>& axes = field->grid().axes;
-      if (!std::equal(axes.begin(), axes.end(), info.grid.axes.begin(), info.grid.axes.end(),
-                      same_name)) {
-        refuse(parts_[part].paths[0],
-               fmt::format("{} can't be joined to that of {}: its axes are {} here and {} there",
-                           info.name, first_path, field->grid().describe(),
-                           copies.front().field->grid().describe()));
-      }
-      if (squeeze(field->info().units) != squeeze(info.units)) {
-        whole_.notices.push_back(
-            fmt::format("{} is in \"{}\" in {}, but in \"{}\" in other files; its "
-                        "values are not converted.",
-                        info.name, info.units, first_path, field->info().units));
-      }
-      parts.push_back(part);
-      sources.push_back(field);
-    }
-    Cover& cover = covers_[{timeline.axis->name, parts}];
-    if (!cover.runs) cover = cover_of(timeline, parts);
-    if (!auxiliary && cover.overlaps && !std::exchange(told_of_overlap_, true)) {
-      whole_.notices.emplace_back(
-          "Some times are in several files; the file that starts first is used.");
-    }
-    if (!auxiliary && cover.has_gaps) gapped_.push_back(info.name);
-    return series_field(std::move(info), dimension, std::move(sources), cover.runs);
   }
 
   std::vector<Dataset> parts_;
@@ -254,22 +266,20 @@ class Combiner {
   /// The time axes that differ between files, by name.
   std::map<std::string, Timeline> series_;
   /// By time axis and files.
-  std::map<std::pair<std::string, std::vector<std::size_t>>, Cover> covers_;
-  bool told_of_overlap_ = false;
+  std::map<std::pair<std::string, Strand>, std::vector<Strand>> strands_;
+  /// Of the strands that are set apart, by their first files.
+  std::map<std::size_t, std::string> labels_;
+  std::set<std::string> taken_labels_;
   std::set<std::string> attribute_names_;
-  std::vector<std::string> gapped_;
   std::vector<std::string> timeless_;
   Dataset whole_;
+  Joiner joiner_{parts_, whole_};
 };
 
 }  // namespace
 
 Dataset combine(std::vector<Dataset> parts) {
   return parts.size() == 1 ? std::move(parts[0]) : Combiner(std::move(parts)).finish();
-}
-
-std::string file_label(const std::string& path) {
-  return to_utf8(std::filesystem::path(path).stem().string());
 }
 
 }  // namespace sounder::io

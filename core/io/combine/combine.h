@@ -8,7 +8,4 @@ namespace sounder::io {
 /// the rest are pooled. Throws DataError if the files aren't on one grid.
 Dataset combine(std::vector<Dataset> parts);
 
-/// The name by which a file's variable is told from another file's: "run2" of "/a/run2.nc".
-std::string file_label(const std::string& path);
-
 }  // namespace sounder::io

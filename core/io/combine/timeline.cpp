@@ -71,8 +71,8 @@ bool same_calendar(const Piece& a, const Piece& b) {
   return a.units->calendar == b.units->calendar || (modern(a) && modern(b));
 }
 
-/// Puts the earliest piece first, and the others in its units. Returns whether any were changed.
-bool convert(std::vector<Piece>& pieces) {
+/// Puts the earliest piece first, and the others in its units.
+void convert(std::vector<Piece>& pieces) {
   const auto start = [](const Piece& piece) {
     const double least = *std::min_element(piece.axis.values.begin(), piece.axis.values.end());
     return piece.units ? piece.units->instant(least).value_or(0) : least;
@@ -82,7 +82,6 @@ bool convert(std::vector<Piece>& pieces) {
                                                     return start(a) < start(b);
                                                   }));
   const Piece& first = pieces.front();
-  bool changed = false;
   for (Piece& piece : pieces) {
     if (piece.units == first.units) continue;
     if (!same_calendar(piece, first)) {
@@ -94,9 +93,7 @@ bool convert(std::vector<Piece>& pieces) {
       for (double& value : *list)
         value = first.units->value(piece.units->instant(value).value_or(0));
     }
-    changed = true;
   }
-  return changed;
 }
 
 /// Gives every label the form of the longest, as if all had been made together.
@@ -172,7 +169,7 @@ Timeline merge_times(const std::vector<Dataset>& parts, const std::string& name,
                         : !first.units && squeeze(piece.axis.units) == squeeze(first.axis.units));
   });
   if (comparable) {
-    timeline.converted = convert(pieces);
+    convert(pieces);
   } else {
     count_steps(pieces, notices);
   }

@@ -16,8 +16,6 @@ struct Timeline {
   AxisPtr axis;
   /// For each file, where each of its own steps lies on `axis`; empty if it lacks the axis.
   std::vector<std::vector<Index>> steps;
-  /// The files' units differ.
-  bool converted = false;
 
   /// Whether each file that has the axis has all of it, in order.
   bool is_shared() const;

@@ -5,12 +5,12 @@
 
 #include <bit>
 
-#include "core/base/memory_plan.h"
 #include "core/base/text.h"
+#include "core/io/cf/reader.h"
 #include "core/io/encoding.h"
-#include "core/io/netcdf/chunk_spool.h"
-#include "core/io/netcdf/inflater.h"
+#include "core/io/netcdf/hdf5_field.h"
 #include "core/io/netcdf/library.h"
+#include "core/io/netcdf/reader.h"
 #include "core/io/raw/raw_field.h"
 
 namespace sounder::netcdf {
@@ -57,76 +57,6 @@ ClassicLayout read_classic_layout(const io::InputFile& file, const std::string& 
   }
 }
 
-/// A variable of a NetCDF-4 file. Only the library's part of a read holds the lock.
-class Hdf5Field final : public Field {
- public:
-  Hdf5Field(FieldInfo info, std::shared_ptr<const Handle> handle, const Variable& variable,
-            io::Decoder decoder)
-      : Field(std::move(info)),
-        handle_(std::move(handle)),
-        group_(variable.group),
-        stored_name_(variable.name),
-        id_(variable.id),
-        decoder_(std::move(decoder)) {}
-
-  void read(const Box& box, void* out) const override {
-    const Index cells = cell_count(box);
-    if (cells == 0) return;
-    const Index size = io::stored_size(decoder_.type);
-    std::byte* stored = static_cast<std::byte*>(out) + cells * (size_of(precision()) - size);
-    if (!read_spooled(box, stored)) read_stored(box, stored);
-    decoder_.decode(stored, size, cells, out);
-  }
-
- private:
-  /// Needs the lock.
-  int open_group() const {
-    // HDF5 reads zeros beyond the end of a file that was cut while it was open.
-    const io::InputFile unchanged(handle_->file());
-    return handle_->group(group_);
-  }
-
-  bool read_spooled(const Box& box, std::byte* out) const {
-    const auto lock = lock_netcdf();
-    const int group = open_group();
-    const Index size = io::stored_size(decoder_.type);
-    if (!spool_) {
-      const Chunks chunks{grid().whole(), packed_chunk(group, id_, box.size()), size};
-      if (chunks.lengths.empty()) return false;
-      inflater_ = Inflater::of(*handle_, stored_name_, chunks);
-      spool_.emplace(chunks);
-    }
-    const Index cache = inflater_ ? static_cast<Index>(reader_cache_bytes())
-                                  : handle_->fit_cache(group, id_, box, size);
-    return spool_->read(box, out, cache,
-                        [&](const Box& part, std::byte* to) { read_stored(part, to); });
-  }
-
-  void read_stored(const Box& box, std::byte* out) const {
-    if (inflater_ && inflater_->read(box, out)) return;
-    const auto lock = lock_netcdf();
-    const int group = open_group();
-    handle_->fit_cache(group, id_, box, io::stored_size(decoder_.type));
-    std::vector<std::size_t> start;
-    std::vector<std::size_t> count;
-    for (const Range& range : box) {
-      start.push_back(range.begin);
-      count.push_back(range.count);
-    }
-    check_netcdf(nc_get_vara(group, id_, start.data(), count.data(), out), handle_->file().path,
-                 "read " + name());
-  }
-
-  std::shared_ptr<const Handle> handle_;
-  std::string group_;
-  std::string stored_name_;
-  int id_;
-  io::Decoder decoder_;
-  /// Set by the first read of a compressed variable, under the library's lock.
-  mutable std::unique_ptr<Inflater> inflater_;
-  mutable std::optional<ChunkSpool> spool_;
-};
-
 }  // namespace
 
 bool is_hdf5(std::string_view bytes) { return find_superblock(bytes).has_value(); }
@@ -145,17 +75,14 @@ File::File(const std::string& path) {
   const io::InputFile unchanged(handle_->file());
 }
 
-FieldPtr File::field(const Variable& variable, FieldInfo info, io::Decoder decoder) const {
-  if (!classic_) {
-    info.precision = decoder.precision();
-    return std::make_shared<Hdf5Field>(std::move(info), handle_, variable, std::move(decoder));
-  }
+FieldPtr File::field(const cf::Variable& variable, FieldInfo info, io::Decoder decoder) const {
+  if (!classic_) return hdf5_field(std::move(info), handle_, schema_, variable, std::move(decoder));
   // Read directly, a classic file needs no lock and can't pass off missing bytes as zeros.
   io::RawArray array{handle_->file(), static_cast<std::uint64_t>(classic_->begins.at(variable.id))};
   array.strides.resize(variable.dimensions.size());
   Index stride = io::stored_size(variable.type);
   for (std::size_t d = array.strides.size(); d-- > 0;) {
-    const Dimension& dimension = schema_.dimensions[variable.dimensions[d]];
+    const cf::Dimension& dimension = schema_.dimensions[variable.dimensions[d]];
     array.strides[d] = dimension.unlimited ? classic_->record_size : stride;
     stride *= dimension.size;
   }
@@ -163,8 +90,8 @@ FieldPtr File::field(const Variable& variable, FieldInfo info, io::Decoder decod
   return io::raw_field(std::move(info), std::move(array), std::move(decoder));
 }
 
-std::vector<std::string> File::texts(const Variable& variable) const {
-  const bool strings = variable.kind == Variable::Kind::string;
+std::vector<std::string> File::texts(const cf::Variable& variable) const {
+  const bool strings = variable.kind == cf::Variable::Kind::string;
   const Index count = schema_.dimensions[variable.dimensions.front()].size;
   const Index width = strings ? 1 : schema_.dimensions[variable.dimensions.back()].size;
   if (count * width == 0 || count > kMostTexts || count * width > kMostTextBytes) return {};
@@ -187,6 +114,12 @@ std::vector<std::string> File::texts(const Variable& variable) const {
     for (Index i = 0; i < count; ++i) add(std::string_view(all).substr(i * width, width));
   }
   return texts;
+}
+
+bool recognises(const io::Probe& probe) { return is_classic(probe.head) || is_hdf5(probe.head); }
+
+Dataset open(const std::string& path, const Source& source) {
+  return cf::read(File(path), path, source);
 }
 
 }  // namespace sounder::netcdf

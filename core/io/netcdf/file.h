@@ -11,22 +11,20 @@ class Handle;
 /// Whether a file that starts with these bytes is HDF5, as NetCDF-4 files are.
 bool is_hdf5(std::string_view bytes);
 
-/// A NetCDF file of any format, while its metadata are read. Its fields outlive it.
-class File {
+/// A NetCDF file of any format.
+class File final : public cf::Container {
  public:
   /// Throws DataError, also if the file is shorter than its header says.
   explicit File(const std::string& path);
 
-  const Schema& schema() const { return schema_; }
-  /// A numeric variable's values. Sets `info.precision`.
-  FieldPtr field(const Variable& variable, FieldInfo info, io::Decoder decoder) const;
-  /// The texts of a string or character variable along its first dimension; none if too large.
-  std::vector<std::string> texts(const Variable& variable) const;
+  const cf::Schema& schema() const override { return schema_; }
+  FieldPtr field(const cf::Variable& variable, FieldInfo info, io::Decoder decoder) const override;
+  std::vector<std::string> texts(const cf::Variable& variable) const override;
 
  private:
   std::shared_ptr<const Handle> handle_;
   std::optional<ClassicLayout> classic_;
-  Schema schema_;
+  cf::Schema schema_;
 };
 
 }  // namespace sounder::netcdf

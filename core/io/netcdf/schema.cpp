@@ -9,12 +9,15 @@
 #include "core/base/text.h"
 #include "core/io/encoding.h"
 #include "core/io/netcdf/library.h"
-#include "core/io/netcdf/names.h"
 #include "core/io/raw/input_file.h"
 
 namespace sounder::netcdf {
 namespace {
 
+using cf::Dimension;
+using cf::Numbers;
+using cf::Schema;
+using cf::Variable;
 using io::StoredType;
 using Name = std::array<char, NC_MAX_NAME + 1>;
 
@@ -147,10 +150,11 @@ class SchemaReader {
       Name name{};
       std::size_t size = 0;
       check(nc_inq_dim(group, id, name.data(), &size));
-      int unlimited = -1;
-      check(nc_inq_unlimdim(group, &unlimited));
+      const std::vector<int> unlimited =
+          ids([&](int* n, int* out) { return nc_inq_unlimdims(group, n, out); });
       schema_.dimensions.push_back({io::to_utf8(name.data()), io::to_utf8(prefix + name.data()),
-                                    static_cast<Index>(size), id == unlimited});
+                                    static_cast<Index>(size),
+                                    std::ranges::count(unlimited, id) > 0});
     }
     return known->second;
   }
@@ -183,15 +187,6 @@ class SchemaReader {
 };
 
 }  // namespace
-
-const Variable* Schema::resolve(std::string_view reference, std::string_view from) const {
-  for (const std::string& name : candidate_names(reference, from)) {
-    if (const auto found = positions.find(name); found != positions.end()) {
-      return &variables[found->second];
-    }
-  }
-  return nullptr;
-}
 
 Schema read_schema(int ncid, const std::string& path) { return SchemaReader(path).read(ncid); }
 

@@ -44,6 +44,13 @@ StoredChunks::~StoredChunks() {
   H5Fclose(file_);
 }
 
+std::vector<Index> StoredChunks::sizes() const {
+  const Owned space{H5Dget_space(variable_)};
+  std::vector<hsize_t> all(std::max(H5Sget_simple_extent_ndims(space.id), 0));
+  H5Sget_simple_extent_dims(space.id, all.data(), nullptr);
+  return {all.begin(), all.end()};
+}
+
 StoredChunks::Packing StoredChunks::packing(const Chunks& chunks) const {
   const Owned settings{H5Dget_create_plist(variable_)};
   if (!has_native_values(variable_, chunks.value_size) ||

@@ -18,6 +18,8 @@ class StoredChunks {
   StoredChunks(const StoredChunks&) = delete;
   StoredChunks& operator=(const StoredChunks&) = delete;
 
+  /// What was written along each axis, which may be less than an unlimited dimension has.
+  std::vector<Index> sizes() const;
   /// `other` too if the values aren't in this machine's byte order, or aren't cut as `chunks` says.
   Packing packing(const Chunks& chunks) const;
   /// None if the chunk was never written, skipped a filter, or has more than `most` bytes.

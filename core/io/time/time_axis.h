@@ -13,6 +13,10 @@ std::optional<TimeUnits> time_units(std::string_view units,
 /// 2001-02-03 (with any of "-._/", and perhaps a time), 20010203, 2001-02, and MODIS's A2001034.
 std::optional<double> find_date(std::string_view text);
 
+/// As `find_date` for each of a set of files' names. Seen together they also tell hours that follow
+/// a date (20010203_06), and dates that are only a month (200102) or a year.
+std::vector<std::optional<double>> dates_in_names(const std::vector<std::string>& names);
+
 /// An axis named "time" in days since 1970-01-01, with labels, from what `find_date` gives.
 Axis dated_axis(const std::vector<double>& instants);
 

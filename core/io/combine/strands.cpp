@@ -1,0 +1,164 @@
+#include "core/io/combine/strands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+#include <span>
+
+#include "core/base/text.h"
+#include "core/io/encoding.h"
+
+namespace sounder::io {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string stem_of(const std::string& path) {
+  return to_utf8(std::filesystem::path(path).stem().string());
+}
+
+Words words_of_path(std::string_view path) {
+  Words found;
+  std::string text = to_utf8(path);
+  std::ranges::replace_if(
+      text, [](char c) { return c == '/' || c == '_' || c == '-' || c == '.'; }, ' ');
+  for (const std::string_view word : words(text)) found.emplace_back(word);
+  return found;
+}
+
+/// The letters that differ, word by word.
+std::size_t name_distance(const Words& a, const Words& b) {
+  std::size_t count = 0;
+  for (std::size_t n = 0; n < std::max(a.size(), b.size()); ++n) {
+    const std::string_view own = n < a.size() ? a[n].c_str() : "";
+    const std::string_view other = n < b.size() ? b[n].c_str() : "";
+    for (std::size_t i = 0; i < std::max(own.size(), other.size()); ++i)
+      count += i < own.size() && i < other.size() && own[i] == other[i] ? 0 : 1;
+  }
+  return count;
+}
+
+/// "b4" of a Landsat or Sentinel file that holds that band, or the name of a layer of flags; or "".
+std::string band_in_name(const std::string& path) {
+  if (!is_one_of(to_lower(std::filesystem::path(path).extension().string()),
+                 ".tif .tiff .jp2 .hdr .img"))
+    return "";
+  std::string band;
+  for (const std::string& word : words_of_path(to_lower(stem_of(path)))) {
+    const std::size_t digits = word.starts_with("band") ? 4 : 1;
+    const bool numbered = word[0] == 'b' && word.size() > digits && word.size() <= digits + 2 &&
+                          word.find_first_not_of("0123456789", digits) == std::string::npos;
+    if (numbered || is_one_of(word, "b8a qa scl fmask pixel radsat aerosol")) band += word;
+  }
+  return band;
+}
+
+struct StrandFile {
+  std::size_t part;
+  const std::vector<Index>* steps;
+  Index first;
+  Index last;
+  Words name;
+  std::string band;
+};
+
+struct GrowingStrand {
+  Strand files;
+  const StrandFile* latest = nullptr;
+  std::vector<bool> taken;
+  Index end = -1;
+
+  bool admits(const StrandFile& file) const {
+    return file.band == latest->band &&
+           (file.last > end ||
+            std::ranges::none_of(*file.steps, [&](Index step) { return taken[step]; }));
+  }
+  void add(const StrandFile& file) {
+    files.push_back(file.part);
+    latest = &file;
+    end = std::max(end, file.last);
+    taken.resize(end + 1);
+    for (const Index step : *file.steps) taken[step] = true;
+  }
+};
+
+/// Deals out files that start together. Each goes to the strand that is nearer to it than to any of
+/// the others, if that is also nearer than any other strand; else it starts its own.
+void deal_files(std::span<const StrandFile> files, std::vector<GrowingStrand>& strands) {
+  struct Nearest {
+    std::size_t distance = std::numeric_limits<std::size_t>::max();
+    std::optional<std::size_t> which;
+
+    void offer(std::size_t own, std::size_t number) {
+      if (own == distance) which.reset();
+      if (own < distance) *this = {own, number};
+    }
+  };
+  std::vector<Nearest> of_file(files.size());
+  std::vector<Nearest> of_strand(strands.size());
+  for (std::size_t f = 0; f < files.size(); ++f) {
+    for (std::size_t s = 0; s < strands.size(); ++s) {
+      if (!strands[s].admits(files[f])) continue;
+      const std::size_t distance = name_distance(files[f].name, strands[s].latest->name);
+      of_file[f].offer(distance, s);
+      of_strand[s].offer(distance, f);
+    }
+  }
+  for (std::size_t f = 0; f < files.size(); ++f) {
+    const std::optional<std::size_t> s = of_file[f].which;
+    (s && of_strand[*s].which == f ? strands[*s] : strands.emplace_back()).add(files[f]);
+  }
+}
+
+}  // namespace
+
+std::vector<Strand> find_strands(const std::vector<Dataset>& parts, const Timeline& timeline,
+                                 const Strand& files) {
+  std::vector<StrandFile> all;
+  for (const std::size_t part : files) {
+    const std::vector<Index>& steps = timeline.steps[part];
+    if (steps.empty()) continue;
+    const auto [first, last] = std::ranges::minmax(steps);
+    const std::string& path = parts[part].paths[0];
+    all.push_back({part, &steps, first, last, words_of_path(path), band_in_name(path)});
+  }
+  std::ranges::stable_sort(all, {}, &StrandFile::first);
+  std::vector<GrowingStrand> growing;
+  for (auto next = all.begin(); next != all.end();) {
+    const auto end = std::find_if(next, all.end(),
+                                  [&](const StrandFile& own) { return own.first != next->first; });
+    deal_files({next, end}, growing);
+    next = end;
+  }
+  std::vector<Strand> strands;
+  for (GrowingStrand& strand : growing) strands.push_back(std::move(strand.files));
+  return strands.empty() ? std::vector<Strand>{files} : strands;
+}
+
+std::string strand_label(const std::vector<Dataset>& parts, const Strand& strand,
+                         const std::string& other) {
+  const std::string& path = parts[strand[0]].paths[0];
+  if (strand.size() == 1 && stem_of(path) != stem_of(other)) return stem_of(path);
+  const auto has = [](const std::string& name, const std::string& word) {
+    return std::ranges::count(words_of_path(name), word) > 0;
+  };
+  Words own = words_of_path(path);
+  std::erase_if(own, [&](const std::string& word) {
+    return has(other, word) || !std::ranges::all_of(strand, [&](std::size_t part) {
+             return has(parts[part].paths[0], word);
+           });
+  });
+  return own.empty() ? stem_of(path) : fmt::format("{}", fmt::join(own, "_"));
+}
+
+bool has_label(const std::string& path, std::string_view label) {
+  const Words own = words_of_path(path);
+  return stem_of(path) == label ||
+         std::ranges::all_of(words_of_path(label), [&](const std::string& word) {
+           return std::ranges::count(own, word) > 0;
+         });
+}
+
+}  // namespace sounder::io
