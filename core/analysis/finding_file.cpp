@@ -27,7 +27,7 @@ std::optional<Places> places_for(const std::string& path, const Document& docume
     throw UsageError(path + ": results are written as .csv or .geojson");
   }
   try {
-    return Places(series.describe(series.name, "", std::nullopt), document.data->georeference);
+    return Places(series.describe(series.name, "", std::nullopt));
   } catch (const DataError& error) {
     throw DataError(fmt::format("{}: {}; write CSV", path, error.what()));
   }

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <functional>
-
-#include "core/data/dataset.h"
 #include "core/geo/axis_cells.h"
-#include "core/geo/map_types.h"
+#include "core/geo/ground.h"
 
 // Points here are in cells: cell (i, j) reaches from x = i to i + 1, and from y = j to j + 1.
 
@@ -20,16 +17,14 @@ Polyline line_through(Range columns, Range rows);
 class Places {
  public:
   /// May read all its coordinates. Throws DataError if nothing tells where it lies.
-  Places(const FieldInfo& info, const Georeference& georeference);
+  explicit Places(const FieldInfo& info);
 
   /// The line with enough points to follow the grid, and longitudes that never jump. Points that
   /// have no place are left out.
   std::vector<LonLat> trace(const Polyline& line) const;
 
  private:
-  std::function<LonLat(Point)> place_;
-  /// Whether rows and columns bend in longitude and latitude.
-  bool bends_ = true;
+  GroundPtr ground_;
 };
 
 }  // namespace sounder

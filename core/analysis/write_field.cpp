@@ -1,8 +1,8 @@
 #include "core/analysis/write_field.h"
 
+#include "core/analysis/write_output.h"
 #include "core/base/error.h"
 #include "core/compute/lookahead.h"
-#include "core/io/write.h"
 #include "core/io/writers/replaces.h"
 #include "core/spectral/spectra.h"
 
@@ -35,16 +35,10 @@ Task<Written> write_fields(const Scene& scene, std::vector<NamedField> fields, s
   for (const auto& [name, text] : fields) {
     const Expr value = co_await scene.field(text);
     const Cells all = scene.cells({value});
-    Output& output = outputs.emplace_back();
-    output.info = {name, all.grid, value->precision, text};
-    if (value->main_field) output.info.geometry = value->main_field->info().geometry;
-    if (value->field) {
-      const FieldInfo& own = value->field->info();
-      if (!own.long_name.empty()) output.info.long_name = own.long_name;
-      output.info.units = own.units;
-    }
+    Output& output = outputs.emplace_back(output_of(value, all.grid, scene.document().data));
+    output.info.name = name;
+    if (output.info.long_name.empty()) output.info.long_name = text;
     output.box = all.box;
-    output.source = scene.document().data;
     output.history = history;
     requests.push_back(Request::values(all, value));
   }

@@ -96,9 +96,13 @@ void rename_all(const std::vector<std::shared_ptr<StagedFile::Parts>>& files) {
     }
     refuse_writing(parts->name, error);
   }
+  std::set<std::string> names;
+  for (const auto& parts : files) names.insert(parts->name);
   std::set<std::string> folders;
   for (const auto& parts : files) {
-    for (const std::string& stale : parts->stale) unlink(stale.c_str());
+    for (const std::string& stale : parts->stale) {
+      if (!names.contains(stale)) unlink(stale.c_str());
+    }
     folders.insert(std::filesystem::path(parts->target).parent_path());
   }
   // So that the new names outlast a power cut too. Not every file system can do it.

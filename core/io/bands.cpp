@@ -1,6 +1,6 @@
 #include "core/io/bands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -93,10 +93,21 @@ void set_wavelengths(Axis& axis, std::vector<double> values, std::string_view un
     unit = nullptr;
   }
   axis.values = std::move(values);
+  // Zeros stand for widths that weren't measured.
+  if (axis.widths.size() != axis.values.size() ||
+      std::ranges::none_of(axis.widths, [](double width) { return width > 0; })) {
+    axis.widths.clear();
+  }
   axis.long_name = "wavelength";
   axis.units = unit ? "nm" : stated_unit(units) ? units : "";
   if (unit != nullptr && unit != nanometres) {
     if (unit->inverse) notices.push_back(fmt::format("Bands in {} are shown in nm.", unit->name));
+    for (std::size_t i = 0; i < axis.widths.size(); ++i) {
+      const double centre = axis.values[i];
+      double& width = axis.widths[i];
+      width = unit->inverse ? unit->factor * width / (centre * centre)
+                            : std::round(width * unit->factor * 1e6) / 1e6;
+    }
     for (std::vector<double>* list : {&axis.values, &axis.bounds}) {
       for (double& v : *list) {
         // Rounded, so that 0.41958 µm is 419.58 nm and not 419.58000000000004.
@@ -168,6 +179,26 @@ std::vector<Index> choose_default_bands(const Axis& axis) {
   // The ends of a spectrometer's range are its noisiest part.
   if (axis.units == "nm") return {good[good.size() / 2]};
   return axis.size == 3 && good.size() == 3 ? good : std::vector{good.front()};
+}
+
+std::vector<Attribute> legend_attributes(const std::vector<ClassEntry>& classes) {
+  const bool named = std::ranges::any_of(classes, [](auto& own) { return !own.name.empty(); });
+  const bool coloured =
+      std::ranges::all_of(classes, [](auto& own) { return own.colour.has_value(); });
+  std::vector<Attribute> legend{{"flag_values"}, {"flag_meanings"}, {"flag_colors"}};
+  const auto add = [&](std::size_t n, std::string_view separator, const std::string& word) {
+    legend[n].value += fmt::format("{}{}", legend[n].value.empty() ? "" : separator, word);
+  };
+  for (const ClassEntry& own : classes) {
+    std::string name = own.name.empty() ? "unnamed" : own.name;
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return c <= ' ' || c == ','; }, '_');
+    add(0, ", ", std::to_string(own.value));
+    if (named) add(1, " ", name);
+    if (coloured) add(2, " ", fmt::format("#{:02x}", fmt::join(*own.colour, "")));
+  }
+  std::erase_if(legend, [](const Attribute& a) { return a.value.empty(); });
+  return legend;
 }
 
 }  // namespace sounder::io

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/data/axis.h"
 #include "core/io/metadata.h"
 
@@ -9,7 +11,8 @@ namespace sounder::io {
 void check_band_count(Index count, std::string_view path);
 
 /// Gives a band axis its wavelengths, in nm if `units` or the size of `values` tell what they
-/// are. Whatever had to be inferred is said in `notices`.
+/// are. Its widths, which are in the same units, are converted too. Whatever had to be inferred is
+/// said in `notices`.
 void set_wavelengths(Axis& axis, std::vector<double> values, std::string_view units,
                      Notices& notices);
 
@@ -18,5 +21,16 @@ void set_wavelengths_from_labels(Axis& axis, std::string_view units, Notices& no
 
 /// Three good bands in true colour, or else a single one for a grey picture.
 std::vector<Index> choose_default_bands(const Axis& axis);
+
+/// One class of a classified image.
+struct ClassEntry {
+  Index value = 0;
+  std::string name;
+  /// Red, green and blue, from 0 to 255.
+  std::optional<std::array<int, 3>> colour;
+};
+
+/// CF's `flag_values` and `flag_meanings`, and `flag_colors` as #rrggbb, as far as they are known.
+std::vector<Attribute> legend_attributes(const std::vector<ClassEntry>& classes);
 
 }  // namespace sounder::io

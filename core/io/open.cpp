@@ -27,7 +27,7 @@ namespace {
 /// The first that recognises a file reads it, so formats with a signature come before the others.
 constexpr std::array kReaders{
     io::Reader{"NetCDF", "*.nc *.nc4 *.cdf", netcdf::recognises, netcdf::open},
-    io::Reader{"GeoTIFF and HDF4", "*.tif *.tiff *.hdf", gdal::recognises, gdal::open},
+    io::Reader{"GeoTIFF and HDF4", "*.tif *.tiff *.hdf", gdal::recognises, gdal::open, gdal::files},
     io::Reader{"ENVI", "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli", envi::recognises,
                envi::open, envi::files},
     io::Reader{"Tables of spectra", "*.csv *.tsv *.txt", csv::recognises, csv::open},

@@ -12,10 +12,18 @@ struct Output {
   Box box;
   /// The values are whole numbers with none missing, and are stored as 64-bit integers.
   bool counts = false;
-  /// Lends its coordinates and projection. May be null.
+  /// Lends its history, and the variables that the axes refer to. May be null.
   DatasetPtr source;
   /// The call that made it.
   std::string history;
+
+  struct Coordinate {
+    FieldPtr field;
+    /// May be null.
+    FieldPtr bounds;
+  };
+  /// Besides its axes and positions, such as the date or the height of all its cells.
+  std::vector<Coordinate> coordinates;
 };
 
 /// Writes a variable block by block. The target appears, or changes, only in `finish`.

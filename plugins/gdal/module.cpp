@@ -28,7 +28,7 @@ class Module final : public Plugin {
 }  // namespace
 }  // namespace sounder::gdal
 
-extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_3() {
+extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_4() {
   // Never destroyed, as GDAL's own state may be gone by then.
   static const auto* const module = new sounder::gdal::Module;
   return module;

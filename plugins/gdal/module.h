@@ -1,11 +1,17 @@
 #pragma once
 
+#include <gdal.h>
+
 #include "core/io/gdal/plugin.h"
 
 namespace sounder::gdal {
 
 /// Leaves GDAL the GeoTIFF and HDF4 drivers and the local file system, and no way to a network.
 void go_offline();
+
+/// Fills in `place` and `geolocation`.
+void describe_place(GDALDatasetH dataset, RasterInfo& info);
+std::vector<io::ClassEntry> classes_of(GDALRasterBandH band, std::optional<io::Exact> no_data);
 
 std::unique_ptr<Raster> open_raster(const std::string& name);
 std::unique_ptr<Raster> create_raster(const std::string& path, const RasterInfo& info);

@@ -62,13 +62,16 @@ BandInfo describe(GDALRasterBandH band, StoredType type) {
       type == StoredType::i64   ? io::Exact(GDALGetRasterNoDataValueAsInt64(band, &has_no_data))
       : type == StoredType::u64 ? io::Exact(GDALGetRasterNoDataValueAsUInt64(band, &has_no_data))
                                 : io::Exact(GDALGetRasterNoDataValue(band, &has_no_data));
-  return {text(GDALGetDescription(band)),
-          text(GDALGetRasterUnitType(band)),
-          text(GDALGetColorInterpretationName(GDALGetRasterColorInterpretation(band))),
-          has_no_data != 0 ? std::optional(no_data) : std::nullopt,
-          GDALGetRasterScale(band, nullptr),
-          GDALGetRasterOffset(band, nullptr),
-          metadata(band)};
+  BandInfo info{text(GDALGetDescription(band)),
+                text(GDALGetRasterUnitType(band)),
+                text(GDALGetColorInterpretationName(GDALGetRasterColorInterpretation(band))),
+                has_no_data != 0 ? std::optional(no_data) : std::nullopt,
+                GDALGetRasterScale(band, nullptr),
+                GDALGetRasterOffset(band, nullptr),
+                metadata(band)};
+  for (Attribute& item : metadata(band, "IMAGERY")) info.metadata.push_back(std::move(item));
+  if (GDALGetBandNumber(band) == 1) info.classes = classes_of(band, info.no_data);
+  return info;
 }
 
 class GdalRaster final : public Raster {
@@ -89,18 +92,14 @@ class GdalRaster final : public Raster {
       info.bands.push_back(describe(band(n), info.type));
     }
     info.metadata = metadata(dataset_);
-    info.wkt = text(GDALGetProjectionRef(dataset_));
-    Transform transform;
-    // The HDF4 driver claims the identity when it has none.
-    if (GDALGetGeoTransform(dataset_, transform.data()) == CE_None &&
-        transform != Transform{0, 1, 0, 0, 0, 1}) {
-      info.transform = transform;
+    for (Attribute& item : metadata(dataset_, "ENVI")) {
+      if (item.name.starts_with("wavelength") || item.name == "fwhm" || item.name == "bbl")
+        info.metadata.push_back(std::move(item));
     }
-    info.has_mask = !info.bands.empty() && (GDALGetMaskFlags(band(0)) &
-                                            (GMF_PER_DATASET | GMF_ALL_VALID)) == GMF_PER_DATASET;
-    info.is_unrectified = !info.transform && (GDALGetGCPCount(dataset_) > 0 ||
-                                              !metadata(dataset_, "GEOLOCATION").empty() ||
-                                              !metadata(dataset_, "RPC").empty());
+    describe_place(dataset_, info);
+    info.has_mask = !info.bands.empty() &&
+                    (GDALGetMaskFlags(band(0)) & (GMF_PER_DATASET | GMF_ALL_VALID | GMF_ALPHA)) ==
+                        GMF_PER_DATASET;
     for (const auto& [key, value] : metadata(dataset_, "SUBDATASETS")) {
       if (key.ends_with("_NAME")) info.subdatasets.push_back({value});
       if (key.ends_with("_DESC") && !info.subdatasets.empty())
@@ -114,7 +113,6 @@ class GdalRaster final : public Raster {
   void read_mask(const Window& window, std::uint8_t* out) override {
     const auto& [bands, rows, columns] = window;
     CPLErrorReset();
-    // An alpha band may have 16 bits; larger values saturate.
     check(GDALRasterIO(GDALGetMaskBand(band(0)), GF_Read, columns.begin, rows.begin, columns.count,
                        rows.count, out, columns.count, rows.count, GDT_Byte, 0, 0));
   }
@@ -130,8 +128,18 @@ class GdalRaster final : public Raster {
   }
 
   void set_info(const RasterInfo& info) {
-    if (auto transform = info.transform) check(GDALSetGeoTransform(dataset_, transform->data()));
-    if (!info.wkt.empty()) check(GDALSetProjection(dataset_, info.wkt.c_str()));
+    const io::ImagePlace& place = info.place;
+    if (auto transform = place.transform) {
+      check(GDALSetGeoTransform(dataset_, transform->data()));
+      if (!place.crs.empty()) check(GDALSetProjection(dataset_, place.crs.c_str()));
+    } else if (!place.points.empty()) {
+      std::string unnamed;
+      std::vector<GDAL_GCP> points;
+      for (const auto& [pixel, map] : place.points)
+        points.push_back({unnamed.data(), unnamed.data(), pixel.x, pixel.y, map.x, map.y, 0});
+      check(
+          GDALSetGCPs(dataset_, static_cast<int>(points.size()), points.data(), place.crs.c_str()));
+    }
     set_metadata(dataset_, info.metadata);
     for (int n = 0; n < std::ssize(info.bands); ++n) {
       const BandInfo& own = info.bands[n];

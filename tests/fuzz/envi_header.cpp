@@ -5,7 +5,7 @@
 #include "core/io/encoding.h"
 #include "core/io/envi/layout.h"
 #include "core/io/envi/map_info.h"
-#include "core/io/time/time_axis.h"
+#include "core/io/envi/meaning.h"
 #include "tests/fuzz/fuzz.h"
 
 void sounder::fuzz::try_input(std::string_view bytes) {
@@ -26,16 +26,16 @@ void sounder::fuzz::try_input(std::string_view bytes) {
   decoder.decode(stored, 8, 1, &cell);
 
   // The reader checks the sizes against the data file before it goes on.
-  Axis x{"x", std::min<Index>(layout.samples, 100)};
-  Axis y{"y", std::min<Index>(layout.lines, 100)};
-  envi::read_georeference(header, x, y, notices);
-  require(std::all_of(x.values.begin(), x.values.end(), [](double v) { return std::isfinite(v); }));
+  Dataset dataset;
+  const auto side = [](Index size) { return std::min<Index>(size, 100); };
+  const io::ImagePlane plane = io::add_image_plane(side(layout.samples), side(layout.lines),
+                                                   envi::read_place(header, notices), "", dataset);
+  require(std::ranges::all_of(plane.x->values, [](double v) { return std::isfinite(v); }));
 
-  Axis bands{"band", std::min<Index>(layout.bands, 100), Role::band};
-  bands.labels = header.list("band names", bands.size, notices);
-  if (const auto dated = dated_axis(bands.labels)) require(dated->size == bands.size);
-  const std::string_view units = header.scalar("wavelength units");
-  io::set_wavelengths_from_labels(bands, units, notices);
-  io::set_wavelengths(bands, header.numbers("wavelength", bands.size, notices), units, notices);
+  const Index count = side(layout.bands);
+  const Axis bands =
+      envi::band_axis(header, count, header.list("band names", count, notices), notices);
+  require(bands.size == count && (bands.widths.empty() || std::ssize(bands.widths) == count));
+  envi::class_attributes(header, notices);
   for (const Index band : io::choose_default_bands(bands)) require(band >= 0 && band < bands.size);
 }

@@ -4,9 +4,12 @@
 
 #include <cmath>
 #include <filesystem>
+#include <future>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/geo/cell_locator.h"
+#include "core/geo/crs.h"
 #include "core/geo/ground.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/open.h"
@@ -109,6 +112,23 @@ TEST_F(Geotiff, MapShowsEachProjectedPixelAtItsPlace) {
       EXPECT_LT(differing, 10);
     }
   }
+}
+
+TEST(Projections, GiveTheSameOnManyThreads) {
+  const auto crs = find_crs("EPSG:27700");
+  const auto project = [&] {
+    Values x(10'000);
+    Values y(x.size(), 3e5);
+    std::iota(x.begin(), x.end(), 4e5);
+    crs->to_lon_lat(x, y);
+    return x;
+  };
+  std::vector<std::future<Values>> results(8);
+  for (auto& result : results) result = std::async(std::launch::async, project);
+  const Values alone = project();
+  // The grid's central meridian, 2°W, lies a hundred metres further west in WGS 84.
+  EXPECT_NEAR(alone[0], -2.0014, 1e-4);
+  for (auto& result : results) EXPECT_EQ(result.get(), alone);
 }
 
 TEST_F(Geotiff, DatedBandsMakeATimeAxis) {

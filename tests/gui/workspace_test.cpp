@@ -147,6 +147,26 @@ TEST_F(Workspaces, UnsavedWorkIsOfferedAfterACrashButNotAfterQuitting) {
   EXPECT_THAT(copies.entryList({"*.sounder"}), testing::IsEmpty());
 }
 
+TEST_F(Workspaces, ASaveOverWhatAnotherWindowHasSavedAsks) {
+  start_work();
+  save();
+  Workspace theirs = state();
+  theirs.document.page.title = "Theirs";
+  save_workspace(paper, theirs);
+  ui->key(QKeySequence::Save);
+  EXPECT_THAT(question(), HasSubstr("changed on disk"));
+  ui->reply("Cancel");
+  EXPECT_THAT(read_file(paper), HasSubstr("Theirs"));
+
+  ui->key(QKeySequence::Save);
+  ui->reply("Replace");
+  EXPECT_THAT(read_file(paper), testing::Not(HasSubstr("Theirs")));
+  // What this window has saved itself is no reason to ask.
+  ui->choose({"View", "New Correlation Heatmap"});
+  ui->key(QKeySequence::Save);
+  EXPECT_FALSE(ui->window().isWindowModified());
+}
+
 TEST_F(Workspaces, MovedDataCanBeLocated) {
   start_work();
   save();

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/data/memory_field.h"
-#include "core/io/gdal/loader.h"
+#include "core/geo/map_placement.h"
 #include "core/io/metadata.h"
 #include "tests/geo/grids.h"
 #include "tests/support/files.h"
@@ -45,13 +45,11 @@ TEST(NetcdfWriter, KeepsOrderCoordinatesBoundsAndCalendarOfACut) {
   }
 }
 
-TEST(NetcdfWriter, KeepsPositionsMeasuresAndProjection) {
+TEST(NetcdfWriter, KeepsPositionsAndMeasures) {
   FieldInfo info = curvilinear_grid(4, 3, polar_cap(-5, 2, 1));
   info.geometry.area = counting_field({.name = "cell_area", .grid = info.grid, .units = "m2"});
   const FieldPtr field = counting_field(info);
-  Output output =
-      whole_output(*field, {.grid_mapping = {{"grid_mapping_name", "lambert_conformal_conic"},
-                                             {"standard_parallel", "33, 45"}}});
+  Output output = whole_output(*field);
   output.box = {{0, 2}, {1, 2}};
   const TempDir folder;
   const DatasetPtr back = round_trip(folder, *field, output);
@@ -61,23 +59,35 @@ TEST(NetcdfWriter, KeepsPositionsMeasuresAndProjection) {
   EXPECT_THAT(all_values(geometry.area),
               Pointwise(NanSensitiveDoubleEq(), read_values(*field, output.box)));
   EXPECT_THAT(back->find_axis("i")->values, ElementsAre(1, 2));
-  EXPECT_EQ(io::attribute(back->georeference.grid_mapping, "standard_parallel"), "33, 45");
 }
 
-TEST(NetcdfWriter, TranslatesAnEnviProjection) {
-  if (gdal::find_plugin() == nullptr) GTEST_SKIP() << "built without GDAL";
-  const FieldPtr field = counting_field(
-      {"v", {{make_axis("y", Role::y, "m", {15, -15}), make_axis("x", Role::x, "m", {15, 45})}}});
+TEST(NetcdfWriter, KeepsAThicknessAsAVolume) {
+  FieldInfo info = lon_lat_grid({0, 1}, {0});
+  info.geometry.area = memory_field({.name = "a", .grid = info.grid, .units = "km2"}, Values{2, 3});
+  const AxisPtr z = make_axis("z", Role::z, "m", {5, 20});
+  info.geometry.thickness =
+      memory_field({.name = "dz", .grid = {{z}}, .units = "cm"}, Values{100, 400});
+  info.grid.axes.insert(info.grid.axes.begin(), z);
+  const FieldPtr field = counting_field(info);
   const TempDir folder;
-  const DatasetPtr back =
-      round_trip(folder, *field,
-                 whole_output(*field, {.map_info = "UTM, 1, 1, 0, 30, 30, 30, 34, South, WGS-84"}));
-  const auto value = [&](const char* name) {
-    return io::attribute(back->georeference.grid_mapping, name);
-  };
-  EXPECT_EQ(value("grid_mapping_name"), "transverse_mercator");
-  EXPECT_EQ(value("longitude_of_central_meridian"), "21");
-  EXPECT_THAT(back->georeference.wkt, testing::HasSubstr("UTM zone 34S"));
+  const FieldPtr volume =
+      round_trip(folder, *field, whole_output(*field))->find("v")->info().geometry.volume;
+  ASSERT_TRUE(volume);
+  EXPECT_THAT(all_values(volume), ElementsAre(2e6, 3e6, 8e6, 12e6));
+}
+
+TEST(NetcdfWriter, KeepsAProjectionInPlaceOfItsPositions) {
+  FieldInfo info{
+      "v", {{make_axis("y", Role::y, "m", {15, -15}), make_axis("x", Role::x, "m", {15, 45})}}};
+  place_on_map(info.geometry, info.grid, {"EPSG:32734", "x", "y"});
+  const FieldPtr field = counting_field(info);
+  const TempDir folder;
+  const Geometry back =
+      round_trip(folder, *field, whole_output(*field))->find("v")->info().geometry;
+  ASSERT_TRUE(back.projection);
+  EXPECT_TRUE(back.projection->gives_positions);
+  EXPECT_THAT(back.projection->crs, testing::HasSubstr("UTM zone 34S"));
+  EXPECT_EQ(all_values(back.latitude), all_values(info.geometry.latitude));
 }
 
 TEST(NetcdfWriter, KeepsNamesOfIndicesAndRowsThatRunDown) {

@@ -17,11 +17,9 @@ FieldPtr counting_field(FieldInfo info, Precision precision) {
   });
 }
 
-Output whole_output(const Field& field, Georeference georeference) {
+Output whole_output(const Field& field) {
   return {field.info(), field.grid().whole(), false,
-          std::make_shared<Dataset>(
-              Dataset{.axes = field.grid().axes, .georeference = std::move(georeference)}),
-          "sounder eval"};
+          std::make_shared<Dataset>(Dataset{.axes = field.grid().axes}), "sounder eval"};
 }
 
 std::vector<std::string> write_field(const std::string& path, const Field& field,

@@ -9,8 +9,8 @@ using Values = std::vector<double>;
 /// A field whose values count its cells in stored order, but for cell 1, which is missing.
 FieldPtr counting_field(FieldInfo info, Precision precision = Precision::f32);
 
-/// An output of all of `field`, whose source has its axes and `georeference`.
-Output whole_output(const Field& field, Georeference georeference = {});
+/// An output of all of `field`, whose source has its axes.
+Output whole_output(const Field& field);
 
 /// Writes the output's box of `field` in blocks of at most `limit` cells. Returns the notices.
 std::vector<std::string> write_field(const std::string& path, const Field& field,

@@ -6,6 +6,8 @@
 
 #include "core/base/error.h"
 #include "core/data/memory_field.h"
+#include "core/geo/map_placement.h"
+#include "core/io/cf/grid_mapping.h"
 #include "core/io/gdal/loader.h"
 #include "tests/geo/grids.h"
 #include "tests/support/files.h"
@@ -94,43 +96,41 @@ TEST_P(RasterWriter, KeepsDatesAndWavelengths) {
 }
 
 TEST_P(RasterWriter, CutOfATurnedImageStaysInPlace) {
-  const FieldPtr field = counting_field({"v",
-                                         {{std::make_shared<Axis>(Axis{"y", 4, Role::y}),
-                                           std::make_shared<Axis>(Axis{"x", 4, Role::x})}}});
-  Output output = whole_output(
-      *field, {.map_info = "UTM, 1, 1, 100, 200, 5, 5, 12, North, WGS-84, rotation=53.13",
-               .transform = gdal::Transform{100, 3, 4, 200, 4, -3}});
+  FieldInfo info{"v",
+                 {{std::make_shared<Axis>(Axis{"y", 4, Role::y}),
+                   std::make_shared<Axis>(Axis{"x", 4, Role::x})}}};
+  place_on_map(info.geometry, info.grid, {"EPSG:32612", "x", "y", {100, 3, 4, 200, 4, -3}});
+  const FieldPtr field = counting_field(info);
+  Output output = whole_output(*field);
   output.box = {{1, 2}, {2, 2}};
   const DatasetPtr back = round_trip(*field, output);
   EXPECT_THAT(all_values(back->cube), ElementsAre(6, 7, 10, 11));
-  EXPECT_THAT(back->georeference.transform.value(),
+  EXPECT_THAT(back->cube->info().geometry.projection->transform,
               Pointwise(DoubleNear(1e-9), Values{110, 3, 4, 205, 4, -3}));
 }
 
 TEST_P(RasterWriter, TranslatesACfProjectionInKilometres) {
-  require_gdal();
-  if (IsSkipped()) return;
-  const FieldPtr field = counting_field(
-      {"v",
-       {{make_axis("y", Role::y, "km", {-20, 0}), make_axis("x", Role::x, "km", {100, 120})}}});
-  const DatasetPtr back = round_trip(
-      *field,
-      whole_output(*field, {.grid_mapping = {{"grid_mapping_name", "polar_stereographic"},
-                                             {"straight_vertical_longitude_from_pole", "58"},
-                                             {"latitude_of_projection_origin", "90"},
-                                             {"standard_parallel", "60"},
-                                             {"false_easting", "100"},
-                                             {"earth_radius", "6371000"}}}));
-  Values x = back->find_axis("x")->values;
-  Values y = back->find_axis("y")->values;
-  find_crs(back->georeference.wkt)->to_lon_lat(x, y);
-  EXPECT_NEAR(y[0], 90, 1e-6);
-  EXPECT_NEAR(x[1], 58 + 45, 1e-6);
+  FieldInfo info{
+      "v", {{make_axis("y", Role::y, "km", {-20, 0}), make_axis("x", Role::x, "km", {100, 120})}}};
+  io::Notices notices;
+  cf::apply_grid_mapping(info,
+                         {{"grid_mapping_name", "polar_stereographic"},
+                          {"straight_vertical_longitude_from_pole", "58"},
+                          {"latitude_of_projection_origin", "90"},
+                          {"standard_parallel", "60"},
+                          {"false_easting", "100"},
+                          {"earth_radius", "6371000"}},
+                         notices);
+  const FieldPtr field = counting_field(info);
+  const DatasetPtr back = round_trip(*field, whole_output(*field));
+  EXPECT_THAT(back->find_axis("x")->values, ElementsAre(100e3, 120e3));
+  EXPECT_NEAR(all_values(back->find("latitude"))[0], 90, 1e-6);
+  EXPECT_NEAR(all_values(back->find("longitude"))[3], 58 + 45, 1e-6);
 }
 
 TEST_P(RasterWriter, SaysWhenPositionsAreLost) {
-  const FieldPtr field = counting_field(curvilinear_grid(3, 3, polar_cap(0, 0, 1)));
-  EXPECT_THAT(write_field(path(), *field, whole_output(*field)),
+  const FieldPtr field = counting_field(curvilinear_grid(60, 60, polar_cap(-30, -30, 1)));
+  EXPECT_THAT(write_field(path(), *field, whole_output(*field), 4000),
               ElementsAre(HasSubstr("where on the Earth")));
 }
 

@@ -44,7 +44,27 @@ std::optional<std::string> take_braced(std::string_view& text) {
   return std::nullopt;
 }
 
+std::string wrong_count(std::string_view key, Index found, Index count) {
+  return fmt::format("\"{}\" has {} items instead of {}, and is ignored.", key, found, count);
+}
+
+/// The length of a list of numbers in square brackets at the front of `text`, or 0.
+std::size_t bracketed_length(std::string_view text) {
+  if (!text.starts_with('[')) return 0;
+  const std::size_t end = text.find_first_not_of("0123456789+-.eE, \t\n", 1);
+  return end != std::string_view::npos && text[end] == ']' ? end + 1 : 0;
+}
+
 }  // namespace
+
+std::string_view without_brackets(std::string_view list) {
+  list = trim(list);
+  while (list.size() > 1 && (list.front() == '[' || list.front() == '{') &&
+         list.find(list.front() == '[' ? ']' : '}') == list.size() - 1) {
+    list = trim(list.substr(1, list.size() - 2));
+  }
+  return list;
+}
 
 bool is_header(std::string_view bytes) {
   const std::string text = io::decode_text(bytes.substr(0, 4096));
@@ -84,6 +104,13 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
       if (!value)
         io::refuse(path_, fmt::format("the brace after \"{} =\" is never closed", entry.name));
       entry.value = std::move(*value);
+    } else if (const std::size_t length =
+                   first == start.npos ? 0 : bracketed_length(start.substr(first))) {
+      entry.value = start.substr(first, length);
+      std::ranges::replace_if(
+          entry.value, [](char c) { return c == '\n' || c == '\t'; }, ' ');
+      rest = start.substr(first + length);
+      io::take_line(rest);
     }
     const auto [known, fresh] = positions_.emplace(io::squeeze(entry.name), entries_.size());
     if (fresh) {
@@ -94,6 +121,25 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
       entries_[known->second] = std::move(entry);
     }
   }
+}
+
+Header Header::read(const std::string& path, io::Notices& notices) {
+  const io::InputFile file(path);
+  if (file.size() > kLargestHeader) {
+    io::refuse(path, fmt::format("an ENVI header of {} exceeds the limit of 16 MB",
+                                 format_bytes(file.size())));
+  }
+  return {path, file.head(kLargestHeader), notices};
+}
+
+void Header::add(std::string key, std::string_view value) {
+  if (value.empty() || !text(key).empty()) return;
+  positions_[io::squeeze(key)] = entries_.size();
+  entries_.push_back({std::move(key), std::string(value)});
+}
+
+bool Header::describes_tiff() const {
+  return io::is_one_of(io::squeeze(scalar("file type")), "tiff geotiff");
 }
 
 std::string_view Header::text(std::string_view key) const {
@@ -123,31 +169,44 @@ std::optional<Index> Header::integer(std::string_view key) const {
 std::vector<std::string> Header::list(std::string_view key, Index count,
                                       io::Notices& notices) const {
   std::string_view value = text(key);
+  const bool is_pythons = value.starts_with("['");
+  if (is_pythons) value = without_brackets(value);
   if (value.ends_with(',')) value.remove_suffix(1);
   if (trim(value).empty()) return {};
   // Counted before it is split, so that a wrong list costs no memory.
   const Index found = std::count(value.begin(), value.end(), ',') + 1;
   if (found != count) {
-    notices.push_back(
-        fmt::format("\"{}\" has {} items instead of {}, and is ignored.", key, found, count));
+    notices.push_back(wrong_count(key, found, count));
     return {};
   }
-  const std::vector<std::string_view> items = split(value, ',');
+  std::vector<std::string_view> items = split(value, ',');
+  for (std::string_view& item : items) {
+    if (is_pythons && item.size() > 1) item = item.substr(1, item.size() - 2);
+  }
   return {items.begin(), items.end()};
 }
 
 std::vector<double> Header::numbers(std::string_view key, Index count, io::Notices& notices) const {
+  constexpr std::string_view kSeparators = ", \t";
+  const std::string_view all = without_brackets(text(key));
   std::vector<double> values;
-  for (const std::string& item : list(key, count, notices)) {
+  Index found = 0;
+  for (std::size_t at = all.find_first_not_of(kSeparators); at != std::string_view::npos; ++found) {
+    const std::size_t end = all.find_first_of(kSeparators, at);
+    const std::string_view item = all.substr(at, end - at);
     const std::optional<double> value = parse_number(item);
     if (!value || !std::isfinite(*value)) {
       notices.push_back(
           fmt::format("\"{}\" holds \"{:.40}\", which is no number, and is ignored.", key, item));
       return {};
     }
-    values.push_back(*value);
+    // A wrong list costs no memory.
+    if (found < count) values.push_back(*value);
+    at = all.find_first_not_of(kSeparators, end);
   }
-  return values;
+  if (found == 0 || found == count) return values;
+  notices.push_back(wrong_count(key, found, count));
+  return {};
 }
 
 }  // namespace sounder::envi

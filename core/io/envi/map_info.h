@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/data/dataset.h"
 #include "core/io/envi/header.h"
+#include "core/io/image_plane.h"
 
 namespace sounder::envi {
 
-/// Reads `map info` and its companions. If the image lies along the map's axes, `x` and `y`, whose
-/// sizes are set, get the coordinates of the pixels' centres.
-Georeference read_georeference(const Header& header, Axis& x, Axis& y, io::Notices& notices);
+/// From `map info` and its companions, or else from `geo points`.
+io::ImagePlace read_place(const Header& header, io::Notices& notices);
 
 }  // namespace sounder::envi

@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <tuple>
 
+#include "core/base/error.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
 #include "core/io/encoding.h"
+#include "core/io/envi/header.h"
 #include "core/io/raw/input_file.h"
 
 namespace sounder::envi {
@@ -43,6 +45,17 @@ bool is_file(const std::string& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+bool is_tiff_header(const std::string& path) {
+  if (!is_file(path)) return false;
+  try {
+    io::Notices unheeded;
+    return is_header(io::InputFile(path).head(4096)) &&
+           Header::read(path, unheeded).describes_tiff();
+  } catch (const DataError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 std::string find_header(const std::string& data_path) {
@@ -60,6 +73,24 @@ std::string find_header(const std::string& data_path) {
     for (const fs::path& candidate : namesakes(data, stem)) {
       if (extension_of(candidate) == ".hdr" && candidate != data) return candidate;
     }
+  }
+  return "";
+}
+
+std::string find_tiff_header(const std::string& tiff_path) {
+  for (const std::string& stem : {tiff_path, fs::path(tiff_path).replace_extension().string()}) {
+    for (const char* extension : {".hdr", ".HDR"}) {
+      if (is_tiff_header(stem + extension)) return stem + extension;
+    }
+  }
+  return "";
+}
+
+std::string find_tiff(const std::string& header_path) {
+  if (!is_tiff_header(header_path)) return "";
+  const std::string stem = fs::path(header_path).replace_extension();
+  for (const char* extension : {"", ".tif", ".tiff", ".TIF", ".TIFF"}) {
+    if (stem + extension != header_path && is_file(stem + extension)) return stem + extension;
   }
   return "";
 }

@@ -4,33 +4,20 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <numeric>
 
-#include "core/base/text.h"
 #include "core/io/added_missing.h"
-#include "core/io/bands.h"
 #include "core/io/envi/layout.h"
 #include "core/io/envi/map_info.h"
+#include "core/io/envi/meaning.h"
 #include "core/io/envi/partner.h"
 #include "core/io/fields.h"
 #include "core/io/raw/gzip.h"
 #include "core/io/raw/raw_field.h"
-#include "core/io/time/time_axis.h"
 
 namespace sounder::envi {
 namespace {
 
 using io::Notices;
-
-Header read_header(const std::string& path, Notices& notices) {
-  const io::InputFile file(path);
-  if (file.size() > kLargestHeader) {
-    io::refuse(path, fmt::format("an ENVI header of {} exceeds the limit of 16 MB",
-                                 format_bytes(file.size())));
-  }
-  return {path, file.head(kLargestHeader), notices};
-}
 
 /// An image's two files.
 struct Image {
@@ -44,7 +31,7 @@ struct Image {
 Image find_image(const std::string& path, Notices& notices) {
   const bool given_header = is_header(io::InputFile(path).head(4096));
   const std::string header_path = given_header ? path : find_header(path);
-  Header header = read_header(header_path, notices);
+  Header header = Header::read(header_path, notices);
   const Layout layout = read_layout(header, notices);
   return {header_path, given_header ? find_data(path, layout.end, notices) : path,
           std::move(header), layout};
@@ -76,109 +63,30 @@ io::RawArray locate(const std::string& path, const Layout& layout, Notices& noti
   return array;
 }
 
-Axis band_axis(const Header& header, const Layout& layout, Notices& notices) {
-  Axis axis{"band", layout.library ? layout.samples : layout.bands, Role::band};
-  if (!layout.library) axis.labels = header.list("band names", axis.size, notices);
-  const std::string_view units = header.scalar("wavelength units");
-  std::vector<double> wavelengths = header.numbers("wavelength", axis.size, notices);
-  if (std::optional<Axis> dated = dated_axis(axis.labels)) {
-    axis = std::move(*dated);
-    if (!axis.is_monotonic()) notices.emplace_back("The bands' dates are not in order.");
-  } else if (wavelengths.empty()) {
-    io::set_wavelengths_from_labels(axis, units, notices);
-  } else {
-    io::set_wavelengths(axis, std::move(wavelengths), units, notices);
-  }
-  const std::vector<double> good = header.numbers("bbl", axis.size, notices);
-  for (std::size_t i = 0; i < good.size(); ++i) {
-    if (good[i] == 0) axis.bad.push_back(static_cast<Index>(i));
-  }
-  return axis;
-}
-
-io::Decoder decoder_of(const Header& header, const Layout& layout, const Source& source,
-                       Notices& notices) {
-  io::Decoder decoder{layout.type, layout.big_endian != (std::endian::native == std::endian::big)};
-  if (const std::string_view text = header.scalar("data ignore value"); !text.empty()) {
-    if (const std::optional<io::Exact> value = io::parse_exact(text)) {
-      io::mask_or_tell(decoder, *value, "\"data ignore value\"", notices);
-    } else {
-      notices.emplace_back("\"data ignore value\" is no number, so it masks nothing.");
-    }
-  }
+FieldPtr physical_field(FieldInfo info, io::RawArray array, const Image& image,
+                        const Source& source, Notices& notices) {
+  io::Decoder decoder{image.layout.type,
+                      image.layout.big_endian != (std::endian::native == std::endian::big)};
+  mask_ignored_value(image.header, decoder, notices);
   io::mask_added_value(decoder, "data", source, notices);
-  return decoder;
-}
-
-/// (stored × gain + offset) / reflectance scale factor.
-FieldPtr physical_field(FieldInfo info, io::RawArray array, io::Decoder decoder,
-                        const Header& header, Notices& notices) {
-  const std::size_t dimension = info.grid.rank() == 2 ? 1 : 0;
+  const std::size_t dimension = image.layout.library ? 1 : 0;
   const Index bands = info.grid.axes[dimension]->size;
-  const std::vector<double> factor = header.numbers("reflectance scale factor", 1, notices);
-  const bool usable = !factor.empty() && factor[0] > 0 && std::isfinite(1 / factor[0]);
-  if (!factor.empty() && !usable)
-    notices.emplace_back("\"reflectance scale factor\" is not positive, and is ignored.");
-  const double divisor = usable ? factor[0] : 1;
-  std::vector<double> gains = header.numbers("data gain values", bands, notices);
-  std::vector<double> offsets = header.numbers("data offset values", bands, notices);
-  if (!header.text("data reflectance gain values").empty()) {
-    notices.emplace_back("\"data reflectance gain values\" are not applied.");
+  Calibration own = read_calibration(image.header, bands, notices);
+  const bool is_alike = std::ranges::count(own.gains, own.gains[0]) == bands &&
+                        std::ranges::count(own.offsets, own.offsets[0]) == bands;
+  for (Index b = 0; b < (is_alike ? 1 : bands); ++b) {
+    io::Decoder band{.type = decoder.type, .scale = own.gains[b], .offset = own.offsets[b]};
+    band.fit_precision();
+    decoder.wide = decoder.wide || band.wide;
   }
-  if (gains.empty() && offsets.empty()) {
-    decoder.scale = 1 / divisor;
+  info.whole = io::is_integer(decoder.type) && is_alike && own.gains[0] == 1 && own.offsets[0] == 0;
+  if (is_alike) {
+    decoder.scale = own.gains[0];
+    decoder.offset = own.offsets[0];
     return io::raw_field(std::move(info), std::move(array), std::move(decoder));
   }
-  gains.resize(bands, 1);
-  offsets.resize(bands, 0);
-  for (double& gain : gains) gain /= divisor;
-  for (double& offset : offsets) offset /= divisor;
   return io::calibrated(io::raw_field(std::move(info), std::move(array), std::move(decoder)),
-                        dimension, std::move(gains), std::move(offsets));
-}
-
-/// A classification's legend, in the attributes that CF has for it, and its colours as #rrggbb.
-std::vector<Attribute> class_attributes(const Header& header, Notices& notices) {
-  const Index count = parse_integer(header.scalar("classes")).value_or(0);
-  if (count < 1 || count > 65'536) return {};
-  std::vector<Index> values(count);
-  std::iota(values.begin(), values.end(), 0);
-  std::vector<std::string> meanings = header.list("class names", count, notices);
-  for (std::string& name : meanings) {
-    std::replace(name.begin(), name.end(), ' ', '_');
-    if (name.empty()) name = "unnamed";
-  }
-  const std::vector<double> lookup = header.numbers("class lookup", 3 * count, notices);
-  const auto level = [&](std::size_t i) {
-    return static_cast<int>(std::clamp(lookup[i], 0.0, 255.0));
-  };
-  std::vector<std::string> colours;
-  for (std::size_t i = 0; i + 2 < lookup.size(); i += 3)
-    colours.push_back(fmt::format("#{:02x}{:02x}{:02x}", level(i), level(i + 1), level(i + 2)));
-  std::vector<Attribute> attributes{{"flag_values", fmt::format("{}", fmt::join(values, ", "))},
-                                    {"flag_meanings", fmt::format("{}", fmt::join(meanings, " "))},
-                                    {"flag_colors", fmt::format("{}", fmt::join(colours, " "))}};
-  std::erase_if(attributes, [](const Attribute& a) { return a.value.empty(); });
-  return attributes;
-}
-
-/// The header's own choice, or none.
-std::vector<Index> default_bands(const Header& header, const Axis& axis, Notices& notices) {
-  const std::string_view text = header.text("default bands").substr(0, 256);
-  std::vector<Index> bands;
-  for (const std::string_view word : io::words(text)) {
-    const double number = parse_number(word).value_or(0);
-    bands.push_back(number >= 1 && number <= axis.size ? static_cast<Index>(number) - 1 : -1);
-  }
-  if (bands.empty()) return {};
-  if ((bands.size() == 1 || bands.size() == 3) && std::count(bands.begin(), bands.end(), -1) == 0) {
-    return bands;
-  }
-  notices.push_back(
-      fmt::format("\"default bands\" are not one or three of the {} bands, so others "
-                  "were chosen.",
-                  axis.size));
-  return {};
+                        dimension, std::move(own.gains), std::move(own.offsets));
 }
 
 }  // namespace
@@ -201,32 +109,31 @@ std::vector<std::string> files(const std::string& path) {
 Dataset open(const std::string& path, const Source& source) {
   Dataset dataset;
   Notices& notices = dataset.notices;
-  const auto [header_path, data_path, header, layout] = find_image(path, notices);
+  const Image image = find_image(path, notices);
+  const auto& [header_path, data_path, header, layout] = image;
   dataset.paths = {data_path};
   dataset.attributes = header.entries();
   // The sizes are checked against the file here, before anything is allocated by them.
   io::RawArray array = locate(dataset.paths[0], layout, notices);
 
-  const auto bands = std::make_shared<const Axis>(band_axis(header, layout, notices));
+  FieldInfo info{"data"};
   if (layout.library) {
     Axis spectra{"spectrum", layout.lines};
     spectra.labels = header.list("spectra names", layout.lines, notices);
-    dataset.axes = {std::make_shared<const Axis>(std::move(spectra)), bands};
+    dataset.axes = {std::make_shared<const Axis>(std::move(spectra)),
+                    std::make_shared<const Axis>(band_axis(header, layout.samples, {}, notices))};
   } else {
-    Axis x{"x", layout.samples, Role::x};
-    Axis y{"y", layout.lines, Role::y};
-    y.points_down = true;
-    dataset.georeference = read_georeference(header, x, y, notices);
-    dataset.axes = {bands, std::make_shared<const Axis>(std::move(y)),
-                    std::make_shared<const Axis>(std::move(x))};
-    dataset.default_bands = default_bands(header, *bands, notices);
+    dataset.axes = {std::make_shared<const Axis>(band_axis(
+        header, layout.bands, header.list("band names", layout.bands, notices), notices))};
+    info.geometry =
+        io::add_image_plane(layout.samples, layout.lines, read_place(header, notices), "", dataset)
+            .geometry;
+    dataset.default_bands = default_bands(header, layout.bands, notices);
   }
-  FieldInfo info{"data", {dataset.axes}};
+  info.grid = {dataset.axes};
   info.units = header.scalar("data units");
   info.attributes = class_attributes(header, notices);
-  dataset.variables = {physical_field(std::move(info), std::move(array),
-                                      decoder_of(header, layout, source, notices), header,
-                                      notices)};
+  dataset.variables = {physical_field(std::move(info), std::move(array), image, source, notices)};
   if (!layout.library) dataset.cube = dataset.variables[0];
   return dataset;
 }

@@ -2,18 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/io/added_missing.h"
 #include "core/io/encoding.h"
 #include "core/io/gdal/formats.h"
-#include "core/io/gdal/image_plane.h"
+#include "core/io/gdal/hdf4_packing.h"
 #include "core/io/gdal/raster_field.h"
+#include "core/io/sampled_positions.h"
 
 namespace sounder::gdal {
 namespace {
+
+struct Hdf4Array {
+  std::string name;
+  /// What GDAL opens it by.
+  std::string opener;
+  RasterInfo info;
+};
 
 /// From a description such as "[4800x4800] 250m 16 days NDVI MODIS_Grid (16-bit integer)", where
 /// the name that opens the array ends in `:MODIS_Grid:"250m 16 days NDVI"`, or else in a number.
@@ -29,46 +36,28 @@ std::string array_name(const Attribute& subdataset) {
   return io::to_utf8(trim(text.substr(0, text.rfind('('))));
 }
 
-std::vector<io::Exact> numbers_of(const std::vector<Attribute>& attributes, std::string_view name,
-                                  io::StoredType type) {
-  std::vector<io::Exact> numbers;
-  for (const std::string_view word : io::words(io::attribute(attributes, name))) {
-    std::optional<io::Exact> number = io::parse_exact(word);
-    if (!number) return {};
-    // A byte's attributes often have the other signedness than the byte.
-    if (type == io::StoredType::u8 && *number < 0 && *number >= -128) *number += 256;
-    if (type == io::StoredType::i8 && *number > 127 && *number <= 255) *number -= 256;
-    numbers.push_back(*number);
-  }
-  return numbers;
+/// Whether so many samples, at those pixels, reach over a side of the image.
+bool spans_side(Index samples, double first, double step, Index pixels) {
+  const double last = first + step * static_cast<double>(samples - 1);
+  return step > 0 && std::abs(first) <= 2 * step && std::abs(pixels - 1 - last) <= 2 * step;
 }
 
 class Hdf4Reader {
  public:
-  Hdf4Reader(const io::KnownFile& file, const RasterInfo& whole, const Source& source,
-             Dataset& dataset)
-      : file_(file), whole_(whole), source_(source), dataset_(dataset) {}
+  Hdf4Reader(const io::KnownFile& file, const RasterInfo& whole, std::vector<Hdf4Array> arrays,
+             const Source& source, Dataset& dataset)
+      : file_(file),
+        whole_(whole),
+        arrays_(std::move(arrays)),
+        source_(source),
+        dataset_(dataset) {}
 
-  void add(const std::string& wanted, const std::string& opener, RasterInfo info) {
-    if (info.bands.empty()) io::refuse(file_.path, fmt::format("{} holds no values", wanted));
-    const ImagePlane plane = plane_of(info);
-    FieldInfo field{.name = wanted, .geometry = plane.geometry};
-    for (int n = 2; dataset_.find(field.name); ++n) field.name = fmt::format("{}_{}", wanted, n);
-    if (info.bands.size() > 1) field.grid.axes.push_back(band_axis(std::ssize(info.bands)));
-    field.grid.axes.insert(field.grid.axes.end(), {plane.y, plane.x});
-    // GDAL repeats the file's attributes for each array.
-    field.attributes = info.metadata;
-    std::erase_if(field.attributes, [&](const Attribute& a) {
-      return !whole_.subdatasets.empty() && io::attribute(whole_.metadata, a.name) == a.value;
-    });
-    field.long_name = io::attribute(info.metadata, "long_name");
-    field.units = io::attribute(info.metadata, "units");
-    std::vector<io::Decoder> decoders(info.bands.size(), decoder_of(field.name, info));
-    dataset_.variables.push_back(
-        raster_field(std::move(field), {file_, opener, std::move(decoders)}));
-  }
-
-  void finish() {
+  void read() {
+    for (const Hdf4Array& array : arrays_) {
+      const io::ImagePlane plane = plane_of(array.info);
+      if (std::ranges::count(positions_, &array) == 0)
+        dataset_.variables.push_back(field_of(array, plane));
+    }
     const auto tell = [&](const std::vector<std::string>& names, std::string_view what) {
       if (!names.empty())
         dataset_.notices.push_back(fmt::format("{}: {}.", what, io::list_names(names)));
@@ -78,15 +67,94 @@ class Hdf4Reader {
   }
 
  private:
-  /// A MODIS file may hold grids of several resolutions.
-  ImagePlane plane_of(const RasterInfo& info) {
+  FieldPtr field_of(const Hdf4Array& array, const io::ImagePlane& plane) {
+    const RasterInfo& info = array.info;
+    FieldInfo field{.name = array.name, .geometry = plane.geometry};
+    for (int n = 2; dataset_.find(field.name); ++n)
+      field.name = fmt::format("{}_{}", array.name, n);
+    if (info.bands.size() > 1) field.grid.axes.push_back(band_axis(std::ssize(info.bands)));
+    field.grid.axes.insert(field.grid.axes.end(), {plane.y, plane.x});
+    // GDAL repeats the file's attributes for each array.
+    field.attributes = info.metadata;
+    std::erase_if(field.attributes, [&](const Attribute& a) {
+      return !whole_.subdatasets.empty() && io::attribute(whole_.metadata, a.name) == a.value;
+    });
+    field.long_name = io::attribute(info.metadata, "long_name");
+    field.units = io::attribute(info.metadata, "units");
+
+    const Hdf4Packing packing = packing_of(scale_of(info), whole_.metadata, file_.path);
+    io::Decoder decoder = hdf4_decoder(info, packing, field.name, dataset_.notices);
+    io::mask_added_value(decoder, field.name, source_, dataset_.notices);
+    if (packing == Hdf4Packing::divided) divided_.push_back(field.name);
+    if (packing != Hdf4Packing::offset_last && decoder.offset != 0 &&
+        !io::attribute(info.metadata, "add_offset").empty()) {
+      offset_.push_back(field.name);
+    }
+    return raster_field(std::move(field),
+                        {file_, array.opener, std::vector(info.bands.size(), decoder)});
+  }
+
+  /// A MODIS file may hold grids or swaths of several resolutions.
+  io::ImagePlane plane_of(const RasterInfo& info) {
     for (const auto& [known, plane] : planes_) {
-      if (known.width == info.width && known.height == info.height &&
-          known.transform == info.transform)
+      if (known->width == info.width && known->height == info.height &&
+          known->place == info.place && known->geolocation == info.geolocation) {
         return plane;
+      }
     }
     const std::string suffix = planes_.empty() ? "" : fmt::format("_{}", planes_.size() + 1);
-    return planes_.emplace_back(info, add_image_plane(info, suffix, dataset_)).second;
+    const std::optional<io::PositionSamples> samples = swath_samples(info);
+    io::ImagePlane plane = io::add_image_plane(
+        info.width, info.height, samples ? io::ImagePlace{} : info.place, suffix, dataset_);
+    Geometry& geometry = plane.geometry;
+    if (samples) {
+      io::place_by_samples(geometry, {{plane.y, plane.x}}, *samples, suffix);
+      dataset_.auxiliary.insert(dataset_.auxiliary.end(), {geometry.longitude, geometry.latitude});
+    } else if (!geometry.longitude && !geometry.projection) {
+      place_by_arrays(plane);
+    }
+    return planes_.emplace_back(&info, std::move(plane)).second;
+  }
+
+  /// The geolocation fields of an HDF-EOS swath.
+  std::optional<io::PositionSamples> swath_samples(const RasterInfo& info) const {
+    if (!info.geolocation) return std::nullopt;
+    const auto field = [&](const std::string& opener) {
+      const RasterInfo own = describe_raster(file_, opener);
+      const Grid lattice{{std::make_shared<const Axis>(Axis{"j", own.height}),
+                          std::make_shared<const Axis>(Axis{"i", own.width})}};
+      io::Notices unheeded;
+      return raster_field(
+          {"position", lattice},
+          {file_, opener, {hdf4_decoder(own, Hdf4Packing::offset_first, "", unheeded)}});
+    };
+    const Geolocation& stated = *info.geolocation;
+    io::PositionSamples samples{field(stated.longitudes), field(stated.latitudes), stated.first,
+                                stated.step};
+    const Box all = samples.longitude->grid().whole();
+    if (all[0].count == info.height && all[1].count == info.width)
+      samples = {samples.longitude, samples.latitude};
+    const bool fits = all == samples.latitude->grid().whole() &&
+                      spans_side(all[1].count, samples.first.x, samples.step.x, info.width) &&
+                      spans_side(all[0].count, samples.first.y, samples.step.y, info.height);
+    return fits ? std::optional(samples) : std::nullopt;
+  }
+
+  /// Plain HDF4 has the positions as arrays like any other.
+  void place_by_arrays(io::ImagePlane& plane) {
+    const auto named = [&](std::string_view names) {
+      return std::ranges::find_if(arrays_, [&](const Hdf4Array& array) {
+        return io::is_one_of(io::squeeze(array.name), names) && array.info.bands.size() == 1 &&
+               array.info.width == plane.x->size && array.info.height == plane.y->size;
+      });
+    };
+    const auto east = named("longitude lon");
+    const auto north = named("latitude lat");
+    if (east == arrays_.end() || north == arrays_.end()) return;
+    positions_.insert(positions_.end(), {&*east, &*north});
+    const FieldPtr longitude = dataset_.auxiliary.emplace_back(field_of(*east, plane));
+    plane.geometry.latitude = dataset_.auxiliary.emplace_back(field_of(*north, plane));
+    plane.geometry.longitude = longitude;
   }
 
   AxisPtr band_axis(Index size) {
@@ -100,67 +168,34 @@ class Hdf4Reader {
     return dataset_.axes.emplace_back(std::make_shared<const Axis>(Axis{name, size, Role::band}));
   }
 
-  io::Decoder decoder_of(const std::string& name, const RasterInfo& info) {
-    io::Decoder decoder{info.type};
-    for (const char* key : {"_FillValue", "missing_value"}) {
-      for (const io::Exact fill : numbers_of(info.metadata, key, info.type)) {
-        io::mask_or_tell(decoder, fill, fmt::format("{} of {}", key, name), dataset_.notices);
-      }
-    }
-    io::mask_added_value(decoder, name, source_, dataset_.notices);
-    if (const auto range = numbers_of(info.metadata, "valid_range", info.type); range.size() == 2) {
-      if (range[0] <= range[1]) {
-        decoder.low = range[0];
-        decoder.high = range[1];
-      } else {
-        dataset_.notices.push_back(
-            fmt::format("valid_range of {} is empty, and is ignored.", name));
-      }
-    }
-    const auto number = [&](std::string_view key, double absent) {
-      const double value = parse_number(io::attribute(info.metadata, key)).value_or(absent);
-      return std::isfinite(value) && value != 0 ? value : absent;
-    };
-    decoder.scale = number("scale_factor", 1);
-    if (is_modis_divisor(decoder.scale, whole_.metadata, file_.path)) {
-      decoder.scale = 1 / decoder.scale;
-      divided_.push_back(name);
-    }
-    decoder.offset = -decoder.scale * number("add_offset", 0);
-    if (decoder.offset != 0) offset_.push_back(name);
-    return decoder;
-  }
-
   const io::KnownFile& file_;
   const RasterInfo& whole_;
+  std::vector<Hdf4Array> arrays_;
   const Source& source_;
   Dataset& dataset_;
-  std::vector<std::pair<RasterInfo, ImagePlane>> planes_;
+  std::vector<std::pair<const RasterInfo*, io::ImagePlane>> planes_;
+  std::vector<const Hdf4Array*> positions_;
   std::vector<std::string> divided_;
   std::vector<std::string> offset_;
 };
 
 }  // namespace
 
-bool is_modis_divisor(double scale, const std::vector<Attribute>& metadata,
-                      const std::string& path) {
-  std::string product = to_lower(io::attribute(metadata, "SHORTNAME"));
-  if (product.empty()) product = to_lower(std::filesystem::path(path).filename().string());
-  return (scale == 10 || scale == 100 || scale == 1000 || scale == 10'000) &&
-         io::is_one_of(product.substr(0, 5), "mod09 myd09 mod13 myd13");
-}
-
 void read_hdf4(const io::KnownFile& file, const RasterInfo& info, const Source& source,
                Dataset& dataset) {
-  Hdf4Reader reader(file, info, source, dataset);
-  if (info.subdatasets.empty()) reader.add("data", file.location, info);
+  std::vector<Hdf4Array> arrays;
+  const auto add = [&](const std::string& name, const std::string& opener, RasterInfo own) {
+    if (own.bands.empty()) io::refuse(file.path, fmt::format("{} holds no values", name));
+    arrays.push_back({name, opener, std::move(own)});
+  };
+  if (info.subdatasets.empty()) add("data", file.location, info);
   std::vector<std::string> skipped;
   for (const Attribute& subdataset : info.subdatasets) {
     try {
       RasterInfo array = describe_raster(file, subdataset.name);
       // GDAL before 3.7 calls every byte unsigned.
       if (subdataset.value.ends_with("(8-bit integer)")) array.type = io::StoredType::i8;
-      reader.add(array_name(subdataset), subdataset.name, std::move(array));
+      add(array_name(subdataset), subdataset.name, std::move(array));
     } catch (const DataError&) {
       skipped.push_back(array_name(subdataset));
       if (skipped.size() == info.subdatasets.size()) throw;
@@ -168,7 +203,7 @@ void read_hdf4(const io::KnownFile& file, const RasterInfo& info, const Source& 
   }
   if (!skipped.empty())
     dataset.notices.push_back(fmt::format("GDAL can't read {}.", io::list_names(skipped)));
-  reader.finish();
+  Hdf4Reader(file, info, std::move(arrays), source, dataset).read();
 }
 
 }  // namespace sounder::gdal

@@ -5,7 +5,8 @@
 #include <optional>
 #include <span>
 
-#include "core/geo/crs.h"
+#include "core/io/bands.h"
+#include "core/io/image_plane.h"
 #include "core/io/raw/decoder.h"
 
 // What the program asks of GDAL. The module in plugins/gdal answers, and nothing else links GDAL:
@@ -13,9 +14,6 @@
 // data sets. Its functions throw DataError with the cause alone, and callers add the file's name.
 
 namespace sounder::gdal {
-
-/// As in `Georeference::transform`.
-using Transform = std::array<double, 6>;
 
 struct BandInfo {
   std::string description;
@@ -26,6 +24,20 @@ struct BandInfo {
   double scale = 1;
   double offset = 0;
   std::vector<Attribute> metadata;
+  /// From its colour table and its names of classes.
+  std::vector<io::ClassEntry> classes;
+};
+
+/// The arrays that hold a swath's positions.
+struct Geolocation {
+  /// The names that open them.
+  std::string longitudes;
+  std::string latitudes;
+  /// As in `io::PositionSamples`.
+  Point first;
+  Point step;
+
+  bool operator==(const Geolocation&) const = default;
 };
 
 struct RasterInfo {
@@ -34,12 +46,12 @@ struct RasterInfo {
   io::StoredType type = io::StoredType::f32;
   std::vector<BandInfo> bands;
   std::vector<Attribute> metadata;
-  std::string wkt;
-  std::optional<Transform> transform;
-  /// A mask or an alpha band says which pixels are empty in every band.
+  io::ImagePlace place;
+  /// The control points of `place` come from a camera's rational polynomials.
+  bool is_placed_by_camera = false;
+  std::optional<Geolocation> geolocation;
+  /// A mask, other than an alpha band, says which pixels are empty in every band.
   bool has_mask = false;
-  /// Control points or a swath's tables place the pixels, and no transform does.
-  bool is_unrectified = false;
   /// Of a file with several arrays: the name that opens each, and GDAL's description of it.
   std::vector<Attribute> subdatasets;
 };
@@ -77,7 +89,7 @@ class Plugin {
 };
 
 /// The module's one exported function. Its number rises with any change to this header.
-constexpr const char* kEntryPoint = "sounder_gdal_plugin_3";
+constexpr const char* kEntryPoint = "sounder_gdal_plugin_4";
 using EntryPoint = const Plugin* (*)();
 
 }  // namespace sounder::gdal

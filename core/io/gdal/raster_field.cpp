@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <list>
 #include <mutex>
 
@@ -79,13 +80,32 @@ class RasterField final : public Field {
     const Index size = io::stored_size(stored_.decoders[0].type);
     std::vector<std::byte> bytes(cell_count(box) * size);
     std::vector<std::uint8_t> mask(stored_.has_mask ? plane : 0);
+    std::vector<std::byte> alpha(stored_.alpha ? plane * size : 0);
     naming(stored_.file, [&](const Plugin& plugin) {
       std::unique_ptr<Raster> raster = idle_rasters().take(id());
       if (!raster) raster = plugin.open(stored_.name);
-      raster->read(window, bytes.data());
+      const auto read_bands = [&](Range bands, std::byte* into) {
+        if (bands.count > 0) raster->read({bands, window.rows, window.columns}, into);
+      };
+      // In the file, the bands beyond the alpha band come one later.
+      const auto [first, count] = window.bands;
+      const Index before =
+          std::clamp<Index>(stored_.alpha.value_or(first + count) - first, 0, count);
+      read_bands({first, before}, bytes.data());
+      read_bands({first + before + 1, count - before}, bytes.data() + before * plane * size);
+      if (stored_.alpha) read_bands({*stored_.alpha, 1}, alpha.data());
       if (!mask.empty()) raster->read_mask(window, mask.data());
       idle_rasters().give_back(id(), std::move(raster));
     });
+    if (stored_.alpha) {
+      mask.resize(plane, 1);
+      io::with_stored_type(stored_.decoders[0].type, [&]<class T>(T opacity) {
+        for (Index n = 0; n < plane; ++n) {
+          std::memcpy(&opacity, &alpha[n * size], sizeof opacity);
+          if (opacity == 0) mask[n] = 0;
+        }
+      });
+    }
     with_type(precision(), [&]<class T>(T) {
       for (Index b = 0; b < window.bands.count; ++b) {
         T* values = static_cast<T*>(out) + b * plane;
@@ -118,11 +138,22 @@ RasterInfo describe_raster(const io::KnownFile& file, const std::string& name) {
     band.description = io::to_utf8(band.description);
     band.units = io::to_utf8(band.units);
     make_utf8(band.metadata);
+    for (io::ClassEntry& own : band.classes) own.name = io::to_utf8(own.name);
   }
   return info;
 }
 
+void read_window(const io::KnownFile& file, const Window& window, void* out) {
+  naming(file, [&](const Plugin& plugin) { plugin.open(file.location)->read(window, out); });
+}
+
 FieldPtr raster_field(FieldInfo info, StoredRaster raster) {
+  for (io::Decoder& decoder : raster.decoders) decoder.fit_precision();
+  const bool wide = std::ranges::any_of(raster.decoders, &io::Decoder::wide);
+  for (io::Decoder& decoder : raster.decoders) decoder.wide = wide;
+  info.whole = std::ranges::all_of(raster.decoders, [](const io::Decoder& own) {
+    return io::is_integer(own.type) && own.scale == 1 && own.offset == 0;
+  });
   info.precision = raster.decoders.at(0).precision();
   return std::make_shared<RasterField>(std::move(info), std::move(raster));
 }

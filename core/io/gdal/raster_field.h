@@ -10,12 +10,17 @@ namespace sounder::gdal {
 /// Throws DataError.
 RasterInfo describe_raster(const io::KnownFile& file, const std::string& name);
 
+/// A few stored values, while the file is being opened. Throws DataError.
+void read_window(const io::KnownFile& file, const Window& window, void* out);
+
 struct StoredRaster {
   io::KnownFile file;
   std::string name;
-  /// One for each band, all of one type.
+  /// One for each band but the alpha band, all of one type.
   std::vector<io::Decoder> decoders;
   bool has_mask = false;
+  /// Which of the file's bands is 0 where the others are missing. It is no band of the field.
+  std::optional<Index> alpha;
 };
 
 /// The axes of `info` are bands, rows and columns; a single band needs none. Sets its precision.

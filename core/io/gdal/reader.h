@@ -4,8 +4,11 @@
 
 namespace sounder::gdal {
 
-/// By the first bytes, so the plug-in isn't loaded to ask.
+/// A TIFF, an HDF4 file, or an ENVI header beside a TIFF. By the first bytes, so the plug-in isn't
+/// loaded to ask.
 bool recognises(const io::Probe& probe);
 Dataset open(const std::string& path, const Source& source);
+/// With a TIFF's ENVI header.
+std::vector<std::string> files(const std::string& path);
 
 }  // namespace sounder::gdal

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/data/broadcast.h"
-#include "core/io/fields.h"
 #include "core/io/writers/csv_text.h"
+#include "core/io/writers/whereabouts.h"
 
 namespace sounder::io {
 namespace {
@@ -44,9 +44,9 @@ CellTable::CellTable(const std::string& path, FieldInfo where,
     header += csv_text(axis->name) + ',';
     ascii = ascii && std::all_of(axis->labels.begin(), axis->labels.end(), is_ascii);
   }
-  const Geometry& geometry = where_.geometry;
-  for (const FieldPtr& field : {geometry.longitude, geometry.latitude, geometry.depth}) {
-    if (!field || !lies_within(field->grid(), where_.grid)) continue;
+  const Whereabouts place = whereabouts(where_);
+  for (const FieldPtr& field : {place.longitude, place.latitude, place.depth}) {
+    if (!field) continue;
     places_.push_back(field);
     header += csv_text(field->name()) + ',';
   }

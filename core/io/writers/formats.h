@@ -12,6 +12,8 @@ std::unique_ptr<Writer> csv_writer(const std::string& path, const Output& output
 
 /// The files that either ENVI writer replaces or removes.
 std::vector<std::string> envi_files(const std::string& path);
+/// Those that the GeoTIFF writer removes, since they describe the old file.
+std::vector<std::string> geotiff_companions(const std::string& path);
 
 /// The size of one value in a binary file.
 inline Index stored_size(const Output& output) {

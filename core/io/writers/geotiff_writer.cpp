@@ -1,18 +1,24 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/geo/crs.h"
+#include "core/io/envi/partner.h"
 #include "core/io/gdal/loader.h"
+#include "core/io/raw/input_file.h"
 #include "core/io/writers/formats.h"
 #include "core/io/writers/output_file.h"
-#include "core/io/writers/raster_layout.h"
+#include "core/io/writers/raster_place.h"
+#include "core/io/writers/whereabouts.h"
 
 namespace sounder::io {
 namespace {
 
 constexpr Index kMostBands = 65'535;
+constexpr Index kPointsASide = 21;
 constexpr Index kLongestSide = std::numeric_limits<std::int32_t>::max();
 
 gdal::RasterInfo describe(const Output& output, const RasterLayout& layout) {
@@ -22,15 +28,25 @@ gdal::RasterInfo describe(const Output& output, const RasterLayout& layout) {
                                                                   : StoredType::f64};
   info.metadata = {{"history", history_of(output)}};
   if (!output.info.long_name.empty()) info.metadata.push_back({"long_name", output.info.long_name});
+  if (const std::string date = single_date_of(output); !date.empty())
+    info.metadata.push_back({"time_coverage_start", date});
   const AxisPtr& axis = layout.bands.axis;
-  Index index = layout.bands.range.begin;
   for (const std::string& name : layout.names(layout.bands)) {
+    const Index index = layout.bands.range.begin + std::ssize(info.bands);
     gdal::BandInfo& band = info.bands.emplace_back(gdal::BandInfo{name, output.info.units});
     if (!output.counts) band.no_data = NAN;
     if (axis && axis->role == Role::band && !axis->values.empty()) {
-      band.metadata = {{"wavelength", fmt::format("{}", axis->value(index++))},
+      band.metadata = {{"wavelength", fmt::format("{}", axis->value(index))},
                        {"wavelength_units", axis->units == "nm" ? "Nanometers" : axis->units}};
+      if (!axis->widths.empty())
+        band.metadata.push_back({"fwhm", fmt::format("{}", axis->widths[index])});
     }
+    if (axis && !axis->bad.empty())
+      band.metadata.push_back({"bbl", std::ranges::binary_search(axis->bad, index) ? "0" : "1"});
+  }
+  for (const Attribute& own : output.info.attributes) {
+    if (own.name == "standard_name" || own.name.starts_with("flag_"))
+      info.bands[0].metadata.push_back(own);
   }
   return info;
 }
@@ -40,7 +56,7 @@ class GeotiffWriter final : public Writer {
   GeotiffWriter(const std::string& path, const Output& output)
       : path_(path),
         layout_(RasterLayout::image(path, output)),
-        file_(path, companions_of(path)),
+        file_(path, geotiff_companions(path)),
         location_(file_.location()) {
     if (layout_.bands.range.count > kMostBands ||
         std::max(layout_.rows.range.count, layout_.columns.range.count) > kLongestSide) {
@@ -48,11 +64,10 @@ class GeotiffWriter final : public Writer {
                                    kMostBands, kLongestSide));
     }
     const gdal::Plugin& plugin = gdal::require_plugin(path);
-    RasterLayout::Placement placement = layout_.placement();
-    notices_ = std::move(placement.notices);
     gdal::RasterInfo info = describe(output, layout_);
-    info.transform = placement.transform;
-    if (placement.crs) info.wkt = placement.crs->wkt;
+    info.place = place_of(layout_, kPointsASide, notices_);
+    const auto crs = find_crs(info.place.crs);
+    info.place.crs = crs ? crs->info().wkt : "";
     file_.require_space(cell_count(output.box) * stored_size(output));
     naming_the_file([&] { raster_ = plugin.create_geotiff(location_, info); });
   }
@@ -73,11 +88,13 @@ class GeotiffWriter final : public Writer {
   void finish() override {
     naming_the_file([&] { raster_->close(); });
     // GDAL puts there what GeoTIFF's own keys can't express.
-    if (access((location_ + ".aux.xml").c_str(), F_OK) == 0) {
-      notices_.push_back(
-          fmt::format("{}: GeoTIFF can't state this projection; NetCDF would.", path_));
-    }
-    file_.commit();
+    if (access((location_ + ".aux.xml").c_str(), F_OK) != 0) return file_.commit();
+    StagedFile beside(path_ + ".aux.xml");
+    beside.write(InputFile(location_ + ".aux.xml").head(1 << 24));
+    StagedFile::commit_all({&file_.close(), &beside});
+    notices_.push_back(fmt::format(
+        "GeoTIFF can't state this projection, so it is in {}.aux.xml; keep the two together.",
+        path_));
   }
 
   std::vector<std::string> notices() const override { return notices_; }
@@ -101,6 +118,13 @@ class GeotiffWriter final : public Writer {
 };
 
 }  // namespace
+
+std::vector<std::string> geotiff_companions(const std::string& path) {
+  std::vector<std::string> files = companions_of(path);
+  if (std::string header = envi::find_tiff_header(path); !header.empty())
+    files.push_back(std::move(header));
+  return files;
+}
 
 std::unique_ptr<Writer> geotiff_writer(const std::string& path, const Output& output) {
   return std::make_unique<GeotiffWriter>(path, output);

@@ -1,52 +1,48 @@
 #include "core/io/writers/netcdf_mapping.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/base/text.h"
-#include "core/io/encoding.h"
-#include "core/io/gdal/loader.h"
-#include "core/io/writers/grid_mapping.h"
-#include "core/io/writers/raster_layout.h"
+#include "core/geo/crs.h"
+#include "core/io/cf/grid_mapping.h"
+#include "core/io/image_plane.h"
 
 namespace sounder::io {
 
-std::vector<Attribute> mapping_attributes(const Georeference& georeference, const Output& output) {
-  std::vector<Attribute> mapping = georeference.grid_mapping;
-  std::erase_if(mapping, [](const Attribute& a) {
-    return a.name.starts_with('_') || a.name == "GeoTransform";
-  });
-  std::string wkt = georeference.wkt;
-  if (const std::string definition = crs_definition(georeference, 1);
-      mapping.empty() && !definition.empty()) {
-    if (const auto crs = find_crs(definition)) {
-      mapping = cf_grid_mapping(crs->info());
-      wkt = crs->info().wkt;
-    }
+NetcdfMapping NetcdfMapping::of(const Output& output, const MapPlacement* own) {
+  const Grid& grid = output.info.grid;
+  const auto x = own != nullptr ? grid.position(own->x_axis) : std::nullopt;
+  const auto y = own != nullptr ? grid.position(own->y_axis) : std::nullopt;
+  if (!x || !y) return {};
+  const Transform& t = own->transform;
+  if (grid.axes[*x]->values.empty() && grid.axes[*y]->values.empty()) {
+    const Transform corner = compose(t, {static_cast<double>(output.box[*x].begin) - 0.5, 1, 0,
+                                         static_cast<double>(output.box[*y].begin) - 0.5, 0, 1});
+    NetcdfMapping mapping{cf::grid_mapping_of(own->crs, 1), NetcdfAxes::Map::by_transform};
+    mapping.attributes.push_back({"GeoTransform", fmt::format("{}", fmt::join(corner, " "))});
+    return mapping;
   }
-  if (!wkt.empty()) mapping.push_back({"crs_wkt", wkt});
-  if (const auto t = pixel_transform(output)) {
-    const auto& [x, dx, rx, y, ry, dy] = *t;
-    mapping.push_back({"GeoTransform", fmt::format("{} {} {} {} {} {}", x, dx, rx, y, ry, dy)});
-  }
-  if (wkt.empty() && georeference.grid_mapping.empty() && !georeference.map_info.empty()) {
-    mapping.push_back({"envi_map_info", georeference.map_info});
-    mapping.push_back({"envi_projection_info", georeference.projection_info});
-  }
-  return mapping;
+  const auto crs = find_crs(own->crs);
+  if (!crs || t != Transform{0, t[1], 0, 0, 0, t[1]}) return {};
+  const CrsInfo& info = crs->info();
+  return {cf::grid_mapping_of(own->crs, t[1]),
+          info.is_rotated     ? NetcdfAxes::Map::rotated
+          : info.is_projected ? NetcdfAxes::Map::projected
+                              : NetcdfAxes::Map::none,
+          own->gives_positions && !info.is_rotated};
 }
 
-std::string add_mapping_variable(NetcdfFile& file, const std::vector<Attribute>& mapping) {
+std::string NetcdfMapping::add_to(NetcdfFile& file) const {
   std::string name = file.claim_name("crs");
   const int variable = file.add_variable(name, NetcdfFile::Type::i32, {});
-  for (const auto& [key, text] : mapping) {
+  for (const auto& [key, text] : attributes) {
     std::vector<double> numbers;
     for (const std::string_view piece : split(text, ','))
       numbers.push_back(parse_number(piece).value_or(NAN));
-    if (numbers.empty() ||
-        std::any_of(numbers.begin(), numbers.end(), [](double v) { return std::isnan(v); })) {
+    if (numbers.empty() || std::ranges::any_of(numbers, [](double v) { return std::isnan(v); })) {
       file.set_text(variable, key, text);
     } else {
       file.set_numbers(variable, key, NetcdfFile::Type::f64, numbers);

@@ -1,14 +1,21 @@
 #pragma once
 
-#include "core/io/write.h"
-#include "core/io/writers/netcdf_file.h"
+#include "core/io/writers/netcdf_axes.h"
 
 namespace sounder::io {
 
-/// The attributes of the variable that states an output's projection; none if nothing is known.
-std::vector<Attribute> mapping_attributes(const Georeference& georeference, const Output& output);
+/// How an output's projection is stated in NetCDF.
+struct NetcdfMapping {
+  /// Of its variable; none if it has no projection.
+  std::vector<Attribute> attributes;
+  NetcdfAxes::Map map = NetcdfAxes::Map::none;
+  /// Longitudes and latitudes would add nothing, and make the file five times larger.
+  bool implies_positions = false;
 
-/// Returns the variable's name. Attributes that read as numbers are stored as numbers.
-std::string add_mapping_variable(NetcdfFile& file, const std::vector<Attribute>& mapping);
+  /// `own` may be null.
+  static NetcdfMapping of(const Output& output, const MapPlacement* own);
+  /// Returns the variable's name. Attributes that read as numbers are stored as numbers.
+  std::string add_to(NetcdfFile& file) const;
+};
 
 }  // namespace sounder::io

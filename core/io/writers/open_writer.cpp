@@ -30,7 +30,7 @@ struct Format {
 constexpr std::array<Format, 4> kFormats{{
     {".img .dat .bsq .hdr", io::envi_writer, io::envi_files},
     {".sli", io::envi_library_writer, io::envi_files},
-    {".tif .tiff", io::geotiff_writer, io::companions_of},
+    {".tif .tiff", io::geotiff_writer, io::geotiff_companions},
     {".csv", io::csv_writer},
 }};
 

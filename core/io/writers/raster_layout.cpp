@@ -6,10 +6,7 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/data/units.h"
-#include "core/geo/projection.h"
-#include "core/io/gdal/loader.h"
-#include "core/io/writers/grid_mapping.h"
+#include "core/geo/degrees.h"
 
 namespace sounder::io {
 namespace {
@@ -62,21 +59,6 @@ void gather(const T* values, const Walk& bands, const Walk& rows, const Walk& co
 
 }  // namespace
 
-std::optional<gdal::Transform> pixel_transform(const Output& output) {
-  const Georeference* georeference = inherited_georeference(output);
-  if (georeference == nullptr || !georeference->transform) return std::nullopt;
-  const Grid& grid = output.info.grid;
-  const AxisPtr x = grid.find(Role::x);
-  const AxisPtr y = grid.find(Role::y);
-  if (!x->values.empty() || !y->values.empty()) return std::nullopt;
-  const auto column = static_cast<double>(output.box[*grid.position(x->name)].begin);
-  const auto row = static_cast<double>(output.box[*grid.position(y->name)].begin);
-  gdal::Transform t = *georeference->transform;
-  t[0] += t[1] * column + t[2] * row;
-  t[3] += t[4] * column + t[5] * row;
-  return t;
-}
-
 RasterLayout::RasterLayout(std::string path, Output output)
     : path_(std::move(path)), output_(std::move(output)) {
   if (cell_count(output_.box) == 0)
@@ -123,7 +105,7 @@ RasterLayout RasterLayout::image(const std::string& path, const Output& output) 
   layout.bands = layout.other_side(x, y, "a plane");
   layout.rows = layout.side_of(y);
   layout.columns = layout.side_of(x);
-  if (!x->values.empty() && !y->values.empty()) {
+  if (layout.has_coordinates()) {
     layout.columns.reversed = !rises(layout.columns);
     layout.rows.reversed = rises(layout.rows) != y->points_down;
   }
@@ -162,51 +144,22 @@ std::pair<double, double> RasterLayout::spacing(const Side& side) const {
   return {values.front() - step / 2, step};
 }
 
-std::optional<gdal::Transform> RasterLayout::transform() const {
-  if (columns.axis->values.empty() || rows.axis->values.empty()) return pixel_transform(output_);
-  const auto [x, dx] = spacing(columns);
-  const auto [y, dy] = spacing(rows);
-  const gdal::Transform own{x, dx, 0, y, 0, dy};
+Transform RasterLayout::transform() const {
+  if (!has_coordinates()) {
+    return {static_cast<double>(columns.range.begin) - 0.5, 1, 0,
+            static_cast<double>(rows.range.begin) - 0.5,    0, 1};
+  }
   // The source's own numbers have no rounding errors, so the two files overlay exactly.
-  const Georeference* georeference = inherited_georeference(output_);
-  if (georeference == nullptr || !georeference->transform) return own;
-  gdal::Transform exact = *georeference->transform;
-  exact[0] += exact[1] * static_cast<double>(columns.range.begin);
-  exact[3] += exact[5] * static_cast<double>(rows.range.begin);
-  for (std::size_t n = 0; n < own.size(); ++n) {
-    if (std::abs(exact[n] - own[n]) > 1e-6 * std::abs(dx)) return own;
-  }
-  return exact;
-}
-
-RasterLayout::Placement RasterLayout::placement() const {
-  Placement placed{transform()};
-  const Georeference* georeference = inherited_georeference(output_);
-  const std::optional<double> axis_unit = in_metres(columns.axis->units);
-  const bool geographic =
-      is_longitude(*columns.axis) && is_latitude(*rows.axis) && !output_.info.geometry.longitude;
-  placed.geographic = geographic;
-  std::string definition =
-      georeference != nullptr ? crs_definition(*georeference, axis_unit.value_or(1)) : "";
-  if (definition.empty() && geographic) definition = "EPSG:4326";
-  const auto crs = placed.transform ? find_crs(definition) : nullptr;
-  const bool turned = columns.axis->values.empty();
-  const bool stated = georeference != nullptr && georeference->transform;
-  if (crs && (turned || stated ||
-              (geographic ? crs->info().is_geographic : crs->info().is_projected && axis_unit))) {
-    placed.crs = crs->info();
-    if (axis_unit && crs->info().is_projected &&
-        std::abs(*axis_unit / crs->info().unit - 1) > 1e-5) {
-      for (double& number : *placed.transform) number *= *axis_unit / crs->info().unit;
-    }
-  } else if (!geographic &&
-             (output_.info.geometry.longitude || !definition.empty() ||
-              (georeference != nullptr &&
-               !(georeference->grid_mapping.empty() && georeference->projection_info.empty())))) {
-    placed.notices.push_back(
-        fmt::format("{} doesn't say where on the Earth its pixels lie; NetCDF would.", path_));
-  }
-  return placed;
+  const auto exact_spacing = [&](const Side& side) {
+    const auto [edge, step] = spacing(side);
+    auto stated = stated_spacing(*side.axis).value_or(std::pair(edge, step));
+    stated.first += stated.second * static_cast<double>(side.range.begin);
+    const double error = std::abs(stated.first - edge) + std::abs(stated.second - step);
+    return error <= 1e-6 * std::abs(step) ? stated : std::pair(edge, step);
+  };
+  const auto [x, dx] = exact_spacing(columns);
+  const auto [y, dy] = exact_spacing(rows);
+  return {x, dx, 0, y, 0, dy};
 }
 
 std::vector<std::string> RasterLayout::names(const Side& side) const {

@@ -7,10 +7,6 @@
 
 namespace sounder::io {
 
-/// The source's transform, moved to the corner of the output's box, if the output's x and y
-/// count the pixels of a raster that lies turned on its map.
-std::optional<gdal::Transform> pixel_transform(const Output& output);
-
 /// How an output's axes become the bands, rows and columns of an image.
 class RasterLayout {
  public:
@@ -20,6 +16,11 @@ class RasterLayout {
     std::size_t dimension = 0;
     Range range{0, 1};
     bool reversed = false;
+
+    /// The axis's index of a row or a column.
+    Index index(Index pixel) const {
+      return reversed ? range.end() - 1 - pixel : range.begin + pixel;
+    }
   };
 
   /// North up and east to the right, wherever there are coordinates. Throws UsageError if the
@@ -32,25 +33,20 @@ class RasterLayout {
   Side rows;
   Side columns;
 
-  /// Nothing if the axes have no coordinates. Throws UsageError if they are unevenly spaced.
-  std::optional<gdal::Transform> transform() const;
+  const std::string& path() const { return path_; }
+  const Output& output() const { return output_; }
+  bool has_coordinates() const {
+    return !columns.axis->values.empty() && !rows.axis->values.empty();
+  }
+  /// From the image's pixels to the axes' coordinates, or else their indices. Throws UsageError if
+  /// they are unevenly spaced.
+  Transform transform() const;
   /// Dates, labels or coordinates along a side; the variable's name if it has no axis.
   std::vector<std::string> names(const Side& side) const;
 
   /// Calls `put` with each band's part of `block`, in the image's order and the stored type.
   void rearrange(const Box& block, const void* values,
                  const std::function<void(const gdal::Window&, const void*)>& put) const;
-
-  /// Where the image lies on the Earth, and what had to be left out of that.
-  struct Placement {
-    std::optional<gdal::Transform> transform;
-    std::optional<CrsInfo> crs;
-    /// The axes are true longitude and latitude.
-    bool geographic = false;
-    std::vector<std::string> notices;
-  };
-  /// Loads the GDAL plug-in, if there is a projection to translate.
-  Placement placement() const;
 
  private:
   RasterLayout(std::string path, Output output);

@@ -1,0 +1,93 @@
+#include "core/analysis/write_output.h"
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/data/memory_field.h"
+#include "core/io/fields.h"
+#include "core/io/metadata.h"
+
+namespace sounder {
+namespace {
+
+/// Of "area: mean where sea time: maximum", what follows "time:" and is said of that axis.
+std::string methods_along(std::string_view methods, const Axis& time) {
+  std::string kept;
+  bool wanted = false;
+  bool follows_name = false;
+  int brackets = 0;
+  for (const std::string_view word : split(methods, ' ')) {
+    brackets += std::ranges::count(word, '(');
+    const bool is_name = brackets == 0 && word.ends_with(':');
+    brackets -= std::ranges::count(word, ')');
+    const bool names_time = word == time.name + ":" || word == "time:";
+    if (is_name) wanted = names_time || (wanted && follows_name);
+    if (wanted && (!is_name || names_time)) kept += (kept.empty() ? "" : " ") + std::string(word);
+    follows_name = is_name;
+  }
+  return kept;
+}
+
+/// Those that the variable's `coordinates` names, besides its positions: a date, a height, a
+/// forecast's lead time.
+void add_named_coordinates(const FieldInfo& variable, const Dataset& data, Output& output) {
+  const bool is_series = data.paths.size() > 1 && Grid{data.axes}.find(Role::time);
+  for (const std::string_view name : io::words(io::attribute(variable.attributes, "coordinates"))) {
+    const FieldPtr field = data.find(name);
+    if (!field || data.find_axis(name) || field->grid().rank() > 1 ||
+        !io::lies_within(field->grid(), output.info.grid)) {
+      continue;
+    }
+    const auto is_it = [&](auto part) {
+      return variable.geometry.*part && (variable.geometry.*part)->name() == name;
+    };
+    const bool describes_bands =
+        field->grid().find(Role::band) != nullptr && (name == "fwhm" || name == "good_wavelengths");
+    // A single value in a series of files is only that of the first.
+    const bool is_stale =
+        is_series && field->grid().rank() == 0 &&
+        (field->info().units.find(" since ") != std::string::npos ||
+         io::attribute(field->info().attributes, "standard_name") == "forecast_period");
+    if (std::ranges::any_of(kGeometryParts, is_it) || describes_bands || is_stale) continue;
+    const std::string_view bounds = io::attribute(field->info().attributes, "bounds");
+    output.coordinates.push_back({field, bounds.empty() ? nullptr : data.find(bounds)});
+  }
+}
+
+/// The date, level or wavelength at which a part of a variable was taken.
+void add_pinned_coordinates(const Field& part, Output& output) {
+  for (const Pin* pin = part.pin(); pin != nullptr; pin = pin->parent->pin()) {
+    const Axis& axis = *pin->parent->grid().axes[pin->dimension];
+    if (axis.values.empty() || output.info.grid.position(axis.name)) continue;
+    const FieldInfo info{axis.name,      {},         Precision::f64,
+                         axis.long_name, axis.units, axis.attributes};
+    output.coordinates.push_back({memory_field(info, std::vector{axis.values[pin->index]})});
+  }
+}
+
+}  // namespace
+
+Output output_of(const Expr& value, const Grid& grid, const DatasetPtr& data) {
+  Output output{.info = {.grid = grid, .precision = value->precision}, .source = data};
+  FieldInfo& info = output.info;
+  if (value->field) {
+    info.long_name = value->field->info().long_name;
+    info.units = value->field->info().units;
+    info.attributes = value->field->info().attributes;
+    add_pinned_coordinates(*value->field, output);
+  }
+  if (!value->main_field) return output;
+  const FieldInfo& like = value->main_field->info();
+  info.geometry = like.geometry;
+  add_named_coordinates(like, *data, output);
+  // Whether a date is that of a mean or of a snapshot holds for whatever is computed from it.
+  const AxisPtr time = grid.find(Role::time);
+  if (time && time == like.grid.find(Role::time) &&
+      io::attribute(info.attributes, "cell_methods").empty()) {
+    info.attributes.push_back(
+        {"cell_methods", methods_along(io::attribute(like.attributes, "cell_methods"), *time)});
+  }
+  return output;
+}
+
+}  // namespace sounder
