@@ -15,6 +15,7 @@
 #include "core/base/staged_file.h"
 #include "core/base/text.h"
 #include "core/cluster/connection.h"
+#include "core/io/encoding.h"
 #include "core/io/writers/replaces.h"
 #include "core/state/band_list.h"
 #include "core/state/commands.h"
@@ -45,27 +46,6 @@ std::vector<std::string> inputs_of(const Arguments& arguments, const Source& sou
     if (arguments.has(option)) inputs.push_back(arguments.get(option));
   }
   return inputs;
-}
-
-Source source_of(const Arguments& arguments, Source source) {
-  source.launcher = arguments.get("--launcher");
-  std::set<std::string> with_role;
-  for (const std::string& text : arguments.all("--role")) {
-    const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
-    if (!with_role.insert(axis).second) throw UsageError("--role names " + axis + " twice");
-    source.roles[axis] = parse_enum<Role>("--role", role);
-  }
-  for (const std::string& text : arguments.all("--missing")) {
-    const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
-    source.missing_values[variable].push_back(parse_numbers("--missing", value, {1})[0]);
-  }
-  for (const std::string& text : arguments.all("--kind")) {
-    const auto [variable, kind] = parse_pair("--kind", text, "VAR=KIND");
-    source.kinds[variable] = parse_enum<SeawaterKind>("--kind", kind);
-  }
-  if (arguments.has("--bad-bands"))
-    source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
-  return source;
 }
 
 void load_program(const Arguments& arguments, Document& document) {
@@ -132,6 +112,14 @@ DatasetPtr open_interruptibly(const Source& source) {
   return opening.get();
 }
 
+bool compares_all(const View& view) {
+  const auto names_none = [](const auto* state) {
+    return state != nullptr && state->variables.empty();
+  };
+  return names_none(std::get_if<CorrelationState>(&view.state)) ||
+         names_none(std::get_if<LagState>(&view.state));
+}
+
 std::string plain(const Json& value) {
   if (value.is_string()) return value;
   if (!value.is_number_float()) return value.dump();
@@ -164,6 +152,40 @@ std::vector<Option> engine_flags() {
           {"--memory-limit", "SIZE", "The most host memory for data, such as 256M or 8G"},
           {"--devices", "0,1,...", "Deal the work out to these GPUs; one may be named twice"},
           {"--launcher", "COMMAND", "The files lie on a cluster, where this command starts ranks"}};
+}
+
+std::vector<Option> reading_flags() {
+  std::vector<Option> options = data_flags();
+  std::erase_if(options, [](const Option& own) {
+    return !io::is_one_of(own.name, "--role --missing --kind --bad-bands");
+  });
+  return options;
+}
+
+Source source_of(const Arguments& arguments, Source source) {
+  source.launcher = arguments.get("--launcher");
+  std::set<std::string> given;
+  const auto take_once = [&](const std::string& option, const std::string& name) {
+    if (!given.insert(option + name).second)
+      throw UsageError(fmt::format("{} names {} twice", option, name));
+  };
+  for (const std::string& text : arguments.all("--role")) {
+    const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
+    take_once("--role", axis);
+    source.roles[axis] = parse_enum<Role>("--role", role);
+  }
+  for (const std::string& text : arguments.all("--missing")) {
+    const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
+    source.missing_values[variable].push_back(parse_numbers("--missing", value, {1})[0]);
+  }
+  for (const std::string& text : arguments.all("--kind")) {
+    const auto [variable, kind] = parse_pair("--kind", text, "VAR=KIND");
+    take_once("--kind", variable);
+    source.kinds[variable] = parse_enum<SeawaterKind>("--kind", kind);
+  }
+  if (arguments.has("--bad-bands"))
+    source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
+  return source;
 }
 
 Engine::Options chosen_engine(const Arguments& arguments, Files files) {
@@ -212,8 +234,28 @@ int Call::select(const std::string& condition) {
   return document_.active;
 }
 
+void Call::use(const std::vector<std::string>& names) {
+  for (const std::string& name : names) used_ += name + '\n';
+}
+
+void Call::print_notices() {
+  std::vector<std::string> notices = data().notices;
+  if (!data().notice_subjects.empty() && std::ranges::none_of(document_.views, compares_all)) {
+    for (const auto& [option, values] : arguments_.options) use(values);
+    // Its text has the views' fields, the selections and the program.
+    Workspace saved = workspace_of(document_);
+    saved.document.source = {};
+    notices = notices_for(data(), used_ + format_workspace(std::move(saved)));
+  }
+  // `map` makes a call for each of its jobs.
+  static std::set<std::string> printed;
+  for (const std::string& notice : notices) {
+    if (printed.insert(notice).second) print_notice(notice);
+  }
+}
+
 void Call::run(const std::function<Task<bool>(Session&)>& job) {
-  for (const std::string& notice : data().notices) print_notice(notice);
+  print_notices();
   catch_interrupts();
   Engine engine(engine_);
   constexpr int kQuietTicks = 5;

@@ -84,6 +84,7 @@ int dispatch(int argc, char** argv) {
       app.add_option("FILE", arguments.files, "The files of a data set to show, or a workspace")
           ->type_name("");
   declare(app, engine_flags(), "Options", arguments);
+  declare(app, reading_flags(), "Options", arguments);
   declare(app, program_flags(), "Options", arguments);
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* own = app.add_subcommand(subcommand.name, subcommand.help);
@@ -116,6 +117,8 @@ int dispatch(int argc, char** argv) {
     if (!app.got_subcommand(subcommand.name)) continue;
     if (shown->count() > 0) throw UsageError("files go after the subcommand, " + subcommand.name);
     arguments.refuse_all(program_flags(), "goes without a subcommand");
+    if (!subcommand.takes_data)
+      arguments.refuse_all(reading_flags(), "has no meaning for " + subcommand.name);
     // The parser counts neither those before the subcommand, nor PROGRAM as --program.
     for (const auto& flags : {engine_flags(), data_flags()}) {
       for (const Option& option : flags) {
@@ -138,11 +141,13 @@ int dispatch(int argc, char** argv) {
     fmt::print("{}", generate_reference(arguments.get("--generate"), subcommands));
     return 0;
   }
+  if (arguments.files.empty() || std::ranges::any_of(arguments.files, is_workspace_path))
+    arguments.refuse_all(reading_flags(), "goes with data files");
   if (arguments.has("--serve")) {
     if (!arguments.files.empty()) throw UsageError("--serve takes no files; its window names them");
     return serve_window(chosen_engine(arguments, Files::here));
   }
-  return run_window(arguments.files, chosen_engine(arguments), arguments.get("--launcher"));
+  return run_window(source_of(arguments, {arguments.files}), chosen_engine(arguments));
 }
 
 }  // namespace

@@ -74,8 +74,9 @@ std::string option_table(Subcommands subcommands) {
   };
   for (Subcommand& own : subcommands)
     own.options = joined(own.options, own.takes_data ? common_options() : engine_flags());
-  subcommands.push_back({.options = joined(joined(engine_flags(), program_flags()),
-                                           {{"--version", "", "Print the version"}})});
+  subcommands.push_back(
+      {.options = joined(joined(joined(engine_flags(), reading_flags()), program_flags()),
+                         {{"--version", "", "Print the version"}})});
   std::string text;
   for (const Subcommand& own : subcommands) {
     if (!own.name.empty()) text += fmt::format("{}|||{}\n", own.name, plain(own.help));

@@ -44,6 +44,7 @@ void run_select(const Arguments& arguments) {
   const std::vector<std::string> fields = arguments.has("--vars")
                                               ? parse_fields("--vars", arguments.get("--vars"))
                                               : exported_fields(document);
+  call.use(fields);
   Json result = Json::object();
   const auto report = [&](const char* key, const Written& written) {
     result[key] = written.count;

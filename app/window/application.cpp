@@ -67,8 +67,7 @@ void prepare_qt() {
   QGuiApplication::setDesktopFileName("sounder");
 }
 
-int run_window(const std::vector<std::string>& files, Engine::Options engine,
-               const std::string& launcher) {
+int run_window(const Source& source, Engine::Options engine) {
   prepare_qt();
   std::string name = "sounder";
   char* argv = name.data();
@@ -84,7 +83,7 @@ int run_window(const std::vector<std::string>& files, Engine::Options engine,
   MainWindow window(std::move(engine));
   window.show();
   offer_recovery(window, [&] {
-    if (!files.empty()) window.opener().open({.paths = files, .launcher = launcher});
+    if (!source.paths.empty()) window.opener().open(source);
   });
   return QApplication::exec();
 }

@@ -208,7 +208,8 @@ Task<Written> write_statistics(Session& session, Document document, std::vector<
     }
     for (const auto& [name, value, pending] : rows) {
       const Result result = co_await pending;
-      table += statistics_row(highlight, name, value, result.moments, document.weight);
+      table += statistics_row(highlight, name, value, result.moments,
+                              scene.weighting(document.weight, value));
       ++written.count;
     }
   }

@@ -52,14 +52,9 @@ void name_pixel_axes(const ImagePlace& place, const MapKind& kind, Axis& x, Axis
   // Another datum's degrees are still longitudes, unlike those from Paris or round another pole.
   const bool degrees = kind.is_lon_lat || (crs && crs->info().is_geographic && kind.unit == 1 &&
                                            crs->info().proj.find("+pm=") == std::string::npos);
-  x.long_name = degrees ? "longitude" : "easting";
-  y.long_name = degrees ? "latitude" : "northing";
-  if (kind.is_angular) {
-    x.units = degrees ? "degrees_east" : kind.unit == 1 ? "degrees" : "";
-    y.units = degrees ? "degrees_north" : x.units;
-  } else if (const auto unit = place.unit ? place.unit : kind.unit) {
-    x.units = y.units = length_unit_name(*unit);
-  }
+  const std::optional<double> length = place.unit ? place.unit : kind.unit;
+  const std::string angle = kind.unit == 1 ? "degrees" : "";
+  name_map_axes(x, y, degrees, kind.is_angular ? angle : length ? length_unit_name(*length) : "");
 }
 
 /// Makes longitudes run on across the 180th meridian.

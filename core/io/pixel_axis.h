@@ -14,4 +14,12 @@ inline void set_coordinates(Axis& axis, double corner, double step) {
   if (axis.size == 1) axis.bounds = {corner, corner + step};
 }
 
+/// As longitude and latitude if `geographic`; else as easting and northing, in `units`.
+inline void name_map_axes(Axis& x, Axis& y, bool geographic, std::string_view units) {
+  x.long_name = geographic ? "longitude" : "easting";
+  y.long_name = geographic ? "latitude" : "northing";
+  x.units = geographic ? "degrees_east" : units;
+  y.units = geographic ? "degrees_north" : units;
+}
+
 }  // namespace sounder::io

@@ -7,7 +7,7 @@ import pytest
 from hdf4 import write_hdf4
 from numpy.testing import assert_allclose, assert_array_equal
 from osgeo import gdal
-from program import answer, evaluate, read, real_data, refusal
+from program import answer, call, evaluate, read, real_data, refusal
 from rasters import UTM, envi, geotiff, header, ramp
 
 
@@ -221,3 +221,15 @@ def test_a_real_modis_tile():
     stored = gdal.Open(array).ReadAsArray()
     right = np.where((stored < -100) | (stored > 16000), np.nan, stored / 1e4)
     assert_allclose(evaluate(path, "sur_refl_b01_1"), right, 1e-6)
+
+
+def test_only_the_notices_of_the_variables_in_use_are_printed():
+    arrays = {"fine": np.int16([[1, 2]] * 2), "odd": np.uint8([[1, 2]] * 2)}
+    path = write_hdf4("a.hdf", arrays, {"_FillValue": np.int16(-999)})
+    assert call("stats", path, "--var", "fine").stderr == ""
+    for words in (
+        ["stats", "--var", "fine", "--where", "odd > 0"],
+        ["select", "--stats", "s.csv"],
+        ["correlate"],
+    ):
+        assert call(words[0], path, words[1:]).stderr.count("_FillValue of odd") == 1

@@ -153,6 +153,8 @@ def test_a_title_is_one_piece_of_svg_text(title):
         ("twice", ["info", COADS, "--role", "TIME=z", "--role", "TIME=band"]),
         ("twice", ["run", "p.scout", COADS, "--set", "a=1", "--set", "a=2", "--out", "r.nc"]),
         ("twice", ["run", "p.scout", COADS, "--program", "p.scout", "--out", "r.nc"]),
+        ("twice", ["info", COADS, "--kind", "SST=in-situ", "--kind", "SST=potential"]),
+        ("goes with data files", ["w.sounder", "--role", "TIME=z"]),
         ("json", ["stats", COADS, "--var", "SST", "--json=false"]),
         ("without a subcommand", ["--generate", "man", "info", COADS]),
         ("alone", ["--generate", "man", COADS]),

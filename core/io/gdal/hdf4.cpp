@@ -59,8 +59,8 @@ class Hdf4Reader {
         dataset_.variables.push_back(field_of(array, plane));
     }
     const auto tell = [&](const std::vector<std::string>& names, std::string_view what) {
-      if (!names.empty())
-        dataset_.notices.push_back(fmt::format("{}: {}.", what, io::list_names(names)));
+      const std::string notice = fmt::format("{}: {}.", what, io::list_names(names));
+      for (const std::string& name : names) dataset_.tell(name, notice);
     };
     tell(divided_, "Divided by their scale_factor, as this MODIS product defines");
     tell(offset_, "Unpacked as HDF4 defines, scale_factor × (stored − add_offset)");
@@ -83,8 +83,10 @@ class Hdf4Reader {
     field.units = io::attribute(info.metadata, "units");
 
     const Hdf4Packing packing = packing_of(scale_of(info), whole_.metadata, file_.path);
-    io::Decoder decoder = hdf4_decoder(info, packing, field.name, dataset_.notices);
-    io::mask_added_value(decoder, field.name, source_, dataset_.notices);
+    io::Notices remarks;
+    io::Decoder decoder = hdf4_decoder(info, packing, field.name, remarks);
+    io::mask_added_value(decoder, field.name, source_, remarks);
+    for (const std::string& remark : remarks) dataset_.tell(field.name, remark);
     if (packing == Hdf4Packing::divided) divided_.push_back(field.name);
     if (packing != Hdf4Packing::offset_last && decoder.offset != 0 &&
         !io::attribute(info.metadata, "add_offset").empty()) {
