@@ -160,7 +160,7 @@ def test_longitudes_of_another_datum():
     mapping |= {"semi_major_axis": 6377397.155, "inverse_flattening": 299.1528128}
     variable = ("y x", ramp()[0], {"grid_mapping": "crs"})
     path = write("a.nc", x=("x", x, EAST), y=("y", y, NORTH), crs=("", 0, mapping), v=variable)
-    right = to_wgs84(pyproj.CRS.from_cf(mapping), *np.meshgrid(x, y))
+    right = to_wgs84("+proj=longlat +ellps=bessel +towgs84=-146.4,507.3,680.5", *np.meshgrid(x, y))
     assert metres_apart(right, np.meshgrid(x, y)) > 400
     assert_placed(path, right)
 

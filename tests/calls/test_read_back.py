@@ -166,6 +166,8 @@ def test_bands_keep_their_widths_in_every_format():
 
     answer("eval", "o.tif", "--expr", "data", "--out", "e.img")
     answer("endmembers", "o.tif", "--count", 2, "--out", "l.sli")
+    # GDAL declines libraries by their type alone.
+    Path("l.hdr").write_text(Path("l.hdr").read_text().replace("Spectral Library", "Standard"))
     for output in ("e.img", "l.sli"):
         entries = gdal.Open(output).GetMetadata("ENVI")
         lists = [

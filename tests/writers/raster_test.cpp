@@ -129,7 +129,7 @@ TEST_P(RasterWriter, TranslatesACfProjectionInKilometres) {
 }
 
 TEST_P(RasterWriter, SaysWhenPositionsAreLost) {
-  const FieldPtr field = counting_field(curvilinear_grid(60, 60, polar_cap(-30, -30, 1)));
+  const FieldPtr field = counting_field(curvilinear_grid(60, 60, polar_cap(30, 30, 1)));
   EXPECT_THAT(write_field(path(), *field, whole_output(*field), 4000),
               ElementsAre(HasSubstr("where on the Earth")));
 }

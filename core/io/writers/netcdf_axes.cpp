@@ -146,8 +146,10 @@ void NetcdfAxes::add_coordinate(const Axis& axis) {
            : is_latitude(axis) ? "degrees_north"
                                : axis.units,
            axis.attributes);
-  // GDAL would take indices that are marked as x and y for the map's coordinates.
-  if (axis.role <= Role::time && (axis.role != Role::x || map_ != Map::by_transform))
+  // GDAL would take a marked x for the map's own if it counts pixels, and for a longitude if it is
+  // in any unit but the metre.
+  const bool misleads = map_ == Map::by_transform || (map_ == Map::projected && axis.units != "m");
+  if (axis.role <= Role::time && !(axis.role == Role::x && misleads))
     file_.set_text(variable, "axis", std::string(1, "XYZT"[static_cast<int>(axis.role)]));
   file_.set_text(variable, "positive",
                  axis.points_down       ? "down"
