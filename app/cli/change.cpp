@@ -83,7 +83,7 @@ class CoverageFile {
  public:
   CoverageFile(const Arguments& arguments, const Document& document, const change::Plan& plan)
       : coverage(plan.space), output_{coverage_info(plan.series, "coverage", true)} {
-    check_not_input(arguments.get("--coverage"), document.source);
+    check_not_input(arguments.get("--coverage"), document);
     output_.box = change::without(plan.space.box, plan.space.spanned[0]);
     output_.source = document.data;
     output_.history = arguments.line;
@@ -170,9 +170,15 @@ Settings paths_settings(const Arguments& arguments) {
 
 namespace {
 
-void run_regions(const Arguments& arguments) { search(arguments, regions_settings(arguments)); }
+void run_search(const Arguments& arguments, const Settings& settings) {
+  if (!arguments.has("--out"))
+    arguments.refuse({"--top"}, "chooses what --out gets, so it needs that");
+  search(arguments, settings);
+}
 
-void run_paths(const Arguments& arguments) { search(arguments, paths_settings(arguments)); }
+void run_regions(const Arguments& arguments) { run_search(arguments, regions_settings(arguments)); }
+
+void run_paths(const Arguments& arguments) { run_search(arguments, paths_settings(arguments)); }
 
 void run_trend(const Arguments& arguments) {
   const Settings settings = settings_of(arguments, Settings::Method::trend);

@@ -35,7 +35,8 @@ AxisPtr bin_axis(const std::string& name, const BinAxis& bins, const Expr& field
     axis.units = info.units;
   }
   const auto at = [&](double bin) {
-    return std::lerp(bins.range.low, bins.range.high, bin / bins.count);
+    return bin == bins.count ? bins.range.high
+                             : bins.range.low + bin * (bins.range.span() / bins.count);
   };
   for (int bin = 0; bin < bins.count; ++bin) axis.values.push_back(at(bin + 0.5));
   for (int bin = 0; bin <= bins.count; ++bin) axis.bounds.push_back(at(bin));

@@ -154,6 +154,8 @@ void run_lags(const Arguments& arguments) {
   std::optional<FigureFile> figure;
   if (arguments.has("--out") && !netcdf && !is_csv_path(path))
     figure.emplace(arguments, ".csv or .nc");
+  if (!figure) arguments.refuse_all(figure_flags(), "needs --out to be a figure");
+  if (!figure && state.with.empty()) arguments.refuse({"--hold"}, "needs --with, or a figure");
 
   Call call(arguments);
   Document& document = call.document();
@@ -166,7 +168,7 @@ void run_lags(const Arguments& arguments) {
   call.run(state.reference, [&](const Scene& scene) -> Task<bool> {
     const Lags lags = co_await Lags::make(scene, state);
     along = lags.along();
-    length = static_cast<int>(lags.steps().count);
+    length = static_cast<int>(lags.length());
     if (!state.with.empty()) {
       pair.emplace();
       pair->lines = co_await lags.lines_with(state.with);

@@ -43,6 +43,10 @@ void run_on_cube(Call& call, const Arguments& arguments,
   });
 }
 
+bool holds_several_maps(const std::string& path) {
+  return std::set<std::string>{".nc", ".nc4", ".cdf"}.contains(extension_of(path));
+}
+
 Task<Document> write_maps(Session& session, Document document, spectral::Cube cube,
                           SpectralState state, std::vector<std::string> names, std::string path,
                           std::string history) {
@@ -50,9 +54,8 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
   add_spectral_fields(*data, cube, state);
   document.data = data;
   document.narrowing.clear();  // the cube has it
-  const std::string extension = extension_of(path);
-  const bool holds_all = std::set<std::string>{".nc", ".nc4", ".cdf"}.contains(extension);
-  std::vector<NamedField> fields(holds_all ? names.size() : 1);
+
+  std::vector<NamedField> fields(holds_several_maps(path) ? names.size() : 1);
   for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = {names[i], names[i]};
   const Scene scene = co_await Scene::make(session, document, names.front());
   const Written written = co_await write_fields(scene, fields, path, history);
@@ -67,7 +70,7 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
 std::vector<spectral::Endmember> given_endmembers(const Arguments& arguments,
                                                   const spectral::Cube& cube) {
   const Source source{{arguments.get("--endmembers")}};
-  check_not_input(arguments.get("--out"), source);
+
   const spectral::Spectra spectra = spectral::read_spectra(source.paths.front());
   return spectral::endmembers_from(spectra, cube.band_axis(), cube.bands());
 }

@@ -2,6 +2,7 @@
 
 #include "app/cli/spectral.h"
 #include "app/cli/values.h"
+#include "core/base/error.h"
 #include "core/spectral/maps.h"
 
 namespace sounder::cli {
@@ -14,6 +15,8 @@ void run_unmix(const Arguments& arguments) {
   const double scale = parse_numbers("--scale", arguments.get("--scale", "1"), {1})[0];
   std::vector<std::string> names{"abundance", "rmse", "dominant"};
   if (arguments.has("--angles")) names.emplace_back("angle");
+  if (!holds_several_maps(arguments.get("--out")))
+    arguments.refuse({"--angles"}, "needs --out to be NetCDF, which holds several maps");
   Call call(arguments);
   Moments residual{};
   run_on_cube(call, arguments, [&](Session& session, spectral::Cube cube) -> Task<bool> {
@@ -23,6 +26,15 @@ void run_unmix(const Arguments& arguments) {
     }
     const std::optional<double> factor =
         co_await spectral::scale_mismatch(session, cube, state.endmembers);
+    // Light and shade don't reach this far, and other units such as percent do.
+    constexpr double kOtherUnits = 20;
+    const bool is_far = factor && (*factor > kOtherUnits || *factor < 1 / kOtherUnits);
+    if (is_far && !arguments.has("--scale") && state.constraint == spectral::Constraint::full) {
+      throw UsageError(
+          fmt::format("the endmembers are on another scale than the cube, so their abundances "
+                      "can't add up to 1; --scale {:.4g} would match them",
+                      *factor));
+    }
     if (factor) {
       print_notice(fmt::format(
           "Warning: the scale of the endmembers is far from the cube's. --scale {:.4g} would match "

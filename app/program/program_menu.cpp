@@ -3,14 +3,16 @@
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QMenuBar>
-#include <QSaveFile>
 #include <QStatusBar>
 
+#include "app/help/samples.h"
 #include "app/program/examples.h"
 #include "app/program/program_panel.h"
 #include "app/window/main_window.h"
 #include "app/window/qt_paths.h"
+#include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/base/staged_file.h"
 #include "core/state/program.h"
 #include "views/program/as_program.h"
 #include "views/widget/figure_widget.h"
@@ -45,10 +47,10 @@ class ProgramMenu final : public QMenu {
     connect(this, &QMenu::aboutToShow, show,
             [this, show] { show->setEnabled(plain_view() != nullptr); });
     connect(this, &QMenu::aboutToHide, show, [show] { show->setEnabled(true); });
-    QMenu* samples = addMenu("E&xamples");
+    QMenu* list = addMenu("E&xamples");
     for (const Example& example : examples()) {
-      samples->addAction(QString::fromStdString(example.title), this,
-                         [this, example] { try_out(example); });
+      list->addAction(QString::fromStdString(example.title), this,
+                      [this, example] { try_out(example); });
     }
     addSeparator();
     addAction("&Open Program…", this, [this] { ask(QFileDialog::AcceptOpen, &ProgramMenu::read); });
@@ -101,7 +103,11 @@ class ProgramMenu final : public QMenu {
     } catch (const UsageError&) {
       window_.statusBar()->showMessage("Opening the sample that the example is for", 4000);
     }
-    window_.opener().open({{example.sample}});
+    Source source{{example.sample}};
+    for (const SampleFile& sample : samples()) {
+      if (sample.path == example.sample) source = sample.source();
+    }
+    window_.opener().open(source);
   }
 
   void ask(QFileDialog::AcceptMode mode, void (ProgramMenu::*act)(const QString&)) {
@@ -129,12 +135,12 @@ class ProgramMenu final : public QMenu {
   }
 
   void save(const QString& file) {
-    QSaveFile out(file);
-    if (out.open(QFile::WriteOnly) && out.write(QByteArray::fromStdString(panel_->text())) >= 0 &&
-        out.commit()) {
+    try {
+      check_not_input(from_qt_path(file), bench_.document());
+      replace_file(from_qt_path(file), panel_->text());
       window_.statusBar()->showMessage("Saved " + file, 6000);
-    } else {
-      bench_.report_error((file + ": can't be written: " + out.errorString()).toStdString());
+    } catch (const std::runtime_error& error) {
+      bench_.report_error(error.what());
     }
   }
 

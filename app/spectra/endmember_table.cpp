@@ -37,7 +37,7 @@ Task<Endmember> selection_mean(Session& session, Document document) {
 }
 
 Task<std::vector<std::string>> save_endmembers(Document document, std::string path) {
-  check_not_input(path, document.source);
+  check_not_input(path, document);
   const spectral::Cube cube = spectral_cube(document);
   spectral::write_spectra(path, spectral::table_of(document.spectral.endmembers, cube.band_axis()),
                           cube.bands(), "Sounder: endmembers of " + document.source.paths.front());

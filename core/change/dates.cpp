@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -56,11 +55,11 @@ Schedule schedule_of(const Preparation& preparation) {
   return {first - 1, (last - first + 12) % 12 + 1, 12};
 }
 
-/// From the label, since the coordinate of a mean may be the end of its interval.
-Index month_of(std::string_view date) {
-  const std::size_t dash = date.find('-', 1);
-  return parse_integer(date.substr(0, dash)).value() * 12 +
-         parse_integer(date.substr(dash + 1, 2)).value() - 1;
+Index month_of(double instant, Calendar calendar) {
+  // A stamp at midnight may be stored a hair before it.
+  const Date date =
+      date_of(static_cast<Index>(std::floor((instant + 0.5) / kSecondsPerDay)), calendar);
+  return date.year * 12 + date.month - 1;
 }
 
 double start_of_month(Index month, Calendar calendar) {
@@ -69,20 +68,79 @@ double start_of_month(Index month, Calendar calendar) {
   return static_cast<double>(day_number(date, calendar)) * kSecondsPerDay;
 }
 
-/// A composite of a part of a year differs from the others by its season alone.
-void note_partial_ends(Periods& periods) {
-  std::vector<Index> counts(periods.frames.size());
-  std::transform(periods.frames.begin(), periods.frames.end(), counts.begin(),
-                 [](const Range& range) { return range.count; });
-  std::sort(counts.begin(), counts.end());
-  const Index usual = counts[counts.size() / 2];
-  for (const std::size_t end : std::set<std::size_t>{0, counts.size() - 1}) {
-    const Index own = periods.frames[end].count;
-    if (10 * own >= 9 * usual) continue;
-    periods.notices.push_back(
-        fmt::format("{} has only {} of the usual {} frames, so its composite may differ by season.",
-                    periods.axis.labels[end], own, usual));
+double instant_at(const TimeUnits& units, double value) {
+  return units.instant(value).value_or(NAN);
+}
+
+double median_of(std::vector<double> values) {
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// The time that each frame of an axis stands for, in seconds.
+class Spans {
+ public:
+  Spans(const Axis& time, const TimeUnits& units) {
+    const std::vector<Index> months =
+        time.bounds.empty() ? monthly_steps(time, {0, time.size}) : std::vector<Index>();
+    std::vector<double> stamps;
+    std::vector<double> steps;
+    for (Index i = 0; i < time.size; ++i) {
+      stamps.push_back(instant_at(units, time.value(i)));
+      if (i > 0) steps.push_back(std::abs(stamps[i] - stamps[i - 1]));
+      if (!time.bounds.empty()) {
+        lengths_.push_back(
+            std::abs(instant_at(units, time.bounds[i + 1]) - instant_at(units, time.bounds[i])));
+        centres_.push_back(
+            (instant_at(units, time.bounds[i + 1]) + instant_at(units, time.bounds[i])) / 2);
+      } else if (!months.empty()) {
+        const double start = start_of_month(months[i], units.calendar);
+        lengths_.push_back(start_of_month(months[i] + 1, units.calendar) - start);
+        centres_.push_back(start + lengths_.back() / 2);
+      }
+    }
+    if (!steps.empty()) usual_step_ = median_of(std::move(steps));
+    if (!std::ranges::all_of(lengths_, [](double length) { return length > 0; })) lengths_.clear();
+    if (lengths_.empty()) centres_ = stamps;
   }
+
+  /// The middle of a frame's bounds or its month; else its stamp.
+  double centre(Index i) const { return centres_[i]; }
+  /// To the centre of a frame that would follow it; infinite if nothing tells.
+  double step(Index i) const { return lengths_.empty() ? usual_step_ : lengths_[i]; }
+  double weight(Index i) const { return lengths_.empty() ? 1 : lengths_[i] / kSecondsPerDay; }
+
+ private:
+  std::vector<double> centres_;
+  /// Empty for snapshots.
+  std::vector<double> lengths_;
+  double usual_step_ = INFINITY;
+};
+
+/// Whether the series starts, or ends, within the period that holds its outermost frame: another
+/// frame would have fitted, and the other periods have theirs.
+bool is_cut_short(const std::map<Index, Range>& found, Index outermost, bool at_start,
+                  const Spans& spans, const Schedule& schedule, Calendar calendar) {
+  const auto margin = [&](Index period, Range frames) {
+    const Index month = schedule.start(period) + (at_start ? 0 : schedule.length);
+    const double edge = start_of_month(month, calendar);
+    return std::min(std::abs(spans.centre(frames.begin) - edge),
+                    std::abs(spans.centre(frames.end() - 1) - edge));
+  };
+  std::optional<double> own;
+  std::vector<double> others;
+  for (const auto& [period, frames] : found) {
+    if (frames.holds({outermost, 1})) {
+      own = margin(period, frames);
+    } else {
+      others.push_back(margin(period, frames));
+    }
+  }
+  // A period holds its first instant and not its last.
+  const double step = spans.step(outermost);
+  if (!own || *own < step + (at_start ? -1 : 1)) return false;
+  return others.empty() || *own > median_of(others) + step / 2;
 }
 
 }  // namespace
@@ -92,13 +150,21 @@ Periods periods_of(const Axis& time, Range frames, const Preparation& preparatio
   if (!units) throw UsageError(fmt::format("a composite needs dates, and {} has none", time.name));
   require_order(time);
   const Schedule schedule = schedule_of(preparation);
+  const Spans spans(time, *units);
   std::map<Index, Range> found;
   for (Index i = frames.begin; i < frames.end(); ++i) {
-    if (const auto period = schedule.period_of(month_of(time.labels[i]))) {
+    if (const auto period = schedule.period_of(month_of(spans.centre(i), units->calendar))) {
       ++found.try_emplace(*period, Range{i, 0}).first->second.count;
     }
   }
   if (found.empty()) throw UsageError("no frame is dated in the chosen months");
+  std::vector<Index> cut_short;
+  const bool rising = time.value(frames.begin) <= time.value(frames.end() - 1);
+  for (const bool at_start : {true, false}) {
+    const Index outermost = at_start == rising ? frames.begin : frames.end() - 1;
+    if (is_cut_short(found, outermost, at_start, spans, schedule, units->calendar))
+      cut_short.push_back(outermost);
+  }
   const Index first = found.begin()->first;
   const Index count = found.rbegin()->first - first + 1;
   if (count > kMostPeriods) throw UsageError("a composite has up to 2^20 frames");
@@ -117,8 +183,41 @@ Periods periods_of(const Axis& time, Range frames, const Preparation& preparatio
     periods.axis.labels.push_back(schedule.label(period));
     periods.frames.push_back(found[period]);
   }
-  note_partial_ends(periods);
+  for (Index i = 0; i < time.size; ++i) periods.weights.push_back(spans.weight(i));
+  for (const Index outermost : cut_short) {
+    const auto own = std::ranges::find_if(periods.frames, [&](Range range) {
+      return range.holds({outermost, 1});
+    });
+    if (own == periods.frames.end()) continue;
+    *own = {};
+    periods.notices.push_back(
+        fmt::format("The series covers only a part of {}, so its composite is missing.",
+                    periods.axis.labels[own - periods.frames.begin()]));
+  }
+  if (std::ranges::all_of(periods.frames, [](Range range) { return range.count == 0; })) {
+    throw UsageError(
+        fmt::format("{} to {} covers no whole {}; choose the months that it does cover",
+                    time.label(frames.begin), time.label(frames.end() - 1), periods.axis.name));
+  }
   return periods;
+}
+
+std::vector<Index> monthly_steps(const Axis& time, Range frames) {
+  const std::optional<TimeUnits> units = dating(time);
+  if (!units || frames.count < 2) return {};
+  std::vector<Index> months;
+  Index regular = 0;
+  for (Index i = frames.begin; i < frames.end(); ++i) {
+    const double instant = instant_at(*units, time.value(i));
+    if (std::isnan(instant)) return {};
+    months.push_back(month_of(instant, units->calendar));
+    if (i == frames.begin) continue;
+    const Index apart = std::abs(months.back() - months.end()[-2]);
+    const double days = std::abs(instant - instant_at(*units, time.value(i - 1))) / kSecondsPerDay;
+    if (apart == 0) return {};
+    if (apart == 1 && days > 27.5 && days < 31.5) ++regular;
+  }
+  return 2 * regular >= frames.count - 1 ? months : std::vector<Index>();
 }
 
 bool counts_years(const Axis& time) {

@@ -8,14 +8,20 @@ namespace sounder::change {
 struct Periods {
   /// One index for each year or season from the first to the last, empty ones too.
   Axis axis;
-  /// The frames of each.
+  /// The frames of each; none for a period that an end of the series cuts short.
   std::vector<Range> frames;
-  /// About periods that the series covers only in part.
+  /// What each frame of the time axis weighs in a mean: its duration, or 1 for a snapshot.
+  std::vector<double> weights;
+  /// About the periods that are cut short.
   std::vector<std::string> notices;
 };
 
-/// Throws UsageError if the axis has no dates in order, or none in the chosen months.
+/// Throws UsageError if the axis has no dates in order, or no whole period of the chosen months.
 Periods periods_of(const Axis& time, Range frames, const Preparation& preparation);
+
+/// Each frame's month, counted from January of the year 0, if the frames are monthly: no two share
+/// a month, and most follow one another at the same time of it. Else none.
+std::vector<Index> monthly_steps(const Axis& time, Range frames);
 
 /// Whether the axis's coordinates can be read as years.
 bool counts_years(const Axis& time);

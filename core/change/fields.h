@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/change/dates.h"
 #include "core/change/series.h"
 
 // Fields that are computed from a series' frames, cell by cell.
@@ -8,7 +9,7 @@ namespace sounder::change {
 
 /// One frame for each range of `frames`, along `axis`, which takes the place of the time axis.
 FieldPtr composite_field(const Series& series, std::string name, AxisPtr axis,
-                         std::vector<Range> frames, Preparation::Summary summary);
+                         const Periods& periods, Preparation::Summary summary);
 
 struct TrendFields {
   /// Theil and Sen's.

@@ -37,7 +37,8 @@ class Kernels {
   virtual void fit_trends(const Buffer& values, const TrendTile& tile, Range cells) = 0;
 
   /// Writes `fold_frames` of values[frame][cell] to `out`, from element `offset` on.
-  virtual void fold(const Buffer& values, int frames, bool maximum, Buffer& out, Index offset) = 0;
+  virtual void fold(const Buffer& values, int frames, const double* weights, Buffer& out,
+                    Index offset) = 0;
 };
 
 /// Calls `body` with a pointer to the buffer's floats or doubles.

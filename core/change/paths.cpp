@@ -136,6 +136,7 @@ Task<Plan> make_plan(Session& session, Series series, PathRule rule, Scope withi
                                       series.name, along == series.time() ? "frame" : "cell",
                                       name));
   }
+  series.require_forwards(along);
   if (all.box[along].count > kLongestLine) throw UsageError("a line may have up to 2^20 samples");
   Plan plan{series, {all.grid, all.box, {along}}};
   const Expr value = co_await series.resolved(session);

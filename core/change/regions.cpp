@@ -203,6 +203,7 @@ Task<Plan> make_plan(Session& session, Series series, RegionRule rule, std::opti
   const Cells all = series.cells();
   Plan plan{series, {all.grid, all.box, region_axes(series)}};
   if (cell_count(all.box) == 0) series.require_values(0);
+  series.require_forwards(plan.space.spanned[0]);
   RegionTest test = test_of(rule, plan.space);
   const auto frames = static_cast<int>(all.box[plan.space.spanned[0]].count);
   const Expr value = co_await series.resolved(session);

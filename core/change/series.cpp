@@ -45,6 +45,16 @@ std::size_t Series::require_time() const {
   return *position;
 }
 
+void Series::require_forwards(std::size_t position) const {
+  const Axis& axis = *value->grid.axes[position];
+  if (axis.role != Role::time || axis.size < 2 || !(axis.value(axis.size - 1) < axis.value(0)))
+    return;
+  throw UsageError(
+      fmt::format("{} runs backwards in time, so a loss would pass for a gain; search a composite, "
+                  "which runs forwards",
+                  axis.name));
+}
+
 void Series::require_values(std::uint64_t present) const {
   if (present > 0) return;
   throw NothingToSearch(
@@ -54,13 +64,13 @@ void Series::require_values(std::uint64_t present) const {
 FieldInfo Series::describe(std::string field_name, std::string long_name,
                            std::optional<std::size_t> dropped) const {
   FieldInfo info{std::move(field_name), value->grid, Precision::f32, std::move(long_name)};
-  if (value->main_field) info.geometry = value->main_field->info().geometry;
-  if (!dropped) return info;
-  Geometry& own = info.geometry;
-  for (FieldPtr* part : {&own.longitude, &own.latitude, &own.depth, &own.area, &own.volume}) {
-    if (*part && (*part)->grid().position(info.grid.axes[*dropped]->name)) *part = nullptr;
+  if (dropped) info.grid.axes = without(info.grid.axes, *dropped);
+  if (!value->main_field) return info;
+  info.geometry = value->main_field->info().geometry;
+  if (dropped) {
+    const std::string& axis = value->grid.axes[*dropped]->name;
+    info.geometry = pinned_geometry(info.geometry, axis, cells().box[*dropped].begin);
   }
-  info.grid.axes = without(info.grid.axes, *dropped);
   return info;
 }
 

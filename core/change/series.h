@@ -29,6 +29,9 @@ struct Series {
   std::optional<std::size_t> time() const;
   /// The same, but it throws NothingToSearch unless there are two frames or more.
   std::size_t require_time() const;
+  /// Throws UsageError if its axis number `position` is a time that runs backwards, since a loss
+  /// along it would pass for a gain.
+  void require_forwards(std::size_t position) const;
   /// Throws NothingToSearch if `present`, a count of its values, is 0.
   void require_values(std::uint64_t present) const;
 

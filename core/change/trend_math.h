@@ -33,19 +33,25 @@ SOUNDER_SHARED double kendall_p(std::int64_t s, std::int64_t variance) {
   return erfc((fabs(static_cast<double>(s)) - 1) / sqrt(static_cast<double>(variance) / 9));
 }
 
-/// The mean or the maximum of those of a cell's values that aren't missing.
+/// The weighted mean of those of a cell's values that aren't missing; without weights, their
+/// maximum.
 template <class T>
-SOUNDER_SHARED T fold_frames(const T* values, int frames, std::int64_t stride, bool maximum) {
+SOUNDER_SHARED T fold_frames(const T* values, int frames, std::int64_t stride,
+                             const double* weights) {
   double sum = 0;
-  int count = 0;
+  double total = 0;
   T highest = kernel::missing<T>();
   for (int frame = 0; frame < frames; ++frame) {
     const T value = values[frame * stride];
     if (!kernel::present(value)) continue;
-    sum += value;
-    if (count++ == 0 || value > highest) highest = value;
+    if (weights != nullptr) {
+      sum += weights[frame] * value;
+      total += weights[frame];
+    } else if (!(value <= highest)) {
+      highest = value;
+    }
   }
-  return maximum || count == 0 ? highest : kernel::finite_or_missing(static_cast<T>(sum / count));
+  return weights == nullptr ? highest : kernel::finite_or_missing(static_cast<T>(sum / total));
 }
 
 }  // namespace sounder::change

@@ -12,8 +12,8 @@ namespace sounder {
 template <template <class> class... Steps>
 using InBothPrecisions = std::variant<kernel::Claim, Steps<float>..., Steps<double>...>;
 
-using ArrayStep = InBothPrecisions<kernel::Shift, kernel::Difference, kernel::Reduce,
-                                   kernel::RunningSum, kernel::SortLine, kernel::Quantile,
-                                   kernel::Gather, kernel::Lift, kernel::Shrink>;
+using ArrayStep = InBothPrecisions<kernel::Shift, kernel::Pick, kernel::Reduce, kernel::RunningSum,
+                                   kernel::SortLine, kernel::Quantile, kernel::Gather, kernel::Lift,
+                                   kernel::Shrink>;
 
 }  // namespace sounder

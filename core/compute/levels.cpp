@@ -81,7 +81,7 @@ Expr moved_field(const Expr& expr, const LevelMap& map) {
   if (expr->main_field) info.geometry = expr->main_field->info().geometry;
   info.grid = moved_grid(expr->grid, map);
   info.precision = expr->precision;
-  info.geometry.depth = info.geometry.volume = nullptr;
+  info.geometry = geometry_on(info);
   Digest identity = Digest::of("levels", expr->key, map.to->name);
   for (const Index source : map.sources) identity.add(source);
   return load(computed_field(std::move(info), identity, {}, [expr, map](Session& session, Box box) {

@@ -46,11 +46,13 @@ struct Block {
   std::vector<kernel::Addressing> inputs;
 };
 
+/// For floats, the bins are ones that `fuse` counts in floats.
 template <class T>
-kernel::BinScale<T> bin_scale(const BinAxis& axis) {
-  return kernel::make_bin_scale(static_cast<T>(axis.range.low), static_cast<T>(axis.range.high),
-                                axis.count);
-}
+kernel::BinScale<T> bin_scale(const BinAxis& axis);
+template <>
+kernel::BinScale<float> bin_scale(const BinAxis& axis);
+template <>
+kernel::BinScale<double> bin_scale(const BinAxis& axis);
 
 /// A polygon's x and y in turn, rounded to the working type.
 template <class T>

@@ -5,9 +5,11 @@
 #include "core/base/error.h"
 #include "core/compute/arrays/array_field.h"
 #include "core/compute/arrays/steps.h"
+#include "core/compute/circular.h"
 #include "core/compute/filters/filters.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/deferred.h"
+#include "core/lang/node.h"
 #include "core/lang/walk.h"
 
 namespace sounder {
@@ -83,10 +85,13 @@ Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, con
     return array_for(only_where(domain.filter, operands[0]), step, domain);
   };
   switch (step.kind) {
-    case Deferred::Kind::statistic: return reduce_along(narrowed(), axis, step.statistic);
-    case Deferred::Kind::quantile: return quantile_along(narrowed(), axis, share_of(operands[1]));
-    case Deferred::Kind::scan: return axis.empty() ? flat_scan(narrowed()) : scan_along(narrowed(), axis);
-    case Deferred::Kind::sort: return sorted_into(narrowed(), step, domain, both(operands[1], domain.filter));
+    case Deferred::Kind::statistic: return reduce_over(narrowed(), step.axes(), step.statistic);
+    case Deferred::Kind::quantile:
+      return quantile_along(narrowed(), step.axes(), share_of(operands[1]));
+    case Deferred::Kind::scan:
+      return axis.empty() ? flat_scan(narrowed()) : scan_along(narrowed(), axis);
+    case Deferred::Kind::sort:
+      return sorted_into(narrowed(), step, domain, both(operands[1], domain.filter));
     case Deferred::Kind::index: return flat_index(whole().cells);
     case Deferred::Kind::gather: return gather(whole(), operands[1]);
     case Deferred::Kind::scatter: {
@@ -102,15 +107,19 @@ Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, con
                          operands.size() > 2 ? std::optional(operands[2]->number) : std::nullopt);
     }
     case Deferred::Kind::derivative: return derivative_along(whole(), axis);
+    case Deferred::Kind::gradient: return gradient_length(whole(), step.axes());
     case Deferred::Kind::filter: return apply_filter(step.filter, operands, whole().cells);
-    case Deferred::Kind::pin: return pinned(operands[0], axis, static_cast<Index>(operands[1]->number));
+    case Deferred::Kind::pin:
+      return pinned(operands[0], axis, static_cast<Index>(operands[1]->number));
     default: return stored(operands[0]);
   }
 }
 
 Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands, Domain domain) {
   const Deferred& step = *node.deferred;
-  if (step.kind == Deferred::Kind::quantile || step.kind == Deferred::Kind::shift || step.kind == Deferred::Kind::filter) {
+  if (!step.follows_sliders) domain.scope = domain.cuts;
+  if (step.kind == Deferred::Kind::quantile || step.kind == Deferred::Kind::shift ||
+      step.kind == Deferred::Kind::filter) {
     for (std::size_t i = 1; i < operands.size() && operands[i]->grid.rank() == 0; ++i) {
       const double number = co_await fetch_number(session, operands[i]);
       operands[i] = constant(number);
@@ -118,9 +127,13 @@ Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands,
   }
   if (step.kind == Deferred::Kind::statistic && step.axis.empty()) {
     const Cells cells = cells_for(operands, domain, domain.filter);
-    const auto pending = session.ask(Request::moments(cells, operands[0]));
-    const Result result = co_await pending;
-    co_return constant(pick(result.moments, step.statistic));
+    const bool averages =
+        step.statistic == Statistic::mean || step.statistic == Statistic::deviation;
+    const PendingMoments pending(
+        session,
+        Request::moments(cells, averages ? operands[0] : as_quantity(operands[0], nullptr)));
+    const Moments moments = co_await pending.get();
+    co_return constant(pick(moments, step.statistic));
   }
   if (step.kind == Deferred::Kind::quantile && step.axis.empty()) {
     const Array array = array_for(only_where(domain.filter, operands[0]), step, domain);
@@ -132,7 +145,7 @@ Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands,
   }
   const Expr field = lower_to_field(step, operands, domain);
   const Grid grid = join(node.grid, field->grid).value_or(node.grid);
-  const Expr result = view(field, grid, node.extent, node.main_field);
+  const Expr result = as_quantity(view(field, grid, node.extent, node.main_field), node.quantity);
   co_return result;
 }
 

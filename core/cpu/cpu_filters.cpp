@@ -123,16 +123,20 @@ struct Window {
 template <class S, class T>
 void load_tile(const S& s, Triple origin, Triple padded, T* to) {
   const int left = origin.x - s.reach.x;
-  const int first = std::max(0, -left);
-  const int end = std::min(padded.x, s.size.x - left);
+  const int first = std::clamp(s.first_column - left, 0, padded.x);
+  const int end =
+      std::clamp(s.first_column + (s.period > 0 ? s.period : s.size.x) - left, first, padded.x);
   for (const T* in : s.in) {
     for (int z = origin.z - s.reach.z; z < origin.z - s.reach.z + padded.z; ++z) {
       for (int y = origin.y - s.reach.y; y < origin.y - s.reach.y + padded.y; ++y, to += padded.x) {
         const bool inside = y >= 0 && y < s.size.y && z >= 0 && z < s.size.z;
         if (!inside || first > 0 || end < padded.x) std::fill_n(to, padded.x, S::gap());
         if (!inside) continue;
-        const T* from = in + s.at(left + first, y, z);
-        for (int x = 0; x < end - first; ++x) to[first + x] = S::seen(from[x]);
+        const T* row = in + s.at(0, y, z);
+        for (int x = first; x < end; ++x) to[x] = S::seen(row[left + x]);
+        if (s.period == 0) continue;
+        for (int x = 0; x < first; ++x) to[x] = S::seen(row[s.column(left + x)]);
+        for (int x = end; x < padded.x; ++x) to[x] = S::seen(row[s.column(left + x)]);
       }
     }
   }

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <variant>
 
 #include "core/cpu/host_buffer.h"
 #include "core/cpu/sieve.h"
@@ -20,12 +21,16 @@ using kernel::U64;
 constexpr Index kMostPrivateBytes = 16 << 20;
 constexpr Index kChunksInTask = 64;
 
+using Scale = std::variant<kernel::BinScale<float>, kernel::BinScale<double>>;
+
 /// One thread's part of one sink.
 struct Partial {
   Moments moments{};
   /// The low bytes of counts, which keeps a million bins in the L2 cache.
   std::vector<std::uint8_t> counts;
   std::vector<double> sums;
+  Scale columns;
+  Scale rows;
 };
 
 class Worker {
@@ -41,6 +46,11 @@ class Worker {
       const Sink& sink = pass.sinks[s];
       stores_values_ |= sink.kind == Kind::values;
       if (sink.kind != Kind::bins) continue;
+      const auto scale = [&](int at, const BinAxis& axis) {
+        return with_type(pass.precision(at), [&]<class T>(T) { return Scale(bin_scale<T>(axis)); });
+      };
+      partials_[s].columns = scale(sink.x, sink.x_bins);
+      if (sink.y >= 0) partials_[s].rows = scale(sink.y, sink.y_bins);
       const Index bins = sink.bin_count();
       if (sink.weight < 0 && bins <= most) partials_[s].counts.resize(bins);
       if (sink.weight >= 0 && bins * 8 <= most) partials_[s].sums.resize(bins);
@@ -122,24 +132,27 @@ class Worker {
     });
   }
 
-  void find_bins(int instruction, const BinAxis& axis, std::int32_t* out) {
+  void find_bins(int instruction, const Scale& scale, std::int32_t* out) {
     if (instruction < 0) {
       std::fill_n(out, kChunk, 0);
       return;
     }
-    with_type(pass_.precision(instruction), [&]<class T>(T) {
-      simd().of<T>().bin(bin_scale<T>(axis), active<T>(instruction), active_, out);
-    });
+    std::visit(
+        [&]<class T>(const kernel::BinScale<T>& own) {
+          simd().of<T>().bin(own, active<T>(instruction), active_, out);
+        },
+        scale);
   }
 
   void add_bins(std::size_t s) {
     const Sink& sink = pass_.sinks[s];
-    find_bins(sink.x, sink.x_bins, columns_.data());
-    find_bins(sink.y, sink.y_bins, rows_.data());
+    find_bins(sink.x, partials_[s].columns, columns_.data());
+    find_bins(sink.y, partials_[s].rows, rows_.data());
     if (sink.weight >= 0) {
       add_weights(s);
       return;
     }
+    std::fill_n(columns_.begin() + active_, kPaddedChunk - kChunk, -1);
     const int count =
         simd().pack_bins(columns_.data(), rows_.data(), sink.x_bins.count, active_, bins_.data());
     partials_[s].moments.count += count;

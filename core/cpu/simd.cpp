@@ -34,9 +34,9 @@ void cast(const T* values, void* out) {
   for (int i = 0; i < kChunk; ++i) static_cast<Other*>(out)[i] = static_cast<Other>(values[i]);
 }
 
-template <class T>
-void bin(const kernel::BinScale<T>& scale, const T* values, int count, int32_t* HWY_RESTRICT out) {
-  const kernel::BinScale<T> own = scale;
+template <class Scale, class T>
+void bin(const Scale& scale, const T* values, int count, int32_t* HWY_RESTRICT out) {
+  const Scale own = scale;
   for (int i = 0; i < ((count + 15) & ~15); ++i) out[i] = own.index(values[i]);
 }
 
@@ -112,14 +112,11 @@ int pack_bins(const int32_t* columns, const int32_t* rows, int column_count, int
               int32_t* HWY_RESTRICT out) {
   const hn::CappedTag<int32_t, 16> d;
   int packed = 0;
-  // Iota goes through memory, which would stall every turn of the loop.
-  const auto lanes = hn::Iota(d, 0);
+
   for (int i = 0; i < count; i += hn::Lanes(d)) {
     const auto column = hn::LoadU(d, columns + i);
     const auto row = hn::LoadU(d, rows + i);
-    const auto position = hn::Add(lanes, hn::Set(d, i));
-    const auto valid =
-        hn::And(hn::Gt(hn::Or(column, row), hn::Set(d, -1)), hn::Lt(position, hn::Set(d, count)));
+    const auto valid = hn::Gt(hn::Or(column, row), hn::Set(d, -1));
     const auto flat = hn::Add(hn::Mul(row, hn::Set(d, column_count)), column);
     packed += store_kept(d, flat, valid, out + packed);
   }
@@ -149,6 +146,7 @@ void inside(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* HWY_RESTRI
   const hn::CappedTag<int32_t, 16> d;
   HWY_ALIGN int32_t undecided[kPaddedChunk];
   std::size_t count = 0;
+  // Iota goes through memory, which would stall every turn of the loop.
   const auto lanes = hn::Iota(d, 0);
   for (int i = 0; i < kChunk; i += hn::Lanes(d)) {
     const auto on_boundary =
@@ -224,14 +222,8 @@ int store(const T* values, const float* conditions, int count, T* HWY_RESTRICT o
 
 template <class T, std::size_t... ops>
 Simd<T> loops(std::index_sequence<ops...> /*all*/) {
-  return {{elementwise<kernel::Op(ops), T>...},
-          cast<T>,
-          inside<T>,
-          within<T>,
-          pack<T>,
-          bin<T>,
-          moments<T>,
-          store<T>};
+  return {{elementwise<kernel::Op(ops), T>...}, cast<T>,    inside<T>, within<T>, pack<T>,
+          bin<kernel::BinScale<T>, T>,          moments<T>, store<T>};
 }
 
 }  // namespace

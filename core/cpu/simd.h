@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/compute/request.h"
+#include "core/kernel/bins.h"
 #include "core/kernel/lasso.h"
 #include "core/kernel/moments.h"
 #include "core/kernel/ops.h"
@@ -43,7 +44,8 @@ struct SimdTable {
   Simd<double> f64;
   /// How many of the first `count` conditions are 1.
   int (*count_true)(const float* conditions, int count);
-  /// Packs row × columns + column of the pairs with both bins valid, and returns how many.
+  /// Packs row × columns + column of the pairs with both bins valid, and returns how many. The
+  /// 16 columns beyond `count` are -1.
   int (*pack_bins)(const std::int32_t* columns, const std::int32_t* rows, int column_count,
                    int count, std::int32_t* out);
   const char* instruction_set;

@@ -4,28 +4,53 @@
 
 namespace sounder::kernel {
 
-/// Equal half-open bins, of which the last includes its upper edge.
+/// Equal half-open bins, of which the last includes its upper edge. As in NumPy, edge k is
+/// low + k × step, worked out in doubles and rounded to T. A product alone would round some values
+/// across an edge, so it only finds the nearest edge, with which the value is then compared.
 template <class T>
 struct BinScale {
+  /// Adding this rounds to a whole number, and leaves that in the lowest bits.
+  static constexpr T kRounder = sizeof(T) == 4 ? 0x1.8p23 : 0x1.8p52;
+
   T low;
   T high;
   T per_unit;
   int count;
+  /// Edges are counted from this one, which lies at `origin`.
+  int first;
+  /// For floats these two are so coarse that nothing rounds in origin + n × step, and the two that
+  /// follow are what they lack. That gives nearly a double's digits at a float's cost.
+  T origin;
+  T step;
+  T origin_rest;
+  T step_rest;
 
   /// The bin of `value`, or -1 if it is missing or out of range.
   SOUNDER_SHARED int index(T value) const {
-    const bool within = value >= low && value <= high;
-    const T position = (value - low) * per_unit;
-    const T end = static_cast<T>(count);
-    const int bin = static_cast<int>(within && position < end ? position : end);
-    return within ? (bin < count ? bin : count - 1) : -1;
+    const T rounded = (value - origin) * per_unit + kRounder;
+    const T nearest = rounded - kRounder;
+    T edge = origin + nearest * step;
+    if (sizeof(T) == 4) edge += origin_rest + nearest * step_rest;
+    const U32 bin = low_bits(rounded) + (first - low_bits(kRounder)) + all_bits(value < edge);
+    const U32 last = count - 1;
+    return static_cast<int>((bin < last ? bin : last) | all_bits(!(value >= low)) |
+                            all_bits(value > high));
+  }
+
+ private:
+  static SOUNDER_SHARED U32 all_bits(bool set) { return -static_cast<U32>(set); }
+
+  static SOUNDER_SHARED U32 low_bits(T value) {
+#ifdef __CUDA_ARCH__
+    return sizeof(T) == 4 ? __float_as_int(value) : __double2loint(value);
+#else
+    if constexpr (sizeof(T) == 4) {
+      return __builtin_bit_cast(U32, value);
+    } else {
+      return static_cast<U32>(__builtin_bit_cast(U64, value));
+    }
+#endif
   }
 };
-
-template <class T>
-SOUNDER_SHARED BinScale<T> make_bin_scale(T low, T high, int count) {
-  const T per_unit = finite_or_missing(static_cast<T>(count) / (high - low));
-  return {low, high, present(per_unit) ? per_unit : T(0), count};
-}
 
 }  // namespace sounder::kernel

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernel/bins.h"
+#include "core/kernel/shared.h"
 
 namespace sounder::kernel {
 
@@ -9,12 +9,33 @@ constexpr int kLassoTiles = 128;
 
 enum class Tile : U8 { outside, inside, boundary };
 
+/// The tiles along one side. A value within rounding of a tile's edge may go to either side of it.
+template <class T>
+struct TileScale {
+  T low;
+  T high;
+  T per_unit;
+
+  static SOUNDER_SHARED TileScale over(T from, T to) {
+    const T own = finite_or_missing(T(kLassoTiles) / (to - from));
+    return {from, to, present(own) ? own : T(0)};
+  }
+
+  /// The tile of `value`, or -1 if it is missing or out of range.
+  SOUNDER_SHARED int index(T value) const {
+    const T position = (value - low) * per_unit;
+    const T last = kLassoTiles - 1;
+    const T tile = position < last ? position : last;
+    return static_cast<int>(value >= low && value <= high ? tile : T(-1));
+  }
+};
+
 /// An even-odd test on a cell's own values. A table of tiles settles most cells; those on the
 /// boundary are tested against the few edges that reach their row of tiles.
 template <class T>
 struct Lasso {
-  BinScale<T> columns;
-  BinScale<T> rows;
+  TileScale<T> columns;
+  TileScale<T> rows;
   const T* vertices;  ///< x and y in turn
   int vertex_count;
   int words;    ///< Of `edges`, for each row
@@ -93,7 +114,7 @@ struct Lasso {
     return {vertices[2 * e], vertices[2 * e + 1], vertices[2 * before], vertices[2 * before + 1]};
   }
 
-  static SOUNDER_SHARED double at(const BinScale<T>& scale, double tile) {
+  static SOUNDER_SHARED double at(const TileScale<T>& scale, double tile) {
     return scale.low + tile / scale.per_unit;
   }
 
@@ -136,8 +157,8 @@ SOUNDER_SHARED Lasso<T> outline_lasso(const T* vertices, int count) {
     top = fmax(top, vertices[2 * v + 1]);
   }
   const auto margin = static_cast<T>(Lasso<T>::rounding(fmax(fabs(left), fabs(right))));
-  return {make_bin_scale<T>(left - margin, right + margin, kLassoTiles),
-          make_bin_scale<T>(bottom, top, kLassoTiles),
+  return {TileScale<T>::over(left - margin, right + margin),
+          TileScale<T>::over(bottom, top),
           nullptr,
           count,
           (count + 31) / 32,

@@ -38,20 +38,18 @@ struct Shift {
   }
 };
 
-/// The next value less the one before. At an end that doesn't wrap, the cell's own stands in.
+/// out[i] = in[sources[i]] on lines that may differ in length; missing where that is negative.
 template <class T>
-struct Difference {
+struct Pick {
   const T* in;
+  Lines from;
   T* out;
-  Lines lines;
-  bool wraps;
+  Lines to;
+  const I64* sources;
 
   SOUNDER_SHARED void operator()(I64 o, I64 i, I64 n) const {
-    const I64 last = lines.length - 1;
-    const I64 before = i > 0 ? i - 1 : (wraps ? last : 0);
-    const I64 after = i < last ? i + 1 : (wraps ? 0 : last);
-    out[lines.at(o, i, n)] =
-        finite_or_missing(in[lines.at(o, after, n)] - in[lines.at(o, before, n)]);
+    const I64 j = sources[i];
+    out[to.at(o, i, n)] = j < 0 ? missing<T>() : in[from.at(o, j, n)];
   }
 };
 

@@ -31,9 +31,20 @@ struct Stencil {
   Triple reach;
   /// One for each place of the window, x fastest, for the filters that have them.
   const T* weights;
+  /// If it isn't 0, rows go round the globe in that many columns, from `first_column` on. Any
+  /// others repeat those.
+  int period;
+  int first_column;
 
   SOUNDER_SHARED long long at(int x, int y, int z) const {
     return (static_cast<long long>(z) * size.y + y) * size.x + x;
+  }
+  /// The column that a window finds at x, which may lie beyond the edges. Negative: none.
+  SOUNDER_SHARED int column(int x) const {
+    if (period == 0) return x < size.x ? x : -1;
+    if (x >= first_column && x < first_column + period) return x;
+    const int rest = (x - first_column) % period;
+    return first_column + (rest < 0 ? rest + period : rest);
   }
   static SOUNDER_SHARED T gap() { return zero_gaps ? T(0) : missing<T>(); }
   static SOUNDER_SHARED T seen(T value) { return zero_gaps && !present(value) ? T(0) : value; }

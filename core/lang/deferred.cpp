@@ -17,6 +17,7 @@ bool reduces(Deferred::Kind kind) {
     case Deferred::Kind::scatter:
     case Deferred::Kind::shift:
     case Deferred::Kind::derivative:
+    case Deferred::Kind::gradient:
     case Deferred::Kind::filter:
     case Deferred::Kind::pin:
     case Deferred::Kind::store: break;
@@ -35,6 +36,7 @@ bool keeps_precision(const Deferred& step) {
     case Deferred::Kind::gather:
     case Deferred::Kind::scatter:
     case Deferred::Kind::shift:
+    case Deferred::Kind::gradient:
     case Deferred::Kind::derivative:
     case Deferred::Kind::filter:
     case Deferred::Kind::pin:
@@ -43,7 +45,34 @@ bool keeps_precision(const Deferred& step) {
   return true;
 }
 
+/// Whether its values mean what its array's do.
+bool keeps_quantity(const Deferred& step) {
+  switch (step.kind) {
+    case Deferred::Kind::statistic:
+      return step.statistic <= Statistic::max || step.statistic == Statistic::mean;
+    case Deferred::Kind::filter: return step.filter.averages();
+    case Deferred::Kind::scan:
+    case Deferred::Kind::index:
+    case Deferred::Kind::derivative:
+    case Deferred::Kind::gradient: return false;
+    case Deferred::Kind::quantile:
+    case Deferred::Kind::sort:
+    case Deferred::Kind::gather:
+    case Deferred::Kind::scatter:
+    case Deferred::Kind::shift:
+    case Deferred::Kind::pin:
+    case Deferred::Kind::store: break;
+  }
+  return true;
+}
+
 }  // namespace
+
+std::vector<std::string> Deferred::axes() const {
+  std::vector<std::string> all = more_axes;
+  if (!axis.empty()) all.insert(all.begin(), axis);
+  return all;
+}
 
 Grid without(Grid grid, const std::string& axis) {
   std::erase_if(grid.axes, [&](const AxisPtr& own) { return own->name == axis; });
@@ -56,6 +85,9 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
   Node node = compound(Node::Kind::deferred,
                        step.kind == Deferred::Kind::gather ? std::vector{operands[1]} : operands);
   node.key.add(step.kind, step.axis, step.statistic, step.on_surface, array->key);
+  node.key.add(step.follows_sliders);
+  for (const std::string& axis : step.more_axes) node.key.add(axis);
+  if (keeps_quantity(step)) node.quantity = array->quantity;
   const Filter& filter = step.filter;
   node.key.add(filter.kind, filter.channel, filter.axes.size());
   for (const Index length : filter.lengths) node.key.add(length);
@@ -71,8 +103,10 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
     node.precision = keeps_precision(step) ? array->precision : Precision::f64;
   }
   if (reduces(step.kind) || step.kind == Deferred::Kind::pin) {
-    node.grid = without(node.grid, step.axis);
-    node.extent.erase(step.axis);
+    for (const std::string& axis : step.axes()) {
+      node.grid = without(node.grid, axis);
+      node.extent.erase(axis);
+    }
   }
   // Only a pin becomes more than a number or a field.
   if (step.kind != Deferred::Kind::pin) node.depth = 1;
@@ -96,7 +130,22 @@ Expr pinned(const Expr& expr, const std::string& axis, Index index) {
         if (const auto position = like ? like->grid().position(axis) : std::nullopt) {
           like = pinned_field(like, *position, index);
         }
-        return view(operands[0], without(node.grid, axis), std::move(extent), like);
+        return as_quantity(view(operands[0], without(node.grid, axis), std::move(extent), like),
+                           node.quantity);
+      });
+}
+
+Expr following_sliders(const Expr& expr, const std::set<Digest>& fixed) {
+  return rewrite(
+      expr,
+      [&](const Node& node) {
+        return node.has_deferred && !node.field && !fixed.contains(node.key);
+      },
+      [](const Node& node, std::vector<Expr> operands) {
+        if (!node.deferred) return with_operands(node, std::move(operands));
+        Deferred step = *node.deferred;
+        step.follows_sliders = true;
+        return defer(std::move(step), std::move(operands));
       });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/lang/expr.h"
 #include "core/lang/filter.h"
 
@@ -19,9 +21,10 @@ struct Deferred {
     scatter,  ///< The indices
     shift,    ///< How far; and, if it doesn't wrap, the value beyond the edge
     derivative,
-    filter,  ///< Its numbers
-    pin,     ///< The index
-    store,   ///< The array itself, kept rather than computed again
+    gradient,  ///< Its length over the axes
+    filter,    ///< Its numbers
+    pin,       ///< The index
+    store,     ///< The array itself, kept rather than computed again
   };
 
   Kind kind = Kind::statistic;
@@ -31,6 +34,12 @@ struct Deferred {
   /// It stands in a `render isosurface` block, and runs on the surface's vertices.
   bool on_surface = false;
   Filter filter;
+  /// A reduction or a gradient runs along these too.
+  std::vector<std::string> more_axes;
+  /// It belongs to a picture, and so sees only the current index of the axes that sliders hold.
+  bool follows_sliders = false;
+
+  std::vector<std::string> axes() const;
 };
 
 /// Throws UsageError.
@@ -43,6 +52,10 @@ Expr pinned(const Expr& expr, const std::string& axis, Index index);
 /// an expression from the grid takes there: a field on `vertices`, or one number for one.
 Expr on_surface(const Expr& expr, const Grid& vertices,
                 const std::function<Expr(const Expr&)>& sample);
+
+/// `expr` for a picture: its steps follow the sliders, but for those within published fields and
+/// within the nodes of `fixed`.
+Expr following_sliders(const Expr& expr, const std::set<Digest>& fixed);
 
 Grid without(Grid grid, const std::string& axis);
 

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/geo/vertical.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
-#include "core/lang/syntax/operators.h"
 
 namespace sounder::lang {
 namespace {
@@ -16,19 +16,25 @@ namespace {
 /// More than any source within the limit has terms; about a second's work.
 constexpr std::size_t kMostSteps = 2'000'000;
 
+/// The depths of a shape's cells if the levels of `axis` follow the terrain; else null. A shape
+/// that is only a grid lies where a variable on that grid does.
+FieldPtr terrain_depth(const Shape& shape, const Axis& axis, const Dataset& data) {
+  const auto depth_of = [&](const FieldPtr& field) -> FieldPtr {
+    if (!field || !field->grid().position(axis.name)) return nullptr;
+    const Vertical vertical(field->info());
+    return vertical.follows_terrain() && join(shape.grid, field->grid()) ? vertical.depth()
+                                                                         : nullptr;
+  };
+  FieldPtr depth = depth_of(shape.like);
+  if (shape.like && shape.like->grid().rank() > 1) return depth;
+  for (std::size_t n = 0; !depth && n < data.variables.size(); ++n)
+    depth = depth_of(data.variables[n]);
+  return depth;
+}
+
 void collect_names(const Term& term, std::vector<std::string_view>& names) {
   if (term.kind == Term::Kind::name) names.push_back(term.token.text);
   for (const Term& part : term.parts) collect_names(part, names);
-}
-
-Value combine(Op op, const Value& left, const Value& right) {
-  const auto* color = std::get_if<Color>(std::holds_alternative<Color>(left) ? &left : &right);
-  if (color == nullptr || op > Op::divide)
-    return operation(op, {as_number(left), as_number(right)});
-  Color result = std::get<Color>(
-      channelwise({left, right}, [op](const std::vector<Expr>& e) { return operation(op, e); }));
-  result[3] = color->back();
-  return result;
 }
 
 }  // namespace
@@ -91,17 +97,14 @@ Value Evaluator::meaning(const Term& term) {
   const Token& token = term.token;
   switch (term.kind) {
     case Term::Kind::number: return constant(token.number);
+    case Term::Kind::date: return date(term, nullptr);
     case Term::Kind::text: return std::string(token.text);
     case Term::Kind::name: return named(token);
     case Term::Kind::call: return call(term);
     case Term::Kind::subscript: return subscripted(term);
     case Term::Kind::list: return table(term);
     case Term::Kind::chain: return chain(term);
-    case Term::Kind::unary: {
-      const Expr operand = number(term.parts[0]);
-      if (token.is("~")) return operation(Op::bit_xor, {operand, constant(-1)});
-      return token.is("+") ? operand : unary(token.is("-") ? Op::negate : Op::logical_not, operand);
-    }
+    case Term::Kind::unary: return signed_or_negated(term);
     case Term::Kind::conditional: {
       const Expr condition = number(term.parts[0]);
       std::vector<Value> branches{value(term.parts[1]), value(term.parts[2])};
@@ -135,14 +138,24 @@ Value Evaluator::named(const Token& name) {
     }
     fail(name, fmt::format("there is no variable '{}'.{}", name.text, suggest(name.text, names)));
   }
-  const auto along = [&](const Shape& shape) { return axis_by_position(shape.grid, letter % 3); };
+  return coordinate(name, letter);
+}
+
+Expr Evaluator::coordinate(const Token& name, std::size_t position) {
+  const auto along = [&](const Shape& shape) { return axis_by_position(shape.grid, position % 3); };
   AxisPtr axis = active.shape ? along(*active.shape) : nullptr;
   for (std::size_t n = 0; !axis && n < implied_shapes().size(); ++n) axis = along(implied_[n]);
-  if (!axis) fail(name, fmt::format("the data set has no {} axis", "xyz"[letter % 3]));
-  if (letter >= 3) return load(index_field(axis));
-  Expr& coordinate = coordinates_[axis];
-  if (!coordinate) coordinate = load(coordinate_field(axis));
-  return coordinate;
+  if (!axis) fail(name, fmt::format("the data set has no {} axis", "xyz"[position % 3]));
+  if (position >= 3) return load(index_field(axis));
+  if (position == 2) {
+    const Shape& shape = active.shape && along(*active.shape)
+                             ? *active.shape
+                             : *std::ranges::find(implied_, axis, along);
+    if (const FieldPtr depth = terrain_depth(shape, *axis, data_)) return load(depth);
+  }
+  Expr& known = coordinates_[axis];
+  if (!known) known = load(coordinate_field(axis));
+  return known;
 }
 
 const std::vector<Shape>& Evaluator::implied_shapes() {
@@ -178,23 +191,12 @@ Value Evaluator::call(const Term& term) {
   Arguments arguments{builtin.name, {}, {}, data_, active, implied};
   for (const Term& part : term.parts) {
     if (part.kind == Term::Kind::along) {
-      arguments.along = part.token.text;
+      arguments.along.push_back(part.token.text);
     } else {
       arguments.values.push_back(value(part));
     }
   }
   return call_builtin(builtin, arguments);
-}
-
-Value Evaluator::chain(const Term& term) {
-  Value left = value(term.parts[0]);
-  for (std::size_t n = 0; n < term.operators.size(); ++n) {
-    const Binary& binary = *find_binary(term.operators[n]);
-    Value right = value(term.parts[n + 1]);
-    if (binary.swapped) std::swap(left, right);
-    left = placed(term.operators[n], [&] { return combine(binary.op, left, right); });
-  }
-  return left;
 }
 
 Table Evaluator::table(const Term& term) {

@@ -45,11 +45,24 @@ class Evaluator {
   std::optional<Value> known(std::string_view name);
   Value named(const Token& name);
   Value call(const Term& term);
-  Value chain(const Term& term);
+  /// The coordinate that x, y or z means, for `position` 0 to 2; or the index, for 3 to 5.
+  Expr coordinate(const Token& name, std::size_t position);
   Table table(const Term& term);
   Scope subscripts(const Term& term, const Expr& array);
   Expr subscripted(const Term& term);
   Index index(const Term& term, const Axis& axis);
+
+  // In operators.cpp.
+  Value signed_or_negated(const Term& term);
+  Value chain(const Term& term);
+  Expr comparisons(const Term& term);
+  /// The operands of a chain, with dates read in the calendar of a time among the others.
+  std::vector<Value> operands(const Term& term);
+
+  // In dates.cpp.
+  /// The coordinate of a date: on `time`, or if that is null on the time axis in use.
+  Expr date(const Term& term, const FieldPtr& time);
+
   /// The likeliest first.
   const std::vector<Shape>& implied_shapes();
 

@@ -39,6 +39,19 @@ Expr as_condition(const Expr& expr) {
   return operation(Op::not_equal, {expr, constant(0)});
 }
 
+/// What a choice between two values is: a number takes the meaning of the field beside it.
+FieldPtr shared_quantity(const Node& a, const Node& b) {
+  if (a.kind == Node::Kind::constant) return b.quantity;
+  if (b.kind == Node::Kind::constant) return a.quantity;
+  if (!a.quantity || !b.quantity) return nullptr;
+  const FieldInfo& first = a.quantity->info();
+  const FieldInfo& second = b.quantity->info();
+  const bool same =
+      first.units == second.units && attribute_value(first.attributes, "standard_name") ==
+                                         attribute_value(second.attributes, "standard_name");
+  return same ? a.quantity : nullptr;
+}
+
 struct PublishedField final : Field {
   PublishedField(FieldInfo info, Expr own)
       : Field(std::move(info), Digest::of("published", own->key).word()), value(std::move(own)) {}
@@ -101,6 +114,7 @@ Expr constant(double value) {
 Expr load(FieldPtr field) {
   if (const auto* published = dynamic_cast<const PublishedField*>(field.get())) {
     Node named = *view(published->value, field->grid(), published->value->extent, field);
+    if (!field->info().attributes.empty()) named.quantity = field;
     named.field = std::move(field);
     return finish(std::move(named));
   }
@@ -110,7 +124,7 @@ Expr load(FieldPtr field) {
   node.firmness = Node::Firmness::value;
   node.grid = field->grid();
   node.key.add(node.kind, field->id());
-  node.main_field = node.field = std::move(field);
+  node.quantity = node.main_field = node.field = std::move(field);
   return finish(std::move(node));
 }
 
@@ -130,6 +144,9 @@ Expr operation(Op op, std::vector<Expr> operands) {
   node.key.add(op);
   adopt_precision(node, op == Op::choose ? 1 : 0);
   if (op == Op::choose && node.firmness == Node::Firmness::number) adopt_precision(node, 0);
+  if (op == Op::choose || op == Op::min || op == Op::max) {
+    node.quantity = shared_quantity(*node.operands.end()[-2], *node.operands.back());
+  }
   // Flags use more bits than a float holds.
   if (kernel::is_bitwise(op)) node.precision = Precision::f64;
   if (node.firmness != Node::Firmness::number) {
@@ -167,6 +184,7 @@ Expr view(const Expr& value, Grid grid, Scope extent, FieldPtr like) {
   adopt_precision(node, 0);
   for (const AxisPtr& axis : grid.axes) node.key.add(axis->name, axis->size);
   for (const auto& [axis, range] : extent) node.key.add(axis, range.begin, range.count);
+  node.quantity = value->quantity;
   node.grid = std::move(grid);
   node.extent = std::move(extent);
   if (like) node.main_field = std::move(like);
@@ -178,6 +196,13 @@ Expr retyped(const Expr& value, Precision precision, Node::Firmness firmness) {
   node.precision = precision;
   node.firmness = firmness;
   node.key.add(precision, firmness);
+  return finish(std::move(node));
+}
+
+Expr as_quantity(const Expr& value, FieldPtr field) {
+  if (value->quantity == field) return value;
+  Node node = value->kind == Node::Kind::view ? *value : *view(value, value->grid, value->extent);
+  node.quantity = std::move(field);
   return finish(std::move(node));
 }
 
@@ -236,6 +261,7 @@ Expr with_operands(const Node& node, std::vector<Expr> operands) {
       const Grid grid = join(node.grid, operands[0]->grid).value_or(node.grid);
       Node rebuilt = *view(operands[0], grid, node.extent, node.main_field);
       rebuilt.field = node.field;
+      rebuilt.quantity = node.quantity;
       return finish(std::move(rebuilt));
     }
     default: return operation(node.op, std::move(operands));

@@ -36,6 +36,9 @@ struct Node {
   bool has_deferred = false;
   /// The field with the most axes in it, whose geometry stands for the whole; or null.
   FieldPtr main_field;
+  /// The field whose quantity its values still are, in the same units: it is a part of that field,
+  /// or its mean or the like. Null after arithmetic.
+  FieldPtr quantity;
 
   // One of these, by kind.
   double number = 0;

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/base/error.h"
@@ -46,6 +48,14 @@ Limit limit_of(const Filter& filter, std::size_t position) {
 }
 
 }  // namespace
+
+bool Filter::averages() const {
+  if (kind != Kind::convolve)
+    return kind > Kind::equalize && kind != Kind::dwt && kind != Kind::idwt;
+  constexpr double kTypedDigits = 0.02;
+  return std::ranges::min(weights) >= 0 &&
+         std::abs(std::reduce(weights.begin(), weights.end()) - 1) < kTypedDigits;
+}
 
 void check_filter_number(const Filter& filter, std::size_t position, double value) {
   const auto [name, least, most, whole] = limit_of(filter, position);

@@ -33,6 +33,8 @@ struct Filter {
   /// its step's operands. Else -1.
   int channel = -1;
 
+  /// Whether each result is some kind of mean of the values round it.
+  bool averages() const;
   bool on_volume() const { return axes.size() == 3; }
 };
 

@@ -15,24 +15,57 @@ constexpr std::size_t kLargestSource = 1 << 20;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool starts_name(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool continues_name(char c) { return starts_name(c) || is_digit(c); }
+bool continues_number(char c) { return continues_name(c) || c == '.'; }
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 
 std::size_t characters(std::string_view text) {
   return text.size() - std::count_if(text.begin(), text.end(), continues_character);
 }
 
+std::size_t line_number(std::string_view before) {
+  std::size_t line = 1;
+  for (std::size_t n = 0; n < before.size(); ++n) {
+    if (before[n] == '\r' || (before[n] == '\n' && (n == 0 || before[n - 1] != '\r'))) ++line;
+  }
+  return line;
+}
+
+/// The length of the start of `text` if it fits `pattern`, in which 0 stands for any digit; else 0.
+std::size_t fitting(std::string_view text, std::string_view pattern) {
+  const auto fits = [](char c, char wanted) { return wanted == '0' ? is_digit(c) : c == wanted; };
+  return std::ranges::equal(text.substr(0, pattern.size()), pattern, fits) ? pattern.size() : 0;
+}
+
+/// The length of the date that `text` starts with, with its time of day and zone; or 0.
+std::size_t date_length(std::string_view text) {
+  std::size_t length = 0;
+  const auto takes = [&](std::initializer_list<std::string_view> patterns) {
+    return std::ranges::any_of(patterns, [&](std::string_view pattern) {
+      const std::size_t more = fitting(text.substr(length), pattern);
+      length += more;
+      return more > 0;
+    });
+  };
+  if (!takes({"0000-00-00", "0000-00-0", "0000-0-00", "0000-0-0"})) return 0;
+  if (!takes({"T00:00", " 00:00", "T00"})) return length;
+  if (takes({":00"}) && takes({".0"}))
+    length = std::min(text.find_first_not_of("0123456789", length), text.size());
+  takes({"Z", "+00:00", "-00:00"});
+  return length;
+}
+
 std::string locate(std::string_view source, std::size_t offset, const std::string& cause) {
   constexpr std::size_t kContext = 60;
   const std::string_view before = source.substr(0, offset);
-  const std::size_t line_start = before.rfind('\n') + 1;
+  const std::size_t line_start = before.find_last_of(kLineEnds) + 1;
   std::size_t first = std::max(line_start, offset - std::min(offset, kContext));
-  std::size_t last = std::min({source.find('\n', offset), source.size(), offset + kContext});
+  std::size_t last =
+      std::min({source.find_first_of(kLineEnds, offset), source.size(), offset + kContext});
   while (first < offset && continues_character(source[first])) ++first;
   while (last < source.size() && continues_character(source[last])) ++last;
   std::string excerpt(source.substr(first, last - first));
   std::replace(excerpt.begin(), excerpt.end(), '\t', ' ');
-  return fmt::format("line {}, column {}: {}\n  {}\n  {}^",
-                     std::count(before.begin(), before.end(), '\n') + 1,
+  return fmt::format("line {}, column {}: {}\n  {}\n  {}^", line_number(before),
                      characters(before.substr(line_start)) + 1, cause, excerpt,
                      std::string(characters(before.substr(first)), ' '));
 }
@@ -48,11 +81,15 @@ class Lexer {
     skip_space();
     if (rest().empty()) return take(Token::Kind::end, 0);
     const char c = rest()[0];
+    if (const std::size_t length = date_length(rest());
+        length > 0 && run(length, continues_number) == length) {
+      return take(Token::Kind::date, length);
+    }
     if (is_digit(c) || (c == '.' && rest().size() > 1 && is_digit(rest()[1]))) return number();
     if (starts_name(c)) return take(Token::Kind::name, run(0, continues_name));
     if (c == '`') return quoted(Token::Kind::quoted_name, "this backquote is never closed");
     if (c == '"') return quoted(Token::Kind::text, "this quotation is never closed");
-    for (const char* pair : {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>"}) {
+    for (const char* pair : {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "**"}) {
       if (rest().starts_with(pair)) return take(Token::Kind::symbol, 2);
     }
     if (std::string_view("+-*/%<>!~&|^?:,()[]{}=;").find(c) != std::string_view::npos) {
@@ -84,7 +121,7 @@ class Lexer {
     while (true) {
       at_ = std::min(source_.find_first_not_of(" \t\r\n", at_), source_.size());
       if (rest().starts_with("//")) {
-        at_ = std::min(source_.find('\n', at_), source_.size());
+        at_ = std::min(source_.find_first_of(kLineEnds, at_), source_.size());
       } else if (rest().starts_with("/*")) {
         const std::size_t close = source_.find("*/", at_ + 2);
         if (close == std::string_view::npos) fail("this comment is never closed");

@@ -35,7 +35,7 @@ auto placed(std::string_view source, std::size_t offset, Make make) {
 }
 
 struct Token {
-  enum class Kind { number, name, quoted_name, text, symbol, end };
+  enum class Kind { number, date, name, quoted_name, text, symbol, end };
 
   Kind kind = Kind::end;
   /// A view of the source, without its quotes.
@@ -47,6 +47,9 @@ struct Token {
   bool is_word(std::string_view word) const { return kind == Kind::name && text == word; }
   bool is_name() const { return kind == Kind::name || kind == Kind::quoted_name; }
 };
+
+/// Lines end in LF, CR or both.
+constexpr std::string_view kLineEnds = "\r\n";
 
 /// The tokens of `source`, the last of kind `end`. Throws UsageError.
 std::vector<Token> tokenize(std::string_view source);

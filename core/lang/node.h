@@ -12,6 +12,9 @@ Node compound(Node::Kind kind, std::vector<Expr> operands);
 /// A resolved `value` in another precision, which it keeps as firmly as `firmness` says.
 Expr retyped(const Expr& value, Precision precision, Node::Firmness firmness);
 
+/// The same values, as those of the quantity that `field` holds.
+Expr as_quantity(const Expr& value, FieldPtr field);
+
 /// Shares a node, in such a way that freeing a chain of any length needs no deep recursion.
 Expr finish(Node node);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/lang/arithmetic.h"
+#include "core/lang/deferred.h"
 #include "core/lang/interpreter.h"
 
 namespace sounder::lang {
@@ -155,6 +156,16 @@ void Interpreter::render(const Statement& statement) {
     own.image->back() = only_where(active.condition, own.image->back());
   } else if (own.kind == Render::Kind::slice || own.kind == Render::Kind::volume) {
     throw UsageError("this block never sets image");
+  }
+  std::set<Digest> selections;
+  for (const Script::Quoted& selection : script_.selections)
+    selections.insert(selection.value->key);
+  if (own.kind != Render::Kind::slice && own.kind != Render::Kind::volume) {
+    for (Script::Quoted& argument : own.arguments)
+      argument.value = following_sliders(argument.value, selections);
+  }
+  if (own.image) {
+    for (Expr& channel : *own.image) channel = following_sliders(channel, selections);
   }
   variables_.leave();
   if (outside) variables_.blocks() = std::move(*outside);

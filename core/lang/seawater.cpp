@@ -1,35 +1,176 @@
 #include "core/lang/seawater.h"
 
-#include <cmath>
+#include <fmt/core.h>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/lang/deferred.h"
+#include "core/lang/eos80.h"
+#include "core/lang/node.h"
+#include "core/lang/sea_pressure.h"
+#include "core/lang/teos10.h"
+#include "core/lang/walk.h"
 
 namespace sounder {
 namespace {
 
-/// The formula, for numbers and for expressions. `number` makes a constant of the same kind.
-template <class T, class Number>
-T density_anomaly(const T& s, const T& root_of_s, const T& t, Number number) {
-  const auto polynomial = [&](std::initializer_list<double> from_constant_term_up) {
-    auto c = std::rbegin(from_constant_term_up);
-    T sum = number(*c);
-    while (++c != std::rend(from_constant_term_up)) sum = sum * t + number(*c);
-    return sum;
-  };
-  // The 1000 comes off the constant term first, which keeps a float's digits for the rest.
-  const T pure_water = polynomial(
-      {999.842594 - 1000, 6.793952e-2, -9.095290e-3, 1.001685e-4, -1.120083e-6, 6.536332e-9});
-  const T linear = polynomial({8.24493e-1, -4.0899e-3, 7.6438e-5, -8.2467e-7, 5.3875e-9});
-  const T root = polynomial({-5.72466e-3, 1.0227e-4, -1.6546e-6});
-  return pure_water + s * (linear + root * root_of_s + number(4.8314e-4) * s);
+/// The fields whose values go into `expr`, other than through conditions.
+std::vector<FieldPtr> quantities_in(const Expr& expr) {
+  std::vector<FieldPtr> fields;
+  post_order(expr, [&](const Node& node) {
+    if (node.firmness == Node::Firmness::condition) return false;
+    if (node.quantity) fields.push_back(node.quantity);
+    return !node.quantity;
+  });
+  return fields;
 }
+
+/// Arithmetic keeps the kind of the temperatures, or of the salinities, that go into it.
+SeawaterKind kind_in(const Expr& expr, SeawaterKind unstated) {
+  std::optional<SeawaterKind> found;
+  for (const FieldPtr& field : quantities_in(expr)) {
+    const std::optional<SeawaterKind> kind = kind_of(field->info());
+    const std::string_view name = attribute_value(field->info().attributes, "standard_name");
+    if (!kind && field == expr->quantity &&
+        (name.starts_with("sea_ice_") || name.starts_with("air_"))) {
+      throw UsageError(fmt::format("{0} is {1}, and not the sea's; if it is, say --kind {0}={2}",
+                                   field->name(), name, kind_name(unstated)));
+    }
+    if (!kind || is_temperature(*kind) != is_temperature(unstated)) continue;
+    if (found && found != kind) {
+      throw UsageError(fmt::format("this mixes {} and {} {}", kind_name(*found), kind_name(*kind),
+                                   is_temperature(*kind) ? "temperature" : "salinity"));
+    }
+    found = kind;
+  }
+  return found.value_or(unstated);
+}
+
+/// Positive for what looks like a temperature, and negative for a salinity.
+int warmth_of(const Expr& expr) {
+  int votes = 0;
+  for (const FieldPtr& field : quantities_in(expr)) {
+    const FieldInfo& info = field->info();
+    const std::string name = to_lower(info.name + ' ' + info.long_name);
+    if (const std::optional<SeawaterKind> kind = kind_of(info)) {
+      votes += is_temperature(*kind) ? 1 : -1;
+    } else if (conversion(info.units, "degC")) {
+      ++votes;
+    } else {
+      votes += static_cast<int>(name.find("temp") != std::string::npos) -
+               static_cast<int>(name.find("sal") != std::string::npos);
+    }
+  }
+  return votes;
+}
+
+/// The two in the units of the formulas, with the salinity on the scale of the one that applies.
+struct Water {
+  Seawater kinds;
+  Expr salinity;
+  Expr celsius;
+
+  Water(const Expr& salt, const Expr& temperature)
+      : kinds(salt, temperature),
+        salinity(kinds.salinity(salt)),
+        celsius(kinds.celsius(temperature)) {
+    if (kinds.is_teos10() && kinds.salinity_kind() == SeawaterKind::practical)
+      salinity = salinity * teos10::kPerPractical;
+  }
+
+  Expr potential(const Expr& temperature, const Dataset& data) const {
+    if (kinds.temperature_kind() == SeawaterKind::potential) return celsius;
+    if (kinds.temperature_kind() == SeawaterKind::conservative)
+      return teos10::potential_from_conservative(salinity, celsius);
+    const Expr dbar = sea_pressure(temperature, data);
+    return kinds.is_teos10() ? teos10::potential_from_in_situ(salinity, celsius, dbar)
+                             : celsius - eos80::cooling(salinity, celsius, dbar);
+  }
+};
 
 }  // namespace
 
-Expr sigma0(const Expr& salinity, const Expr& temperature) {
-  return density_anomaly(salinity, operation(Op::sqrt, {salinity}), temperature, constant);
+Seawater::Seawater(const Expr& salinity, const Expr& temperature)
+    : salinity_kind_(kind_in(salinity, SeawaterKind::practical)),
+      temperature_kind_(kind_in(temperature, SeawaterKind::potential)) {
+  if (are_swapped(salinity, temperature))
+    throw UsageError("the salinity comes first, and then the temperature");
+  if (temperature->quantity) to_celsius_ = conversion(temperature->quantity->info().units, "degC");
+  if (salinity->quantity) salinity_scale_ = salinity_scale(salinity->quantity->info());
 }
 
-double sigma0(double salinity, double temperature) {
-  return density_anomaly(salinity, std::sqrt(salinity), temperature, [](double c) { return c; });
+double salinity_scale(const FieldInfo& info) {
+  // Practical salinity has the units "1", and is no mass fraction for that.
+  const std::string units = to_lower(info.units);
+  if (units.starts_with("msu")) return 1000;
+  if (units.find('g') == std::string::npos) return 1;
+  return std::round(conversion(info.units, "g/kg").value_or(Conversion()).scale) == 1000 ? 1000 : 1;
+}
+
+bool Seawater::are_swapped(const Expr& salinity, const Expr& temperature) {
+  const int first = warmth_of(salinity);
+  const int second = warmth_of(temperature);
+  return first >= 0 && second <= 0 && first > second;
+}
+
+bool Seawater::is_teos10() const {
+  return salinity_kind_ == SeawaterKind::absolute ||
+         temperature_kind_ == SeawaterKind::conservative;
+}
+
+template <class T>
+T Seawater::salinity(const T& stored) const {
+  return salinity_scale_ == 1 ? stored : stored * salinity_scale_;
+}
+
+template <class T>
+T Seawater::celsius(const T& stored) const {
+  if (to_celsius_) {
+    const T scaled = to_celsius_->scale == 1 ? stored : stored * to_celsius_->scale;
+    return to_celsius_->offset == 0 ? scaled : scaled + to_celsius_->offset;
+  }
+  // No sea is at 150 °C or at 150 K, so the values themselves tell.
+  constexpr double kParting = 150;
+  if constexpr (std::is_same_v<T, Expr>) {
+    return choose(is_less(stored, constant(kParting)), stored, stored - 273.15);
+  } else {
+    return stored < kParting ? stored : stored - 273.15;
+  }
+}
+
+template double Seawater::salinity(const double&) const;
+template double Seawater::celsius(const double&) const;
+
+double Seawater::surface_sigma(double salinity, double celsius) const {
+  if (!is_teos10()) return eos80::surface_sigma(salinity, celsius);
+  if (salinity_kind_ == SeawaterKind::practical) salinity *= teos10::kPerPractical;
+  if (temperature_kind_ != SeawaterKind::conservative)
+    celsius = teos10::conservative_from_potential(salinity, celsius);
+  return teos10::sigma(salinity, celsius, 0.0);
+}
+
+Expr potential_density(const Expr& salinity, const Expr& temperature, const Expr& dbar,
+                       const Dataset& data) {
+  const Water water(salinity, temperature);
+  if (water.kinds.temperature_kind() == SeawaterKind::conservative)
+    return teos10::sigma(water.salinity, water.celsius, dbar);
+  const Expr theta = water.potential(temperature, data);
+  if (water.kinds.is_teos10())
+    return teos10::sigma(water.salinity, teos10::conservative_from_potential(water.salinity, theta),
+                         dbar);
+  if (is_constant(dbar) && dbar->number == 0) return eos80::surface_sigma(water.salinity, theta);
+  return eos80::sigma(water.salinity, eos80::in_situ(water.salinity, theta, dbar), dbar);
+}
+
+Expr potential_temperature(const Expr& salinity, const Expr& temperature, const Dataset& data) {
+  const Expr theta = Water(salinity, temperature).potential(temperature, data);
+  if (is_constant(theta)) return theta;
+  const FieldInfo info{
+      .name = "potential_temperature",
+      .long_name = "potential temperature",
+      .units = "degC",
+      .attributes = {{"standard_name", std::string(standard_name_of(SeawaterKind::potential))}}};
+  return as_quantity(theta, published_field(info, theta));
 }
 
 }  // namespace sounder

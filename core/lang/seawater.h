@@ -1,12 +1,55 @@
 #pragma once
 
+#include "core/data/dataset.h"
+#include "core/data/seawater_kind.h"
+#include "core/data/units.h"
 #include "core/lang/expr.h"
 
 namespace sounder {
 
-/// Potential density at the surface less 1000, in kg/m³, by EOS-80 (UNESCO 1981), from practical
-/// salinity and potential temperature in °C.
-Expr sigma0(const Expr& salinity, const Expr& temperature);
-double sigma0(double salinity, double temperature);
+/// What a salinity and a temperature are, by the fields that they are made of. Unstated kinds are
+/// practical salinity and potential temperature.
+class Seawater {
+ public:
+  /// Throws UsageError if either is something else, or mixes kinds.
+  Seawater(const Expr& salinity, const Expr& temperature);
+
+  /// Whether names, units or kinds say that the first is the temperature and the second the
+  /// salinity.
+  static bool are_swapped(const Expr& salinity, const Expr& temperature);
+
+  SeawaterKind salinity_kind() const { return salinity_kind_; }
+  SeawaterKind temperature_kind() const { return temperature_kind_; }
+  /// If either kind is one of TEOS-10's. Otherwise density is EOS-80's.
+  bool is_teos10() const;
+
+  // T is a double or an Expr.
+  /// In g/kg, or on the practical scale.
+  template <class T>
+  T salinity(const T& stored) const;
+  template <class T>
+  T celsius(const T& stored) const;
+
+  /// Density less 1000 at the surface, in kg/m³, of what the two above give.
+  double surface_sigma(double salinity, double celsius) const;
+
+ private:
+  SeawaterKind salinity_kind_;
+  SeawaterKind temperature_kind_;
+  double salinity_scale_ = 1;
+  /// None if the temperature's units aren't known.
+  std::optional<Conversion> to_celsius_;
+};
+
+/// What takes a salinity to g/kg: 1000 for a mass fraction, else 1.
+double salinity_scale(const FieldInfo& info);
+
+// These throw UsageError. `data` may hold the pressure of an in-situ temperature.
+
+/// The density less 1000, in kg/m³, that the water would have at a sea pressure in dbar.
+Expr potential_density(const Expr& salinity, const Expr& temperature, const Expr& dbar,
+                       const Dataset& data);
+/// In °C.
+Expr potential_temperature(const Expr& salinity, const Expr& temperature, const Dataset& data);
 
 }  // namespace sounder

@@ -59,10 +59,9 @@ FieldInfo Cube::map_info(std::string name, std::string long_name, std::string un
                  Precision::f32,
                  std::move(long_name),
                  std::move(units)};
-  const Geometry own = values->main_field ? values->main_field->info().geometry : Geometry();
-  for (const auto part : {&Geometry::longitude, &Geometry::latitude, &Geometry::area}) {
-    if (own.*part && (own.*part)->grid().rank() <= 2) info.geometry.*part = own.*part;
-  }
+  if (values->main_field) info.geometry = values->main_field->info().geometry;
+  for (std::size_t d = 0; d + 2 < cells.grid.rank(); ++d)
+    info.geometry = pinned_geometry(info.geometry, cells.grid.axes[d]->name, cells.box[d].begin);
   if (layers) info.grid.axes.insert(info.grid.axes.begin(), layers);
   return info;
 }

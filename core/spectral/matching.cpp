@@ -65,11 +65,11 @@ Task<std::optional<double>> find_shift(Session& session, Spectra spectra, const 
   if (spectra.values.size() < kFewestSpectra || axis.units != "nm" || library.bands->units != "nm")
     co_return std::nullopt;
   spectra.values.resize(std::min<std::size_t>(spectra.values.size(), kMostEndmembers));
-  const std::vector<double> widths = band_widths(axis);
+  const std::vector<double> spacing = band_spacing(axis);
   const Shape slopes = [&](const Spectrum& values) {
     Spectrum steps(values.size(), NAN);
     for (const Index b : bands) {
-      if (b > 0 && std::abs(std::abs(axis.value(b) - axis.value(b - 1)) / widths[b] - 1) < 0.3)
+      if (b > 0 && std::abs(std::abs(axis.value(b) - axis.value(b - 1)) / spacing[b] - 1) < 0.3)
         steps[b] = values[b] - values[b - 1];
     }
     return steps;

@@ -24,15 +24,27 @@ std::string coverage(const Axis& axis) {
                      axis.units.empty() ? "in unknown units" : axis.units);
 }
 
+/// The full width at half maximum of each band.
+std::vector<double> band_widths(const Axis& axis) {
+  std::vector<double> widths = band_spacing(axis);
+  for (std::size_t band = 0; band < axis.widths.size(); ++band) {
+    if (axis.widths[band] > 0) widths[band] = axis.widths[band];
+  }
+  return widths;
+}
+
 /// Interpolates along an axis, but not across its gaps.
 class Line {
  public:
   explicit Line(const Axis& axis)
       : axis_(axis),
         order_(by_wavelength(axis, indices_of({0, axis.size}))),
-        widths_(band_widths(axis)) {}
+        widths_(band_widths(axis)),
+        spacing_(band_spacing(axis)) {}
 
   double width_at(double wavelength) const { return widths_[order_[below(wavelength)]]; }
+
+  double spacing_at(double wavelength) const { return spacing_[order_[below(wavelength)]]; }
 
   void add(double wavelength, double weight, std::map<Index, double>& weights) const {
     const std::size_t place = below(wavelength);
@@ -40,7 +52,7 @@ class Line {
     const Index right = order_[std::min(place + 1, order_.size() - 1)];
     const double step = axis_.value(right) - axis_.value(left);
     const double share = (wavelength - axis_.value(left)) / step;
-    if (share >= 0 && share <= 1 && step <= 2.5 * std::max(widths_[left], widths_[right])) {
+    if (share >= 0 && share <= 1 && step <= 2.5 * std::max(spacing_[left], spacing_[right])) {
       weights[left] += weight * (1 - share);
       weights[right] += weight * share;
       return;
@@ -61,6 +73,7 @@ class Line {
   const Axis& axis_;
   std::vector<Index> order_;
   std::vector<double> widths_;
+  std::vector<double> spacing_;
 };
 
 }  // namespace
@@ -74,12 +87,13 @@ Resampler::Resampler(const Spectra& from, const Axis& to, double shift) : weight
         "since {} no wavelengths",
         from.path, own.size, to.size, has_wavelengths(own) ? "those have" : "it has"));
   }
-  if (!placed || (shift == 0 && same_wavelengths(own, to))) {
+  const bool same_widths = own.widths.empty() || to.widths.empty() || own.widths == to.widths;
+  if (!placed || (shift == 0 && same_wavelengths(own, to) && same_widths)) {
     for (Index band = 0; band < to.size; ++band) weights_[band][band] = 1;
     return;
   }
   constexpr double kSigmasPerWidth = 2.3548;
-  constexpr int kSamples = 15;  // on each side, out to three sigmas
+
   const Line line(own);
   const std::vector<double> widths = band_widths(to);
   for (Index band = 0; band < to.size; ++band) {
@@ -87,9 +101,12 @@ Resampler::Resampler(const Spectra& from, const Axis& to, double shift) : weight
     // The old bands have blurred the spectrum by their own width already.
     const double blur = std::pow(widths[band], 2) - std::pow(line.width_at(middle), 2);
     const double sigma = std::sqrt(std::max(0.0, blur)) / kSigmasPerWidth;
+    // On each side, out to three sigmas, and at least one for each old band.
+    const auto samples =
+        static_cast<int>(std::fmin(std::fmax(3 * sigma / line.spacing_at(middle), 15), 1000));
     double total = 0;
-    for (int i = -kSamples; i <= kSamples; ++i) {
-      const double sigmas = 3.0 * i / kSamples;
+    for (int i = -samples; i <= samples; ++i) {
+      const double sigmas = 3.0 * i / samples;
       const double weight = std::exp(-sigmas * sigmas / 2);
       line.add(middle + sigmas * sigma, weight, weights_[band]);
       total += weight;
@@ -136,8 +153,9 @@ std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& ba
   if (spectra.bands->size != kept.count) kept = {0, bands->size};
   Axis target = *bands;
   target.size = kept.count;
-  if (!target.values.empty())
-    target.values.assign(bands->values.begin() + kept.begin, bands->values.begin() + kept.end());
+  for (std::vector<double>* list : {&target.values, &target.widths}) {
+    if (!list->empty()) *list = {list->begin() + kept.begin, list->begin() + kept.end()};
+  }
   const Resampler resample(spectra, target);
   std::vector<Endmember> endmembers(spectra.names.size());
   for (std::size_t k = 0; k < endmembers.size(); ++k) {
@@ -169,17 +187,17 @@ std::vector<Index> by_wavelength(const Axis& axis, std::vector<Index> bands) {
   return bands;
 }
 
-std::vector<double> band_widths(const Axis& axis) {
-  std::vector<double> widths(axis.size);
+std::vector<double> band_spacing(const Axis& axis) {
+  std::vector<double> spacing(axis.size);
   for (Index band = 0; band < axis.size; ++band) {
     std::vector<double> steps;
     for (Index i = std::max<Index>(1, band - 2); i < std::min(axis.size, band + 4); ++i)
       steps.push_back(std::abs(axis.value(i) - axis.value(i - 1)));
     std::erase_if(steps, [](double step) { return !(step > 0); });
     std::ranges::sort(steps);
-    widths[band] = steps.empty() ? 1 : steps[(steps.size() - 1) / 2];
+    spacing[band] = steps.empty() ? 1 : steps[(steps.size() - 1) / 2];
   }
-  return widths;
+  return spacing;
 }
 
 Spectrum without_continuum(const Axis& axis, const Spectrum& spectrum, std::vector<Index> bands) {

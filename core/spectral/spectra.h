@@ -31,7 +31,7 @@ Spectra table_of(const std::vector<Endmember>& endmembers, const AxisPtr& bands)
 std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& bands, Range kept);
 
 /// Carries spectra from one sensor's bands to another's, which are taken to be Gaussians as wide as
-/// their spacing. Without wavelengths, bands go by their order.
+/// the file says, or else as their spacing. Without wavelengths, bands go by their order.
 class Resampler {
  public:
   /// `shift` is added to the wavelengths of `to`. Throws DataError, naming `from`'s file.
@@ -49,8 +49,8 @@ bool has_wavelengths(const Axis& axis);
 std::vector<Index> indices_of(Range range);
 /// The bands by rising wavelength, without repeats of one.
 std::vector<Index> by_wavelength(const Axis& axis, std::vector<Index> bands);
-/// The width of each band: the usual step between its neighbours.
-std::vector<double> band_widths(const Axis& axis);
+/// For each band, the usual step between its neighbours.
+std::vector<double> band_spacing(const Axis& axis);
 /// Each value's ratio to the upper convex hull of those in `bands`, which are by wavelength.
 /// It is missing in all others.
 Spectrum without_continuum(const Axis& axis, const Spectrum& spectrum, std::vector<Index> bands);

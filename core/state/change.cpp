@@ -53,12 +53,11 @@ FieldPtr add_composite(const Document& document, const Series& series, Dataset& 
   // Sliders go by an axis's address, and would stop playing whenever a rule changes.
   AxisPtr axis = document.data->find_axis(periods.axis.name);
   if (!axis || axis->values != periods.axis.values || axis->labels != periods.axis.labels) {
-    axis = std::make_shared<Axis>(std::move(periods.axis));
+    axis = std::make_shared<Axis>(periods.axis);
   }
   data.axes.push_back(axis);
   data.notices.insert(data.notices.end(), periods.notices.begin(), periods.notices.end());
-  return composite_field(series, series.value->field->name(), axis, std::move(periods.frames),
-                         preparation.summary);
+  return composite_field(series, series.value->field->name(), axis, periods, preparation.summary);
 }
 
 Series series_in(const Document& document, const Dataset& data) {

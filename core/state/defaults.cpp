@@ -1,11 +1,15 @@
 #include "core/state/defaults.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/base/text.h"
 #include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
+#include "core/lang/sea_pressure.h"
+#include "core/lang/seawater.h"
 #include "core/state/planes.h"
 #include "core/state/variables.h"
 
@@ -94,13 +98,16 @@ std::optional<HistogramState> temperature_salinity_diagram(const Dataset& data) 
   if (!pair) return std::nullopt;
   const auto& [salinity, temperature] = *pair;
   HistogramState diagram{salinity->name(), temperature->name(), 256, 256};
-  const std::string salt_units = to_lower(salinity->info().units);
-  if (salt_units == "kg/kg" || salt_units == "kg kg-1" || salt_units.starts_with("msu")) {
-    diagram.x = quote_name(diagram.x) + " * 1000";
-  }
-  const std::string units = to_lower(temperature->info().units);
-  if (units == "k" || units == "kelvin" || units == "degk")
-    diagram.y = quote_name(diagram.y) + " - 273.15";
+  const std::string salt = quote_name(diagram.x);
+  const std::string heat = quote_name(diagram.y);
+  if (const double scale = salinity_scale(salinity->info()); scale != 1)
+    diagram.x = fmt::format("{} * {:g}", salt, scale);
+  const Conversion celsius = conversion(temperature->info().units, "degC").value_or(Conversion());
+  if (celsius.scale == 1 && celsius.offset < 0)
+    diagram.y = fmt::format("{} - {:g}", heat, -celsius.offset);
+  // Lines of potential density have no place among in-situ temperatures.
+  if (kind_of(temperature->info()) == SeawaterKind::in_situ && has_sea_pressure(*temperature, data))
+    diagram.y = fmt::format("potential_temperature({}, {})", salt, heat);
   const Grid& grid = salinity->grid();
   if (has_plane(grid)) diagram.weight = grid.find(Role::z) ? "volume" : "area";
   diagram.isopycnals = true;

@@ -9,6 +9,7 @@
 #include "core/io/corrections.h"
 #include "core/spectral/maps.h"
 #include "core/spectral/mei.h"
+#include "core/spectral/spectra.h"
 #include "core/state/commands.h"
 #include "core/state/derive.h"
 
@@ -110,6 +111,29 @@ void publish_spectral(const Document& document, Dataset& data) {
     add_spectral_fields(data, cube_in(data, document), document.spectral);
 }
 
+void fit_endmembers(Document& document) {
+  SpectralState& state = document.spectral;
+  if (state.endmembers.empty()) return state.wavelengths.clear();
+  const AxisPtr bands = spectral_cube(document).band_axis();
+  const bool placed = spectral::has_wavelengths(*bands);
+  const bool moves = placed && !state.wavelengths.empty() && state.wavelengths != bands->values;
+  const Index size = moves ? std::ssize(state.wavelengths) : bands->size;
+  for (const Endmember& own : state.endmembers) {
+    if (std::ssize(own.values) == size) continue;
+    throw DataError(fmt::format("its endmembers have {} bands, and {} {}", own.values.size(),
+                                moves ? "their wavelengths are" : "the cube has", size));
+  }
+  if (moves) {
+    const auto before =
+        std::make_shared<Axis>(Axis{"band", size, Role::band, "", "nm", state.wavelengths});
+    spectral::Spectra table = spectral::table_of(state.endmembers, before);
+    table.path = "the table of endmembers";
+    const std::vector<Endmember> moved = spectral::endmembers_from(table, bands, {0, bands->size});
+    for (std::size_t k = 0; k < moved.size(); ++k) state.endmembers[k].values = moved[k].values;
+  }
+  if (placed) state.wavelengths = bands->values;
+}
+
 void carry_spectral(const Document& from, Document& to) {
   if (!to.source.bad_bands.empty()) derive(to);
   to.spectral.extraction = from.spectral.extraction;
@@ -148,6 +172,7 @@ Command change_spectral(std::string label, std::function<void(SpectralState&)> c
             const SpectralState before = document.spectral;
             change(document.spectral);
             if (document.spectral == before) return;
+            fit_endmembers(document);
             derive_and_prune(document, Orphans::dropped);
           }};
 }
@@ -156,6 +181,7 @@ Command add_endmembers(std::string label, std::vector<Endmember> endmembers, boo
   return change_spectral(
       std::move(label), [added = std::move(endmembers), replace](SpectralState& state) {
         if (replace) state.endmembers.clear();
+        if (state.endmembers.empty()) state.wavelengths.clear();
         for (Endmember own : added) {
           own.color = first_unused(state.endmembers, &Endmember::color, spectrum_color);
           if (own.name.empty()) {

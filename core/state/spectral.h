@@ -15,6 +15,10 @@ void add_spectral_fields(Dataset& data, const spectral::Cube& cube, const Spectr
 /// For `derive`: masks the bad bands of the source that `data` doesn't have as such yet, and adds
 /// the document's fields.
 void publish_spectral(const Document& document, Dataset& data);
+/// Carries the endmembers over to the bands of the document's cube, if those are others than they
+/// were made on, and notes its wavelengths. Throws DataError if they don't fit it.
+void fit_endmembers(Document& document);
+
 /// For opening: gives `to` the library, and the rest if its cube has the same bands.
 void carry_spectral(const Document& from, Document& to);
 

@@ -8,6 +8,7 @@
 #include "core/spectral/spectra.h"
 #include "core/state/derive.h"
 #include "core/state/spectral.h"
+#include "core/workspace/migration.h"
 
 namespace sounder {
 namespace {
@@ -24,13 +25,9 @@ std::string fault_of(const Scope& scope, const Dataset& data) {
 
 void check_endmembers(Document& document) {
   if (document.spectral.endmembers.empty()) return;
-  const spectral::Cube cube = spectral_cube(document);
+  fit_endmembers(document);
   const Grid& grid = spectral_variable(document)->grid();
   for (spectral::Endmember& own : document.spectral.endmembers) {
-    if (std::ssize(own.values) != cube.band_axis()->size) {
-      throw DataError(fmt::format("its endmembers have {} bands, and the cube has {}",
-                                  own.values.size(), cube.band_axis()->size));
-    }
     if (own.source && ((*own.source)[0] >= grid.find(Role::x)->size ||
                        (*own.source)[1] >= grid.find(Role::y)->size))
       own.source.reset();
@@ -63,6 +60,7 @@ Workspace workspace_of(Document document, DockLayout layout) {
 Document restore(const Workspace& workspace, DatasetPtr data, std::vector<std::string>& notices) {
   Document document = workspace.document;
   document.data = std::move(data);
+  if (workspace.has_old_brushes) sounder::workspace::stop_brushes_at_the_seam(document);
   if (const std::string fault = fault_of(document.cuts, *document.data); !fault.empty())
     throw DataError("it keeps only some indices, but " + fault);
   if (!workspace.library.empty()) {
@@ -86,6 +84,7 @@ Document restore(const Workspace& workspace, DatasetPtr data, std::vector<std::s
 Workspace with_files(Workspace workspace, std::vector<std::string> paths) {
   workspace.document.source.paths = std::move(paths);
   workspace.document.source.launcher.clear();
+  workspace.has_old_brushes = false;
   // These were found in the old files.
   workspace.document.change.chosen.clear();
   for (spectral::Endmember& own : workspace.document.spectral.endmembers) own.source.reset();

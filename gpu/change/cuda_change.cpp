@@ -134,9 +134,10 @@ class CudaChange final : public change::Kernels {
     device_->synchronize();  // or a cancelled job would leave a long queue behind
   }
 
-  void fold(const Buffer& values, int frames, bool maximum, Buffer& out, Index offset) override {
+  void fold(const Buffer& values, int frames, const double* weights, Buffer& out,
+            Index offset) override {
     change::with_values(values, [&]<class T>(const T* own) {
-      check(fold_cells(own, frames, values.size() / frames, maximum,
+      check(fold_cells(own, frames, values.size() / frames, weights,
                        static_cast<T*>(out.data()) + offset, device_->stream()),
             "making a composite");
     });

@@ -48,7 +48,7 @@ template <class T>
 cudaError_t fit_cells(const T* values, const change::TrendTile& tile, std::int64_t first, int count,
                       cudaStream_t stream);
 template <class T>
-cudaError_t fold_cells(const T* values, int frames, std::int64_t cells, bool maximum, T* out,
-                       cudaStream_t stream);
+cudaError_t fold_cells(const T* values, int frames, std::int64_t cells, const double* weights,
+                       T* out, cudaStream_t stream);
 
 }  // namespace sounder::gpu

@@ -133,9 +133,10 @@ __global__ void fit(const T* values, change::TrendTile tile, std::int64_t first)
 }
 
 template <class T>
-__global__ void fold(const T* values, int frames, std::int64_t cells, bool maximum, T* out) {
+__global__ void fold(const T* values, int frames, std::int64_t cells, const double* weights,
+                     T* out) {
   const std::int64_t cell = std::int64_t{blockIdx.x} * kFoldThreads + threadIdx.x;
-  if (cell < cells) out[cell] = change::fold_frames(values + cell, frames, cells, maximum);
+  if (cell < cells) out[cell] = change::fold_frames(values + cell, frames, cells, weights);
 }
 
 }  // namespace
@@ -150,16 +151,16 @@ cudaError_t fit_cells(const T* values, const change::TrendTile& tile, std::int64
 }
 
 template <class T>
-cudaError_t fold_cells(const T* values, int frames, std::int64_t cells, bool maximum, T* out,
-                       cudaStream_t stream) {
+cudaError_t fold_cells(const T* values, int frames, std::int64_t cells, const double* weights,
+                       T* out, cudaStream_t stream) {
   const auto blocks = static_cast<unsigned>((cells + kFoldThreads - 1) / kFoldThreads);
-  fold<<<blocks, kFoldThreads, 0, stream>>>(values, frames, cells, maximum, out);
+  fold<<<blocks, kFoldThreads, 0, stream>>>(values, frames, cells, weights, out);
   return cudaGetLastError();
 }
 
 template cudaError_t fit_cells(const float*, const change::TrendTile&, int64_t, int, cudaStream_t);
 template cudaError_t fit_cells(const double*, const change::TrendTile&, int64_t, int, cudaStream_t);
-template cudaError_t fold_cells(const float*, int, int64_t, bool, float*, cudaStream_t);
-template cudaError_t fold_cells(const double*, int, int64_t, bool, double*, cudaStream_t);
+template cudaError_t fold_cells(const float*, int, int64_t, const double*, float*, cudaStream_t);
+template cudaError_t fold_cells(const double*, int, int64_t, const double*, double*, cudaStream_t);
 
 }  // namespace sounder::gpu

@@ -3,6 +3,7 @@
 // What the host passes to a generated scan kernel. Read by the host compiler and by NVRTC.
 
 #include "core/kernel/addressing.h"
+#include "core/kernel/bins.h"
 #include "core/kernel/lasso.h"
 #include "core/kernel/lookup.h"
 #include "core/kernel/moments.h"

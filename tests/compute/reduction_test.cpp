@@ -58,6 +58,44 @@ TEST_P(BackendTest, BinsAreHalfOpenButTheLast) {
   EXPECT_EQ(result.moments.count, 6U);
 }
 
+TEST_P(BackendTest, AValueOnAnEdgeIsInTheBinThatStartsThere) {
+  for (const BinAxis& bins : {BinAxis{{0, 2200}, 20},
+                              {{-1, 1}, 20},
+                              {{-0.3, 0.7}, 10},
+                              {{34.1, 35.3}, 1200},
+                              {{-273.15, 5e4}, 999},
+                              {{-7e-9, -1e-12}, 333}}) {
+    const auto check = [&]<class T>(T) {
+      // Each bin gets its lower edge, and the value just below its upper one.
+      std::vector<T> values;
+      for (int k = 0; k < bins.count; ++k) {
+        const auto edge = [&](int n) {
+          return static_cast<T>(n == bins.count
+                                    ? bins.range.high
+                                    : bins.range.low + n * (bins.range.span() / bins.count));
+        };
+        values.insert(values.end(), {edge(k), std::nextafter(edge(k + 1), edge(k))});
+      }
+      const Expr field = load(line_field("a", values));
+      EXPECT_TRUE(
+          same_values(bins_of(compute(Request::bins(cells_of({field}, {}), field, bins)).buffer),
+                      std::vector<double>(bins.count, 2)))
+          << bins.range.low << " in " << sizeof(T) << " bytes";
+    };
+    check(float{});
+    check(double{});
+  }
+}
+
+TEST_P(BackendTest, BinsFinerThanFloatsKeepTheValuesInOrder) {
+  const float next = std::nextafter(34.7F, 35.0F);
+  const Expr field = load(line_field<float>("a", {34.7F, 34.7F, next}));
+  const auto counts =
+      bins_of(compute(Request::bins(cells_of({field}, {}), field, {{34.7, next}, 100})).buffer);
+  EXPECT_EQ(counts.front(), 2);
+  EXPECT_EQ(counts.back(), 1);
+}
+
 TEST_P(BackendTest, BinsMatchAPlainLoopForEveryShapeOfTable) {
   // Skewed, so that single bins take far more than a byte counts.
   auto x = random_values<float>(300'007, 4, 0, 1);

@@ -69,16 +69,15 @@ TEST_P(BackendTest, TrendsOnUnevenDatesWithTiesAndGapsAreTheTextbooks) {
 }
 
 TEST_P(BackendTest, CompositesSkipMissingValuesAndKeepEmptyYears) {
-  // 1970: January, July and December. 1971: January. 1973: July.
-  const AxisPtr time = days({10, 190, 350, 375, 1286});
+  // 1970: January, July and December. 1971: January. 1973: December.
+  const AxisPtr time = days({10, 190, 350, 375, 1440});
   const FieldPtr field = memory_field({"v", {{time, make_axis("x", 2, Role::x)}}},
                                       std::vector<float>{1, NAN, 8, 4, 3, 6, 5, NAN, 7, 2});
   const auto composite = [&](const Preparation& how, const std::vector<std::string>& labels) {
     const change::Periods periods = periods_of(*time, {0, 5}, how);
     EXPECT_EQ(periods.axis.labels, labels);
-    return evaluate(
-        load(change::composite_field({"v", load(field)}, "c", std::make_shared<Axis>(periods.axis),
-                                     periods.frames, how.summary)));
+    return evaluate(load(change::composite_field(
+        {"v", load(field)}, "c", std::make_shared<Axis>(periods.axis), periods, how.summary)));
   };
   const std::vector<std::string> years{"1970", "1971", "1972", "1973"};
   Preparation how{.period = Preparation::Period::year};
@@ -87,22 +86,60 @@ TEST_P(BackendTest, CompositesSkipMissingValuesAndKeepEmptyYears) {
   EXPECT_TRUE(same_values(composite(how, years), {8, 6, 5, NAN, NAN, NAN, 7, 2}));
   how.first_month = 12;
   how.last_month = 2;
-  EXPECT_TRUE(same_values(composite(how, {"1969/1970", "1970/1971"}), {1, NAN, 5, 6}));
+  EXPECT_TRUE(
+      same_values(composite(how, {"1969/1970", "1970/1971", "1971/1972", "1972/1973", "1973/1974"}),
+                  {1, NAN, 5, 6, NAN, NAN, NAN, NAN, 7, 2}));
 }
 
 TEST(Periods, DecemberBelongsToTheWinterThatFollows) {
-  const change::Periods periods = periods_of(*days({190, 350, 375, 430}), {0, 4},
+  const change::Periods periods = periods_of(*days({160, 350, 375, 500}), {0, 4},
                                              Preparation{.period = Preparation::Period::season});
   EXPECT_THAT(periods.axis.labels, ElementsAre("1970 JJA", "1970 SON", "1971 DJF", "1971 MAM"));
   EXPECT_THAT(periods.frames, ElementsAre(Range{0, 1}, Range{}, Range{1, 2}, Range{3, 1}));
 }
 
-TEST(Periods, APartOfAYearIsPointedOut) {
+std::vector<Index> frames_in_each_year(const std::vector<double>& dates) {
+  std::vector<Index> counts;
+  const Preparation yearly{.period = Preparation::Period::year};
+  for (const Range& range : periods_of(*days(dates), {0, std::ssize(dates)}, yearly).frames)
+    counts.push_back(range.count);
+  return counts;
+}
+
+std::vector<double> every(double step, double first, double last) {
   std::vector<double> dates;
-  for (int month = 9; month < 36; ++month) dates.push_back(15 + month * 30.4);
-  const change::Periods periods =
-      periods_of(*days(dates), {0, 27}, Preparation{.period = Preparation::Period::year});
-  EXPECT_THAT(periods.notices, ElementsAre(testing::HasSubstr("1970 has only 3 of the usual 12")));
+  for (int n = 0; first + n * step <= last; ++n) dates.push_back(first + n * step);
+  return dates;
+}
+
+TEST(Periods, AYearThatTheSeriesCutsShortHasNoFrames) {
+  EXPECT_THAT(frames_in_each_year(every(30.4, 289, 1090)), ElementsAre(0, 12, 12));
+  EXPECT_THAT(frames_in_each_year(every(1, 0, 729)), ElementsAre(365, 365));
+  EXPECT_THAT(frames_in_each_year(every(1, 1, 1094)), ElementsAre(0, 365, 0));
+  EXPECT_THAT(frames_in_each_year(every(16, 12, 725)), ElementsAre(23, 22));
+  std::vector<double> backwards = every(30.4, 15, 800);
+  std::ranges::reverse(backwards);
+  EXPECT_THAT(frames_in_each_year(backwards), ElementsAre(12, 12, 0));
+  // Summers alone, all alike.
+  EXPECT_THAT(frames_in_each_year({160, 176, 192, 525, 541, 557, 890, 906, 922}),
+              ElementsAre(3, 3, 3));
+  EXPECT_THROW(frames_in_each_year(every(1, 100, 200)), UsageError);
+}
+
+TEST_P(BackendTest, CompositesWeighMonthsByLengthAndTakeDirectionsRoundTheCompass) {
+  const AxisPtr time = days({14, 45, 73});
+  const Preparation how{.period = Preparation::Period::year, .last_month = 2};
+  const change::Periods periods = periods_of(*time, {0, 3}, how);
+  const auto mean = [&](const char* standard_name) {
+    const FieldPtr field = memory_field(
+        {.name = "v", .grid = {{time}}, .attributes = {{"standard_name", standard_name}}},
+        std::vector<double>{0, 270, 99});
+    return evaluate(load(change::composite_field(
+        {"v", load(field)}, "c", std::make_shared<Axis>(periods.axis), periods, how.summary)));
+  };
+  EXPECT_TRUE(same_values(mean("wind_speed"), {270.0 * 28 / 59}, 1e-12));
+  EXPECT_TRUE(
+      same_values(mean("wind_from_direction"), {360 - std::atan2(28, 31) * 180 / M_PI}, 1e-12));
 }
 
 }  // namespace

@@ -38,12 +38,70 @@ TEST(Parser, HasTheOperatorsAndPrecedenceOfC) {
   EXPECT_EQ(value_of("1/2"), 0.5);
   EXPECT_EQ(value_of("-7 % 4"), -3);
   EXPECT_EQ(value_of("1 << 2 + 1"), 8);
-  EXPECT_EQ(value_of("6 & 3 == 3"), 0);
-  EXPECT_EQ(value_of("1 | 2 ^ 3 & 5"), 3);
+  EXPECT_EQ(value_of("6 & (3 == 3)"), 0);
+  EXPECT_EQ(value_of("1 | 0x2 ^ 3 & 5"), 3);
   EXPECT_EQ(value_of("1 || 0 && 0"), 1);
-  EXPECT_EQ(value_of("3 > 2 > 1"), 0);
+
   EXPECT_EQ(value_of("0 ? 1 : false ? 2 : 3"), 3);
   EXPECT_EQ(value_of("-~0x0f + .5e1 + 2.f /* and */ + !0 // the end"), 24);
+}
+
+TEST(Parser, ReadsComparisonsPowersAndWordsAsPythonDoes) {
+  for (const auto& [text, value] :
+       std::vector<std::pair<const char*, double>>{{"3 > 2 > 1", 1},
+                                                   {"1 < 5 < 3", 0},
+                                                   {"1 < 2 <= 2 < 3", 1},
+                                                   {"2 == 2 == 2", 1},
+                                                   {"0 < 2 != 1", 1},
+                                                   {"(3 > 2) > 1", 0},
+                                                   {"-2 ** 2", -4},
+                                                   {"2 ** 3 ** 2", 512},
+                                                   {"2 ** -1 * 4", 2},
+                                                   {"3 * 2 ** 2", 12},
+                                                   {"1 or 0 and 0", 1},
+                                                   {"not 1 > 2", 1},
+                                                   {"not 0 and 0", 0},
+                                                   {"0 or not not (5)", 1},
+                                                   {"1 and -1", 1},
+                                                   {"~(3 > 2)", 0},
+                                                   {"3 > 2 & 2 > 1", 1},
+                                                   {"5 ^ 4", 1},
+                                                   {"2000 - 1 - 1", 1998}}) {
+    EXPECT_EQ(value_of(text), value) << text;
+  }
+}
+
+TEST(Parser, RefusesSlipsThatWouldGiveANumber) {
+  for (const auto& [text, cause] : std::vector<std::pair<const char*, const char*>>{
+           {"TEMP ^ 2", "write **"},
+           {"2 ^ TEMP", "write **"},
+           {"TEMP ^ 2 + TEMP ^ 2", "write **"},
+           {"(i - 1) ^ 2", "write **"},
+           {"10 ^ 3", "write **"},
+           {"i > 10 ^ 3", "** for a power"},
+           {"4 ^ 0.5", "write **"},
+           {"TEMP & 3 == 0", "(flags & 3) == 0"},
+           {"0 == TEMP & 3", "(flags & 3) == 0"},
+           {"TEMP != null", "missing(f)"},
+           {"!TEMP > 5", "write not"},
+           {"k == 1 or 2", "each comparison"},
+           {"i // 2", "floor(a / b)"},
+           {"clamp(TEMP, 5, 1)", "lower limit first"},
+           {"1 + not 0", "brackets"},
+           {"TEMP > 2000-01-01", "holds no dates"},
+           {"2000-1-1", "no time axis"},
+           {"mean(TEMP, along: x, along: xi_rho)", "named twice"},
+           {"scan(TEMP, along: x, along: z)", "takes one axis"}}) {
+    EXPECT_THAT(error_of(text), HasSubstr(cause)) << text;
+  }
+  for (const char* text :
+       {"i ^ k", "round(TEMP) ^ 5", "(TEMP & 7) ^ 2", "(TEMP > 1) ^ (k == 0)", "TEMP // at 2 m"})
+    EXPECT_EQ(error_of(text), "no error") << text;
+}
+
+TEST(Parser, CountsLinesHoweverTheyEnd) {
+  for (const std::string end : {"\n", "\r", "\r\n"})
+    EXPECT_THAT(error_of("1 // one" + end + end + "+ w"), HasSubstr("line 3, column 3:"));
 }
 
 TEST(Parser, TakesAnExactNameBeforeAnExpression) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "core/geo/sphere.h"
 #include "tests/language/language_test.h"
 
@@ -16,11 +18,46 @@ FieldPtr zeros(const Grid& grid, Geometry geometry = {}) {
                       std::vector<double>(cell_count(grid.whole())));
 }
 
-TEST_P(Language, DerivativesAreCentredButAtTheEndsAndMissingBesideAHole) {
-  const AxisPtr depth = make_axis("depth", 6, Role::z, {0, 1, 3, 7, 8, 9});
-  data = make_dataset({memory_field({"f", {{depth}}}, std::vector<float>{0, 2, 9, 14, NAN, 0})});
-  EXPECT_VALUES(values("ddz(f)"), 2, 3, 2, kGap, kGap, kGap);
-  EXPECT_EQ(evaluate("gradmag(-f)", data)[1], 3);
+TEST_P(Language, DerivativesAreExactForAParabolaAndMissingBesideAHole) {
+  const AxisPtr depth = make_axis("depth", 7, Role::z, {0, 1, 3, 7, 8, 9, 11});
+  data = make_dataset({memory_field({"f", {{depth}}}, std::vector<float>(7))});
+  EXPECT_VALUES(values("ddz(f + z ** 2)"), 0, 2, 6, 14, 16, 18, 22);
+  // An end with a single neighbour takes the line to it.
+  EXPECT_VALUES(values("ddz(f + (k == 4 ? null : z ** 2))"), 0, 2, 6, kGap, kGap, kGap, 20);
+  EXPECT_VALUES(result("field r = ddz(f + z ** 2);", nullptr, {{"depth", {1, 2}}}), 4, 4);
+  EXPECT_NEAR(values("gradmag(f - z ** 2)")[1], 2, 1e-6);
+}
+
+TEST_P(Language, DerivativesAndFiltersPassOverRepeatedColumnsAtTheSeam) {
+  for (const Index columns : {12, 13, 14}) {
+    SCOPED_TRACE(columns);
+    data = make_dataset({zeros({{even_axis("lat", Role::y, "degrees_north", 3, -1, 1),
+                                 even_axis("lon", Role::x, "degrees_east", columns, 0, 30)}})});
+    // A step that holds at one place must hold when all is turned by half the globe.
+    for (const std::string step :
+         {"1e6 * ddx(v)", "gaussian(v, 4)", "median(v, 2)", "diffuse(v, 9, 20)",
+          "bilateral(v, 1, 3)", "kuwahara(v, 2)", "convolve(v, [[1, 2, 4]])",
+          "gaussian(v[:, 1], 1) + f", "denoise(v, 1, 0.5)"}) {
+      const auto turned = [&](int by) {
+        return result(fmt::format("float v = f + ((i + {}) % 12 * 5 % 7) ** 1.5 + j; field r = {};",
+                                  by, step));
+      };
+      const Values plain = turned(0);
+      const Values half = turned(6);
+      for (Index i = 0; i < columns; ++i)
+        EXPECT_NEAR(plain[columns + i], half[columns + (i + 6) % 12], 1e-9) << step << " at " << i;
+    }
+  }
+}
+
+TEST_P(Language, ARegionThatTheSeamSplitsHasItsTrueNeighbours) {
+  const AxisPtr lon =
+      std::make_shared<Axis>(Axis{"lon", 5, Role::x, "", "degrees_east", {0, 1, 357, 358, 359}});
+  data = make_dataset({zeros({{even_axis("lat", Role::y, "degrees_north", 1, 0, 1), lon}})});
+  const std::string start = "float v = f + (x > 180 ? x - 360 : x) ** 2;";
+  EXPECT_VALUES(result(start + "field r = ddx(v) * 6371e3 * 3.14159265358979 / 180;"), 0, 2, -6, -4,
+                -2);
+  EXPECT_VALUES(result(start + "field r = convolve(v, [[1, 0, 1]]);"), 2, 0, 4, 10, 4);
 }
 
 TEST_P(Language, DerivativesOnTheGlobeArePerMetreAndWrapInLongitude) {

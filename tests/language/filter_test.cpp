@@ -211,7 +211,9 @@ TEST_P(Language, EqualisingCountsTheCellsInABinOrBelow) {
                [](double v) { return !std::isnan(v); });
   std::sort(present.begin(), present.end());
   const auto bin = [&](double v) {
-    return reference_bin(static_cast<float>(v), present.front(), present.back(), 4096);
+    const float position =
+        (static_cast<float>(v) - present.front()) * (4096 / (present.back() - present.front()));
+    return std::min(static_cast<int>(position), 4095);
   };
   const Volume expected = f.map([&](int x, int y, int z) {
     const auto end = std::partition_point(present.begin(), present.end(),

@@ -29,7 +29,11 @@ int reference_bin(T value, double low, double high, int bins) {
   const T lo = low;
   const T hi = high;
   if (std::isnan(value) || value < lo || value > hi) return -1;
-  return std::min(bins - 1, static_cast<int>(std::floor((value - lo) * (T(bins) / (hi - lo)))));
+  const auto edge = [&](int k) { return static_cast<T>(low + k * ((high - low) / bins)); };
+  int bin = std::clamp(static_cast<int>((value - low) / (high - low) * bins), 0, bins - 1);
+  while (bin > 0 && value < edge(bin)) --bin;
+  while (bin < bins - 1 && value >= edge(bin + 1)) ++bin;
+  return bin;
 }
 
 struct ReferenceStatistics {

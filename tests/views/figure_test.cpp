@@ -3,7 +3,8 @@
 
 #include "core/compute/engine.h"
 #include "core/cpu/cpu_backend.h"
-#include "core/lang/seawater.h"
+#include "core/lang/eos80.h"
+#include "core/lang/teos10.h"
 #include "tests/support/fields.h"
 #include "views/figure/placement.h"
 #include "views/figure/ticks.h"
@@ -139,12 +140,36 @@ TEST(Scatter, ColoursAPixelByTheMeanOfItsPoints) {
   EXPECT_EQ(shown.at({5, 2}), 0U);
 }
 
+Expr water(const char* units, const char* standard_name) {
+  return load(
+      memory_field({.name = "v", .units = units, .attributes = {{"standard_name", standard_name}}},
+                   std::vector<double>{0}));
+}
+
 TEST(Isopycnals, LieAtTheDensityOfTheirLabels) {
-  const std::vector<Curve> curves = isopycnals({{33, 37}, {-2, 30}});
-  EXPECT_GE(curves.size(), 5U);
-  for (const Curve& curve : curves) {
+  Figure figure;
+  figure.window = {{33, 37}, {-2, 30}};
+  add_isopycnals(figure, water("", ""), water("", ""));
+  EXPECT_EQ(figure.summary,
+            "; practical salinity, potential temperature; lines: σ₀ (kg/m³, EOS-80)");
+  EXPECT_GE(figure.curves.size(), 5U);
+  for (const Curve& curve : figure.curves) {
     for (const Point& point : curve.lines.at(0))
-      EXPECT_NEAR(sigma0(point.x, point.y), std::stod(curve.label), 1e-8);
+      EXPECT_NEAR(eos80::surface_sigma(point.x, point.y), std::stod(curve.label), 1e-6);
+  }
+}
+
+TEST(Isopycnals, FollowTheKindsAndUnitsWithEitherOnX) {
+  Figure figure;
+  figure.window = {{272, 300}, {33, 37}};
+  add_isopycnals(figure, water("K", "sea_water_conservative_temperature"),
+                 water("g/kg", "sea_water_absolute_salinity"));
+  EXPECT_EQ(figure.summary,
+            "; absolute salinity, conservative temperature; lines: σ₀ (kg/m³, TEOS-10)");
+  EXPECT_GE(figure.curves.size(), 5U);
+  for (const Curve& curve : figure.curves) {
+    for (const Point& point : curve.lines.at(0))
+      EXPECT_NEAR(teos10::sigma(point.y, point.x - 273.15, 0.0), std::stod(curve.label), 1e-6);
   }
 }
 

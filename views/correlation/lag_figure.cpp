@@ -126,9 +126,9 @@ struct Rows {
   Index holding(double y) const { return std::llround((y - first) / step); }
 };
 
-/// Without its raster, which needs its place.
+/// Without its raster, which needs its place. `stored` is the side's axis as the files have it.
 Figure picture_plot(const std::shared_ptr<const LocalCorrelation>& local, const Side& side,
-                    const LagScore& best, const ColorScale& scale) {
+                    const AxisPtr& stored, const LagScore& best, const ColorScale& scale) {
   const Rows rows(*local);
   Figure figure;
   figure.x = side.scale();
@@ -160,8 +160,11 @@ Figure picture_plot(const std::shared_ptr<const LocalCorrelation>& local, const 
         local->by_frequency ? fmt::format("period: {:.1f} steps", 1 / own)
                             : fmt::format("lag: {}", own)};
   };
-  figure.click = [side](Point at) {
-    return commands::go_to({{side.axis->name, side.steps.begin + side.nearest(at.x)}});
+  figure.click = [side, stored](Point at) {
+    const Index step = side.steps.begin + side.nearest(at.x);
+    const bool is_filled = side.axis != stored && side.axis->role == Role::time;
+    return commands::go_to(
+        {{side.axis->name, is_filled ? stored->nearest(side.axis->value(step)) : step}});
   };
   return figure;
 }
@@ -242,7 +245,7 @@ Task<Figure> make_figure(const Scene& scene, LagState state, int view, FigureSiz
 
   const auto local = co_await lags.picture(lines, scores->best.lag);
   const Side side{lines.cells[0].grid.axes.back(), lines.cells[0].box.back()};
-  Figure figure = picture_plot(local, side, scores->best, state.scale);
+  Figure figure = picture_plot(local, side, lags.along(), scores->best, state.scale);
   write_heading(figure, lags, lines, *scores, state);
   figure.outside.bottom = show == Show::both ? kShareBelow * size.height : 0;
   const Placement placement =

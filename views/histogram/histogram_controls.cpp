@@ -17,7 +17,7 @@ void add_controls<HistogramState>(ViewPanel& panel) {
   panel.add_color_options(state.at(&HistogramState::scale), {"These bins", "", "Typed in"});
   panel.add_option("isopycnals", "",
                    controls::check(bench, state.at(&HistogramState::isopycnals),
-                                   "Density lines (X is salinity, Y is °C)"));
+                                   "Density lines (of salinity and temperature)"));
 }
 
 }  // namespace sounder

@@ -69,9 +69,7 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
   figure.empty = all.moments.count == 0;
   const std::string noun = weight ? weight_caption(state.weight, weight) : "cells";
   const Moments amounts = summarize(session, all.buffer);
-  // Signed weights, such as fluxes, have no logarithm.
-  if (amounts.min() < 0 && state.scale.range != ColorScale::Range::typed)
-    state.scale.logarithmic = false;
+
   figure.color_bar = make_color_bar(noun + " per bin", state.scale, amounts);
   Picture picture(session, placement.pixels());
   picture.sample(Layout::filling(state.x_bins, 1, false),
@@ -98,10 +96,7 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
   for (const Strip& strip : strips) figure.rasters.push_back(strip.raster());
   figure.summary =
       count_of(all.moments.count, "cell") + (figure.window == figure.extent ? "" : " in view");
-  if (state.isopycnals) {
-    figure.curves = isopycnals(figure.window);
-    figure.summary += "; lines: σ₀ (kg/m³)";
-  }
+  if (state.isopycnals) add_isopycnals(figure, plot.x, plot.y);
   figure.probe = bin_probe(figure, request, all.buffer, noun);
   co_return figure;
 }

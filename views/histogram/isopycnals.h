@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/lang/expr.h"
 #include "views/figure/figure.h"
 
 namespace sounder {
 
-/// Labelled lines of equal sigma0 across a window of salinity (x) and potential temperature (y).
-std::vector<Curve> isopycnals(const Window& window);
+/// Adds labelled lines of equal density to a figure of salinity and temperature, either way round,
+/// and says in its summary which kinds they are for.
+void add_isopycnals(Figure& figure, const Expr& x, const Expr& y);
 
 }  // namespace sounder

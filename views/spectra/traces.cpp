@@ -84,7 +84,7 @@ void plot_traces(Figure& figure, const AxisPtr& axis, Range bands, std::vector<T
   Moments across{};
   for (const Index b : good) across.add(axis->value(b));
   std::erase_if(good, [&](Index b) { return std::ranges::binary_search(axis->bad, b); });
-  const std::vector<double> widths = spectral::band_widths(*axis);
+  const std::vector<double> widths = spectral::band_spacing(*axis);
   Moments up{};
   up.add(scaling == Scaling::values ? 0 : 1);
   for (Trace& trace : traces) {
@@ -113,7 +113,7 @@ void plot_traces(Figure& figure, const AxisPtr& axis, Range bands, std::vector<T
 }
 
 void shade_bad_bands(Figure& figure, const Axis& axis) {
-  const std::vector<double> widths = spectral::band_widths(axis);
+  const std::vector<double> widths = spectral::band_spacing(axis);
   Spectrum marks(axis.size, NAN);
   for (const Index b : axis.bad) marks[b] = 1;
   const auto [bottom, top] = figure.window.y;

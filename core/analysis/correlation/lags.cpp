@@ -8,7 +8,9 @@
 #include "core/analysis/correlation/pairing.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compute/arrays/steps.h"
 #include "core/io/writers/csv_text.h"
+#include "core/lang/arithmetic.h"
 #include "core/state/kept_range.h"
 #include "core/state/variables.h"
 
@@ -55,12 +57,12 @@ Lags::Lags(const Scene& scene, LagState state, Expr reference)
     }
   }
   scope_[along_->name] = kept_range(document.cuts, *along_);
-  const Index length = steps().count;
-  if (length < 2 || length > PairedLines::kLongest) {
+  if (length() < 2 || length() > PairedLines::kLongest) {
     throw UsageError(fmt::format("lags take 2 to {} steps along a dimension, and {} has {}",
                                  format_count(PairedLines::kLongest), along_->name,
-                                 format_count(length)));
+                                 format_count(length())));
   }
+  if (along_->role == Role::time) even_ = even_steps(*along_, steps(), PairedLines::kLongest);
 }
 
 Task<Lags> Lags::make(const Scene& scene, LagState state) {
@@ -105,7 +107,15 @@ std::optional<PairedLines> Lags::pair_with(const Expr& other) const {
         1};
   }
   if (cell_count(cells->box) == 0) return std::nullopt;
-  PairedLines lines{{pairing->a, pairing->b}, {*cells, *cells}};
+  std::array<Expr, 2> fields{pairing->a, pairing->b};
+  if (even_) {
+    for (Expr& field : fields)
+      field = pick_along(only_where(cells->filter, field), even_->axis, even_->sources);
+    cells->grid.axes.back() = even_->axis;
+    cells->box.back() = {0, even_->axis->size};
+    cells->filter = nullptr;
+  }
+  PairedLines lines{fields, {*cells, *cells}};
   if (time_ && state_.held_step >= 0) {
     lines.cells[0].box[cells->grid.position(time_->name).value()].begin = reference_step();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/correlation/even_steps.h"
 #include "core/analysis/correlation/lag_scores.h"
 #include "core/analysis/correlation/local_correlation.h"
 #include "core/analysis/scene.h"
@@ -35,8 +36,8 @@ class Lags {
   static Task<Lags> make(const Scene& scene, LagState state);
 
   const AxisPtr& along() const { return along_; }
-  /// The steps of it that are kept.
-  Range steps() const;
+  /// The steps of a line, with the times that are absent from the files.
+  Index length() const { return even_ ? even_->axis->size : steps().count; }
   /// The reference's time axis, if that isn't `along` and has several steps; else null.
   const AxisPtr& time() const { return time_; }
   /// The step of it at which the reference is held, or else the current one.
@@ -56,6 +57,8 @@ class Lags {
  private:
   Lags(const Scene& scene, LagState state, Expr reference);
 
+  /// The indices of `along` that are kept.
+  Range steps() const;
   std::optional<PairedLines> pair_with(const Expr& other) const;
   int reach(const PairedLines& lines) const;
 
@@ -65,6 +68,7 @@ class Lags {
   AxisPtr along_;
   AxisPtr time_;
   Scope scope_;
+  std::optional<EvenSteps> even_;
   std::optional<Highlight> selection_;
 };
 

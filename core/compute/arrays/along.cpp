@@ -24,14 +24,14 @@ ArrayInfo kept_lines(const Digest& key, const Array& array, const std::string& a
       Digest::of(key, array.values->key), array.cells.grid, precision, {{axis, array.range(axis)}}};
 }
 
-/// Such a step. If it has a `reach`, it looks no further than that.
+/// Such a step.
 Expr line_by_line(const Digest& key, const Array& array, const std::string& axis,
-                  Precision precision, const LineStep& step, std::optional<Index> reach = {}) {
+                  Precision precision, const LineStep& step) {
   const ArrayInfo info = kept_lines(key, array, axis, precision);
   const Computation make = [=](Session& session, Box box) {
     return apply_to_box(session, array, array.position(axis), step, std::move(box));
   };
-  return reach ? local_array_field(info, *reach, make) : array_field(info, make);
+  return array_field(info, make);
 }
 
 /// Reads only the one or two stretches of each line that end up in `box`.
@@ -111,17 +111,25 @@ Task<BufferPtr> reduce_box(Session& session, Array array, std::string axis,
   co_return out;
 }
 
-Task<BufferPtr> quantile_box(Session& session, Array array, std::string axis, double share,
-                             Box box) {
-  const Range all = array.range(axis);
+/// Along the array's axes number `first` to `first + count - 1`.
+Task<BufferPtr> quantile_box(Session& session, Array array, std::size_t first, std::size_t count,
+                             double share, Box box) {
+  const auto begin = array.cells.box.begin() + static_cast<Index>(first);
+  const Box all(begin, begin + static_cast<Index>(count));
+  const Index length = cell_count(all);
   const BufferPtr out = session.backend().allocate(Element::f64, cell_count(box));
   Index done = 0;
-  const Index lines = std::max<Index>(1, session.part_cells(2 * sizeof(double)) / all.count);
+  // A line on its own is sorted by all threads, and one among others by a single thread.
+  constexpr Index kLongLine = 1 << 16;
+  const Index lines = length >= kLongLine && count > 1
+                          ? 1
+                          : std::max<Index>(1, session.part_cells(2 * sizeof(double)) / length);
   for (const Box& piece : split_box(box, lines)) {
     session.report(static_cast<double>(done) / static_cast<double>(out->size()));
-    const Box part = with_range(piece, array.position(axis), all);
+    Box part = piece;
+    part.insert(part.begin() + static_cast<Index>(first), all.begin(), all.end());
     const BufferPtr values = co_await values_of(session, array.values, array.cells.grid, part);
-    const Lines shape = lines_of(part, array.position(axis));
+    const Lines shape = lines_of(with_range(piece, first, {0, length}), first);
     const BufferPtr sorted = sort_lines(session, *values, shape);
     with_type(array.values->precision, [&]<class T>(T) {
       run(session,
@@ -174,11 +182,24 @@ Expr reduce_along(const Array& array, const std::string& axis, Statistic statist
                      });
 }
 
-Expr quantile_along(const Array& array, const std::string& axis, double share) {
-  return array_field(reduced(Digest::of("quantile", share), array, axis, Precision::f64),
-                     [=](Session& session, Box box) {
-                       return quantile_box(session, array, axis, share, std::move(box));
-                     });
+Expr quantile_along(Array array, const std::vector<std::string>& axes, double share) {
+  ArrayInfo info{Digest::of("quantile", share, array.values->key), array.cells.grid,
+                 Precision::f64};
+  for (const std::string& axis : axes) {
+    info.key.add(axis, array.range(axis).begin, array.range(axis).count);
+    info.grid = without(info.grid, axis);
+    if (axes.size() == 1) break;
+    // A pass reads its fields in any order, so several axes become one line by coming last.
+    const auto at = static_cast<Index>(array.position(axis));
+    std::rotate(array.cells.box.begin() + at, array.cells.box.begin() + at + 1,
+                array.cells.box.end());
+    std::vector<AxisPtr>& order = array.cells.grid.axes;
+    std::rotate(order.begin() + at, order.begin() + at + 1, order.end());
+  }
+  return array_field(info, [=](Session& session, Box box) {
+    return quantile_box(session, array, array.position(axes[0]), axes.size(), share,
+                        std::move(box));
+  });
 }
 
 Expr scan_along(const Array& array, const std::string& axis) {
@@ -201,18 +222,6 @@ Expr shift_along(const Array& array, const std::string& axis, double distance,
   return array_field(info, [=](Session& session, Box box) {
     return shift_box(session, array, array.position(axis), offset, edge, std::move(box));
   });
-}
-
-Expr difference_along(const Array& array, const std::string& axis, bool wraps) {
-  const auto step = [wraps](Session& session, const Buffer& in, const Lines& lines) {
-    BufferPtr out = like(session, in);
-    with_type(precision_of(in), [&]<class T>(T) {
-      run(session, kernel::Difference<T>{data_of<T>(in), data_of<T>(*out), lines, wraps}, lines);
-    });
-    return out;
-  };
-  return line_by_line(Digest::of("difference", wraps), array, axis, array.values->precision, step,
-                      wraps ? std::nullopt : std::optional<Index>(1));
 }
 
 Expr stored(const Expr& values) {

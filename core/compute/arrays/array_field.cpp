@@ -31,12 +31,12 @@ Task<BufferPtr> padded(Session& session, FieldPtr part, Scope spans, Box box) {
   co_return values;
 }
 
-Task<BufferPtr> with_halo(Session& session, ArrayInfo info, Index reach, Computation make,
-                          Box box) {
+Task<BufferPtr> with_halo(Session& session, ArrayInfo info, Index reach, std::string round,
+                          Computation make, Box box) {
   Box wide = box;
   for (const auto& [axis, span] : info.spans) {
     Range& own = wide[*info.grid.position(axis)];
-    own = widened(own, reach, span);
+    own = axis == round ? span : widened(own, reach, span);
   }
   BufferPtr values = co_await make(session, wide);
   for (std::size_t d = 0; d < box.size(); ++d) {
@@ -97,10 +97,11 @@ Expr array_field(const ArrayInfo& info, Computation make) {
                              }));
 }
 
-Expr local_array_field(ArrayInfo info, Index reach, Computation make) {
+Expr local_array_field(ArrayInfo info, Index reach, std::string round, Computation make) {
   info.divisible = true;
-  return array_field(info, [info, reach, make = std::move(make)](Session& session, Box box) {
-    return with_halo(session, info, reach, make, std::move(box));
+  return array_field(info, [info, reach, round = std::move(round), make = std::move(make)](
+                               Session& session, Box box) {
+    return with_halo(session, info, reach, round, make, std::move(box));
   });
 }
 

@@ -22,8 +22,8 @@ struct ArrayInfo {
 /// of them if it is divisible.
 Expr array_field(const ArrayInfo& info, Computation make);
 /// The same for a step that looks no further than `reach` cells to either side along the spans. A
-/// part is computed with that much round it.
-Expr local_array_field(ArrayInfo info, Index reach, Computation make);
+/// part is computed with that much round it, and with all of the axis `round`, if that is named.
+Expr local_array_field(ArrayInfo info, Index reach, std::string round, Computation make);
 
 /// A box's cells as lines along its axis number `dimension`.
 kernel::Lines lines_of(const Box& box, std::size_t dimension);

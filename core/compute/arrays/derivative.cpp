@@ -1,117 +1,130 @@
-// Centred differences, over the distance between the two neighbours.
+// The slope, at each cell, of the parabola through it and two neighbours.
 
-#include "core/compute/arrays/steps.h"
-#include "core/data/broadcast.h"
-#include "core/data/units.h"
-#include "core/geo/axis_cells.h"
-#include "core/geo/ground.h"
-#include "core/geo/sphere.h"
+#include "core/compute/arrays/neighbours.h"
+#include "core/geo/vertical.h"
 #include "core/lang/arithmetic.h"
+#include "core/lang/deferred.h"
+#include "core/lang/directions.h"
 #include "core/lang/node.h"
+#include "core/lang/walk.h"
 
 namespace sounder {
 namespace {
 
-Expr precise(const FieldPtr& field) {
-  return retyped(load(field), Precision::f64, Node::Firmness::value);
-}
-
-/// Whether the first and the last column of a curvilinear grid are neighbours.
-bool closes_round(const Geometry& geometry, const Grid& grid, std::size_t x) {
-  Box row;
-  for (const AxisPtr& axis : grid.axes) row.push_back({axis->size / 2, 1});
-  const auto place = [&](Index i) {
-    row[x].begin = i;
-    return to_vector({read_broadcast(*geometry.longitude, grid, row)[0],
-                      read_broadcast(*geometry.latitude, grid, row)[0]});
-  };
-  const Index size = grid.axes[x]->size;
-  return size > 3 && length(place(size - 1) - place(0)) < 1.5 * length(place(1) - place(0));
-}
-
-class Spacing {
+/// Differences along the grid's own lines.
+class Slope {
  public:
-  Spacing(const Array& array, const std::string& axis)
-      : grid_(array.cells.grid),
-        axis_(grid_.axes[array.position(axis)]),
-        range_(array.range(axis)) {
-    if (array.values->main_field) info_ = array.values->main_field->info();
-    if (axis_->role != Role::x || range_.count < axis_->size) return;
-    if (is_longitude(*axis_)) {
-      std::vector<AxisCell> cells = longitude_cells(*axis_);
-      wraps_ = close_seam(cells);
-    } else if (is_curvilinear()) {
-      wraps_ = closes_round(info_.geometry, grid_, array.position(axis));
-    }
+  Slope(const Array& array, const std::string& axis) : cells_(array, axis) {
+    const Expr a = stored(cells_.offset(0));
+    const Expr b = stored(cells_.offset(1));
+    // As numbers, so that the result keeps the field's working type.
+    const auto weight = [](const Expr& value) {
+      return retyped(stored(value), Precision::f64, Node::Firmness::number);
+    };
+    of_first_ = weight(b / (a * (b - a)));
+    of_second_ = weight(a / (b * (a - b)));
+    const Expr index = load(index_field(cells_.axis()));
+    const Expr has_one = unary(Op::is_missing, cells_.at(index, 1));
+    const Expr is_end = operation(Op::logical_or, {has_one, is_less(constant(0), a * b)});
+    of_first_alone_ = weight(only_where(is_end, constant(1) / a));
   }
 
-  bool wraps() const { return wraps_; }
+  const Neighbours& cells() const { return cells_; }
 
-  Expr distance() const {
-    Expr step = across(precise(coordinate_field(axis_)));
-    const std::optional<double> metres = in_metres(axis_->units);
-    if (is_latitude(*axis_)) return step * (kEarthRadius * kDegree);
-    if (is_longitude(*axis_)) return along_parallel(step);
-    if (axis_->role == Role::z && lies_here(info_.geometry.depth)) {
-      return across(precise(info_.geometry.depth));
-    }
-    if (metres && is_geographic(info_)) return step * *metres;
-    if (axis_->role > Role::y || !is_curvilinear()) return step;
-    return chord() *
-           (axis_->value(0) > axis_->value(axis_->size - 1) ? -kEarthRadius : kEarthRadius);
+  Expr of(const Expr& values) const {
+    const std::optional<Directions> compass = Directions::of(values);
+    const auto change = [&](int side) {
+      const Expr own = cells_.at(values, side) - values;
+      return compass ? compass->shortest(own) : own;
+    };
+    const Expr first = change(0);
+    const Expr parabola = first * of_first_ + change(1) * of_second_;
+    return choose(unary(Op::is_missing, parabola), first * of_first_alone_, parabola);
   }
 
  private:
-  bool lies_here(const FieldPtr& field) const {
-    return field && field->grid().position(axis_->name);
-  }
-  bool is_curvilinear() const {
-    return lies_here(info_.geometry.longitude) && lies_here(info_.geometry.latitude);
-  }
-
-  Expr across(const Expr& position) const {
-    return difference_along({position, cells_of({position}, {{axis_->name, range_}})}, axis_->name,
-                            wraps_);
-  }
-
-  /// At the equator if there is no latitude; and missing at the poles.
-  Expr along_parallel(const Expr& degrees) const {
-    Expr metres = (degrees - unary(Op::round, degrees / 360) * 360) * (kEarthRadius * kDegree);
-    const AxisPtr y = grid_.find(Role::y);
-    if (!y || !is_latitude(*y)) return metres;
-    const Expr latitude = precise(coordinate_field(y));
-    return only_where(is_less(unary(Op::abs, latitude), constant(90)),
-                      metres * unary(Op::cos, latitude * kDegree));
-  }
-
-  /// On the unit sphere.
-  Expr chord() const {
-    const Expr longitude = precise(info_.geometry.longitude) * kDegree;
-    const Expr latitude = precise(info_.geometry.latitude) * kDegree;
-    const Expr radius = unary(Op::cos, latitude);
-    Expr squares = constant(0);
-    for (const Expr& part : {radius * unary(Op::cos, longitude), radius * unary(Op::sin, longitude),
-                             unary(Op::sin, latitude)}) {
-      const Expr step = across(part);
-      squares = squares + step * step;
-    }
-    return unary(Op::sqrt, squares);
-  }
-
-  Grid grid_;
-  AxisPtr axis_;
-  Range range_;
-  FieldInfo info_;
-  bool wraps_ = false;
+  Neighbours cells_;
+  Expr of_first_;
+  Expr of_second_;
+  /// For an end with only one neighbour that has a value. Missing elsewhere.
+  Expr of_first_alone_;
 };
+
+/// Along x or y and at constant depth, or along any other axis.
+Expr level_derivative(const Array& array, const Slope& slope) {
+  Expr along = slope.of(array.values);
+  const Vertical vertical(info_of(array));
+  const AxisPtr& z = vertical.axis();
+  if (slope.cells().axis()->role > Role::y || !z || z->size < 2 || !vertical.follows_terrain())
+    return along;
+  // A single level that is kept still slopes through the water between its neighbours.
+  Array column = array;
+  if (array.range(z->name).count < 2) column.cells.box[array.position(z->name)] = {0, z->size};
+  const Expr tilt = retyped(slope.of(position_on(array, vertical.depth())), Precision::f64,
+                            Node::Firmness::number);
+  const Expr level =
+      retyped(unary(Op::logical_not, tilt), Precision::f32, Node::Firmness::condition);
+  return choose(level, along, along - Slope(column, z->name).of(array.values) * tilt);
+}
+
+/// `field` with the axis that it was taken at `index` of; or as it is.
+FieldPtr unpinned(const FieldPtr& field, const Axis& axis, Index index) {
+  const Pin* pin = field->pin();
+  if (pin == nullptr) return field;
+  const std::string& name = pin->parent->grid().axes[pin->dimension]->name;
+  if (name == axis.name) return pin->index == index ? pin->parent : field;
+  const FieldPtr parent = unpinned(pin->parent, axis, index);
+  return parent == pin->parent ? field
+                               : pinned_field(parent, *parent->grid().position(name), pin->index);
+}
+
+/// What `derive` gives for the array. A row has lost its place on the Earth and a terrain-following
+/// level its neighbours, so for those it is worked out on the field that they are part of.
+Expr in_place(const Array& array, const std::function<Expr(const Array&)>& derive) {
+  const FieldPtr& like = array.values->main_field;
+  for (const Pin* pin = like ? like->pin() : nullptr; pin != nullptr; pin = pin->parent->pin()) {
+    const Axis& axis = *pin->parent->grid().axes[pin->dimension];
+    const bool matters = axis.role < Role::z ||
+                         (axis.role == Role::z && Vertical(pin->parent->info()).follows_terrain());
+    if (!matters || array.cells.grid.position(axis.name)) continue;
+    const Expr values = rewrite(
+        array.values, [](const Node& node) { return node.grid.rank() > 0; },
+        [&](const Node& node, std::vector<Expr> operands) {
+          return node.kind == Node::Kind::field ? load(unpinned(node.field, axis, pin->index))
+                                                : with_operands(node, std::move(operands));
+        });
+    const FieldPtr whole = unpinned(like, axis, pin->index);
+    const Grid grid = common_grid({load(whole), values});
+    const Expr result = in_place(array.with(view(values, grid, {}, whole)), derive);
+    return pinned(result, axis.name, pin->index);
+  }
+  return derive(array);
+}
 
 }  // namespace
 
 Expr derivative_along(const Array& array, const std::string& axis) {
-  const Spacing spacing(array, axis);
-  // The result keeps the field's working type.
-  const Expr distance = retyped(stored(spacing.distance()), Precision::f64, Node::Firmness::number);
-  return where_present(difference_along(array, axis, spacing.wraps()) / distance, array.values);
+  return in_place(array, [&](const Array& own) { return level_derivative(own, Slope(own, axis)); });
+}
+
+Expr gradient_length(const Array& array, const std::vector<std::string>& axes) {
+  return in_place(array, [&](const Array& own) {
+    std::vector<Slope> slopes;
+    std::vector<Expr> parts;
+    for (const std::string& axis : axes)
+      parts.push_back(level_derivative(own, slopes.emplace_back(own, axis)));
+    if (slopes.size() > 1 && slopes[1].cells().is_curved()) {
+      // The grid's lines needn't cross at right angles, so y gives way to the normal of x.
+      Expr dot = constant(0);
+      for (const Expr& place : slopes[0].cells().places())
+        dot = dot + slopes[0].of(place) * slopes[1].of(place);
+      const Expr cosine = retyped(stored(dot), Precision::f64, Node::Firmness::number);
+      parts[1] = (parts[1] - parts[0] * cosine) / unary(Op::sqrt, 1 - cosine * cosine);
+    }
+    Expr squares = constant(0);
+    for (const Expr& part : parts) squares = squares + part * part;
+    return unary(Op::sqrt, squares);
+  });
 }
 
 }  // namespace sounder

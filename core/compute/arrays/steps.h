@@ -15,22 +15,37 @@ struct Array {
   Digest key() const { return Digest::of(values->key, cells.key()); }
   std::size_t position(const std::string& axis) const { return *cells.grid.position(axis); }
   Range range(const std::string& axis) const { return cells.box[position(axis)]; }
+  /// Other values, over the same indices of the axes that both have, and all of any other.
+  Array with(const Expr& other) const {
+    Scope kept;
+    for (std::size_t d = 0; d < cells.box.size(); ++d)
+      kept[cells.grid.axes[d]->name] = cells.box[d];
+    return {other, cells_of({other}, kept)};
+  }
 };
 
 // Along one axis, in along.cpp.
 Expr reduce_along(const Array& array, const std::string& axis, Statistic statistic);
-Expr quantile_along(const Array& array, const std::string& axis, double share);
+Expr quantile_along(Array array, const std::vector<std::string>& axes, double share);
 Expr scan_along(const Array& array, const std::string& axis);
 Expr sort_along(const Array& array, const std::string& axis);
 /// With no `edge` it wraps.
 Expr shift_along(const Array& array, const std::string& axis, double distance,
                  std::optional<double> edge);
-Expr difference_along(const Array& array, const std::string& axis, bool wraps);
+
 /// The same values, kept rather than computed again.
 Expr stored(const Expr& values);
 
-/// In derivative.cpp.
+/// In pick.cpp: at each index of `to`, which takes the place of the axis of its name, the values at
+/// the index that `sources` gives; missing where that is negative.
+Expr pick_along(const Expr& values, const AxisPtr& to, std::vector<Index> sources);
+
+/// In reduce.cpp: over several axes, and round the compass for directions.
+Expr reduce_over(const Array& array, const std::vector<std::string>& axes, Statistic statistic);
+
+// In derivative.cpp.
 Expr derivative_along(const Array& array, const std::string& axis);
+Expr gradient_length(const Array& array, const std::vector<std::string>& axes);
 
 // Over all cells in stored order, in flat.cpp.
 Expr flat_index(const Cells& cells);

@@ -12,6 +12,14 @@ namespace {
 
 constexpr int kBins = 4096;
 
+/// From 0 to kBins over the range. Counting and looking up both go by it, so they agree.
+Expr bin_position(const Expr& values, const Interval& range) {
+  const double per_unit = with_type(values->precision, [&]<class T>(T) -> double {
+    return T(kBins) / (static_cast<T>(range.high) - static_cast<T>(range.low));
+  });
+  return least((values - range.low) * (std::isfinite(per_unit) ? per_unit : 0), constant(kBins));
+}
+
 Task<Expr> enhanced(Session& session, const Filtering& filtering, Cells plane) {
   const Expr& values = filtering.array.values;
   if (filtering.filter.kind == Filter::Kind::equalize) {
@@ -43,11 +51,7 @@ Task<Interval> percentile_range(Session& session, Cells cells, Expr values, doub
 }
 
 Expr Distribution::equalized(const Expr& values) const {
-  // The very arithmetic that the bins were counted with.
-  const double per_unit = with_type(values->precision, [&]<class T>(T) -> double {
-    return bin_scale<T>({range, kBins}).per_unit;
-  });
-  return lookup((values - range.low) * per_unit / kBins, shares);
+  return lookup(bin_position(values, range) / kBins, shares);
 }
 
 Interval Distribution::between(double low, double high) const {
@@ -67,12 +71,12 @@ double Distribution::value_at(double share) const {
 Task<Distribution> distribution_of(Session& session, Cells cells, Expr values) {
   const auto moments = session.ask(Request::moments(cells, values));
   const Interval range = range_of((co_await moments).moments);
-  const BinAxis axis{range, kBins};
-  const auto histogram = session.ask(Request::bins(cells, values, axis));
+  const BinAxis axis{{0, kBins}, kBins};
+  const auto histogram = session.ask(Request::bins(cells, bin_position(values, range), axis));
   const Result bins = co_await histogram;
   co_return *session.memo<Distribution>(
       Digest::of("distribution", bins.buffer->id()), kBins * sizeof(float), [&] {
-        Distribution own{axis.range};
+        Distribution own{range};
         const auto total = static_cast<double>(std::max<std::uint64_t>(1, bins.moments.count));
         double below = 0;
         for (const std::uint64_t count : bins.buffer->to_vector<std::uint64_t>()) {

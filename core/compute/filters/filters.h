@@ -12,6 +12,8 @@ struct Filtering {
   /// On a grid that ends with the filter's axes. For a colour, `array` holds its HSV value.
   Array array;
   std::vector<Expr> channels;
+  /// The columns that go once round the globe; or none.
+  Range turn;
 
   Precision precision() const { return array.values->precision; }
   /// The length of a box along x, y and all its other axes together.

@@ -11,19 +11,11 @@ using Kind = Filter::Kind;
 /// Holes hold the mean of their plane; or 0, among coefficients.
 Expr without_holes(const Filtering& filtering, const Box& box) {
   const Expr& values = filtering.array.values;
-  const auto total = [&](Statistic first) {
-    Array own{values, {filtering.array.cells.grid, box, nullptr}};
-    for (std::size_t n = filtering.filter.axes.size(); n-- > 0; first = Statistic::sum) {
-      own.values = reduce_along(own, filtering.filter.axes[n], first);
-      own.cells.grid.axes.pop_back();
-      own.cells.box.pop_back();
-    }
-    return own.values;
-  };
+  const Array planes{as_quantity(values, nullptr), {filtering.array.cells.grid, box, nullptr}};
   const Expr fill = filtering.filter.kind == Kind::idwt
                         ? constant(0)
-                        : retyped(total(Statistic::sum) / total(Statistic::count), Precision::f64,
-                                  Node::Firmness::number);
+                        : retyped(reduce_over(planes, filtering.filter.axes, Statistic::mean),
+                                  Precision::f64, Node::Firmness::number);
   return choose(unary(Op::is_missing, values), fill, values);
 }
 

@@ -42,6 +42,7 @@ class Windows {
       : session_(session),
         filter_(filtering.filter),
         numbers_(filtering.numbers),
+        turn_(filtering.turn),
         cells_(cell_count(box)) {
     const auto [columns, rows, others] = filtering.size(box);
     const Index levels = filter_.on_volume() ? box[box.size() - 3].count : others;
@@ -95,6 +96,8 @@ class Windows {
     for (BufferPtr& own : out) own = backend.allocate(element, cells_);
     stencil.size = size_;
     stencil.reach = reach;
+    stencil.period = static_cast<int>(turn_.count);
+    stencil.first_column = static_cast<int>(turn_.begin);
     stencil.weights = data_of<T>(*table);
 
     const Index volume = Index{size_.x} * size_.y * size_.z;
@@ -159,6 +162,7 @@ class Windows {
   Session& session_;
   const Filter& filter_;
   const std::vector<double>& numbers_;
+  Range turn_;
   Index cells_;
   Triple size_{};
   BufferPtr mask_;

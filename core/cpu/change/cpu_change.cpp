@@ -175,12 +175,13 @@ class CpuChange final : public change::Kernels {
     });
   }
 
-  void fold(const Buffer& values, int frames, bool maximum, Buffer& out, Index offset) override {
+  void fold(const Buffer& values, int frames, const double* weights, Buffer& out,
+            Index offset) override {
     const Index cells = values.size() / frames;
     change::with_values(values, [&]<class T>(const T* own) {
       T* folded = static_cast<T*>(out.data()) + offset;
       tbb::parallel_for(Index{0}, cells, [&](Index cell) {
-        folded[cell] = change::fold_frames(own + cell, frames, cells, maximum);
+        folded[cell] = change::fold_frames(own + cell, frames, cells, weights);
       });
     });
   }

@@ -1,11 +1,14 @@
 #include "core/lang/arithmetic.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/base/error.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
-#include "core/lang/seawater.h"
 
 namespace sounder::lang {
 namespace {
@@ -18,7 +21,12 @@ Value elementwise(const Arguments& a) {
   return operation(op, std::move(operands));
 }
 
-Value clamp(const Arguments& a) { return least(greatest(a[0], a[1]), a[2]); }
+Value clamp(const Arguments& a) {
+  if (is_constant(a[1]) && is_constant(a[2]) && a[1]->number > a[2]->number) {
+    throw UsageError("clamp takes its lower limit first: clamp(f, lo, hi)");
+  }
+  return least(greatest(a[0], a[1]), a[2]);
+}
 
 Value mix(const Arguments& a) {
   std::vector<Value> ends{a.values[0], a.values[1]};
@@ -27,7 +35,21 @@ Value mix(const Arguments& a) {
                      [&](const std::vector<Expr>& e) { return e[0] * (1 - a[2]) + e[1] * a[2]; });
 }
 
-Value density(const Arguments& a) { return sigma0(a[0], a[1]); }
+/// How far from the middle of a band a wavelength may lie, in nm. Beyond the cube's ends that is
+/// about the band's own width; between its bands, a tenth of the wavelength will do.
+double band_tolerance(const Axis& axis, Index band, double wavelength) {
+  std::vector<double> steps = axis.values;
+  std::erase_if(steps, [](double own) { return std::isnan(own); });
+  std::ranges::sort(steps);
+  const bool between = steps.size() > 1 && wavelength > steps.front() && wavelength < steps.back();
+  std::adjacent_difference(steps.begin(), steps.end(), steps.begin());
+  if (!steps.empty()) steps.erase(steps.begin());
+  std::ranges::sort(steps);
+  const double usual = steps.empty() ? INFINITY : steps[(steps.size() - 1) / 2];
+  const double tenth = axis.value(band) / 10;
+  const double width = axis.widths.empty() ? std::min(usual, tenth) : axis.widths[band];
+  return std::fmax(width, between ? std::max(tenth, usual / 2) : tenth / 4);
+}
 
 Value nearest_band(const Arguments& a) {
   if (!is_constant(a[0]) || !std::isfinite(a[0]->number))
@@ -35,7 +57,15 @@ Value nearest_band(const Arguments& a) {
   for (const FieldPtr& field : a.data.variables) {
     const AxisPtr axis = field->grid().find(Role::band);
     if (!axis || axis->values.empty() || axis->units != "nm" || field->grid().rank() < 2) continue;
-    return pinned(load(field), axis->name, axis->nearest(a[0]->number));
+    const double wanted = a[0]->number;
+    const Index band = axis->nearest(wanted);
+    if (std::abs(axis->value(band) - wanted) <= band_tolerance(*axis, band, wanted))
+      return pinned(load(field), axis->name, band);
+    const auto [first, last] = std::ranges::minmax(axis->values);
+    throw UsageError(
+        fmt::format("no band lies near {:g} nm: the cube covers {:g} to {:g} nm, and its nearest "
+                    "band is at {:g}",
+                    wanted, first, last, axis->value(band)));
   }
   throw UsageError("band needs a cube with wavelengths, and this data set has none");
 }
@@ -55,7 +85,7 @@ constexpr auto kArithmetic = std::to_array<Builtin>({
     {"mix", "a, b, t", "From a at t = 0 to b at t = 1; numbers or colours", mix},
     {"pow", "f, power", "Raised to a power", elementwise<Op::pow>},
     {"round", "f", "The nearest whole number", elementwise<Op::round>},
-    {"sigma0", "salinity, temperature", "Potential density less 1000, in kg/m³", density},
+
     {"sin", "f", "The sine of radians", elementwise<Op::sin>},
     {"sqrt", "f", "The square root", elementwise<Op::sqrt>},
     {"tan", "f", "The tangent of radians", elementwise<Op::tan>},

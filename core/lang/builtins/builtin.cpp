@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -26,23 +27,36 @@ const Expr& Arguments::single(std::size_t position, std::string_view what) const
   return (*this)[position];
 }
 
-std::string Arguments::axis_of(const Expr& array) const {
-  if (along.empty()) return "";
+std::vector<std::string> Arguments::axes_of(const Expr& array) const {
   const Grid& grid = array->grid;
-  const std::optional<Role> role = parse_role(along);
-  const AxisPtr axis = role == Role::z ? axis_by_position(grid, 2)
-                       : role          ? grid.find(*role)
-                                       : nullptr;
-  if (axis) return axis->name;
-  if (grid.position(along)) return std::string(along);
-  throw UsageError(fmt::format("there is no axis '{}' in {}", along, grid.describe()));
+  std::set<std::size_t> positions;
+  for (const std::string_view name : along) {
+    const std::optional<Role> role = parse_role(name);
+    const AxisPtr axis = role == Role::z ? axis_by_position(grid, 2)
+                         : role          ? grid.find(*role)
+                                         : nullptr;
+    const std::optional<std::size_t> position = grid.position(axis ? axis->name : name);
+    if (!position)
+      throw UsageError(fmt::format("there is no axis '{}' in {}", name, grid.describe()));
+    if (!positions.insert(*position).second)
+      throw UsageError(fmt::format("the axis {} is named twice", grid.axes[*position]->name));
+  }
+  std::vector<std::string> names;
+  for (const std::size_t position : positions) names.push_back(grid.axes[position]->name);
+  return names;
+}
+
+std::string Arguments::axis_of(const Expr& array) const {
+  if (along.size() > 1)
+    throw UsageError(fmt::format("{} takes one axis, not {}", function, along.size()));
+  return along.empty() ? "" : axes_of(array)[0];
 }
 
 const std::vector<Builtin>& builtins() {
   static const std::vector<Builtin> all = [] {
     std::vector<Builtin> joined;
     for (const auto family : {arithmetic_builtins(), reduction_builtins(), moving_builtins(),
-                              color_builtins(), filter_builtins()}) {
+                              color_builtins(), filter_builtins(), seawater_builtins()}) {
       joined.insert(joined.end(), family.begin(), family.end());
     }
     return joined;

@@ -11,8 +11,8 @@ namespace sounder::lang {
 struct Arguments {
   std::string_view function;
   std::vector<Value> values;
-  /// What follows `along:`, or nothing.
-  std::string_view along;
+  /// What follows each `along:`.
+  std::vector<std::string_view> along;
   const Dataset& data;
   const Active& active;
   /// The cells that are meant where no field says so.
@@ -21,7 +21,9 @@ struct Arguments {
   const Expr& operator[](std::size_t position) const { return as_number(values.at(position)); }
   /// One number, which may come from reductions.
   const Expr& single(std::size_t position, std::string_view what) const;
-  /// The name of the axis of `array` that `along` means; "" without `along`.
+  /// The names of the axes of `array` that `along` means, in stored order.
+  std::vector<std::string> axes_of(const Expr& array) const;
+  /// For a function that takes one axis at most: its name, or "".
   std::string axis_of(const Expr& array) const;
 };
 
@@ -40,6 +42,7 @@ std::span<const Builtin> reduction_builtins();
 std::span<const Builtin> moving_builtins();
 std::span<const Builtin> color_builtins();
 std::span<const Builtin> filter_builtins();
+std::span<const Builtin> seawater_builtins();
 
 /// All of them.
 const std::vector<Builtin>& builtins();
@@ -49,8 +52,8 @@ const Builtin& find_builtin(std::string_view name);
 /// Throws UsageError for wrong arguments.
 Value call_builtin(const Builtin& builtin, const Arguments& arguments);
 
-/// Over the active cells: one number, or one for each line along `axis`.
+/// Over the active cells: one number, or one for each line or plane along `axes`.
 Expr reduction(Statistic statistic, const Expr& value, const Active& active,
-               const std::string& axis = "");
+               const std::vector<std::string>& axes = {});
 
 }  // namespace sounder::lang

@@ -37,7 +37,8 @@ Value scan(const Arguments& a) {
 Value sort(const Arguments& a) {
   const Expr array = in_order(a).masked(a[0]);
   const Expr& condition = a.active.condition;
-  return defer({Deferred::Kind::sort, a.axis_of(array)}, {array, condition ? condition : constant(1)});
+  return defer({Deferred::Kind::sort, a.axis_of(array)},
+               {array, condition ? condition : constant(1)});
 }
 
 Value index(const Arguments& a) {
@@ -73,7 +74,8 @@ Value shift(const Arguments& a) {
     std::vector<Expr> operands{array, a.single(i, "the distance")};
     if (is_constant(a[i]) && a[i]->number == 0) continue;
     if (!wraps) operands.push_back(a.single(1, "the edge"));
-    array = defer({Deferred::Kind::shift, axis_at(a, array, i - kFirstDistance)->name}, std::move(operands));
+    array = defer({Deferred::Kind::shift, axis_at(a, array, i - kFirstDistance)->name},
+                  std::move(operands));
   }
   return array;
 }
@@ -86,15 +88,16 @@ Value derivative(const Arguments& a) {
 
 Value gradient_magnitude(const Arguments& a) {
   const Expr array = with_neighbours(a);
-  Expr squares;
+  std::vector<std::string> axes;
   for (const Role role : {Role::x, Role::y, Role::z}) {
     const AxisPtr axis = array->grid.find(role);
-    if (!axis || axis->size < 2) continue;
-    const Expr slope = defer({Deferred::Kind::derivative, axis->name}, {array});
-    squares = squares ? squares + slope * slope : slope * slope;
+    if (axis && axis->size > 1) axes.push_back(axis->name);
   }
-  if (!squares) throw UsageError("gradmag needs an x, y or z axis");
-  return unary(Op::sqrt, squares);
+  if (axes.empty()) throw UsageError("gradmag needs an x, y or z axis");
+  return defer({.kind = Deferred::Kind::gradient,
+                .axis = axes[0],
+                .more_axes = {axes.begin() + 1, axes.end()}},
+               {array});
 }
 
 constexpr auto kMoves = std::to_array<Builtin>({

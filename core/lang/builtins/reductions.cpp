@@ -4,15 +4,21 @@
 #include "core/lang/arithmetic.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
+#include "core/lang/directions.h"
 
 namespace sounder::lang {
 namespace {
 
-std::string axis_for(const Arguments& a) { return a.axis_of(a.active.spread(a[0])); }
+std::vector<std::string> axes_for(const Arguments& a) { return a.axes_of(a.active.spread(a[0])); }
+
+Deferred reducing(Deferred::Kind kind, const Active& active, const std::vector<std::string>& axes) {
+  if (axes.empty()) return {.kind = kind, .on_surface = active.on_surface};
+  return {.kind = kind, .axis = axes[0], .more_axes = {axes.begin() + 1, axes.end()}};
+}
 
 template <Statistic statistic>
 Expr over_active(const Arguments& a, const Expr& value) {
-  return reduction(statistic, value, a.active, axis_for(a));
+  return reduction(statistic, value, a.active, axes_for(a));
 }
 
 template <Statistic statistic>
@@ -29,26 +35,35 @@ Value extreme(const Arguments& a) {
 
 template <Statistic statistic>
 Value extreme_index(const Arguments& a) {
-  const std::string axis = axis_for(a);
-  if (a.active.on_surface && axis.empty()) {
+  const std::vector<std::string> axes = axes_for(a);
+  if (a.active.on_surface && axes.empty()) {
     throw UsageError(fmt::format("{} has no meaning on a surface", a.function));
   }
   const Expr array = a.active.spread(a[0]);
-  const Expr index = axis.empty()
-                         ? defer({Deferred::Kind::index}, {array})
-                         : load(index_field(array->grid.axes[*array->grid.position(axis)]));
+  Expr index = axes.empty() ? defer({Deferred::Kind::index}, {array}) : nullptr;
+  for (const std::string& name : axes) {
+    const AxisPtr& axis = array->grid.axes[*array->grid.position(name)];
+    const Expr own = load(index_field(axis));
+    index = index ? index * static_cast<double>(axis->size) + own : own;
+  }
   const Expr is_extreme = is_equal(a[0], over_active<statistic>(a, a[0]));
   return over_active<Statistic::min>(a, only_where(is_extreme, index));
 }
 
 Value quantile(const Arguments& a) {
-  const std::string axis = axis_for(a);
   const Expr& share = a.single(1, "the share");
   if (is_constant(share) && !(share->number >= 0 && share->number <= 1)) {
     throw UsageError("the share of a quantile lies from 0 to 1");
   }
-  return defer({Deferred::Kind::quantile, axis, {}, a.active.on_surface && axis.empty()},
-               {a.active.masked(a[0]), share});
+  const auto of = [&](const Expr& value) {
+    return defer(reducing(Deferred::Kind::quantile, a.active, axes_for(a)),
+                 {a.active.masked(value), share});
+  };
+  const std::optional<Directions> compass = Directions::of(a[0]);
+  if (!compass) return of(a[0]);
+  // Directions are ranked from the side that is opposite to their mean.
+  const Expr mean = over_active<Statistic::mean>(a, a[0]);
+  return compass->wrapped(mean + of(compass->shortest(a[0] - mean)));
 }
 
 Value norm(const Arguments& a) {
@@ -77,9 +92,10 @@ constexpr auto kReductions = std::to_array<Builtin>({
 }  // namespace
 
 Expr reduction(Statistic statistic, const Expr& value, const Active& active,
-               const std::string& axis) {
-  return defer({Deferred::Kind::statistic, axis, statistic, active.on_surface && axis.empty()},
-               {active.masked(value)});
+               const std::vector<std::string>& axes) {
+  Deferred step = reducing(Deferred::Kind::statistic, active, axes);
+  step.statistic = statistic;
+  return defer(std::move(step), {active.masked(value)});
 }
 
 std::span<const Builtin> reduction_builtins() { return kReductions; }

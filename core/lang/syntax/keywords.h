@@ -23,7 +23,8 @@ inline std::vector<std::string> statement_words() {
 
 /// The other words with a meaning of their own, functions aside.
 inline std::vector<std::string> other_words() {
-  return {"isosurface", "volume", "scatter", "shapeof", "along", "image", "true", "false", "null"};
+  return {"isosurface", "volume", "scatter", "shapeof", "along", "image",
+          "true",       "false",  "null",    "and",     "or",    "not"};
 }
 
 }  // namespace sounder::lang

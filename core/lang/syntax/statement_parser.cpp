@@ -189,7 +189,7 @@ class StatementParser {
     };
     if (step) {
       combined(*step, {Term::Kind::number, {Token::Kind::number, "1", step->offset, 1}});
-    } else if (find_binary(in_.peek()) != nullptr && in_.peek(1).is("=")) {
+    } else if (!in_.peek().is_name() && find_binary(in_.peek()) != nullptr && in_.peek(1).is("=")) {
       const Token& op = in_.take();
       in_.take();
       combined(op, in_.term());

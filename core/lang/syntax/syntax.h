@@ -9,6 +9,7 @@ namespace sounder::lang {
 struct Term {
   enum class Kind {
     number,
+    date,
     text,
     name,
     call,       ///< The token names the function; parts are its arguments
@@ -18,7 +19,7 @@ struct Term {
     absent,
     list,  ///< [a, b, …]
     unary,
-    chain,        ///< Parts with `operators` between them, taken from the left
+    chain,        ///< Parts with `operators` of one precedence between them
     conditional,  ///< Three parts
   };
 
@@ -28,6 +29,7 @@ struct Term {
   std::vector<Token> operators;
   /// All of it, as written.
   std::string_view text;
+  bool in_brackets = false;
 };
 
 enum class Type { real, whole, truth, color, field };

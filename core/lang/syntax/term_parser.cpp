@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/lang/syntax/operators.h"
+#include "core/base/text.h"
 
 namespace sounder::lang {
 namespace {
@@ -53,7 +53,7 @@ void TermParser::expected(std::string_view what) const {
                             : fmt::format("expected {}, not '{}'", what, peek().text);
   // What is lacking at the end of a line is shown there, and not on the next one.
   const std::size_t after = next_ > 0 ? end_of(tokens_[next_ - 1]) : 0;
-  const bool later_line = source_.find('\n', after) < peek().offset;
+  const bool later_line = source_.find_first_of(kLineEnds, after) < peek().offset;
   throw SourceError(source_, later_line && what.starts_with('\'') ? after : peek().offset,
                     std::move(cause));
 }
@@ -65,6 +65,7 @@ void TermParser::stray(std::string_view closer) const {
 
 Term TermParser::spanning(const Token& first, Term term) const {
   term.text = source_.substr(first.offset, end_of(tokens_[next_ - 1]) - first.offset);
+
   return term;
 }
 
@@ -104,24 +105,61 @@ std::vector<Term> TermParser::several(Term (TermParser::*rule)(), std::string_vi
   return terms;
 }
 
+bool TermParser::starts_value(std::size_t ahead) const {
+  const Token& token = peek(ahead);
+  if (token.kind != Token::Kind::symbol) return token.kind != Token::Kind::end;
+  return token.is("(") || token.is("!") || token.is("~") || token.is("-") || token.is("+");
+}
+
+const Binary* TermParser::next_binary() const {
+  return peek().is_name() && !starts_value(1) ? nullptr : find_binary(peek());
+}
+
 Term TermParser::binary(int least_precedence) {
   const Token& first = peek();
-  Term chain{Term::Kind::chain, first};
-  chain.parts.push_back(unary());
-  for (const Binary* found = find_binary(peek());
-       found != nullptr && found->precedence >= least_precedence; found = find_binary(peek())) {
-    chain.operators.push_back(take());
-    chain.parts.push_back(binary(found->precedence + 1));
+  // In `not - 1` and `not or x`, it is a variable's name.
+  const bool negates = first.is_word("not") && starts_value(1) &&
+                       (find_binary(peek(1)) == nullptr || (peek(1).is_name() && !starts_value(2)));
+  if (negates && least_precedence > kNotPrecedence)
+    fail(first, "put brackets round this not and its condition");
+  Term left = negates ? negation() : unary();
+  while (next_binary() != nullptr && next_binary()->precedence >= least_precedence) {
+    const int precedence = next_binary()->precedence;
+    Term chain{Term::Kind::chain, first};
+    chain.parts.push_back(std::move(left));
+    while (next_binary() != nullptr && next_binary()->precedence == precedence) {
+      chain.operators.push_back(take());
+      chain.parts.push_back(binary(precedence + 1));
+    }
+    left = spanning(first, std::move(chain));
   }
-  return chain.operators.empty() ? std::move(chain.parts[0]) : spanning(first, std::move(chain));
+  return left;
+}
+
+Term TermParser::negation() {
+  const Token& word = take();
+  const Nested level(*this);
+  Term own{Term::Kind::unary, word};
+  own.parts.push_back(binary(kNotPrecedence));
+  return spanning(word, std::move(own));
 }
 
 Term TermParser::unary() {
   const Token& mark = peek();
-  if (!(accept("+") || accept("-") || accept("!") || accept("~"))) return primary();
+  if (!(accept("+") || accept("-") || accept("!") || accept("~"))) return power();
   Term own{Term::Kind::unary, mark};
   own.parts.push_back(nested(&TermParser::unary));
   return spanning(mark, std::move(own));
+}
+
+Term TermParser::power() {
+  const Token& first = peek();
+  Term base = primary();
+  if (!peek().is("**")) return base;
+  Term own{Term::Kind::chain, first, {}, {take()}};
+  own.parts.push_back(std::move(base));
+  own.parts.push_back(nested(&TermParser::unary));
+  return spanning(first, std::move(own));
 }
 
 Term TermParser::primary() {
@@ -131,10 +169,14 @@ Term TermParser::primary() {
   if (accept("(")) {
     const Nested level(*this);
     own = term_before(")");
+    own.in_brackets = true;
   } else if (token.kind == Token::Kind::symbol || token.kind == Token::Kind::end) {
     expected("a value");
+  } else if (token.kind == Token::Kind::date) {
+    return spanning(token, {Term::Kind::date, take()});
   } else if (!take().is_name()) {
-    return spanning(token, {token.kind == Token::Kind::number ? Term::Kind::number : Term::Kind::text, token});
+    return spanning(
+        token, {token.kind == Token::Kind::number ? Term::Kind::number : Term::Kind::text, token});
   } else if (token.kind == Token::Kind::name && accept("(")) {
     own.kind = Term::Kind::call;
     if (!accept(")")) own.parts = several(&TermParser::argument, ")");
@@ -167,6 +209,14 @@ Term parse_term(std::string_view source) {
   TermParser parser(source, "expression");
   Term term = parser.term();
   if (parser.peek().kind != Token::Kind::end) parser.stray("");
+  // Python's floor division would pass for a comment.
+  const std::string_view rest =
+      trim(source.substr(term.text.data() + term.text.size() - source.data()));
+  if (rest.starts_with("//") && rest.find_first_of("0123456789") != std::string_view::npos &&
+      rest.find_first_not_of("0123456789.+-*/%()<>=! ") == std::string_view::npos) {
+    throw SourceError(source, rest.data() - source.data(),
+                      "// starts a comment; to divide and round down, write floor(a / b)");
+  }
   return term;
 }
 

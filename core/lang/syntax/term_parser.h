@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/lang/syntax/operators.h"
 #include "core/lang/syntax/syntax.h"
 
 namespace sounder::lang {
@@ -40,8 +41,14 @@ class TermParser {
 
  private:
   Term nested(Term (TermParser::*rule)());
+  /// The operator that comes next, or null. No word is reserved: `and` and `or` are operators only
+  /// between two values.
+  const Binary* next_binary() const;
+  bool starts_value(std::size_t ahead) const;
   Term binary(int least_precedence);
+  Term negation();
   Term unary();
+  Term power();
   Term primary();
   Term argument();
   Term subscript();
