@@ -106,8 +106,8 @@ class StatisticsPanel final : public QWidget {
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
     layout->addWidget(new Line(count_));
-    layout->addWidget(new Line(weighting_));
     layout->addWidget(new Line(gaps_));
+    layout->addWidget(new Line(weighting_));
     layout->addWidget(table_);
     layout->addLayout(row);
     connect(every_, &QCheckBox::clicked, this, [this] { request(); });

@@ -16,11 +16,12 @@ void add_controls<SliceState>(ViewPanel& panel) {
   const auto state = bind_view<SliceState>(bench, panel.view());
   const auto composite = [state] { return state.get().composite; };
   const auto single = [state] { return !state.get().composite && state.get().block == 0; };
-  const auto ramped = [&bench, state, single] {
+  const auto has_classes = [&bench, state, single] {
     const DatasetPtr& data = bench.document().data;
-    const FieldPtr field = data && state.get().classes ? data->find(state.get().variable) : nullptr;
-    return single() && (!field || classes_of(bench.document(), load(field)).empty());
+    const FieldPtr field = data && single() ? data->find(state.get().variable) : nullptr;
+    return field && !classes_of(bench.document(), load(field)).empty();
   };
+  const auto ramped = [=] { return single() && !(state.get().classes && has_classes()); };
   const auto on_map = [state] { return state.get().plane == SliceState::Plane::xy; };
 
   panel.add("variable", "", controls::field(bench, state.at(&SliceState::variable)), single);
@@ -51,12 +52,13 @@ void add_controls<SliceState>(ViewPanel& panel) {
   QWidget* classes =
       controls::check(bench, state.at(&SliceState::classes), "Classes in their own colours");
   classes->setToolTip("For land cover and other fields whose values are named");
-  panel.add_option("classes", "", classes, single);
+  panel.add_option("classes", "", classes, has_classes);
   QWidget* equalized =
       controls::check(bench, state.at(&SliceState::equalized), "Equalise the histogram");
   equalized->setToolTip(
       "Give each colour an equal share of the cells. A composite keeps its hues.");
-  panel.add_option("equalise", "", equalized, [state] { return state.get().block == 0; });
+  panel.add_option("equalise", "", equalized,
+                   [=] { return state.get().block == 0 && (composite() || ramped()); });
   panel.add_option(
       "projection", "Projection",
       controls::choice(bench, state.at(&SliceState::map).position(),
