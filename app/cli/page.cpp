@@ -15,6 +15,9 @@
 namespace sounder::cli {
 namespace {
 
+/// For a figure that is made only to see what it has.
+constexpr FigureSize kDraft{400, 300, 0.25};
+
 PixelSize parse_pixels(const std::string& text) {
   const std::string lower = to_lower(text);
   const std::vector<std::string_view> sides = split(lower, 'x');
@@ -112,8 +115,7 @@ Task<bool> set_ranges(Session& session, const Arguments& arguments, Document& do
     const std::vector<double> ends = parse_numbers(name, arguments.get(name), {2});
     bool applies = false;
     for (const int view : panels_of(document)) {
-      const FigureSize draft{400, 300, 0.25};
-      const Figure figure = co_await make_figure(session, document, view, draft);
+      const Figure figure = co_await make_figure(session, document, view, kDraft);
       const Scale& side = across ? figure.x : figure.y;
       if (!takes_range(figure, side)) continue;
       show_range(figure, view, across ? &Window::x : &Window::y, {ends[0], ends[1]})
@@ -122,6 +124,13 @@ Task<bool> set_ranges(Session& session, const Arguments& arguments, Document& do
     }
     if (!applies) throw UsageError(name + " has no meaning for this view");
   }
+  bool has_bar = !arguments.has("--bar-label");
+  for (const int view : panels_of(document)) {
+    if (has_bar) break;
+    const Figure figure = co_await make_figure(session, document, view, kDraft);
+    has_bar = figure.color_bar.has_value();
+  }
+  if (!has_bar) throw UsageError("--bar-label has no meaning for a view without a colour bar");
   co_return true;
 }
 

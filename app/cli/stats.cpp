@@ -1,4 +1,5 @@
 #include "app/cli/call.h"
+#include "core/compute/circular.h"
 
 namespace sounder::cli {
 namespace {
@@ -14,13 +15,14 @@ void run_stats(const Arguments& arguments) {
     const Expr value = co_await scene.field(variable);
     const Expr weight = co_await scene.weight(weighting, value);
     const Request asked = Request::moments(scene.cells({value, weight}), value, weight);
-    const auto pending = scene.session().ask(asked);
+    const PendingMoments pending(scene.session(), asked);
     average_by = scene.weighting(kTrueWeight, value);
     const Expr size = co_await scene.weight(average_by, value);
     const Request by_size = Request::moments(scene.cells({value, size}), value, size);
-    const auto averaged = scene.session().ask(by_size);
-    moments = (co_await pending).moments;
-    average = (co_await averaged).moments.mean();
+    const PendingMoments averaged(scene.session(), by_size);
+    moments = co_await pending.get();
+    const Moments by_true_weight = co_await averaged.get();
+    average = by_true_weight.mean();
     co_return true;
   });
   Json result{{"count", moments.count},

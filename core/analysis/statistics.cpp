@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/compute/circular.h"
 
 namespace sounder {
 namespace {
@@ -72,7 +73,7 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
 
   Expr first;
   std::optional<std::size_t> subject_row;
-  std::vector<std::optional<Session::Pending>> pending;
+  std::vector<std::optional<PendingMoments>> pending;
   for (const std::string& name : reported_fields(document, every_variable, report.omitted)) {
     FieldStatistics& row = report.fields.emplace_back();
     row.name = name;
@@ -85,7 +86,7 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
         report.subject = name;
       }
       const Request request = co_await moments_request(scene, value, highlight);
-      pending.back() = session.ask(request);
+      pending.back().emplace(session, request);
       row.weighting = scene.weighting(document.weight, value);
       if (first == value && !subject_row) subject_row = pending.size() - 1;
     } catch (const UsageError& error) {
@@ -112,7 +113,7 @@ Task<SelectionReport> report_selection(Session& session, Document document, bool
   report.selected_missing = (co_await any).moments.count - report.selected;
   for (std::size_t i = 0; i < pending.size(); ++i) {
     try {
-      if (pending[i]) report.fields[i].moments = (co_await *pending[i]).moments;
+      if (pending[i]) report.fields[i].moments = co_await pending[i]->get();
     } catch (const DataError& error) {
       report.fields[i].problem = error.what();
     }

@@ -32,7 +32,8 @@ void members(auto& wire, Georeference& own) {
 }
 
 void members(auto& wire, Dataset& own) {
-  wire(own.paths, own.default_bands, own.georeference, own.attributes, own.notices);
+  wire(own.paths, own.default_bands, own.georeference, own.attributes, own.notices,
+       own.notice_subjects);
 }
 
 namespace {

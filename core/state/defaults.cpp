@@ -27,6 +27,24 @@ std::pair<Index, Index> telling_bands(const Axis& axis) {
   return {axis.size / 3, std::min(axis.size - 1, std::max(axis.size * 2 / 3, axis.size / 3 + 1))};
 }
 
+/// The two fields that say most when they are plotted against each other.
+std::pair<std::string, std::string> telling_pair(const Dataset& data) {
+  if (const auto pair = hydrography(data)) return {pair->first->name(), pair->second->name()};
+  const FieldPtr field = main_variable(data);
+  if (!field) return {};
+  if (const AxisPtr stack = stack_axis(data, field); stack && stack->size > 1) {
+    const auto [x, y] = telling_bands(*stack);
+    return {band_text(data, field, x), band_text(data, field, y)};
+  }
+  const FieldPtr partner = best_variable(data, [&](const Field& other) {
+    return &other != field.get() && same_axes(other.grid(), field->grid());
+  });
+  if (partner) return {field->name(), partner->name()};
+  AxisPtr axis = field->grid().find(Role::y);
+  if (!axis && field->grid().rank() > 0) axis = field->grid().axes.back();
+  return {axis ? axis->name : field->name(), field->name()};
+}
+
 }  // namespace
 
 SliceState SliceState::initial(const Dataset& data) {
@@ -47,20 +65,8 @@ SliceState SliceState::initial(const Dataset& data) {
 }
 
 ScatterState ScatterState::initial(const Dataset& data) {
-  if (const auto pair = hydrography(data)) return {pair->first->name(), pair->second->name()};
-  const FieldPtr field = main_variable(data);
-  if (!field) return {};
-  if (const AxisPtr stack = stack_axis(data, field); stack && stack->size > 1) {
-    const auto [x, y] = telling_bands(*stack);
-    return {band_text(data, field, x), band_text(data, field, y)};
-  }
-  const FieldPtr partner = best_variable(data, [&](const Field& other) {
-    return &other != field.get() && same_axes(other.grid(), field->grid());
-  });
-  if (partner) return {field->name(), partner->name()};
-  AxisPtr axis = field->grid().find(Role::y);
-  if (!axis && field->grid().rank() > 0) axis = field->grid().axes.back();
-  return {axis ? axis->name : field->name(), field->name()};
+  const auto [x, y] = telling_pair(data);
+  return {.x = x, .y = y, .field_scale = {.range = ColorScale::Range::steps}};
 }
 
 HistogramState HistogramState::initial(const Dataset& data) {

@@ -26,6 +26,11 @@ Expr squared_offset(const Expr& value, double a, double b) {
   return offset * offset;
 }
 
+/// Whether the text is a variable's longitudes, as a map names them.
+bool names_positions(const std::string& text) {
+  return text.ends_with(":longitude`") && text.find('`', 1) == text.size() - 1 && text[0] == '`';
+}
+
 Expr within_outline(const Brush& brush, const Expr& x, const Expr& y) {
   if (brush.shape == Brush::Shape::lasso) return inside(x, y, brush.points);
   const Point a = brush.points.at(0);
@@ -38,7 +43,10 @@ Expr within_outline(const Brush& brush, const Expr& x, const Expr& y) {
 /// `test` of a value; or, of a longitude, of each of its names that lies beside the brush.
 template <class Test>
 Expr on_any_turn(const Expr& value, const Brush& brush, double Point::*side, Test test) {
-  if (brush.points.empty() || !holds_longitudes(value)) return test(value);
+  // A model's positions may have no units to tell by.
+  const bool circle =
+      holds_longitudes(value) || names_positions(side == &Point::x ? brush.x : brush.y);
+  if (brush.points.empty() || !circle) return test(value);
   const auto [west, east] = std::ranges::minmax(brush.points, {}, side);
   const double width = east.*side - west.*side;
   // A brush of more than two turns stands for no limit, and means the stored numbers.
@@ -141,7 +149,7 @@ std::string describe(const std::vector<Step>& steps) {
       text += std::get<std::string>(step.test);
       continue;
     }
-    const bool on_map = brush->map || brush->x.ends_with(":longitude`");
+    const bool on_map = brush->map || names_positions(brush->x);
     text += fmt::format("{} on {}", kShapes.at(static_cast<int>(brush->shape)),
                         on_map ? "the map" : brush->x + " × " + brush->y);
   }

@@ -216,3 +216,15 @@ def test_sea_ice_is_not_taken_for_the_ocean():
 
     path = write("a.nc", sal=field("sea_ice_salinity"), temp=field("sea_water_temperature"))
     assert "no salinity" in refusal("render", path, "--view", "ts", "--out", "a.png")
+
+
+def test_directions_are_averaged_round_the_compass():
+    about = {"units": "degree", "standard_name": "wind_from_direction"}
+    path = write("a.nc", wind=("y x", np.resize([350.0, 20], (40, 4000)), about))
+    found = stats(path, "wind")
+    assert (found["mean"], found["average"]) == pytest.approx((5, 5))
+    # 185° would be the middle of the colours.
+    scatter = ["--view", "scatter", "--x", "floor(x / 400)", "--y", "y", "--color", "wind"]
+    for view in ([], scatter):
+        pixels = picture(path, *view, "--colormap", "grey", "--color-range", "0,360")
+        assert (abs(pixels[60:330, 90:490] - 131).max(2) < 8).mean() < 0.002

@@ -1,5 +1,7 @@
 #include "views/profile/chosen_history.h"
 
+#include "core/lang/directions.h"
+
 namespace sounder {
 
 std::optional<Cells> through_chosen(const Document& document, Cells cells, const Axis& axis) {
@@ -15,6 +17,13 @@ std::optional<Cells> through_chosen(const Document& document, Cells cells, const
 }
 
 Task<std::vector<double>> means_along(Session& session, Cells cells, Expr field, AxisPtr axis) {
+  if (const auto directions = Directions::of(field)) {
+    std::vector<double> means = co_await means_along(session, cells, directions->sine(field), axis);
+    const auto cosines = co_await means_along(session, cells, directions->cosine(field), axis);
+    for (std::size_t i = 0; i < means.size(); ++i)
+      means[i] = directions->mean(constant(means[i]), constant(cosines[i]))->number;
+    co_return means;
+  }
   const Range range = cells.box[cells.grid.position(axis->name).value()];
   const BinAxis bins{
       {static_cast<double>(range.begin) - 0.5, static_cast<double>(range.end()) - 0.5},

@@ -5,6 +5,7 @@
 #include "core/analysis/statistics.h"
 #include "core/compute/levels.h"
 #include "core/lang/arithmetic.h"
+#include "core/lang/directions.h"
 #include "core/lang/parser.h"
 #include "core/state/program.h"
 #include "views/figure/coloring.h"
@@ -38,6 +39,23 @@ Task<bool> follow_program(const Scene& scene, PairPlot& plot, Expr colors) {
     plot.figure.color_bar = co_await program_color_bar(scene.session(), colors, sole, cells, label);
   }
   co_return true;
+}
+
+/// Each pixel's, from its sums, within a turn from `least` on.
+BufferPtr mean_directions(Session& session, const Directions& directions, double least,
+                          const Buffer& sines, const Buffer& cosines) {
+  const Digest key = Digest::of("mean directions", sines.id(), cosines.id(), least);
+  return *session.memo<BufferPtr>(key, sines.size() * sizeof(double), [&] {
+    std::vector<double> means = sines.to_vector<double>();
+    const std::vector<double> along = cosines.to_vector<double>();
+    for (std::size_t n = 0; n < means.size(); ++n) {
+      const double angle = std::atan2(means[n], along[n]) * directions.per_radian();
+      means[n] = means[n] == 0 && along[n] == 0 ? NAN
+                 : angle < least                ? angle + directions.turn
+                                                : angle;
+    }
+    return session.backend().upload(Element::f64, sines.size(), means.data());
+  });
 }
 
 }  // namespace
@@ -81,9 +99,13 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   for (std::size_t c = 0; image && c < image->size(); ++c) {
     channel_sums.push_back(weighted(plot.x, clamped(image->at(c), 0, 1)));
   }
-  std::vector<Session::Pending> sum_and_count;
-  if (color) {
-    sum_and_count = {weighted(plot.x, color), weighted(where_present(plot.x, color), nullptr)};
+  std::vector<Session::Pending> color_sums;
+  const std::optional<Directions> directions = color ? Directions::of(color) : std::nullopt;
+  if (directions) {
+    color_sums = {weighted(plot.x, directions->sine(color)),
+                  weighted(plot.x, directions->cosine(color))};
+  } else if (color) {
+    color_sums = {weighted(plot.x, color), weighted(where_present(plot.x, color), nullptr)};
   }
   const Highlighted selected(scene, highlights, request);
 
@@ -94,11 +116,18 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   picture.sample(Layout::filling(pixels.width, 1, false),
                  Layout::filling(pixels.height, pixels.width, true));
   if (color) {
-    const Result sums = co_await sum_and_count[0];
-    const Result counts = co_await sum_and_count[1];
+    // Of the values and of ones; or of sines and of cosines.
+    const Result first = co_await color_sums[0];
+    const Result second = co_await color_sums[1];
     picture.paint(all.buffer, tint_look(kUncolored, radius));
-    picture.paint(sums.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map,
-                  counts.buffer);
+    const kernel::Look look = ramp_look(*figure.color_bar, radius);
+    if (directions) {
+      const double least = std::min(figure.color_bar->range.low, 0.0);
+      picture.paint(mean_directions(session, *directions, least, *first.buffer, *second.buffer),
+                    look, figure.color_bar->map);
+    } else {
+      picture.paint(first.buffer, look, figure.color_bar->map, second.buffer);
+    }
   } else if (image) {
     for (std::size_t c = 0; c < channel_sums.size(); ++c) {
       const Result sums = co_await channel_sums[c];

@@ -198,7 +198,7 @@ Index Plane::offset(const Cells& stored, Index i, Index j) const {
          (j - rows.begin) * stride_on(stored, *up);
 }
 
-void Plane::sample(Picture& picture, const Cells& stored, const Window& window) const {
+void Plane::sample(Picture& picture, const Cells& stored, const Window& window, bool pooled) const {
   const auto layout = [&](const Axis& axis, const Interval& side) {
     const Range range = range_on(stored, axis);
     return Layout{range.count, [&axis, range](Index i) { return axis.edge(range.begin + i); }, side,
@@ -207,7 +207,7 @@ void Plane::sample(Picture& picture, const Cells& stored, const Window& window) 
   Layout columns = layout(*across, window.x);
   if (x.is_circle) columns.period = 360;
   const Layout rows = layout(*up, {window.y.high, window.y.low});
-  if (separable) {
+  if (separable && pooled) {
     picture.sample(columns, rows);
     return;
   }

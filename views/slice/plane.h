@@ -34,7 +34,9 @@ struct Plane {
   /// Where that cell lies among the values of `stored`: `cells`, or a selection of them.
   Index offset(const Cells& stored, Index i, Index j) const;
   /// Has the picture's next coats take the values of `stored`.
-  void sample(Picture& picture, const Cells& stored, const Window& window) const;
+  /// Unless `pooled`, a pixel over several cells shows the one at its centre, and not their mean.
+  void sample(Picture& picture, const Cells& stored, const Window& window,
+              bool pooled = true) const;
 };
 
 /// For `fields`, of which the first lends its geometry. Throws UsageError if it has no such plane.

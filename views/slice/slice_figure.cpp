@@ -5,6 +5,7 @@
 #include "core/compute/resolve.h"
 #include "core/geo/coastlines.h"
 #include "core/geo/graticule.h"
+#include "core/lang/directions.h"
 #include "core/state/change.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
@@ -129,7 +130,8 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
                                       figure.color_bar ? label_digits(*figure.color_bar) : 0);
 
   Picture picture(session, placement.pixels());
-  plane.sample(picture, plane.cells, figure.window);
+  // The mean of 350° and 10° is no direction that either has.
+  plane.sample(picture, plane.cells, figure.window, !Directions::of(fields[0]));
   std::vector<BufferPtr> values;
   for (const Session::Pending& pending : planes) {
     const Result own = co_await pending;
