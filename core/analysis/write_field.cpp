@@ -8,14 +8,10 @@
 
 namespace sounder {
 
-void check_not_input(const std::string& path, const Source& source) {
-  if (io::would_replace(path, source.paths)) throw UsageError(path + " would replace an input");
-}
-
 void check_not_input(const std::string& path, const Document& document) {
-  Source inputs = document.source;
-  if (document.spectral.library) inputs.paths.push_back(document.spectral.library->path);
-  check_not_input(path, inputs);
+  std::vector<std::string> inputs = document.source.paths;
+  if (document.spectral.library) inputs.push_back(document.spectral.library->path);
+  if (io::would_replace(path, inputs)) throw UsageError(path + " would replace an input");
 }
 
 Task<Written> write_field(const Scene& scene, std::string text, std::string name, std::string path,

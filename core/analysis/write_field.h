@@ -4,9 +4,7 @@
 
 namespace sounder {
 
-/// Throws UsageError if writing to `path` would replace a file of the source.
-void check_not_input(const std::string& path, const Source& source);
-/// The same for a document's data and its spectral library.
+/// Throws UsageError if writing to `path` would replace the data or the spectral library.
 void check_not_input(const std::string& path, const Document& document);
 
 struct Written {

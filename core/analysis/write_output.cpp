@@ -4,6 +4,8 @@
 
 #include "core/base/text.h"
 #include "core/data/memory_field.h"
+#include "core/geo/ground.h"
+#include "core/geo/map_placement.h"
 #include "core/io/fields.h"
 #include "core/io/metadata.h"
 
@@ -65,6 +67,23 @@ void add_pinned_coordinates(const Field& part, Output& output) {
   }
 }
 
+/// What is computed from coordinates alone lies on the same map as the variables on its x and y.
+void borrow_projection(const Dataset& data, FieldInfo& info) {
+  const GroundPtr own = Ground::of(info);
+  if (own->projection() != nullptr) return;
+  for (const FieldPtr& variable : data.variables) {
+    const Grid& grid = variable->grid();
+    if (grid.find(Role::x) != info.grid.find(Role::x) ||
+        grid.find(Role::y) != info.grid.find(Role::y))
+      continue;
+    const GroundPtr ground = Ground::of(variable->info());
+    const MapPlacement* map = ground->projection();
+    if (map != nullptr && map->gives_positions &&
+        (!own->longitude() || own->longitude()->id() == ground->longitude()->id()))
+      return place_on_map(info.geometry, ground->plane(), *map);
+  }
+}
+
 }  // namespace
 
 Output output_of(const Expr& value, const Grid& grid, const DatasetPtr& data) {
@@ -76,9 +95,19 @@ Output output_of(const Expr& value, const Grid& grid, const DatasetPtr& data) {
     info.attributes = value->field->info().attributes;
     add_pinned_coordinates(*value->field, output);
   }
+  if (value->quantity) {
+    const FieldInfo& own = value->quantity->info();
+    if (info.units.empty()) info.units = own.units;
+    for (const char* key : {"standard_name", "calendar"}) {
+      if (io::attribute(info.attributes, key).empty() &&
+          !io::attribute(own.attributes, key).empty())
+        info.attributes.push_back({key, std::string(io::attribute(own.attributes, key))});
+    }
+  }
   if (!value->main_field) return output;
   const FieldInfo& like = value->main_field->info();
   info.geometry = like.geometry;
+  borrow_projection(*data, info);
   add_named_coordinates(like, *data, output);
   // Whether a date is that of a mean or of a snapshot holds for whatever is computed from it.
   const AxisPtr time = grid.find(Role::time);

@@ -6,6 +6,7 @@
 
 #include "core/analysis/statistics.h"
 #include "core/base/error.h"
+#include "core/compute/circular.h"
 #include "core/compute/levels.h"
 #include "core/io/fields.h"
 #include "core/io/writers/cell_table.h"
@@ -194,12 +195,12 @@ Task<Written> write_statistics(Session& session, Document document, std::vector<
   std::string table = "selection,field,units,count,mean,std,min,max,weight,weighted_by\n";
   std::set<std::string> left_out;
   for (const Highlight& highlight : highlights) {
-    std::vector<std::tuple<std::string, Expr, Session::Pending>> rows;
+    std::vector<std::tuple<std::string, Expr, PendingMoments>> rows;
     for (const std::string& name : fields) {
       const Expr value = co_await scene.field(name);
       try {
         const Request request = co_await moments_request(scene, value, highlight);
-        rows.emplace_back(name, value, session.ask(request));
+        rows.emplace_back(name, value, PendingMoments(session, request));
       } catch (const UsageError& error) {
         left_out.insert(fmt::format("{} ({})", name, error.what()));
       } catch (const DataError& error) {
@@ -207,9 +208,9 @@ Task<Written> write_statistics(Session& session, Document document, std::vector<
       }
     }
     for (const auto& [name, value, pending] : rows) {
-      const Result result = co_await pending;
-      table += statistics_row(highlight, name, value, result.moments,
-                              scene.weighting(document.weight, value));
+      const Moments moments = co_await pending.get();
+      table +=
+          statistics_row(highlight, name, value, moments, scene.weighting(document.weight, value));
       ++written.count;
     }
   }

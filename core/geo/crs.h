@@ -15,7 +15,7 @@ struct CrsInfo {
   std::string wkt;
   /// "+proj=utm +zone=12 …", which may lack the datum; or "".
   std::string proj;
-  /// None of these three holds for a local grid, or a map of another planet.
+  /// None of these three holds for a local grid, an unknown projection or another planet.
   bool is_geographic = false;
   bool is_projected = false;
   /// Longitude and latitude round a rotated pole.

@@ -171,8 +171,9 @@ ImagePlane add_image_plane(Index columns, Index rows, ImagePlace place, const st
   } else if (claims_place && !has_coordinates) {
     dataset.notices.emplace_back(
         "The file doesn't say enough to place its pixels on the Earth, so x and y count them.");
-  } else if (claims_place && !place.crs.empty() && !kind.unit) {
-    dataset.notices.emplace_back("The projection isn't understood, so there is no map.");
+  } else if (claims_place && !place.crs.empty() && !kind.is_on_earth) {
+    dataset.notices.emplace_back(
+        "The projection is no known one of the Earth, so there is no map.");
   }
   return plane;
 }

@@ -104,7 +104,8 @@ CrsInfo describe(PJ_CONTEXT* context, const PJ* system) {
   const bool on_earth = std::abs(info.semi_major_axis / 6378137 - 1) < 0.005;
   info.is_rotated = on_earth && angular && proj_crs_is_derived(context, own.get()) != 0;
   info.is_geographic = on_earth && angular && !info.is_rotated;
-  info.is_projected = on_earth && type == PJ_TYPE_PROJECTED_CRS;
+  // Well-known text may name a projection that PROJ has no formulas for.
+  info.is_projected = on_earth && type == PJ_TYPE_PROJECTED_CRS && !info.proj.empty();
   if (const Object axes{proj_crs_get_coordinate_system(context, own.get())}) {
     proj_cs_get_axis_info(context, axes.get(), 0, nullptr, nullptr, nullptr, &info.unit, nullptr,
                           nullptr, nullptr);

@@ -1,10 +1,13 @@
 """CF's grid mappings put cells where PROJ does, in what is read and in what is written."""
 
+import os
+import subprocess
+
 import netCDF4
 import numpy as np
 import pyproj
 import pytest
-from program import EAST, NORTH, answer, write
+from program import EAST, NORTH, PROGRAM, answer, write
 from rasters import gdal_positions, geotiff, metres_apart, positions, ramp, to_wgs84
 
 GRS80 = {"semi_major_axis": 6378137.0, "inverse_flattening": 298.257222101}
@@ -130,12 +133,16 @@ def test_kilometres():
     false = {key: metres / 1000 for key, metres in FALSE.items()}
     assert_placed(mapped({**mapping, **false}, X / 1000, Y / 1000, "km"), right)
     assert mapping_in("o.nc")["false_easting"] == 100
+    in_metres = mapped({**mapping, **FALSE}, X / 1000, Y / 1000, "km")
+    assert metres_apart(positions(in_metres, "v"), right) < 0.01
 
 
 def test_scanning_angles():
     mapping = {"grid_mapping_name": "geostationary", **SATELLITE, "sweep_angle_axis": "x", **GRS80}
     right = to_wgs84(pyproj.CRS.from_cf(mapping), *np.meshgrid(8 * X, 8 * Y))
     assert_placed(mapped(mapping, 8 * X / HEIGHT, 8 * Y / HEIGHT, "rad"), right)
+    without_units = mapped(mapping, 8 * X / HEIGHT, 8 * Y / HEIGHT, "")
+    assert metres_apart(positions(without_units, "v"), right) < 0.01
 
 
 @pytest.mark.parametrize("turn", [0.0, 30.0])
@@ -202,3 +209,27 @@ def test_attributes_agree_with_the_text_or_are_absent(code, has_attributes):
     if written:
         both = [pyproj.Proj(own) for own in (pyproj.CRS.from_cf(written), code)]
         assert metres_apart(*(own(6e5, 3e5, inverse=True) for own in both)) < 0.01
+
+
+def loaded_libraries(*words):
+    ended = subprocess.run(
+        [PROGRAM, *words],
+        env={**os.environ, "LD_DEBUG": "files"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    return {name for name in ("libproj", "libgdal") if name in ended.stderr}
+
+
+def test_proj_is_loaded_only_for_a_projection_and_gdal_not_at_all():
+    mapping = {"grid_mapping_name": "latitude_longitude", **SPHERE}
+    variable = ("y x", ramp()[0], {"grid_mapping": "crs"})
+    path = write(
+        "b.nc", x=("x", X / 1e4, EAST), y=("y", Y / 1e4, NORTH), crs=("", 0, mapping), v=variable
+    )
+    assert not loaded_libraries("stats", path, "--var", "v", "--weight", "area")
+    answer("eval", path, "--expr", "v", "--out", "o.nc")
+    assert mapping_in("o.nc").items() >= mapping.items()
+    path = mapped({"grid_mapping_name": "orthographic", **ORIGIN})
+    assert loaded_libraries("eval", path, "--expr", "`v:latitude`", "--out", "o.nc") == {"libproj"}

@@ -201,3 +201,19 @@ def test_plain_hdf4_arrays_of_positions():
 def test_real_images(name):
     path = real_data(name)
     assert metres_apart(positions(path), gdal_positions(path)) < 0.01
+
+
+def test_an_unknown_projection_is_still_drawn():
+    text = (
+        pyproj.CRS(32633)
+        .to_wkt("WKT1_ESRI")
+        .replace("Transverse_Mercator", "Origami")
+        .replace("UTM", "A")
+    )
+    path = envi(
+        "a.img", ramp(), f"map info = {{A, {AT}}}", f"coordinate system string = {{{text}}}"
+    )
+    assert "no map" in notices(path)
+    answer("render", path, "--size", "300x200", "--out", "a.png")
+    answer("eval", path, "--expr", "data", "--out", "o.img")
+    assert "Origami" in Path("o.hdr").read_text()

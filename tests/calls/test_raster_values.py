@@ -233,3 +233,12 @@ def test_only_the_notices_of_the_variables_in_use_are_printed():
         ["correlate"],
     ):
         assert call(words[0], path, words[1:]).stderr.count("_FillValue of odd") == 1
+
+
+def test_a_geotiff_keeps_the_valid_range_of_the_file_that_it_was_made_of():
+    def edit(data):
+        data.SetMetadata({"valid_range": "0, 100"})
+        data.GetRasterBand(1).SetScale(0.1)
+
+    path = geotiff("a.tif", np.uint8([[[0, 100, 250, 254]]]), edit=edit)
+    assert_allclose(evaluate(path, "data").ravel(), [0, 10, np.nan, np.nan])

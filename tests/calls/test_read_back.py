@@ -328,3 +328,59 @@ def test_one_date_of_a_series_or_a_scene_keeps_it():
     assert written(path, "b1 + b2").time_coverage_start == "2020-05-06T07:08:09Z"
     answer("eval", "o.nc", "--expr", "result", "--out", "o.img")
     assert gdal.Open("o.img").GetMetadataItem("acquisition_time", "ENVI") == "2020-05-06T07:08:09Z"
+
+
+def test_a_region_round_the_pole():
+    cube = np.float32([np.ones((40, 40)), np.zeros((40, 40))])
+    path = geotiff("a.tif", cube, (-2.1e5, 1e4, 0, 1.9e5, 0, -1e4), "EPSG:3031")
+    answer(
+        "regions",
+        path,
+        "--var",
+        "data",
+        "--role",
+        "band=time",
+        "--rate",
+        0.5,
+        "--max-size",
+        "40,40",
+        "--out",
+        "r.geojson",
+    )
+    (feature,) = json.loads(Path("r.geojson").read_text())["features"]
+    shape = ogr.CreateGeometryFromJson(json.dumps(feature["geometry"]))
+    for longitude in range(-175, 180, 25):
+        assert shape.Contains(ogr.CreateGeometryFromWkt(f"POINT ({longitude} -89)"))
+        assert not shape.Contains(ogr.CreateGeometryFromWkt(f"POINT ({longitude} -87)"))
+
+
+@pytest.mark.parametrize(
+    ("variable", "words"),
+    [
+        ("result", ["eval", "--expr", "x + y"]),
+        ("result", ["eval", "--expr", "latitude"]),
+        ("result", ["eval", "--expr", "gaussian(max(data, along: band), 1)"]),
+        ("pc", ["components", "--count", 2]),
+        ("absorption_depth", ["absorption", "--range", "400,700"]),
+        ("rmse", ["unmix", "--endmembers", "e.csv"]),
+    ],
+)
+def test_whatever_is_computed_keeps_the_map(variable, words):
+    Path("e.csv").write_text("wavelength,a,b\n400,1,2\n500,2,1\n600,1,1\n700,2,2\n")
+    cube = np.random.default_rng(0).uniform(1, 2, (4, 8, 8)).astype("f4")
+    path = envi("a.img", cube, TURNED.replace("=25", "=0"), "wavelength = {400, 500, 600, 700}")
+    answer(words[0], path, words[1:], "--out", "o.nc")
+    assert metres_apart(gdal_positions(f"NETCDF:o.nc:{variable}"), gdal_positions(path)) < 1e-3
+
+
+def test_a_mean_keeps_its_units_and_kind():
+    result = written(series(), "mean(v, along: time)").result
+    assert (result.units, result.standard_name) == ("K", "air_temperature")
+
+
+def test_a_table_of_statistics_averages_directions_on_the_circle():
+    waves = {"units": "degree", "standard_name": "sea_surface_wave_from_direction"}
+    path = write("a.nc", **PLANE, v=("lat lon", np.resize([340.0, 30.0], (4, 6)), waves))
+    answer("select", path, "--stats", "s.csv")
+    (row,) = csv.DictReader(Path("s.csv").read_text().splitlines())
+    assert (row["units"], float(row["mean"])) == ("degree", pytest.approx(5))

@@ -110,7 +110,12 @@ io::Transform axes_to_map(const CrsInfo& crs, const std::vector<Attribute>& mapp
   }
   const auto scale = [&](const Axis& axis) {
     if (axis.values.empty()) throw DataError(axis.name + " has no coordinates");
-    if (axis.units.empty() || axis.units == "1") return 1.0;
+    if (axis.units.empty() || axis.units == "1") {
+      // The whole Earth is a third of a radian wide to a geostationary satellite.
+      const bool scans =
+          view_height(crs) > 0 && std::abs(axis.values.front()) + std::abs(axis.values.back()) < 1;
+      return scans ? view_height(crs) / crs.unit : 1.0;
+    }
     const std::optional<double> angle = scan_angle_unit(axis.units);
     const std::optional<double> unit = crs.is_projected ? map_length(axis, view_height(crs))
                                        : angle          ? std::optional(*angle / kDegree)
@@ -154,12 +159,19 @@ void apply_grid_mapping(FieldInfo& info, const std::vector<Attribute>& mapping,
   const AxisPtr x = info.grid.find(Role::x);
   const AxisPtr y = info.grid.find(Role::y);
   if (mapping.empty() || !x || !y || x->size == 0 || y->size == 0) return;
-  if (adds_nothing_to_degrees(mapping) &&
-      (info.geometry.longitude || (is_longitude(*x) && is_latitude(*y)))) {
-    return;
-  }
   try {
-    place_by_mapping(info, mapping, x, y);
+    if (!adds_nothing_to_degrees(mapping)) return place_by_mapping(info, mapping, x, y);
+    if (!is_longitude(*x) || !is_latitude(*y)) {
+      if (!info.geometry.longitude) place_by_mapping(info, mapping, x, y);
+      return;
+    }
+    // Only for the files that are written of it.
+    const std::vector<std::string> stated = stated_systems(mapping);
+    info.geometry.projection = std::make_shared<const MapPlacement>(
+        MapPlacement{.crs = stated.empty() ? proj_string_of(mapping, 1) : stated[0],
+                     .x_axis = x->name,
+                     .y_axis = y->name,
+                     .gives_positions = false});
   } catch (const DataError& error) {
     if (!info.geometry.longitude)
       notices.push_back(fmt::format("The grid mapping isn't used: {}.", error.what()));

@@ -198,8 +198,10 @@ std::string proj_string_of(const std::vector<Attribute>& mapping, double axis_un
   for (const auto& [key, attribute] :
        {std::pair("x_0", "false_easting"), {"y_0", "false_northing"}}) {
     const std::vector<double> offset = mapping_numbers(mapping, attribute);
-    if (!offset.empty() && offset[0] != 0)
-      text += fmt::format(" +{}={}", key, offset[0] * axis_unit);
+    if (offset.empty() || offset[0] == 0) continue;
+    // Beside axes in km, one that would reach round the Earth twice is in metres.
+    const bool is_too_far = std::abs(offset[0]) * axis_unit > 8e7;
+    text += fmt::format(" +{}={}", key, offset[0] * (is_too_far ? 1 : axis_unit));
   }
   return text + earth_of(mapping);
 }

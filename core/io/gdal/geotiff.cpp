@@ -133,6 +133,11 @@ std::vector<io::Decoder> decoders_of(const RasterInfo& info, const envi::Header&
     } else if (packing == Hdf4Packing::offset_last && added && band.scale != 1) {
       decoder.offset = *added;
     }
+    // Floats have been computed from the file whose range that was.
+    if (io::is_integer(info.type)) {
+      limit_values(info.metadata, decoder);
+      limit_values(band.metadata, decoder);
+    }
     decoders.push_back(std::move(decoder));
   }
   return decoders;
@@ -171,10 +176,12 @@ void read_geotiff(const io::KnownFile& file, RasterInfo info, envi::Header heade
         "The pixels are placed by the camera's model (RPC), for ground at the scene's mean "
         "height.");
   }
-  const bool is_placed = info.place.transform || !info.place.points.empty();
+  if (info.place.crs.empty() || (!info.place.transform && info.place.points.empty())) {
+    io::ImagePlace stated = envi::read_place(header, notices);
+    if (stated.transform || !stated.points.empty()) info.place = std::move(stated);
+  }
   const io::ImagePlane plane =
-      io::add_image_plane(info.width, info.height,
-                          is_placed ? info.place : envi::read_place(header, notices), "", dataset);
+      io::add_image_plane(info.width, info.height, info.place, "", dataset);
 
   FieldInfo field{.name = "data", .grid = {dataset.axes}, .geometry = plane.geometry};
   field.long_name = io::attribute(info.metadata, "long_name");

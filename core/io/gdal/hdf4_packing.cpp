@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/io/encoding.h"
+#include "core/io/envi/header.h"
 
 namespace sounder::gdal {
 namespace {
@@ -16,9 +17,10 @@ double stated_number(const RasterInfo& array, std::string_view key, double absen
   return std::isfinite(value) && value != 0 ? value : absent;
 }
 
-std::vector<io::Exact> numbers_of(const RasterInfo& array, std::string_view name) {
+std::vector<io::Exact> numbers_of(const std::vector<Attribute>& attributes, std::string_view name) {
   std::vector<io::Exact> numbers;
-  for (const std::string_view word : io::words(io::attribute(array.metadata, name))) {
+  for (const std::string_view word :
+       io::words(envi::without_brackets(io::attribute(attributes, name)))) {
     const std::optional<io::Exact> number = io::parse_exact(word);
     if (!number) return {};
     numbers.push_back(*number);
@@ -38,26 +40,6 @@ io::Exact with_sign_of(io::StoredType type, io::Exact number) {
   return number < 0 && number >= -span / 2 ? number + span : number;
 }
 
-/// Says whether any values are left.
-bool limit_values(const RasterInfo& array, io::Decoder& decoder) {
-  std::optional<io::Exact> least;
-  std::optional<io::Exact> most;
-  if (const auto own = numbers_of(array, "valid_min"); own.size() == 1) least = own[0];
-  if (const auto own = numbers_of(array, "valid_max"); own.size() == 1) most = own[0];
-  if (const auto range = numbers_of(array, "valid_range"); range.size() == 2) {
-    least = range[0];
-    most = range[1];
-  }
-  // GDAL gives attributes as text, so only a fraction shows that they are floats.
-  const auto is_fraction = [](std::optional<io::Exact> v) { return v && *v != std::floor(*v); };
-  const bool floats = is_fraction(least) || is_fraction(most);
-  const auto fitted = [&](std::optional<io::Exact> limit) {
-    return limit ? std::optional(with_sign_of(array.type, *limit)) : std::nullopt;
-  };
-  return (!floats && decoder.set_valid_range(fitted(least), fitted(most), false)) ||
-         decoder.set_valid_range(least, most, true);
-}
-
 }  // namespace
 
 Hdf4Packing packing_of(double scale, const std::vector<Attribute>& metadata,
@@ -74,11 +56,30 @@ Hdf4Packing packing_of(double scale, const std::vector<Attribute>& metadata,
 
 double scale_of(const RasterInfo& array) { return stated_number(array, "scale_factor", 1); }
 
+bool limit_values(const std::vector<Attribute>& attributes, io::Decoder& decoder) {
+  std::optional<io::Exact> least;
+  std::optional<io::Exact> most;
+  if (const auto own = numbers_of(attributes, "valid_min"); own.size() == 1) least = own[0];
+  if (const auto own = numbers_of(attributes, "valid_max"); own.size() == 1) most = own[0];
+  if (const auto range = numbers_of(attributes, "valid_range"); range.size() == 2) {
+    least = range[0];
+    most = range[1];
+  }
+  // GDAL gives attributes as text, so only a fraction shows that they are floats.
+  const auto is_fraction = [](std::optional<io::Exact> v) { return v && *v != std::floor(*v); };
+  const bool floats = is_fraction(least) || is_fraction(most);
+  const auto fitted = [&](std::optional<io::Exact> limit) {
+    return limit ? std::optional(with_sign_of(decoder.type, *limit)) : std::nullopt;
+  };
+  return (!floats && decoder.set_valid_range(fitted(least), fitted(most), false)) ||
+         decoder.set_valid_range(least, most, true);
+}
+
 io::Decoder hdf4_decoder(const RasterInfo& array, Hdf4Packing packing, const std::string& name,
                          io::Notices& notices) {
   io::Decoder decoder{array.type};
   for (const char* key : {"_FillValue", "missing_value"}) {
-    for (const io::Exact fill : numbers_of(array, key)) {
+    for (const io::Exact fill : numbers_of(array.metadata, key)) {
       io::mask_or_tell(decoder, with_sign_of(array.type, fill), fmt::format("{} of {}", key, name),
                        notices);
     }
@@ -91,7 +92,7 @@ io::Decoder hdf4_decoder(const RasterInfo& array, Hdf4Packing packing, const std
     decoder.scale = stated_number(array, "Slope", 1);
     decoder.offset = stated_number(array, "Intercept", 0);
   }
-  if (!limit_values(array, decoder))
+  if (!limit_values(array.metadata, decoder))
     notices.push_back(fmt::format("The valid range of {} is empty, and is ignored.", name));
   return decoder;
 }

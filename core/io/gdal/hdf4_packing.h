@@ -22,6 +22,10 @@ Hdf4Packing packing_of(double scale, const std::vector<Attribute>& metadata,
 /// The stated scale of an array, or 1.
 double scale_of(const RasterInfo& array);
 
+/// Applies `valid_range`, `valid_min` and `valid_max`, after the scale and offset are set. Returns
+/// false, and applies nothing, if they leave no value.
+bool limit_values(const std::vector<Attribute>& attributes, io::Decoder& decoder);
+
 /// For the array called `name`, by its fill values, valid range, scale and offset.
 io::Decoder hdf4_decoder(const RasterInfo& array, Hdf4Packing packing, const std::string& name,
                          io::Notices& notices);

@@ -181,7 +181,8 @@ std::string map_entries(const RasterLayout& layout, Notices& notices) {
     return list_entry("geo points", numbers);
   }
   const Output& output = layout.output();
-  const MapPlacement* own = output.info.geometry.projection.get();
+  const GroundPtr ground = Ground::of(output.info);
+  const MapPlacement* own = ground->projection();
   const auto stated = [&](const char* key) {
     return output.source && own != nullptr && own->crs == place.crs
                ? attribute(output.source->attributes, key)

@@ -17,12 +17,12 @@ namespace {
 using Type = NetcdfFile::Type;
 
 std::string_view standard_name_of(const Axis& axis, NetcdfAxes::Map map) {
+  const bool is_x = axis.role == Role::x;
+  if (axis.role <= Role::y && map == NetcdfAxes::Map::rotated)
+    return is_x ? "grid_longitude" : "grid_latitude";
   if (is_longitude(axis)) return "longitude";
   if (is_latitude(axis)) return "latitude";
-  if (axis.role > Role::y) return "";
-  const bool is_x = axis.role == Role::x;
-  if (map == NetcdfAxes::Map::rotated) return is_x ? "grid_longitude" : "grid_latitude";
-  if (map != NetcdfAxes::Map::projected) return "";
+  if (axis.role > Role::y || map != NetcdfAxes::Map::projected) return "";
   return is_x ? "projection_x_coordinate" : "projection_y_coordinate";
 }
 
@@ -139,12 +139,14 @@ void NetcdfAxes::add_coordinate(const Axis& axis) {
   const Range range = range_of(axis);
   const Type type = axis.values.empty() ? Type::i64 : NetcdfFile::type_of(axis.precision);
   const int variable = file_.add_variable(dimension.name, type, {dimension.id});
-  file_.set_text(variable, "standard_name", standard_name_of(axis, map_));
+  const std::string_view kind = standard_name_of(axis, map_);
+  file_.set_text(variable, "standard_name", kind);
   file_.set_text(variable, "calendar", attribute(axis.attributes, "calendar_type"));
   describe(variable, type, axis.long_name,
-           is_longitude(axis)  ? "degrees_east"
-           : is_latitude(axis) ? "degrees_north"
-                               : axis.units,
+           kind == "longitude"                                             ? "degrees_east"
+           : kind == "latitude"                                            ? "degrees_north"
+           : kind.starts_with("grid_") && axis.units.starts_with("degree") ? "degrees"
+                                                                           : axis.units,
            axis.attributes);
   // GDAL would take a marked x for the map's own if it counts pixels, and for a longitude if it is
   // in any unit but the metre.
