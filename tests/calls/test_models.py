@@ -4,7 +4,20 @@ import netCDF4
 import numpy as np
 import pyproj
 import pytest
-from program import EAST, NORTH, answer, call, evaluate, read, real_data, refusal, stats, write
+from PIL import Image
+from program import (
+    EARTH_AREA,
+    EAST,
+    NORTH,
+    answer,
+    call,
+    evaluate,
+    read,
+    real_data,
+    refusal,
+    stats,
+    write,
+)
 
 ROWS, COLUMNS = np.mgrid[:4, :5]
 DAYS = {"units": "days since 2000-01-01"}
@@ -352,3 +365,64 @@ def test_positions_that_tell_nothing_give_way_to_the_axes(filler):
         v=("y x", 1.0 + COLUMNS, {"coordinates": "lon lat"}),
     )
     check_weighted(run, "v", 1.0 + COLUMNS, 100, "area")
+
+
+def test_coordinates_that_list_every_pair_tell_nothing():
+    listed = {"coordinates": "lat_u lon_rho lon_u lat_rho"}
+    run = write(
+        "a.nc",
+        lon_u=("y x", 0.5 + COLUMNS, EAST),
+        lat_u=("y x", 0.1 + ROWS, NORTH),
+        lon_rho=("y x", 1.0 * COLUMNS, EAST),
+        lat_rho=("y x", 1.0 * ROWS, NORTH),
+        u=("y x", 1.0 * COLUMNS, listed),
+        salt=("y x", 1.0 * COLUMNS, listed),
+    )
+    np.testing.assert_allclose(evaluate(run, "`u:longitude`"), 0.5 + COLUMNS)
+    np.testing.assert_allclose(evaluate(run, "`salt:latitude`"), ROWS)
+
+
+def test_wrf_without_positions_is_placed_where_the_preprocessor_put_it():
+    real = real_data("formats/netcdf/geo_em_d01_polarstereo.nc")
+    with netCDF4.Dataset(real) as data:
+        run = write("a.nc", data.__dict__, HGT=("south_north west_east", read(real, "HGT_M")[0]))
+    np.testing.assert_allclose(evaluate(run, "`HGT:latitude`"), read(real, "XLAT_M")[0], atol=2e-3)
+    turn = evaluate(run, "`HGT:longitude`") - read(real, "XLONG_M")[0]
+    assert np.median(abs((turn + 180) % 360 - 180)) < 1e-3
+
+
+def test_cells_whose_bounds_do_not_meet_keep_their_own_sizes():
+    run = write(
+        "a.nc",
+        z=("z", [5.0, 100], METRES | {"positive": "down", "bounds": "zb"}),
+        zb=("z two", [[0.0, 10], [80, 120]]),
+        lat=("lat", [10.0, 60], NORTH | {"bounds": "latb"}),
+        latb=("lat two", [[0.0, 30], [30, 90]]),
+        lon=("lon", [0.0, 90], EAST | {"bounds": "lonb"}),
+        lonb=("lon two", [[351.0, 9], [81, 99]]),
+        v=("z lat lon", np.ones((2, 2, 2))),
+    )
+    assert stats(run, "v", "--weight", "volume")["weight"] == pytest.approx(50 * EARTH_AREA / 20)
+
+
+@pytest.mark.parametrize(
+    "levels, attributes, deepest",
+    [
+        ([-5.0, -500], METRES | {"positive": "down"}, 1),
+        ([1000.0, 500], {"units": "hPa", "positive": "up"}, 0),
+        ([5.0, 500], METRES | {"standard_name": "depth", "positive": "up"}, 1),
+    ],
+)
+def test_levels_are_not_drawn_upside_down(levels, attributes, deepest):
+    run = write(
+        "a.nc", z=("z", levels, attributes), x=("x", [0.0, 1]), v=("z x", [[0.0, 0], [1, 1]])
+    )
+    answer(
+        "render", run, "--var", "v", "--colormap", "viridis", "--size", "400x300", "--out", "a.png"
+    )
+    picture = np.asarray(Image.open("a.png").convert("RGB")).astype(int)
+    rows = [
+        np.median(np.nonzero(abs(picture - own).sum(2) < 8)[0])
+        for own in ((68, 1, 84), (253, 231, 37))
+    ]
+    assert np.argmax(rows) == deepest

@@ -310,3 +310,22 @@ def test_info_shows_stated_and_assigned_kinds():
     listed = answer("info", path, "--kind", "t=in-situ")["variables"]
     assert [own["kind"] for own in listed] == ["in-situ", "absolute", None]
     assert "absolute" in call("info", path).stdout
+
+
+@pytest.mark.parametrize("time", [{}, {"time": ("time", [0.0])}])
+def test_a_single_undated_step_takes_the_date_in_its_name(time):
+    files = [
+        write(f"a_2001020{day}.nc", **PLANE, **time, v=("time lat lon", planes(day)))
+        for day in (7, 3)
+    ]
+    assert dates(files) == ("2001-02-03", "2001-02-07", 2)
+    assert series(files) == [3, 7]
+
+
+def test_times_without_an_origin_are_ordered_in_one_unit():
+    files = [
+        steps(name, [], [value], time=("time", [value], {"units": units}))
+        for name, value, units in [("a.nc", 2.0, "days"), ("b.nc", 24.0, "hours")]
+    ]
+    assert series(files) == [24, 2]
+    assert dates(files) == (1, 2, 2)

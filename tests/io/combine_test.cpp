@@ -78,7 +78,7 @@ TEST_F(Combine, JoinsAlongATimeAxisThatIsNotFirstAndLeavesGapsMissing) {
        netcdf(start + "int w(x, time); data: time = 0, 1; v = 1, 2, 5, 6; w = 1, 2, 3, 4;")});
   EXPECT_THAT(values(d, "v"), are({1, 2, 3, 4, 5, 6, 7, 8}));
   EXPECT_THAT(values(d, "w"), are({1, 2, gap, gap, 3, 4, gap, gap}));
-  EXPECT_THAT(d->notices, tells("missing: w"));
+  EXPECT_THAT(d->notices, tells("missing there: w"));
 }
 
 TEST_F(Combine, JoinsByNameWhenTimesDoNotTell) {

@@ -54,12 +54,12 @@ TEST_F(NetcdfAxes, ReadsBoundsInEitherOrderAndFerretEdges) {
   const auto d = open(netcdf(R"(dimensions: lat = 2; z = 2; ze = 3; x = 2; nv = 2; variables:
       float lat(lat); lat:bounds = "lb"; float lb(lat, nv); float z(z); z:edges = "ze"; float ze(ze);
       float x(x); x:bounds = "xb"; float xb(x, nv);
-      data: lat = 10, 0; lb = 4, 20, -2, 4; z = 0, 10; ze = 0, 5, 30; x = 1, 5; xb = 0, 2, 4, 6;)"));
+      data: lat = 10, 0; lb = 4, 20, -2, 4; z = 0, 10; ze = 0, 5, 30; x = 1, 5; xb = 0, 2, 6, 8;)"));
   EXPECT_THAT(d->find_axis("lat")->bounds, are({20, 4, -2}));
   EXPECT_THAT(d->find_axis("z")->bounds, are({0, 5, 30}));
   EXPECT_EQ(d->find_axis("ze"), nullptr);
   EXPECT_THAT(d->find_axis("x")->bounds, IsEmpty());
-  EXPECT_THAT(d->notices, tells("bounds of x leave gaps"));
+  EXPECT_THAT(d->notices, tells("bounds of x miss their coordinates"));
 }
 
 TEST_F(NetcdfAxes, DatesTimesInTheFilesCalendar) {

@@ -98,6 +98,15 @@ bool holds_wavelengths(const Variable& variable) {
          says_so(variable.text("long_name"));
 }
 
+/// The coordinates that lie outside their cells.
+Index count_misses(const Axis& axis, const std::vector<double>& ends) {
+  Index count = 0;
+  for (std::size_t i = 0; 2 * i < ends.size(); ++i) {
+    if ((axis.values[i] - ends[2 * i]) * (axis.values[i] - ends[2 * i + 1]) > 0) ++count;
+  }
+  return count;
+}
+
 /// Puts cell ends in their axis's units. Bounds that hold their coordinates as they are stay so,
 /// since their own units are often left from an earlier file.
 void convert_ends(std::vector<double>& ends, const Variable& bounds, const Axis& axis) {
@@ -111,14 +120,7 @@ void convert_ends(std::vector<double>& ends, const Variable& bounds, const Axis&
   } else if (const std::optional<Conversion> change = conversion(units, axis.units)) {
     for (double& end : converted) end = (*change)(end);
   }
-  const auto misses = [&](const std::vector<double>& list) {
-    Index count = 0;
-    for (Index i = 0; i < axis.size; ++i) {
-      if ((axis.values[i] - list[2 * i]) * (axis.values[i] - list[2 * i + 1]) > 0) ++count;
-    }
-    return count;
-  };
-  if (misses(converted) <= misses(ends)) ends = std::move(converted);
+  if (count_misses(axis, converted) <= count_misses(axis, ends)) ends = std::move(converted);
 }
 
 /// Whether the variables along a time that state a method in `cell_methods` are all snapshots.
@@ -223,11 +225,9 @@ void CoordinateReader::fill(Axis& axis, const Variable& variable, std::vector<do
     date_axis(axis, ends, notices);
   }
   if (!ends.empty()) axis.bounds = shared_boundaries(axis, ends);
-  if (!ends.empty() && axis.bounds.empty() && axis.role != Role::time) {
-    notices.push_back(
-        fmt::format("The cell bounds of {} leave gaps, overlap or miss their "
-                    "coordinates; midpoints are used instead.",
-                    axis.name));
+  if (count_misses(axis, ends) > 0 && axis.bounds.empty() && axis.role != Role::time) {
+    notices.push_back(fmt::format(
+        "The cell bounds of {} miss their coordinates; midpoints are used instead.", axis.name));
   }
   if (axis.role == Role::band) {
     if (holds_wavelengths(variable))

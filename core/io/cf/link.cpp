@@ -8,6 +8,7 @@
 #include "core/data/units.h"
 #include "core/io/cell_bounds.h"
 #include "core/io/cf/depth.h"
+#include "core/io/cf/measures.h"
 #include "core/io/cf/positions.h"
 #include "core/io/edit.h"
 #include "core/io/fields.h"
@@ -22,12 +23,8 @@ class Linker {
       : dataset_(dataset),
         fields_(dataset),
         positions_(dataset, fields_),
-        family_(models::family_of(dataset)) {
-    for (const auto* list : {&dataset.variables, &dataset.auxiliary}) {
-      for (const FieldPtr& field : *list)
-        by_standard_name_.emplace(io::attribute(field->info().attributes, "standard_name"), field);
-    }
-  }
+        measures_(dataset, fields_),
+        family_(models::family_of(dataset)) {}
 
   /// What a model's family supplies comes first, and CF's attributes fill in the rest.
   FieldPtr link(const FieldPtr& field, bool is_data, io::Notices& notices) {
@@ -49,59 +46,12 @@ class Linker {
           fmt::format("The files lack what gives the depths of {} on {}; its levels are shown.",
                       info.name, z->name));
     }
-    if (!geometry.thickness) geometry.thickness = stated_thickness(info);
-    if (FieldPtr area = cell_measure(info, "area", notices)) geometry.area = std::move(area);
-    if (!geometry.area) geometry.area = unnamed_area(info);
-    geometry.volume = cell_measure(info, "volume", notices);
+    measures_.supply(info, notices);
     return io::redescribed(is_data && cells.mask ? io::masked(field, cells.mask) : field,
                            std::move(info));
   }
 
  private:
-  /// `kind` is "area" or "volume".
-  FieldPtr cell_measure(const FieldInfo& info, std::string_view kind, io::Notices& notices) const {
-    const std::string_view name = term(io::attribute(info.attributes, "cell_measures"), kind);
-    FieldPtr measure = fields_.resolve(name, info.name);
-    if (measure && io::lies_within(measure->grid(), info.grid)) return measure;
-    if (!name.empty() && !(kind == "area" ? info.geometry.area : info.geometry.thickness)) {
-      notices.push_back(
-          fmt::format("The cell measure {} is {}; {}s come from the coordinates.", name,
-                      measure ? "on another grid" : "not among the files opened", kind));
-    }
-    return nullptr;
-  }
-
-  /// The one field of that standard name that lies on the grid and varies along `role`; or null.
-  FieldPtr only(std::string_view standard_name, const FieldInfo& info, Role role, int power) const {
-    std::vector<FieldPtr> found;
-    const auto [first, last] = by_standard_name_.equal_range(standard_name);
-    for (auto entry = first; entry != last; ++entry) {
-      const FieldPtr& field = entry->second;
-      // The variable's own, where several runs have one each.
-      if (fields_.resolve(bare_name(field->name()), info.name) == field &&
-          field->grid().find(role) && io::lies_within(field->grid(), info.grid) &&
-          in_metres(field->info().units, power)) {
-        found.push_back(field);
-      }
-    }
-    // One that varies in time is nearer the truth than the same at rest.
-    if (found.size() > 1)
-      std::erase_if(found, [](const FieldPtr& field) { return !field->grid().find(Role::time); });
-    return found.size() == 1 ? found[0] : nullptr;
-  }
-
-  FieldPtr unnamed_area(const FieldInfo& info) const {
-    const FieldPtr area = only("cell_area", info, Role::x, 2);
-    return area && area->grid().find(Role::y) ? area : nullptr;
-  }
-
-  FieldPtr stated_thickness(const FieldInfo& info) const {
-    if (FieldPtr thickness = only("cell_thickness", info, Role::z, 1)) return thickness;
-    const FieldPtr dz = fields_.resolve("dz", info.name);
-    const bool fits = dz && dz->grid().axes == std::vector{info.grid.find(Role::z)};
-    return fits && in_metres(dz->info().units) ? dz : nullptr;
-  }
-
   /// A coordinate that gives each cell its own depth.
   FieldPtr stated_depth(const FieldInfo& info) const {
     for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
@@ -138,8 +88,8 @@ class Linker {
   const Dataset& dataset_;
   FieldIndex fields_;
   Positions positions_;
+  Measures measures_;
   const models::Family* family_;
-  std::multimap<std::string_view, FieldPtr> by_standard_name_;
 };
 
 }  // namespace

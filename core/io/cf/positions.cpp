@@ -46,11 +46,17 @@ std::string point_of_positions(std::string_view name) {
   return io::is_one_of(rest, "t h m s rho") ? "" : rest;
 }
 
+bool is_staggered(const FieldPtr& longitude) {
+  return io::is_one_of(point_of_positions(longitude->name()), "u v psi");
+}
+
 /// Likewise for a variable; none for a component of a vector that doesn't tell.
 std::optional<std::string> point_of_variable(const FieldInfo& info) {
-  for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
-    if (to_lower(word).find("lon") != std::string::npos) return point_of_positions(word);
-  }
+  std::vector<std::string_view> listed = io::words(io::attribute(info.attributes, "coordinates"));
+  std::erase_if(listed, [](std::string_view word) {
+    return to_lower(word).find("lon") == std::string::npos;
+  });
+  if (listed.size() == 1) return point_of_positions(listed[0]);
   const std::string name = to_lower(bare_name(info.name));
   const std::string last = name.substr(name.rfind('_') + 1);
   if (io::is_one_of(last, "u v psi")) return last;
@@ -144,17 +150,21 @@ Positions::Pair Positions::checked(const Pair& stored, io::Notices& notices) {
 }
 
 Positions::Pair Positions::named(const FieldInfo& info) const {
-  Pair pair;
-  const auto take = [](FieldPtr& slot, const FieldPtr& field) {
-    if (!slot || field->grid().rank() > slot->grid().rank()) slot = field;
-  };
+  std::array<std::vector<FieldPtr>, 2> found;
   for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
     const FieldPtr field = fields_.resolve(word, info.name);
-    if (!field || field->grid().rank() == 0 || !io::lies_within(field->grid(), info.grid)) continue;
-    if (holds_longitudes(*field)) take(pair.first, field);
-    if (holds_latitudes(*field)) take(pair.second, field);
+    if (!field || field->grid().rank() == 0 || !io::lies_within(field->grid(), info.grid) ||
+        (!holds_longitudes(*field) && !holds_latitudes(*field))) {
+      continue;
+    }
+    std::vector<FieldPtr>& list = found[holds_longitudes(*field) ? 0 : 1];
+    if (!list.empty() && field->grid().rank() > list[0]->grid().rank()) list.clear();
+    if (list.empty() || field->grid().rank() == list[0]->grid().rank()) list.push_back(field);
   }
-  return pair;
+  // xarray lists every pair that fits a variable's axes, which tells nothing of its own.
+  const bool lists_staggered = found[0].size() > 1 && std::ranges::any_of(found[0], is_staggered);
+  if (found[0].empty() || found[1].empty() || lists_staggered) return {};
+  return {found[0][0], found[1][0]};
 }
 
 Positions::Pair Positions::implied(const FieldInfo& info, io::Notices& notices) {
@@ -174,12 +184,10 @@ Positions::Pair Positions::implied(const FieldInfo& info, io::Notices& notices) 
   const auto is_own = [&](const Pair& pair) {
     return point_of_positions(pair.first->name()) == point;
   };
-  const auto is_staggered = [](const Pair& pair) {
-    return io::is_one_of(point_of_positions(pair.first->name()), "u v psi");
-  };
   // On axes of their own, staggered positions are those of whatever shares the axes.
   if (fitting.size() == 1) return fitting[0];
-  if (std::ranges::any_of(fitting, is_own) || std::ranges::none_of(fitting, is_staggered)) {
+  if (std::ranges::any_of(fitting, is_own) ||
+      std::ranges::none_of(fitting, is_staggered, &Pair::first)) {
     prefer(is_own);
     notices.push_back(
         fmt::format("Variables that don't name their coordinates are placed by {} and {}.",
@@ -246,7 +254,7 @@ void Positions::locate(FieldInfo& info, io::Notices& notices) {
     pair = checked(implied(info, remarks), remarks);
     if (pair.first && !departs_from_axes(pair)) pair = {};
     if (pair.first) notices.insert(notices.end(), remarks.begin(), remarks.end());
-  } else if (!pair.first && !(stated.first && stated.second)) {
+  } else if (!pair.first && !stated.first) {
     pair = checked(implied(info, notices), notices);
   }
   std::tie(geometry.longitude, geometry.latitude) = pair;

@@ -88,7 +88,7 @@ class Combiner {
       const std::string notice = fmt::format("{}: {}.", words, list_names(subjects));
       for (const std::string& subject : subjects) whole_.tell(subject, notice);
     };
-    tell_of(joiner_.gapped(), "At times that only other variables have, these are missing");
+    tell_of(joiner_.gapped(), "These lack some times that others have, and are missing there");
     tell_of(timeless_,
             "These have no time axis, and are read from the earliest file that has them");
     return std::move(whole_);
@@ -237,7 +237,7 @@ class Combiner {
         unique = fmt::format("{}_{}", label, number);
       labels_[copy.part] = unique;
       whole_.notices.push_back(fmt::format(
-          "{}{} can't go on from {}, which has the same variables; its own are named {}/….",
+          "{}{} is no continuation of {}, so the variables that both have are named {}/….",
           parts_[copy.part].paths[0],
           strand.size() > 1 ? fmt::format(" (with {} more)", strand.size() - 1) : "",
           parts_[first.part].paths[0], unique));

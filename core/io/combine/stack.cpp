@@ -68,6 +68,11 @@ std::optional<FileDate> scalar_date(const Dataset& part) {
 
 std::optional<FileDate> date_of(const Dataset& part, std::optional<double> in_name) {
   if (const AxisPtr time = Grid{part.axes}.find(Role::time)) {
+    if (time->size == 1 && time->labels.empty() && time->units.empty() && in_name) {
+      Axis dated = *one_step(*in_name);
+      dated.name = time->name;
+      return FileDate{std::make_shared<const Axis>(std::move(dated)), nullptr, true};
+    }
     // Some products declare a time of one step, and leave it out of their variables.
     const auto has_time = [](const FieldPtr& field) {
       return field->grid().rank() > 1 && field->grid().find(Role::time);
@@ -90,6 +95,7 @@ std::optional<FileDate> date_of(const Dataset& part, std::optional<double> in_na
 
 void add_time(Dataset& part, const FileDate& date) {
   const AxisPtr& time = date.axis;
+  replace_axes(part, {{time->name, time}});
   std::erase(part.auxiliary, date.scalar);
   std::erase(part.variables, date.scalar);
   // GRIB's converters call the start of a forecast "time", which would hide the axis.
@@ -130,7 +136,8 @@ void stack_by_date(std::vector<Dataset>& parts, Notices& notices) {
     const std::optional<FileDate>& date = dates.emplace_back(date_of(part, in_names[dates.size()]));
     if (!date) continue;
     for (const FieldPtr& variable : part.variables) {
-      if (variable == date->scalar || variable->grid().find(Role::time)) continue;
+      if (variable == date->scalar || (!date->from_name && variable->grid().find(Role::time)))
+        continue;
       dates_of_variable[variable->name()].insert(date->axis->labels[0]);
     }
   }

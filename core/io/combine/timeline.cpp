@@ -8,6 +8,7 @@
 #include <map>
 #include <numeric>
 
+#include "core/data/units.h"
 #include "core/io/encoding.h"
 #include "core/io/raw/input_file.h"
 #include "core/io/time/time_axis.h"
@@ -53,7 +54,7 @@ void count_steps(std::vector<Piece>& pieces, Notices& notices) {
     Index& start = next[names.empty() ? "" : *std::min_element(names.begin(), names.end())];
     if (start > 0) {
       notices.push_back(
-          fmt::format("The files' values of {} are absent, repeated or in different units, "
+          fmt::format("The files' values of {} are absent, repeated or of different kinds, "
                       "so the files are joined in the order of their names.",
                       axis.name));
     }
@@ -162,6 +163,16 @@ Timeline merge_times(const std::vector<Dataset>& parts, const std::string& name,
   }
   if (pieces.empty()) return timeline;
 
+  // Times that are no dates may still be in seconds here and in days there.
+  for (Piece& piece : pieces) {
+    const auto change =
+        piece.units ? std::nullopt : conversion(piece.axis.units, pieces[0].axis.units);
+    if (!change) continue;
+    for (std::vector<double>* list : {&piece.axis.values, &piece.axis.bounds}) {
+      for (double& value : *list) value = (*change)(value);
+    }
+    piece.axis.units = pieces[0].axis.units;
+  }
   const bool comparable = std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
     const Piece& first = pieces.front();
     return tells_order(piece) &&

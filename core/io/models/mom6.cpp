@@ -25,7 +25,11 @@ void describe_mom6(Cells& cells) {
                       cells.is_on("zi z_i Interface") ? -1 : 0};
   const int point = (geometry.stagger[0] != 0 ? 1 : 0) + (geometry.stagger[1] != 0 ? 2 : 0);
   const std::string suffix = std::array{"", "_u", "_v", "_c"}[point];
-  cells.place(cells.metric("geolon" + suffix), cells.metric("geolat" + suffix));
+  // The geometry file has other names than the static file.
+  const auto degrees = [&](const std::string& stem) {
+    return cells.metric(stem + suffix + " " + stem + std::array{"", "u", "v", "b"}[point]);
+  };
+  cells.place(degrees("geolon"), degrees("geolat"));
   cells.mask = cells.metric("wet" + suffix);
   geometry.area = cells.metric(
       std::array{"areacello area_t Ah", "areacello_cu", "areacello_cv", "areacello_bu Aq"}[point],

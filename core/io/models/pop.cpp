@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/data/units.h"
+#include "core/io/encoding.h"
 #include "core/io/models/family.h"
 
 namespace sounder::models {
@@ -55,15 +56,21 @@ void describe_pop(Cells& cells) {
   };
   // The second and third digits of grid_loc are 1 for the centre and 2 for the face, in x and y.
   const std::string_view location = io::attribute(cells.info.attributes, "grid_loc");
-  const bool east = location.size() == 4 ? location[1] == '2' : names("ULON");
-  const bool north = location.size() == 4 ? location[2] == '2' : names("ULAT");
+  const bool is_velocity =
+      io::is_one_of(cf::bare_name(cells.info.name), "UVEL VVEL UVEL2 VVEL2 SU SV TAUX TAUY");
+  const auto on_face = [&](std::size_t digit, const char* face, const char* centre) {
+    if (location.size() == 4) return location[digit] == '2';
+    return names(face) != names(centre) ? names(face) : is_velocity;
+  };
+  const bool east = on_face(1, "ULON", "TLON");
+  const bool north = on_face(2, "ULAT", "TLAT");
   Geometry& geometry = cells.info.geometry;
   geometry.stagger = {east ? 1 : 0, north ? 1 : 0,
                       cells.is_on("z_w z_w_top") ? -1
                       : cells.is_on("z_w_bot")   ? 1
                                                  : 0};
   const bool corner = east && north;
-  if (east == north && (!location.empty() || !coordinates.empty()))
+  if (east == north)
     cells.place(cells.metric(corner ? "ULONG" : "TLONG"), cells.metric(corner ? "ULAT" : "TLAT"));
   geometry.area = cells.metric(corner ? "UAREA" : "TAREA", "cm2");
   const AxisPtr z = cells.info.grid.find(Role::z);

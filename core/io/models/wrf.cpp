@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "core/geo/crs.h"
+#include "core/geo/map_placement.h"
 #include "core/io/models/family.h"
 
 namespace sounder::models {
@@ -33,6 +35,48 @@ FieldPtr wrf_faces(const Cells& cells, const FieldPtr& centres, Role role, bool 
                         if (std::isnan(near[2])) return towards(near[1], near[0], -0.5);
                         return towards(near[1], near[2], 0.5);
                       });
+}
+
+/// For a file without positions: by the projection and the centre of the whole domain.
+void project_wrf(Cells& cells) {
+  const auto number = [&](const char* name) {
+    return global_number(cells.dataset, name).value_or(NAN);
+  };
+  const AxisPtr x = cells.info.grid.find(Role::x);
+  const AxisPtr y = cells.info.grid.find(Role::y);
+  Geometry& geometry = cells.info.geometry;
+  // These count faces. A subset of other sizes doesn't tell where it lies.
+  if (number("WEST-EAST_GRID_DIMENSION") !=
+          static_cast<double>(x->size + 1 + geometry.stagger[0]) ||
+      number("SOUTH-NORTH_GRID_DIMENSION") !=
+          static_cast<double>(y->size + 1 + geometry.stagger[1]) ||
+      !x->values.empty() || !y->values.empty()) {
+    return;
+  }
+  const double first = number("TRUELAT1");
+  const double second = std::abs(number("TRUELAT2")) <= 90 ? number("TRUELAT2") : first;
+  const double kind = number("MAP_PROJ");
+  const std::string shape =
+      kind == 1   ? fmt::format("lcc +lat_1={0} +lat_2={1} +lat_0={0}", first, second)
+      : kind == 2 ? fmt::format("stere +lat_0={} +lat_ts={}", first < 0 ? -90 : 90, first)
+      : kind == 3 ? fmt::format("merc +lat_ts={}", first)
+                  : "";
+  if (shape.empty()) return;
+  const std::string definition = fmt::format("+proj={} +lon_0={} +R=6370000", shape,
+                                             number(kind == 3 ? "CEN_LON" : "STAND_LON"));
+  const auto crs = find_crs(definition);
+  std::array east{number("CEN_LON")};
+  std::array north{number("CEN_LAT")};
+  if (crs) crs->from_lon_lat(east, north);
+  const double dx = number("DX");
+  const double dy = number("DY");
+  if (!crs || !std::isfinite(east[0] + north[0]) || !(dx * dy > 0)) return;
+  place_on_map(
+      geometry, {{y, x}},
+      {definition,
+       x->name,
+       y->name,
+       {east[0] - dx * (x->size - 1) / 2, dx, 0, north[0] - dy * (y->size - 1) / 2, 0, dy}});
 }
 
 FieldPtr wrf_area(const Cells& cells, const std::string& point) {
@@ -84,6 +128,7 @@ void describe_wrf(Cells& cells) {
                      stem == "XLONG");
   };
   cells.place(degrees("XLONG", "degrees_east"), degrees("XLAT", "degrees_north"));
+  if (!geometry.longitude) project_wrf(cells);
   geometry.area = wrf_area(cells, point);
   geometry.thickness = wrf_thickness(cells);
 }
