@@ -20,20 +20,15 @@ void members(auto& wire, MapPlacement& own) {
   for (double& number : own.transform) wire(number);
 }
 
-// These three leave out what refers to axes and fields, or may be absent.
+// These two leave out what refers to axes and fields, or may be absent.
 
 void members(auto& wire, FieldInfo& own) {
   wire(own.name, own.precision, own.long_name, own.units, own.attributes, own.whole);
   for (int& offset : own.geometry.stagger) wire(offset);
 }
 
-void members(auto& wire, Georeference& own) {
-  wire(own.wkt, own.grid_mapping, own.map_info, own.projection_info);
-}
-
 void members(auto& wire, Dataset& own) {
-  wire(own.paths, own.default_bands, own.georeference, own.attributes, own.notices,
-       own.notice_subjects);
+  wire(own.paths, own.default_bands, own.attributes, own.notices, own.notice_subjects);
 }
 
 namespace {
@@ -95,9 +90,6 @@ std::string description_of(const Catalogue& catalogue) {
   put_some(data.variables);
   put_some(data.auxiliary);
   put_one(data.cube);
-  const auto& transform = data.georeference.transform;
-  out(transform.has_value());
-  if (transform) out.raw(transform->data(), transform->size());
   return std::move(out.bytes);
 }
 
@@ -125,7 +117,6 @@ DatasetPtr dataset_from(std::string_view description, const FieldMaker& make) {
   data.variables = some_of(in, fields);
   data.auxiliary = some_of(in, fields);
   data.cube = one_of(in, fields);
-  if (in.get<bool>()) in.raw(data.georeference.transform.emplace().data(), 6);
   require(in.rest().empty() && (!data.cube || data.cube->grid().rank() == 3));
   return std::make_shared<Dataset>(std::move(data));
 }

@@ -1,24 +1,8 @@
 #pragma once
 
-#include <array>
-
 #include "core/data/field.h"
 
 namespace sounder {
-
-/// The map coordinate system of the x and y axes, in whichever forms the file gives it.
-struct Georeference {
-  /// Well-known text.
-  std::string wkt;
-  /// The attributes of a CF grid mapping. Lists of numbers are separated by ", ".
-  std::vector<Attribute> grid_mapping;
-  /// An ENVI header's `map info` and `projection info`, without their braces.
-  std::string map_info;
-  std::string projection_info;
-  /// For rasters, t: the corner of the pixel at (column, row) lies at
-  /// x = t[0] + t[1] column + t[2] row, y = t[3] + t[4] column + t[5] row.
-  std::optional<std::array<double, 6>> transform;
-};
 
 /// What one file, or several that belong together, holds.
 struct Dataset {
@@ -32,7 +16,6 @@ struct Dataset {
   FieldPtr cube;
   /// The cube's bands that make a good first picture, from 0: red, green and blue; one; or none.
   std::vector<Index> default_bands;
-  Georeference georeference;
   std::vector<Attribute> attributes;
   /// What was assumed or skipped in reading, as sentences for the user.
   std::vector<std::string> notices;

@@ -54,11 +54,15 @@ constexpr std::array<Spelling, 17> kSpellings{{
 const Spelling* spelling_of(std::string_view text) {
   std::string key = to_lower(text);
   std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '.'; });
-  for (const Spelling& spelling : kSpellings) {
-    const std::vector<std::string_view> forms = split(spelling.forms, ' ');
-    if (std::find(forms.begin(), forms.end(), key) != forms.end()) return &spelling;
-  }
-  return nullptr;
+  static const auto by_form = [] {
+    std::map<std::string_view, const Spelling*> all;
+    for (const Spelling& spelling : kSpellings) {
+      for (const std::string_view form : split(spelling.forms, ' ')) all.emplace(form, &spelling);
+    }
+    return all;
+  }();
+  const auto found = by_form.find(key);
+  return found == by_form.end() ? nullptr : found->second;
 }
 
 bool is_unit_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
@@ -133,8 +137,9 @@ const ut_system* unit_system() {
 }
 
 /// Drops the rounding of the library's chain of factors, so that a cm² is 1e-4 m² exactly.
-double to_15_digits(double value) {
-  return parse_number(fmt::format("{:.15g}", value)).value_or(value);
+double without_noise(double value) {
+  const double round = parse_number(fmt::format("{:.10g}", value)).value_or(value);
+  return std::abs(round - value) <= 1e-14 * std::abs(value) ? round : value;
 }
 
 std::optional<Conversion> ask_udunits(const std::string& from, const std::string& to) {
@@ -148,7 +153,7 @@ std::optional<Conversion> ask_udunits(const std::string& from, const std::string
   if (!converter) return std::nullopt;
   const auto at = [&](double value) { return cv_convert_double(converter.get(), value); };
   constexpr double kFar = 0x1p40;
-  const Conversion line{to_15_digits((at(kFar) - at(0)) / kFar), to_15_digits(at(0))};
+  const Conversion line{without_noise((at(kFar) - at(0)) / kFar), without_noise(at(0))};
   // The library also converts to reciprocals and logarithms.
   const bool straight = std::abs(line(3) - at(3)) <= 1e-9 * std::abs(at(3));
   return straight && std::isnormal(line.scale) ? std::optional(line) : std::nullopt;

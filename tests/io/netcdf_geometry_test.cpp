@@ -50,7 +50,7 @@ TEST_F(NetcdfGeometry, ComputesPositionsRoundARotatedPole) {
   // The origin lies opposite the pole, and a quarter turn east of it is on the true equator.
   EXPECT_THAT(values(geometry(d, "v").longitude), are({10, 100, -170, -170}, 1e-9));
   EXPECT_THAT(values(geometry(d, "v").latitude), are({50, 0, 40, 40}, 1e-9));
-  EXPECT_EQ(d->georeference.grid_mapping.size(), 3);
+  EXPECT_NE(geometry(d, "v").projection, nullptr);
 }
 
 TEST_F(NetcdfGeometry, PlacesUnstructuredCellsGivenInRadians) {

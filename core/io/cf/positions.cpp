@@ -121,10 +121,11 @@ bool tell_places_apart(const Field& longitude, const Field& latitude) {
 
 }  // namespace
 
-Positions::Positions(const Dataset& dataset, const FieldIndex& fields)
-    : dataset_(dataset), fields_(fields) {
+Positions::Positions(const Dataset& dataset, const FieldIndex& fields) : fields_(fields) {
   for (const auto* list : {&dataset.auxiliary, &dataset.variables}) {
     for (const FieldPtr& field : *list) {
+      if (!first_mapping_ && field->grid().rank() == 0 && is_grid_mapping(field->info().attributes))
+        first_mapping_ = field;
       const auto east = without(field->name(), {"longitude", "long", "lon"});
       const auto north = without(field->name(), {"latitude", "lat"});
       if (east && holds_longitudes(*field)) pairs_[*east].first = field;
@@ -218,19 +219,18 @@ bool Positions::departs_from_axes(const Pair& pair) {
 void Positions::project(FieldInfo& info, io::Notices& notices) {
   const AxisPtr x = info.grid.find(Role::x);
   const AxisPtr y = info.grid.find(Role::y);
-  if (!x || !y || x->values.empty() || y->values.empty()) return;
+  if (!x || !y) return;
   const std::string_view text = io::attribute(info.attributes, "grid_mapping");
   const FieldPtr own = fields_.resolve(trim(text.substr(0, text.find(':'))), info.name);
-  const std::vector<Attribute>& mapping =
-      own ? own->info().attributes : dataset_.georeference.grid_mapping;
-  if (mapping.empty() || (!own && x->units == "degrees_east")) return;
+  const FieldPtr mapping = own ? own : first_mapping_;
+  if (!mapping || (!own && (x->values.empty() || x->units == "degrees_east"))) return;
   // Fields on one grid share the work of PROJ.
   const FieldPtr longitude = info.geometry.longitude;
   const auto [known, fresh] = projected_.try_emplace(fmt::format(
-      "{}\n{}\n{}\n{}", own ? own->name() : "", x->name, y->name, longitude ? longitude->id() : 0));
+      "{}\n{}\n{}\n{}", mapping->name(), x->name, y->name, longitude ? longitude->id() : 0));
   auto& [placed, remarks] = known->second;
   if (fresh) {
-    apply_grid_mapping(info, mapping, remarks);
+    apply_grid_mapping(info, mapping->info().attributes, remarks);
     placed = info.geometry;
   }
   notices.insert(notices.end(), remarks.begin(), remarks.end());

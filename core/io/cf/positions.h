@@ -26,8 +26,9 @@ class Positions {
   bool departs_from_axes(const Pair& pair);
   void project(FieldInfo& info, io::Notices& notices);
 
-  const Dataset& dataset_;
   const FieldIndex& fields_;
+  /// For the variables that name none.
+  FieldPtr first_mapping_;
   /// The longitudes and latitudes that belong together, by what else their names hold.
   std::map<std::string, Pair> pairs_;
   /// What was read, by the fields' ids.

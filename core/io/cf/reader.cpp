@@ -57,25 +57,6 @@ std::set<const Variable*> find_auxiliary(const Schema& schema) {
   return found;
 }
 
-/// That of the first variable with a grid mapping.
-Georeference read_georeference(const Schema& schema) {
-  for (const Variable& variable : schema.variables) {
-    const std::string_view text = variable.text("grid_mapping");
-    const Variable* named = schema.resolve(trim(text.substr(0, text.find(':'))), variable.name);
-    if (named == nullptr) continue;
-    const std::string_view wkt = named->text("crs_wkt");
-    return {std::string(wkt.empty() ? named->text("spatial_ref") : wkt), named->attributes};
-  }
-  return {};
-}
-
-/// Whether it is a grid mapping, whose attributes are all that it holds.
-bool is_mapping(const Variable& variable) {
-  return std::ranges::any_of(variable.attributes, [](const Attribute& own) {
-    return io::is_one_of(own.name, "grid_mapping_name crs_wkt spatial_ref");
-  });
-}
-
 bool repeats_dimension(const Variable& variable) {
   return std::set(variable.dimensions.begin(), variable.dimensions.end()).size() !=
          variable.dimensions.size();
@@ -105,7 +86,6 @@ Dataset read(const Container& file, const std::string& path, const Source& sourc
   Dataset dataset;
   dataset.paths = {path};
   dataset.attributes = schema.attributes;
-  dataset.georeference = read_georeference(schema);
   const double unstated_missing = models::missing_value(dataset);
   const std::vector<BuiltAxis> axes = build_axes(file);
   std::set<const Variable*> auxiliary = find_auxiliary(schema);
@@ -131,7 +111,7 @@ Dataset read(const Container& file, const std::string& path, const Source& sourc
   for (const Variable& variable : schema.variables) {
     if (absorbed.contains(&variable)) continue;
     if (variable.kind != Variable::Kind::number) {
-      if (is_mapping(variable)) {
+      if (is_grid_mapping(variable.attributes)) {
         dataset.auxiliary.push_back(memory_field(
             {.name = variable.name, .attributes = variable.attributes}, std::vector{0.0}));
       } else if (!auxiliary.contains(&variable)) {

@@ -124,6 +124,13 @@ bool is_latitude(std::string_view name, const std::vector<Attribute>& attributes
   return is_geographic(name, attributes, "latitude", kNorth);
 }
 
+bool is_grid_mapping(const std::vector<Attribute>& attributes) {
+  return std::ranges::any_of(attributes, [](const Attribute& own) {
+    return is_one_of(own.name,
+                     "grid_mapping_name crs_wkt spatial_ref proj4 proj4_string proj4text");
+  });
+}
+
 std::optional<bool> points_down(const Axis& axis) {
   const std::string positive = to_lower(attribute(axis.attributes, "positive"));
   const std::string_view standard = attribute(axis.attributes, "standard_name");

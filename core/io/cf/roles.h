@@ -19,6 +19,9 @@ Guess guess_role(std::string_view name, const std::vector<Attribute>& attributes
 bool is_longitude(std::string_view name, const std::vector<Attribute>& attributes);
 bool is_latitude(std::string_view name, const std::vector<Attribute>& attributes);
 
+/// Whether a variable is a grid mapping, whose attributes are all that it holds.
+bool is_grid_mapping(const std::vector<Attribute>& attributes);
+
 /// Whether a vertical axis's larger values lie lower. None if nothing tells.
 std::optional<bool> points_down(const Axis& axis);
 

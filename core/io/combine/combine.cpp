@@ -136,9 +136,6 @@ class Combiner {
     for (const Attribute& entry : part.attributes) {
       if (attribute_names_.insert(entry.name).second) whole_.attributes.push_back(entry);
     }
-    const Georeference& known = whole_.georeference;
-    if (known.wkt.empty() && known.grid_mapping.empty() && !known.transform)
-      whole_.georeference = part.georeference;
   }
 
   /// The series that a file or a field is a part of; or null.

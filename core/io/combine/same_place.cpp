@@ -86,12 +86,20 @@ void compare_places(const PlacedFile& own, std::vector<PlacedFile>& known) {
 }
 
 /// Turned images without a known projection have only their transforms to tell them apart.
-void compare_transforms(const Dataset& part, const Dataset& first) {
-  const auto& own = *part.georeference.transform;
-  const double pixel = std::hypot(own[1], own[4]);
-  const auto close = [&](double a, double b) { return std::abs(a - b) <= 1e-3 * pixel; };
-  if (!std::ranges::equal(own, *first.georeference.transform, close))
-    refuse_grid(part, first, "they lie in different places");
+void compare_transforms(const std::vector<Dataset>& parts) {
+  const Dataset* first = nullptr;
+  for (const Dataset& part : parts) {
+    if (part.variables.empty()) continue;
+    const Geometry& own = part.variables[0]->info().geometry;
+    if (!own.projection || own.longitude || !own.projection->is_turned()) continue;
+    if (first == nullptr) first = &part;
+    const std::array<double, 6>& transform = own.projection->transform;
+    const double pixel = std::hypot(transform[1], transform[4]);
+    const auto close = [&](double a, double b) { return std::abs(a - b) <= 1e-3 * pixel; };
+    if (!std::ranges::equal(transform, first->variables[0]->info().geometry.projection->transform,
+                            close))
+      refuse_grid(part, *first, "they lie in different places");
+  }
 }
 
 /// Those that all the file's variables on x and y have; else those of the centre.
@@ -137,14 +145,10 @@ void give_own_axes(Dataset& part, const Sides& sides) {
 }  // namespace
 
 void check_same_place(std::vector<Dataset>& parts) {
+  compare_transforms(parts);
   std::vector<PlacedFile> known;
-  const Dataset* first_image = nullptr;
   std::map<AxisPtr, std::set<Sides>> sides_on_axis;
   for (const Dataset& part : parts) {
-    if (part.georeference.transform) {
-      if (first_image == nullptr) first_image = &part;
-      compare_transforms(part, *first_image);
-    }
     for (const PlacedFile& own : placed_fields(part)) compare_places(own, known);
     if (const std::optional<Sides> sides = sides_of(part))
       sides_on_axis[Grid{part.axes}.find(Role::x)].insert(*sides);

@@ -8,10 +8,14 @@
 namespace sounder::csv {
 namespace {
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
+std::string replaced(std::string_view text, std::string_view from, char to) {
+  std::string result;
+  while (!text.empty()) {
+    const bool found = text.starts_with(from);
+    result += found ? to : text[0];
+    text.remove_prefix(found ? from.size() : 1);
   }
+  return result;
 }
 
 /// Removes `separator` if it parts the leading digits into threes. False if it stands elsewhere.
@@ -76,9 +80,8 @@ std::optional<double> parse_cell(std::string_view cell, char mark) {
   if (mark == '.') {
     if (const std::optional<double> plain = parse_number(cell)) return plain;
   }
-  std::string text(cell);
-  replace_all(text, "\u2212", "-");  // minus sign
-  replace_all(text, "\u202f", " ");  // narrow no-break space
+  // A minus sign, and a narrow no-break space.
+  std::string text = replaced(replaced(cell, "\u2212", '-'), "\u202f", ' ');
   for (const char separator : {mark == '.' ? ',' : '.', ' ', '\''}) {
     if (!ungroup(text, separator)) return std::nullopt;
   }

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.h"
+#include "core/data/memory_field.h"
 #include "core/geo/crs.h"
 #include "core/io/models/family.h"
 #include "core/io/pixel_axis.h"
@@ -93,8 +94,8 @@ void place_ioapi(Dataset& file) {
   const auto crs = projection.empty() ? nullptr : find_crs(projection);
   if (crs && number("GDTYP") != 5) crs->from_lon_lat(east, north);
   if (crs && std::isfinite(east[0] + north[0])) {
-    file.georeference.wkt = crs->info().wkt;
-    file.georeference.grid_mapping = {{"crs_wkt", crs->info().wkt}};
+    file.auxiliary.push_back(memory_field(
+        {.name = "crs", .attributes = {{"crs_wkt", crs->info().wkt}}}, std::vector{0.0}));
   } else if (!geographic) {
     east = north = {0};
     file.notices.push_back(fmt::format(

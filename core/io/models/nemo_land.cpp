@@ -77,8 +77,13 @@ FieldPtr nemo_land_from_zeros(const Cells& cells) {
     }
     return mask;
   };
-  const FieldPtr salinity =
-      find_quantity(cells, "_salinity", "vosaline so soce sn sosaline sos sss", {});
+  // Models of the air and the land share NEMO's time axis. Only a restart's "sn" is salinity.
+  if (!cells.stored("nav_lon nav_lon_u nav_lon_v nav_lon_grid_T") &&
+      !cells.is_on("deptht depthu depthv depthw"))
+    return nullptr;
+  const std::string names = std::string("vosaline so soce sosaline sos sss") +
+                            (cells.stored("tn") && cells.stored("un") ? " sn" : "");
+  const FieldPtr salinity = find_quantity(cells, "_salinity", names, {});
   const FieldPtr temperature = find_quantity(
       cells, "_temperature", "votemper thetao bigthetao toce tn sosstsst tos sst", {});
   if (salinity) {
