@@ -165,9 +165,11 @@ void run_lags(const Arguments& arguments) {
   std::optional<Pair> pair;
   AxisPtr along;
   int length = 0;
+  bool broken = false;
   call.run(state.reference, [&](const Scene& scene) -> Task<bool> {
     const Lags lags = co_await Lags::make(scene, state);
     along = lags.along();
+    broken = lags.is_broken();
     length = static_cast<int>(lags.length());
     if (!state.with.empty()) {
       pair.emplace();
@@ -184,17 +186,19 @@ void run_lags(const Arguments& arguments) {
     write_pair(arguments, document.data, *pair, *local);
     co_return true;
   });
-  if (!has_bands(length)) {
-    print_notice(fmt::format(
-        "the {} steps of {} are too few for frequency bands, so this is lagged Pearson "
-        "correlation{}",
-        length, along->name, along->role == Role::time ? ", about each cell's own mean" : ""));
+  const bool banded = !broken && has_bands(length);
+  if (!banded) {
+    print_notice(
+        fmt::format("the {} steps of {} are too {} for frequency bands, so this is lagged Pearson "
+                    "correlation{}",
+                    length, along->name, broken ? "often absent" : "few",
+                    along->role == Role::time ? ", about each cell's own mean" : ""));
   }
   if (!ranking.unpaired.empty()) {
     print_notice(fmt::format("these can't be paired with {} along {}: {}", state.reference,
                              along->name, fmt::join(ranking.unpaired, ", ")));
   }
-  print(call, state, has_bands(length), ranking, pair);
+  print(call, state, banded, ranking, pair);
 }
 
 }  // namespace

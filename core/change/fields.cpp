@@ -5,6 +5,7 @@
 #include "core/change/kernels.h"
 #include "core/compute/boxes.h"
 #include "core/compute/computed_field.h"
+#include "core/lang/deferred.h"
 #include "core/lang/directions.h"
 
 namespace sounder::change {
@@ -135,13 +136,20 @@ FieldPtr composite_field(const Series& series, std::string name, AxisPtr axis,
 
 TrendFields trend_fields(const Series& series, std::string slope_name, std::string p_name) {
   const std::size_t time = series.time().value();
+  Series fitted = series;
+  if (const std::optional<Directions> compass = Directions::of(series.value)) {
+    // As turns from each cell's mean direction, which don't jump at north.
+    const Deferred mean{Deferred::Kind::statistic, series.value->grid.axes[time]->name,
+                        Statistic::mean};
+    fitted.value = compass->shortest(series.value - defer(mean, {series.value}));
+  }
   const auto field = [&](int part, std::string name, const char* what, std::string units) {
     FieldInfo info = series.describe(std::move(name), what + series.name, time);
     info.precision = Precision::f64;
     info.units = std::move(units);
     return computed_field(std::move(info), Digest::of("trend", series.key(), part), {},
-                          [series, part](Session& session, Box box) {
-                            return trend_part(session, series, std::move(box), part);
+                          [fitted, part](Session& session, Box box) {
+                            return trend_part(session, fitted, std::move(box), part);
                           });
   };
   const Axis& axis = *series.value->grid.axes[time];

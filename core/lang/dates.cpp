@@ -68,11 +68,7 @@ bool stands_for_date(const Term& term, const Field& time) {
 
 Expr Evaluator::date(const Term& term, const FieldPtr& time) {
   const std::string_view text = term.kind == Term::Kind::chain ? term.text : term.token.text;
-  AxisPtr axis = time           ? axis_behind(*time)
-                 : active.shape ? active.shape->grid.find(Role::time)
-                                : nullptr;
-  for (std::size_t n = 0; !time && !axis && n < implied_shapes().size(); ++n)
-    axis = implied_[n].grid.find(Role::time);
+  const AxisPtr axis = time ? axis_behind(*time) : time_axis();
   std::optional<TimeUnits> units = time ? units_of_time(*time) : std::nullopt;
   if (!time && axis) units = time_units(axis->units, axis->attributes);
   if (!units) {

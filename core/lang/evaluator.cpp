@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/geo/ground.h"
 #include "core/geo/vertical.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/builtins/builtin.h"
@@ -30,6 +31,16 @@ FieldPtr terrain_depth(const Shape& shape, const Axis& axis, const Dataset& data
   for (std::size_t n = 0; !depth && n < data.variables.size(); ++n)
     depth = depth_of(data.variables[n]);
   return depth;
+}
+
+/// The depths at the centres of a model's cells, where its tracers lie; or else `otherwise`.
+FieldPtr centred_depth(const Dataset& data, const FieldPtr& otherwise) {
+  for (const FieldPtr& field : data.variables) {
+    const Vertical vertical(field->info());
+    if (vertical.follows_terrain() && Ground(field->info()).stagger() == Stagger{})
+      return vertical.depth();
+  }
+  return otherwise;
 }
 
 void collect_names(const Term& term, std::vector<std::string_view>& names) {
@@ -129,6 +140,9 @@ Value Evaluator::named(const Token& name) {
   if (std::optional<Value> own = known(name.text)) return std::move(*own);
   if (name.text == "true" || name.text == "false") return constant(name.text == "true" ? 1 : 0);
   if (name.text == "null") return constant(NAN);
+  if (name.text == "time") {
+    if (const AxisPtr axis = time_axis()) return coordinate_of(axis);
+  }
   const std::size_t letter =
       name.text.size() == 1 ? std::string_view("xyzijk").find(name.text) : std::string_view::npos;
   if (letter == std::string_view::npos) {
@@ -148,11 +162,24 @@ Expr Evaluator::coordinate(const Token& name, std::size_t position) {
   if (!axis) fail(name, fmt::format("the data set has no {} axis", "xyz"[position % 3]));
   if (position >= 3) return load(index_field(axis));
   if (position == 2) {
-    const Shape& shape = active.shape && along(*active.shape)
-                             ? *active.shape
-                             : *std::ranges::find(implied_, axis, along);
-    if (const FieldPtr depth = terrain_depth(shape, *axis, data_)) return load(depth);
+    const bool is_active = active.shape && along(*active.shape);
+    const auto implied = std::ranges::find(implied_, axis, along);
+    const Shape& shape = is_active ? *active.shape : *implied;
+    const bool is_guess = !is_active && implied - implied_.begin() >= told_shapes_;
+    if (const FieldPtr depth = terrain_depth(shape, *axis, data_))
+      return load(is_guess ? centred_depth(data_, depth) : depth);
   }
+  return coordinate_of(axis);
+}
+
+AxisPtr Evaluator::time_axis() {
+  AxisPtr axis = active.shape ? active.shape->grid.find(Role::time) : nullptr;
+  for (std::size_t n = 0; !axis && n < implied_shapes().size(); ++n)
+    axis = implied_[n].grid.find(Role::time);
+  return axis;
+}
+
+Expr Evaluator::coordinate_of(const AxisPtr& axis) {
   Expr& known = coordinates_[axis];
   if (!known) known = load(coordinate_field(axis));
   return known;
@@ -170,6 +197,7 @@ const std::vector<Shape>& Evaluator::implied_shapes() {
     if (array != nullptr && (*array)->grid.rank() > 0) shapes.push_back(shape_of(*array));
   }
   if (context.rank() > 0) shapes.push_back({context});
+  told_shapes_ = std::ssize(shapes);
   for (const FieldPtr& field : data_.variables) shapes.push_back({field->grid(), {}, field});
   return shapes;
 }

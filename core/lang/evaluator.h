@@ -47,6 +47,9 @@ class Evaluator {
   Value call(const Term& term);
   /// The coordinate that x, y or z means, for `position` 0 to 2; or the index, for 3 to 5.
   Expr coordinate(const Token& name, std::size_t position);
+  Expr coordinate_of(const AxisPtr& axis);
+  /// The one in use, or null.
+  AxisPtr time_axis();
   Table table(const Term& term);
   Scope subscripts(const Term& term, const Expr& array);
   Expr subscripted(const Term& term);
@@ -71,6 +74,8 @@ class Evaluator {
   const Term* outermost_ = nullptr;
   /// For that term, once they have been needed.
   std::vector<Shape> implied_;
+  /// How many of those the term or the context names. The others are the data set's.
+  Index told_shapes_ = 0;
   /// Making a coordinate's field hashes its whole axis, which is far more than one step's work. So
   /// each name of the data set, and each axis that x, y or z means, is loaded once.
   std::map<std::string, Expr, std::less<>> loaded_;

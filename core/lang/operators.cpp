@@ -71,6 +71,14 @@ Expr Evaluator::comparisons(const Term& term) {
   const std::vector<Value> values = operands(term);
   Expr all;
   for (std::size_t n = 0; n < term.operators.size(); ++n) {
+    // In C, `f > 0 == g > 0` compares two conditions, and here it could never hold.
+    const auto orders = [&](std::size_t at) {
+      return find_binary(term.operators[at])->op <= Op::less_equal;
+    };
+    if (n > 0 && orders(n - 1) != orders(n) && term.parts[n].kind == Term::Kind::number) {
+      fail(term.operators[n],
+           "comparisons chain; to compare conditions write brackets, as in (f > 0) == (g > 0)");
+    }
     all = placed(term.operators[n], [&] {
       return both(
           all, apply_binary(*find_binary(term.operators[n]), {term.parts[n], as_number(values[n])},

@@ -47,7 +47,8 @@ Variable& Interpreter::declare_field(const Statement& statement,
 void Interpreter::label_field(Variable& variable) {
   const Expr& value = as_number(variable.value);
   FieldInfo info{variable.name};
-  if (value->field) info.units = value->field->info().units;
+  if (const FieldPtr& own = value->field ? value->field : value->quantity)
+    info.units = own->info().units;
   variable.value = load(
       published_field(std::move(info), variable.shape ? variable.shape->spread(value) : value));
 }

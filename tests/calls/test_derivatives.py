@@ -107,3 +107,23 @@ def test_z_is_the_true_depth():
     depth, file = slope()
     assert stats(file, "T", "--where", "z > 101")["count"] == (depth > 101).sum()
     np.testing.assert_allclose(evaluate(file, "z + 0 * T"), depth, 1e-6)
+
+
+def test_z_alone_lies_at_the_centres_of_a_models_cells():
+    sigma = np.array([-0.75, -0.25])
+    terms = {
+        "standard_name": "ocean_sigma_coordinate",
+        "formula_terms": "sigma: s_rho eta: zeta depth: h",
+    }
+    bed = np.array([[100.0, 200, 400]] * 2)
+    file = write(
+        "a.nc",
+        {"type": "ROMS/TOMS history file"},
+        s_rho=("s_rho", sigma, terms),
+        h=("eta_rho xi_rho", bed, {"units": "m"}),
+        zeta=("eta_rho xi_rho", 0 * bed, {"units": "m"}),
+        u=("s_rho eta_u xi_u", np.ones((2, 2, 2))),
+        temp=("s_rho eta_rho xi_rho", np.ones((2, 2, 3))),
+    )
+    np.testing.assert_allclose(evaluate(file, "z"), -sigma[:, None, None] * bed)
+    assert stats(file, "u", "--where", "z > 200")["count"] == 2

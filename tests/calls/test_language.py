@@ -63,6 +63,10 @@ def test_dates_are_read_in_the_calendar_of_the_axis(calendar, days):
     assert count(file, "v", "time < 2000-01-02 + 1") == 48
 
 
+def test_time_is_the_time_axis_by_any_name():
+    assert count(COADS, "SST", "time < 0000-02-01") == count(COADS, "SST", "TIME == min(TIME)")
+
+
 def test_every_stamp_equals_its_date():
     file = hours("standard")
     condition = " or ".join(f"time == 2000-02-11T{hour:02}" for hour in range(24))

@@ -65,6 +65,7 @@ def echo(times, kept):
     [
         (np.arange(50.0), np.arange(50) % 3 != 1),
         (np.arange(50.0), np.arange(50)[::-1]),
+        (np.arange(700.0), np.arange(700) % 7 < 5),
         (np.resize(MONTHS, 48).cumsum() - 15.0, np.arange(48) % 12 < 7),
         (np.arange(400.0) / 4, np.r_[:150, 230:400]),
     ],
@@ -137,7 +138,10 @@ def test_endmembers_in_other_units_need_a_scale():
 
 def test_a_loss_is_never_sought_backwards_in_time():
     file = echo(np.arange(9.0), np.arange(9)[::-1])
-    for search in (["regions", "--rate", 0.1], ["paths", "--abrupt", 1, "--sameness", 0.5]):
+    for search in (
+        ["regions", "--rate", 0.1, "--max-size", "2,2"],
+        ["paths", "--abrupt", 1, "--sameness", 0.5, "--along", "time"],
+    ):
         assert "backwards" in refusal(search[0], file, "--var", "a", *search[1:])
 
 
@@ -145,3 +149,12 @@ def test_negative_weights_are_refused():
     file = echo(np.arange(9.0), slice(None))
     assert "negative" in refusal("correlate", file, "--weight", "b")
     assert "negative" in refusal("hist", file, "--x", "a", "--bins", 3, "--weight", "b")
+
+
+def test_a_trend_of_directions_passes_through_north():
+    years = np.arange(7.0)
+    degrees = (350 + 3 * years[:, None, None] * np.ones((2, 3))) % 360
+    wind = ("time lat lon", degrees, {"standard_name": "wind_from_direction"})
+    file = write("a.nc", **PLACES, time=("time", 365 * years, DAYS), v=wind)
+    answer("trend", file, "--var", "v", "--out", "t.nc")
+    np.testing.assert_allclose(read("t.nc", "slope"), 3)

@@ -40,7 +40,7 @@ TEST_P(BackendTest, EveryOperationMatchesTheStandardLibrary) {
          return (a < b) + 2 * (a >= 1) + 4 * (std::floor(a) == std::floor(b)) +
                 8 * (std::floor(a) != 2) + 16 * (b <= 0);
        }},
-      {"((a & b) + (a | 8) + (~a ^ b) + (a << 40) + (b >> 1))",
+      {"((a & b) + (a | 8) + (~a ^ (b | 0)) + (a << 40) + (b >> 1))",
        [](double a, double b) {
          const auto x = static_cast<Index>(a);
          const auto y = static_cast<Index>(b);

@@ -202,8 +202,9 @@ void write_heading(Figure& figure, const Lags& lags, const PairedLines& lines,
   figure.summary = fmt::format("{}; {}{}", describe(scores.best),
                                count_of(static_cast<std::uint64_t>(scores.lines), "line"),
                                lags.selection() ? " in " + lags.selection()->name : "");
-  if (!has_bands(lines.length())) {
-    figure.summary = fmt::format("Lagged Pearson: {}; too short for bands", figure.summary);
+  if (!has_bands(lines)) {
+    figure.summary = fmt::format("Lagged Pearson: {}; too {} for bands", figure.summary,
+                                 lines.broken ? "broken" : "short");
   }
   if (std::isnan(scores.best.score))
     figure.remark = "Too few neighbouring values vary in both for a score.";

@@ -61,6 +61,16 @@ AxisPtr filled_axis(const Axis& time, const std::vector<Index>& sources) {
 
 }  // namespace
 
+Index EvenSteps::longest_run() const {
+  Index longest = 0;
+  Index run = 0;
+  for (const Index source : sources) {
+    run = source < 0 ? 0 : run + 1;
+    longest = std::max(longest, run);
+  }
+  return longest;
+}
+
 std::optional<EvenSteps> even_steps(const Axis& time, Range kept, Index most) {
   if (time.values.empty() || kept.count < 2) return std::nullopt;
   const std::vector<Index> months = change::monthly_steps(time, kept);

@@ -9,6 +9,9 @@ struct EvenSteps {
   AxisPtr axis;
   /// The stored index of each step, or -1.
   std::vector<Index> sources;
+
+  /// The most steps in a row that are all present.
+  Index longest_run() const;
 };
 
 /// None if the `kept` times rise evenly as they are. Months count as equal steps. Throws UsageError

@@ -221,8 +221,7 @@ double plain_correlation(const std::array<double, kernel::kPlainSums>& sums) {
 }
 
 Task<LagScores> score_lags(Session& session, PairedLines lines, int reach) {
-  Task<LagScores> task =
-      (has_bands(lines.length()) ? score_bands : score_plainly)(session, lines, reach);
+  Task<LagScores> task = (has_bands(lines) ? score_bands : score_plainly)(session, lines, reach);
   LagScores scores = co_await task;
   for (int s = 0; s < std::ssize(scores.by_lag); ++s) scores.by_lag[s].lag = s - reach;
   // From lag 0 outwards, so that of those which are equal but for rounding, the smallest wins.

@@ -27,6 +27,9 @@ struct LagScores {
 /// Whether a line is long enough for a band of frequencies to be scored. Shorter ones are compared
 /// by lagged Pearson correlation.
 bool has_bands(int length);
+inline bool has_bands(const PairedLines& lines) {
+  return !lines.broken && has_bands(lines.length());
+}
 
 /// At each lag from −`reach` to `reach`, which is less than the lines' length.
 Task<LagScores> score_lags(Session& session, PairedLines lines, int reach);

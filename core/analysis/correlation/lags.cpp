@@ -78,6 +78,11 @@ Range Lags::steps() const {
   return cells_of({reference_}, scope_).box[reference_->grid.position(along_->name).value()];
 }
 
+bool Lags::is_broken() const {
+  return even_ && has_bands(static_cast<int>(length())) &&
+         !has_bands(static_cast<int>(even_->longest_run()));
+}
+
 Index Lags::reference_step() const {
   const Range steps = kept_range(scene_->document().cuts, *time_);
   if (state_.held_step < 0) return scene_->document().index(*time_);
@@ -85,7 +90,14 @@ Index Lags::reference_step() const {
 }
 
 int Lags::reach(const PairedLines& lines) const {
-  return state_.max_lag < 0 ? lines.length() / 4 : std::min(state_.max_lag, lines.length() - 1);
+  // Without bands there are sums for every lag at every position.
+  constexpr int kMostSums = 1 << 20;
+  const int most = lines.broken ? kMostSums / 2 / lines.length() : lines.length();
+  if (state_.max_lag < 0) return std::min(lines.length() / 4, most);
+  const int wanted = std::min(state_.max_lag, lines.length() - 1);
+  if (wanted <= most) return wanted;
+  throw UsageError(
+      fmt::format("with so many times absent, the largest lag along {} is {}", along_->name, most));
 }
 
 std::optional<PairedLines> Lags::pair_with(const Expr& other) const {
@@ -115,7 +127,7 @@ std::optional<PairedLines> Lags::pair_with(const Expr& other) const {
     cells->box.back() = {0, even_->axis->size};
     cells->filter = nullptr;
   }
-  PairedLines lines{fields, {*cells, *cells}};
+  PairedLines lines{fields, {*cells, *cells}, is_broken()};
   if (time_ && state_.held_step >= 0) {
     lines.cells[0].box[cells->grid.position(time_->name).value()].begin = reference_step();
   }

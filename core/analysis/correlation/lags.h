@@ -38,6 +38,8 @@ class Lags {
   const AxisPtr& along() const { return along_; }
   /// The steps of a line, with the times that are absent from the files.
   Index length() const { return even_ ? even_->axis->size : steps().count; }
+  /// Whether the lines would be long enough for frequency bands, but for the absent times.
+  bool is_broken() const;
   /// The reference's time axis, if that isn't `along` and has several steps; else null.
   const AxisPtr& time() const { return time_; }
   /// The step of it at which the reference is held, or else the current one.

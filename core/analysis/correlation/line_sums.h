@@ -16,11 +16,13 @@ struct PairedLines {
 
   std::array<Expr, 2> fields;
   std::array<Cells, 2> cells;
+  /// So many steps are absent that no unbroken stretch is long enough for frequency bands.
+  bool broken = false;
 
   int length() const { return static_cast<int>(cells[0].box.back().count); }
   bool are_time_series() const { return cells[0].grid.axes.back()->role == Role::time; }
   Digest key() const {
-    return Digest::of(fields[0]->key, fields[1]->key, cells[0].key(), cells[1].key());
+    return Digest::of(fields[0]->key, fields[1]->key, cells[0].key(), cells[1].key(), broken);
   }
 };
 

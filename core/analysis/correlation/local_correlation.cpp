@@ -47,7 +47,7 @@ double band_correlation(const Sums& sums) {
 
 Task<LocalCorrelation> local_correlation(Session& session, PairedLines lines, int lag, int reach) {
   const int length = lines.length();
-  LocalCorrelation picture{.by_frequency = has_bands(length)};
+  LocalCorrelation picture{.by_frequency = has_bands(lines)};
   LineSums sums;
   if (picture.by_frequency) {
     sums = co_await band_sums(session, lines, lag);

@@ -9,6 +9,7 @@
 #include "core/compute/arrays/array_field.h"
 #include "core/compute/arrays/neighbours.h"
 #include "core/compute/boxes.h"
+#include "core/geo/degrees.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/directions.h"
 #include "core/lang/node.h"
@@ -97,7 +98,9 @@ Expr filter_in_place(const Filter& filter, const std::vector<Expr>& operands, co
   const AxisPtr x = kept.grid.axes[array.position(filter.axes.back())];
   const bool looks_round =
       filter.kind > Kind::equalize && filter.kind != Kind::dwt && filter.kind != Kind::idwt;
-  if (!looks_round || x->role != Role::x) return filter_stored(filter, operands, kept, {});
+  const bool on_earth = is_longitude(*x) || is_geographic(info_of(array));
+  if (!looks_round || x->role != Role::x || !on_earth)
+    return filter_stored(filter, operands, kept, {});
   const Neighbours columns(array, x->name);
   const Range turn = columns.turn();
   const std::vector<Index>& order = columns.order();
