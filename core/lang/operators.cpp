@@ -5,6 +5,7 @@
 #include "core/lang/arithmetic.h"
 #include "core/lang/dates.h"
 #include "core/lang/evaluator.h"
+#include "core/lang/longitudes.h"
 #include "core/lang/slips.h"
 
 namespace sounder::lang {
@@ -85,7 +86,7 @@ Expr Evaluator::comparisons(const Term& term) {
                             {term.parts[n + 1], as_number(values[n + 1])}));
     });
   }
-  return all;
+  return between_meridians(all);
 }
 
 Value Evaluator::chain(const Term& term) {
@@ -104,7 +105,8 @@ Value Evaluator::chain(const Term& term) {
                           {term.parts[n + 1], as_number(right)});
     });
   }
-  return left;
+  const Op op = find_binary(term.operators[0])->op;
+  return op == Op::logical_and || op == Op::bit_and ? between_meridians(as_number(left)) : left;
 }
 
 }  // namespace sounder::lang

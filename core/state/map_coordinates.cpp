@@ -2,21 +2,9 @@
 
 #include "core/geo/map_constants.h"
 #include "core/lang/arithmetic.h"
+#include "core/lang/longitudes.h"
 
 namespace sounder {
-
-bool holds_longitudes(const Expr& expr) {
-  if (!expr->field) return false;
-  const FieldInfo& info = expr->field->info();
-  if (info.grid.rank() == 1 && info.grid.axes[0]->name == info.name)
-    return is_longitude(*info.grid.axes[0]);
-  return is_longitude(
-      {.name = info.name, .units = info.units, .values = {0}, .attributes = info.attributes});
-}
-
-Expr wrapped(const Expr& longitude, double west) {
-  return longitude - unary(Op::floor, (longitude - west) / 360) * 360;
-}
 
 std::pair<Expr, Expr> map_coordinates(const MapProjection& map, const Expr& longitude,
                                       const Expr& latitude) {

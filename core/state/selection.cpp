@@ -9,6 +9,7 @@
 
 #include "core/base/error.h"
 #include "core/compute/levels.h"
+#include "core/lang/longitudes.h"
 #include "core/lang/parser.h"
 #include "core/state/map_coordinates.h"
 

@@ -17,6 +17,24 @@ def test_a_chained_comparison_is_both_comparisons():
     assert count(LEVITUS, "SALT", "(SALT > 34.9) & ~(SALT >= 35)") == between.sum()
 
 
+@pytest.mark.parametrize("first", [-180, 0, 20])
+def test_bounds_on_both_sides_of_a_longitude_are_meridians(first):
+    lon = np.arange(first, first + 360.0, 10)
+    file = write(
+        "a.nc", lat=("lat", [0.0, 1], NORTH), lon=("lon", lon, EAST), v=("lat lon", [lon % 360] * 2)
+    )
+    for condition in (
+        "-60 < x <= 20 and y > 0",
+        "lon > 300 && y > 0 && 380 >= lon",
+        "(x > -60) & (y > 0) & (x <= 20)",
+    ):
+        found = stats(file, "v", "--where", condition)
+        assert (found["count"], found["mean"]) == (8, (310 + 320 + 330 + 340 + 350 + 30) / 8)
+    assert count(file, "v", "-180 < x <= 180") == 72
+    assert count(file, "v", "20 < x < 10") == 0
+    assert count(file, "v", "x < 0") == 2 * (lon < 0).sum()
+
+
 def test_flags_keep_the_caret_and_amounts_do_not():
     numbers = np.arange(6).reshape(2, 3)
     file = write(

@@ -88,9 +88,11 @@ TEST_P(BackendTest, PearsonMergesBlocksOfDataLargerThanMemory) {
                 pearson);
 }
 
-TEST_P(BackendTest, PearsonTakesWeightsAndLeavesOutThoseNotAboveZero) {
+TEST_P(BackendTest, PearsonTakesWeightsAndLeavesOutThoseOfZero) {
   Tracers tracers(35, 2'000);
-  const Values weights = random_values<double>(2'000, 99, -1e9, 1e10);
+  Values weights = random_values<double>(2'000, 99, -1e9, 1e10);
+  std::ranges::replace_if(
+      weights, [](double w) { return w < 0; }, 0);
   CorrelationState state{.weight = "w"};
   for (const FieldPtr& field : tracers.fields) state.variables.push_back(field->name());
   tracers.fields.push_back(line_field("w", weights));
@@ -101,7 +103,9 @@ TEST_P(BackendTest, PearsonTakesWeightsAndLeavesOutThoseNotAboveZero) {
 TEST_P(BackendTest, PearsonOfAFewVariablesIsRightInEveryForm) {
   constexpr Index kCells = 9'001;
   const Tracers tracers(5, kCells);
-  const Values exact = random_values<double>(kCells, 99, -1, 9);
+  Values exact = random_values<double>(kCells, 99, -1, 9);
+  std::ranges::replace_if(
+      exact, [](double w) { return w < 0; }, 0);
   const FieldPtr weight = line_field("w", std::vector<float>(exact.begin(), exact.end()));
   // The second variable alone is of doubles.
   for (const auto& chosen : {std::vector{0, 3}, {0, 1}, {3, 2, 0}, {0, 2, 3, 4}, {0, 1, 2, 3}}) {

@@ -5,8 +5,8 @@
 #include "core/analysis/statistics.h"
 #include "core/base/text.h"
 #include "core/compute/levels.h"
+#include "core/lang/longitudes.h"
 #include "core/lang/parser.h"
-#include "core/state/map_coordinates.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/ticks.h"
 

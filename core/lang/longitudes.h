@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/lang/expr.h"
+
+namespace sounder {
+
+/// Whether the expression is a field of longitudes as it stands.
+bool holds_longitudes(const Expr& expr);
+/// The same meridians, from `west` up to but not including `west + 360`.
+Expr wrapped(const Expr& longitude, double west);
+/// `condition`, in which numbers that bound a field of longitudes from both sides mean meridians,
+/// whichever turn of the globe the field counts them in.
+Expr between_meridians(const Expr& condition);
+
+}  // namespace sounder
