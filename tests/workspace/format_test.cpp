@@ -7,6 +7,7 @@
 #include "core/base/error.h"
 #include "core/compute/engine.h"
 #include "core/cpu/cpu_backend.h"
+#include "core/state/spectral.h"
 #include "core/workspace/restore.h"
 #include "tests/workspace/everything.h"
 #include "views/figures.h"
@@ -87,6 +88,8 @@ TEST(WorkspaceFormat, AFileOfVersion1OpensWhole) {
   EXPECT_THAT(notices, testing::IsEmpty());
   for (const char* field : {"heat", "limit", "abundance", "pc2", "mei", "path_coverage"})
     EXPECT_NE(document.data->find(field), nullptr) << field;
+  // Its endmembers are taken to lie on the bands of the cube that it opens with.
+  workspace.document.spectral.wavelengths = spectral_cube(document).band_axis()->values;
   EXPECT_TRUE(workspace_of(document).document == workspace.document);
   Engine engine({make_cpu_backend});
   EXPECT_EQ(draw_all(engine, document), 11);
