@@ -67,6 +67,16 @@ def test_nemo_gyre_without_its_mesh_has_its_land_masked(point):
     assert found["mean"] == pytest.approx(read(gyre(point), name)[mask > 0].mean(), rel=1e-4)
 
 
+def test_nemo_gyres_files_pool_without_doubles_or_notices():
+    listed = answer(
+        "info", [gyre(point) for point in "TUVW"], real_data("ocean/nemo_gyre/mesh_mask.nc")
+    )
+    assert [
+        own["name"] for own in listed["variables"]
+    ] == "toce soce e3t uoce e3u voce e3v woce e3w".split()
+    assert listed["notices"] == []
+
+
 def nemo_file(name, point, shift=0.0, **variables):
     return write(
         name,

@@ -95,6 +95,11 @@ class Combiner {
   }
 
  private:
+  struct Label {
+    std::string name;
+    std::string notice;
+  };
+
   /// Also puts the files of a series in order of time, so that the order given doesn't matter.
   void merge_time_axes() {
     std::map<std::string, AxisPtr> shared;
@@ -232,14 +237,18 @@ class Combiner {
            !taken_labels_.insert(unique).second || whole_.find(unique + "/" + copy.field->name());
            ++number)
         unique = fmt::format("{}_{}", label, number);
-      labels_[copy.part] = unique;
-      whole_.notices.push_back(fmt::format(
+      labels_[copy.part].name = unique;
+      labels_[copy.part].notice = whole_.notices.emplace_back(fmt::format(
           "{}{} is no continuation of {}, so the variables that both have are named {}/….",
           parts_[copy.part].paths[0],
           strand.size() > 1 ? fmt::format(" (with {} more)", strand.size() - 1) : "",
           parts_[first.part].paths[0], unique));
     }
-    return labels_[copy.part] + "/" + copy.field->name();
+    const Label& label = labels_[copy.part];
+    std::string name = label.name + "/" + copy.field->name();
+    for (const std::string& subject : {copy.field->name(), name})
+      whole_.notice_subjects.push_back({subject, label.notice});
+    return name;
   }
 
   /// Adds `field`, which stands for `copy` and any that are joined to it.
@@ -265,7 +274,7 @@ class Combiner {
   /// By time axis and files.
   std::map<std::pair<std::string, Strand>, std::vector<Strand>> strands_;
   /// Of the strands that are set apart, by their first files.
-  std::map<std::size_t, std::string> labels_;
+  std::map<std::size_t, Label> labels_;
   std::set<std::string> taken_labels_;
   std::set<std::string> attribute_names_;
   std::vector<std::string> timeless_;
