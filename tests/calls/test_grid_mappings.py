@@ -8,7 +8,7 @@ import numpy as np
 import pyproj
 import pytest
 from program import EAST, NORTH, PROGRAM, answer, write
-from rasters import gdal_positions, geotiff, metres_apart, positions, ramp, to_wgs84
+from rasters import envi, gdal_positions, geotiff, metres_apart, positions, ramp, to_wgs84
 
 GRS80 = {"semi_major_axis": 6378137.0, "inverse_flattening": 298.257222101}
 SPHERE = {"earth_radius": 6371229.0}
@@ -231,5 +231,7 @@ def test_proj_is_loaded_only_for_a_projection_and_gdal_not_at_all():
     assert not loaded_libraries("stats", path, "--var", "v", "--weight", "area")
     answer("eval", path, "--expr", "v", "--out", "o.nc")
     assert mapping_in("o.nc").items() >= mapping.items()
+    image = envi("c.img", ramp(), "map info = {UTM, 1, 1, 5e5, 4e6, 30, 30, 11, North, WGS-84}")
+    assert not loaded_libraries("info", image)
     path = mapped({"grid_mapping_name": "orthographic", **ORIGIN})
     assert loaded_libraries("eval", path, "--expr", "`v:latitude`", "--out", "o.nc") == {"libproj"}

@@ -126,6 +126,11 @@ Positions::Positions(const Dataset& dataset, const FieldIndex& fields) : fields_
     for (const FieldPtr& field : *list) {
       if (!first_mapping_ && field->grid().rank() == 0 && is_grid_mapping(field->info().attributes))
         first_mapping_ = field;
+      // Positions that follow from a projection need no check, which would load PROJ.
+      if (const Geometry& own = field->info().geometry;
+          own.projection && own.projection->gives_positions && own.longitude) {
+        usable_[{own.longitude->id(), own.latitude->id()}] = true;
+      }
       const auto east = without(field->name(), {"longitude", "long", "lon"});
       const auto north = without(field->name(), {"latitude", "lat"});
       if (east && holds_longitudes(*field)) pairs_[*east].first = field;
