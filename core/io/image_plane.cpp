@@ -9,6 +9,7 @@
 #include "core/data/memory_field.h"
 #include "core/geo/crs.h"
 #include "core/geo/map_placement.h"
+#include "core/io/metadata.h"
 #include "core/io/pixel_axis.h"
 #include "core/io/sampled_positions.h"
 
