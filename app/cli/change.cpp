@@ -170,15 +170,9 @@ Settings paths_settings(const Arguments& arguments) {
 
 namespace {
 
-void run_search(const Arguments& arguments, const Settings& settings) {
-  if (!arguments.has("--out"))
-    arguments.refuse({"--top"}, "chooses what --out gets, so it needs that");
-  search(arguments, settings);
-}
+void run_regions(const Arguments& arguments) { search(arguments, regions_settings(arguments)); }
 
-void run_regions(const Arguments& arguments) { run_search(arguments, regions_settings(arguments)); }
-
-void run_paths(const Arguments& arguments) { run_search(arguments, paths_settings(arguments)); }
+void run_paths(const Arguments& arguments) { search(arguments, paths_settings(arguments)); }
 
 void run_trend(const Arguments& arguments) {
   const Settings settings = settings_of(arguments, Settings::Method::trend);

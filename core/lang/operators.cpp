@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/lang/arithmetic.h"
 #include "core/lang/dates.h"
 #include "core/lang/evaluator.h"

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "core/base/text.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/deferred.h"

@@ -86,8 +86,7 @@ TEST_F(MapReduce, KeepsTheLargestCoversAndWritesGeoJson) {
   const auto mapped = [&](const Words& search) { return output({"map"}, tasks(search)); };
   const Words top = regions + Words{"--top", "7"};
   EXPECT_EQ(output({"reduce"}, mapped(top)), direct(top));
-  EXPECT_EQ(nlohmann::json::parse(output({"reduce", "--json"}, mapped(top))),
-            json(top + Words{"--out", folder / "top.csv"}));
+  EXPECT_EQ(nlohmann::json::parse(output({"reduce", "--json"}, mapped(top))), json(top));
 
   output({"reduce", "--json", "--coverage", folder / "r.nc"}, mapped(regions));
   json(regions + Words{"--coverage", folder / "direct.nc"});

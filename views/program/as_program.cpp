@@ -25,8 +25,11 @@ class Author {
     if (fields.empty()) throw UsageError("the slice shows no variable");
     const Grid grid = parse_expression(fields_of(state)[0], data_)->grid;
     const std::string shape = fields[0] + subscripts(grid, state.plane);
-    state.composite ? compose(fields, state.equalized)
-                    : paint(fields[0], state.scale, state.equalized);
+    over_time_ = grid.find(Role::time) != nullptr;
+    ColorScale scale = state.scale;
+    if (scale.range == ColorScale::Range::steps && !over_time_)
+      scale.range = ColorScale::Range::shown;
+    state.composite ? compose(fields, state.equalized) : paint(fields[0], scale, state.equalized);
     return finish(fmt::format("with (shapeof({}))", shape));
   }
 
@@ -118,6 +121,10 @@ class Author {
       share = fmt::format("({0} - {1}) / ({2} - {1})", scaled(field), low, high);
     } else if (scale.range != ColorScale::Range::shown) {
       const auto end = [&](const char* name, double typed, const std::string& reduction) {
+        // Over all times of the plane that is shown.
+        if (scale.range == ColorScale::Range::steps && over_time_)
+          return declare(body_, "float", name,
+                         fmt::format("{0}({0}({1}, along: time))", reduction, scaled(field)));
         const bool is_typed = scale.range == ColorScale::Range::typed;
         return declare(
             head_, "float", name,
@@ -142,6 +149,7 @@ class Author {
   const Document& document_;
   const Dataset& data_;
   const Figure* shown_;
+  bool over_time_ = false;
   std::set<std::string> names_;
   std::string head_;
   std::string body_;
