@@ -5,12 +5,13 @@ set(share ${CMAKE_INSTALL_DATADIR})
 
 # The program finds the manual beside itself here, and in ../share/sounder once installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
-foreach(part README.md docs)
+foreach(part README.md CHANGELOG.md docs)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/manual/${part} SYMBOLIC)
 endforeach()
 
 install(TARGETS sounder RUNTIME DESTINATION bin)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/sounder/manual)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+        DESTINATION share/sounder/manual)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/manual/practice
         DESTINATION share/sounder/manual)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples ${PROJECT_SOURCE_DIR}/cluster

@@ -53,6 +53,16 @@ std::vector<Index> knots_round(Range range, Index stride, Index size) {
 ProjectedPlane::ProjectedPlane(Grid plane, MapPlacement placement)
     : plane_(std::move(plane)), placement_(std::move(placement)), crs_(find_crs(placement_.crs)) {
   if (!crs_) throw DataError("its projection isn't understood");
+  if (cell_count(plane_.whole()) == 0) return;
+  // Beyond the seam, a point comes back from the Earth a whole turn from where it was.
+  for (const Index i : {Index{0}, x().size - 1}) {
+    const Point start = placement_.on_map({x().value(i), y().value(y().size / 2)});
+    Point back = start;
+    crs_->to_lon_lat({&back.x, 1}, {&back.y, 1});
+    crs_->from_lon_lat({&back.x, 1}, {&back.y, 1});
+    const double apart = std::abs(back.x - start.x);
+    if (apart * crs_->info().unit > (crs_->info().is_projected ? kEarthRadius : 180)) turn_ = apart;
+  }
 }
 
 std::vector<LonLat> ProjectedPlane::places(std::span<const Point> points) const {
@@ -80,12 +90,10 @@ std::vector<Point> ProjectedPlane::coordinates(std::span<const LonLat> places) c
     north.push_back(places[n].latitude);
   }
   if (!known.empty()) crs_->from_lon_lat(east, north);
-  // A system in angles has a seam, which the plane may reach across.
-  const CrsInfo& system = crs_->info();
   const double middle = placement_.on_map({x().value(x().size / 2), y().value(y().size / 2)}).x;
   std::vector<Point> found(places.size(), {NAN, NAN});
   for (std::size_t n = 0; n < known.size(); ++n) {
-    if (!system.is_projected && system.unit == 1) east[n] = wrap_longitude(east[n], middle - 180);
+    if (turn_ > 0) east[n] -= turn_ * std::round((east[n] - middle) / turn_);
     found[known[n]] = placement_.on_axes({east[n], north[n]});
   }
   return found;

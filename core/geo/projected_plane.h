@@ -29,6 +29,8 @@ class ProjectedPlane {
   Grid plane_;
   MapPlacement placement_;
   std::shared_ptr<const Crs> crs_;
+  /// How far x moves in a turn of the globe, if the plane reaches across its map's seam; else 0.
+  double turn_ = 0;
 };
 
 }  // namespace sounder

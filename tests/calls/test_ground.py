@@ -87,6 +87,16 @@ def test_a_turned_image_is_drawn_turned():
     assert y1 < y0 - 100 and abs(x1 - x0) < 10
 
 
+@pytest.mark.parametrize(
+    "epsg, transform", [(3857, (18e6, 1e5, 0, 2e6, 0, -1e5)), (4326, (160, 1, 0.01, 20, 0.01, -1))]
+)
+def test_an_image_beyond_its_maps_seam_is_drawn_whole(epsg, transform):
+    path = image(np.tile(np.repeat([0.0, 1], 21), (30, 1)), transform, epsg)
+    pixels = picture(path, "--projection", "plate-carree", "--no-coastlines", "--no-graticule")
+    assert count_of(pixels, GREATEST) == pytest.approx(count_of(pixels, LEAST), rel=0.05)
+    assert middle_of(pixels, GREATEST)[0] > middle_of(pixels, LEAST)[0] + 100
+
+
 @pytest.mark.parametrize("extra", [1, 2])
 def test_repeated_columns_weigh_once(extra):
     longitudes = 20.0 * np.arange(18 + extra)
