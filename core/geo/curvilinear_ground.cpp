@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <mutex>
 
 #include "core/geo/cell_tree.h"

@@ -183,7 +183,7 @@ TEST_F(Workspaces, MovedDataCanBeLocated) {
 TEST_F(Workspaces, ANewerOneIsRefusedAndALauncherIsNotRunUnasked) {
   start_work();
   const Workspace before = state();
-  write_file(paper, R"({"version": 2})");
+  write_file(paper, R"({"version": 3})");
   ui->open(paper);
   EXPECT_THAT(message(), HasSubstr("newer Sounder"));
 

@@ -58,7 +58,7 @@ std::optional<std::string> point_of_variable(const FieldInfo& info) {
   });
   if (listed.size() == 1) return point_of_positions(listed[0]);
   const std::string name = to_lower(bare_name(info.name));
-  const std::string last = name.substr(name.rfind('_') + 1);
+  std::string last = name.substr(name.rfind('_') + 1);
   if (io::is_one_of(last, "u v psi")) return last;
   const std::string text =
       to_lower(info.long_name).append(io::attribute(info.attributes, "standard_name"));

@@ -10,7 +10,8 @@ namespace sounder::models {
 namespace {
 
 /// The first that recognises a data set has it, so those with the surest signs come first.
-constexpr std::array kFamilies{&kIoapi, &kWrf, &kRoms, &kPop, &kMitgcm, &kNemo, &kMom6, &kHycom};
+constexpr std::array kFamilies{&ioapi_family,  &wrf_family,  &roms_family, &pop_family,
+                               &mitgcm_family, &nemo_family, &mom6_family, &hycom_family};
 
 }  // namespace
 

@@ -21,14 +21,14 @@ struct Family {
   double missing = NAN;
 };
 
-extern const Family kHycom;
-extern const Family kIoapi;
-extern const Family kMitgcm;
-extern const Family kMom6;
-extern const Family kNemo;
-extern const Family kPop;
-extern const Family kRoms;
-extern const Family kWrf;
+extern const Family hycom_family;
+extern const Family ioapi_family;
+extern const Family mitgcm_family;
+extern const Family mom6_family;
+extern const Family nemo_family;
+extern const Family pop_family;
+extern const Family roms_family;
+extern const Family wrf_family;
 
 /// Null if no family knows it.
 const Family* family_of(const Dataset& dataset);

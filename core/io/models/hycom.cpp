@@ -93,6 +93,6 @@ void describe_hycom(Cells& cells) {
 
 }  // namespace
 
-const Family kHycom{is_hycom, "Date pscx pscy", prepare_hycom, describe_hycom};
+const Family hycom_family{is_hycom, "Date pscx pscy", prepare_hycom, describe_hycom};
 
 }  // namespace sounder::models

@@ -134,6 +134,6 @@ void prepare_ioapi(Dataset& file) {
 
 }  // namespace
 
-const Family kIoapi{is_ioapi, "TFLAG ETFLAG", prepare_ioapi, nullptr, -9.999e36};
+const Family ioapi_family{is_ioapi, "TFLAG ETFLAG", prepare_ioapi, nullptr, -9.999e36};
 
 }  // namespace sounder::models

@@ -85,7 +85,7 @@ void describe_mitgcm(Cells& cells) {
 
 }  // namespace
 
-const Family kMitgcm{
+const Family mitgcm_family{
     is_mitgcm,
     "hFacC hFacW hFacS HFacC HFacW HFacS maskC maskW maskS maskInC maskInW maskInS rA rAw rAs rAz "
     "drF drC dxC dyC dxG dyG dxF dyF dxV dyU XC YC XG YG RC RF RL RU CS SN AngleCS AngleSN",

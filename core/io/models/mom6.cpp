@@ -52,9 +52,10 @@ void describe_mom6(Cells& cells) {
 
 }  // namespace
 
-const Family kMom6{is_mom6,
-                   "wet wet_u wet_v wet_c areacello areacello_cu areacello_cv areacello_bu area_t "
-                   "dxt dyt dxCu dyCu dxCv dyCv sin_rot cos_rot",
-                   nullptr, describe_mom6};
+const Family mom6_family{
+    is_mom6,
+    "wet wet_u wet_v wet_c areacello areacello_cu areacello_cv areacello_bu area_t "
+    "dxt dyt dxCu dyCu dxCv dyCv sin_rot cos_rot",
+    nullptr, describe_mom6};
 
 }  // namespace sounder::models

@@ -154,10 +154,11 @@ void describe_nemo(Cells& cells) {
 
 }  // namespace
 
-const Family kNemo{is_nemo,
-                   "tmask umask vmask fmask tmaskutil umaskutil vmaskutil glamt glamu glamv glamf "
-                   "gphit gphiu gphiv gphif e1t e1u e1v e1f e2t e2u e2v e2f "
-                   "time_centered time_instant",
-                   prepare_nemo, describe_nemo};
+const Family nemo_family{
+    is_nemo,
+    "tmask umask vmask fmask tmaskutil umaskutil vmaskutil glamt glamu glamv glamf "
+    "gphit gphiu gphiv gphif e1t e1u e1v e1f e2t e2u e2v e2f "
+    "time_centered time_instant",
+    prepare_nemo, describe_nemo};
 
 }  // namespace sounder::models

@@ -84,7 +84,8 @@ void describe_pop(Cells& cells) {
 
 }  // namespace
 
-const Family kPop{is_pop, "TAREA UAREA DXU DYU DXT DYT DZT DZU HTN HTE HUS HUW ANGLE ANGLET dz dzw",
-                  prepare_pop, describe_pop};
+const Family pop_family{is_pop,
+                        "TAREA UAREA DXU DYU DXT DYT DZT DZU HTN HTE HUS HUW ANGLE ANGLET dz dzw",
+                        prepare_pop, describe_pop};
 
 }  // namespace sounder::models

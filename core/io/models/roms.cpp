@@ -158,7 +158,7 @@ void describe_roms(Cells& cells) {
 
 }  // namespace
 
-const Family kRoms{
+const Family roms_family{
     is_roms,
     "mask_rho mask_u mask_v mask_psi pm pn angle f dndx dmde x_rho y_rho x_u y_u x_v y_v x_psi "
     "y_psi Cs_r Cs_rho Cs_w sc_r sc_w hc Vtransform Vstretching theta_s theta_b Tcline xl el",

@@ -135,10 +135,11 @@ void describe_wrf(Cells& cells) {
 
 }  // namespace
 
-const Family kWrf{is_wrf,
-                  "XTIME XLONG XLAT XLONG_M XLAT_M XLONG_U XLAT_U XLONG_V XLAT_V XLONG_C XLAT_C "
-                  "CLONG CLAT MAPFAC_M "
-                  "MAPFAC_U MAPFAC_V MAPFAC_MX MAPFAC_MY MAPFAC_UX MAPFAC_UY MAPFAC_VX MAPFAC_VY",
-                  nullptr, describe_wrf};
+const Family wrf_family{
+    is_wrf,
+    "XTIME XLONG XLAT XLONG_M XLAT_M XLONG_U XLAT_U XLONG_V XLAT_V XLONG_C XLAT_C "
+    "CLONG CLAT MAPFAC_M "
+    "MAPFAC_U MAPFAC_V MAPFAC_MX MAPFAC_MY MAPFAC_UX MAPFAC_UY MAPFAC_VX MAPFAC_VY",
+    nullptr, describe_wrf};
 
 }  // namespace sounder::models
