@@ -33,6 +33,8 @@ set(cxx_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow
 # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND cxx_flags -Wno-restrict)
+  # It takes the files of a folder, which are included, for headers that several units might share.
+  list(APPEND cxx_flags -Wno-subobject-linkage)
 else()
   # Clang blames std::stable_sort's callers for what libstdc++ 12 uses inside it.
   list(APPEND cxx_flags -Wno-deprecated-declarations)
