@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kStagings = 4;
 constexpr Index kStagingBytes = 16 << 20;
-constexpr const char* kDoing = "receiving data";
+constexpr const char* kUploading = "receiving data";
 
 }  // namespace
 
@@ -26,7 +26,7 @@ class Uploader::Staging {
 
   /// Waits until it may be written to.
   void* room_for(std::size_t bytes) {
-    check(cudaEventSynchronize(event_), kDoing);
+    check(cudaEventSynchronize(event_), kUploading);
     if (bytes > bytes_) {
       cudaFreeHost(std::exchange(data_, nullptr));
       bytes_ = 0;
@@ -54,7 +54,7 @@ Uploader::~Uploader() {
 }
 
 void Uploader::load(const Field& field, const Box& box, Buffer& buffer, Index offset) {
-  check(cudaSetDevice(ordinal_), kDoing);
+  check(cudaSetDevice(ordinal_), kUploading);
   const auto size = static_cast<Index>(size_of(field.precision()));
   for (const Box& piece : split_box(box, kStagingBytes / size)) {
     std::unique_ptr<Staging> staging = borrow();
@@ -76,14 +76,14 @@ void Uploader::send(Staging& staging, const Field& field, const Box& box, Buffer
   void* pinned = staging.room_for(bytes);
   // The buffer was allocated in the order of the device's stream, where kernels may still be using
   // the memory. Its later pieces follow this one anyway.
-  if (offset == 0) check(cudaEventRecord(staging.event(), device_->stream()), kDoing);
+  if (offset == 0) check(cudaEventRecord(staging.event(), device_->stream()), kUploading);
   field.read(box, pinned);
-  if (offset == 0) check(cudaStreamWaitEvent(stream_, staging.event()), kDoing);
+  if (offset == 0) check(cudaStreamWaitEvent(stream_, staging.event()), kUploading);
   check(cudaMemcpyAsync(data_of<char>(buffer) + offset * size, pinned, bytes,
                         cudaMemcpyHostToDevice, stream_),
-        kDoing);
-  check(cudaEventRecord(staging.event(), stream_), kDoing);
-  check(cudaStreamWaitEvent(device_->stream(), staging.event()), kDoing);
+        kUploading);
+  check(cudaEventRecord(staging.event(), stream_), kUploading);
+  check(cudaStreamWaitEvent(device_->stream(), staging.event()), kUploading);
   bytes_sent_ += bytes;
 }
 

@@ -117,26 +117,29 @@ std::pair<Exact, Exact> type_limits(StoredType type) {
   });
 }
 
-/// Whether the valid limits of packed integers are unpacked values, against CF's rule.
-bool limits_are_physical(const Decoder& decoder, std::optional<Exact> least,
-                         std::optional<Exact> most, bool floats) {
+/// Whether the valid limits of packed integers are unpacked values, against CF's rule. A limit that
+/// the file doesn't give is NaN.
+bool limits_are_physical(const Decoder& decoder, Exact least, Exact most, bool floats) {
+  const bool has_least = !std::isnan(least);
+  const bool has_most = !std::isnan(most);
+  if (!has_least && !has_most) return false;
   const auto [lowest, highest] = type_limits(decoder.type);
-  const Exact low = least.value_or(lowest);
-  const Exact high = most.value_or(highest);
+  const Exact low = has_least ? least : lowest;
+  const Exact high = has_most ? most : highest;
   if (low > highest || high < lowest) return true;
   if (!floats) return false;
   if (low < lowest || high > highest || low != std::floor(low) || high != std::floor(high))
     return true;
   // Whole floats may be either. Stored limits tend to fill the type, and physical ones to lie near
   // the values that the type can hold.
-  const Exact a = (least.value_or(most.value_or(0)) - decoder.offset) / decoder.scale;
-  const Exact b = (most.value_or(least.value_or(0)) - decoder.offset) / decoder.scale;
+  const Exact a = ((has_least ? least : most) - decoder.offset) / decoder.scale;
+  const Exact b = ((has_most ? most : least) - decoder.offset) / decoder.scale;
   const Exact first = std::min(a, b);
   const Exact last = std::max(a, b);
   const Exact codes = highest - lowest;
   const bool meets_type = first <= highest && last >= lowest;
-  if (!least || !most) {
-    const bool masks_nothing = (first < lowest) == (least.has_value() == (decoder.scale > 0));
+  if (!has_least || !has_most) {
+    const bool masks_nothing = (first < lowest) == (has_least == (decoder.scale > 0));
     return meets_type || (decoder.offset != 0 && masks_nothing);
   }
   if (!meets_type || high - low >= codes / 4) return false;
@@ -184,10 +187,10 @@ bool Decoder::mask(Exact value) {
   });
 }
 
-bool Decoder::set_valid_range(std::optional<Exact> least, std::optional<Exact> most, bool floats) {
-  if (least && !std::isfinite(*least)) least.reset();
-  if (most && !std::isfinite(*most)) most.reset();
-  if (least && most && *least > *most) return false;
+bool Decoder::set_valid_range(std::optional<Exact> lower, std::optional<Exact> upper, bool floats) {
+  Exact least = lower && std::isfinite(*lower) ? *lower : NAN;
+  Exact most = upper && std::isfinite(*upper) ? *upper : NAN;
+  if (least > most) return false;
   const bool packed = is_integer(type) && scale != 0 && (scale != 1 || offset != 0);
   if (packed && limits_are_physical(*this, least, most, floats)) {
     if (scale < 0) std::swap(least, most);
@@ -195,11 +198,11 @@ bool Decoder::set_valid_range(std::optional<Exact> least, std::optional<Exact> m
     const auto slack = [&](Exact limit) {
       return std::min<Exact>(0.5, 3e-7 * (std::abs(limit) + std::abs(offset)) / std::abs(scale));
     };
-    if (least) least = (*least - offset) / scale - slack(*least);
-    if (most) most = (*most - offset) / scale + slack(*most);
+    least = (least - offset) / scale - slack(least);
+    most = (most - offset) / scale + slack(most);
   }
-  low = least.value_or(low);
-  high = most.value_or(high);
+  if (!std::isnan(least)) low = least;
+  if (!std::isnan(most)) high = most;
   return true;
 }
 

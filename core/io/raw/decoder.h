@@ -60,7 +60,7 @@ struct Decoder {
   /// Sets `low` and `high`, after `scale` and `offset`. The limits are stored values unless they
   /// can't be; `floats` tells whether they were given as floats. Returns false, and sets nothing,
   /// if they leave no value.
-  bool set_valid_range(std::optional<Exact> least, std::optional<Exact> most, bool floats);
+  bool set_valid_range(std::optional<Exact> lower, std::optional<Exact> upper, bool floats);
   /// Sets `wide` if float32 would blur the step between packed integers.
   void fit_precision();
   /// The working type. It is never narrower than the stored type.
