@@ -74,7 +74,8 @@ def write(path, attributes=None, **variables):
 
 def real_data(name):
     """A file of the optional collection of real data; the test is skipped without it."""
-    path = Path(os.environ.get("SOUNDER_TEST_DATA", "absent")) / name
+    usual = Path(__file__).resolve().parents[3] / "shared" / "data"
+    path = Path(os.environ.get("SOUNDER_TEST_DATA", usual)) / name
     if not path.exists():
         pytest.skip("SOUNDER_TEST_DATA has no " + name)
     return str(path)

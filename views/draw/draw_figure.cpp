@@ -47,6 +47,8 @@ class Drawing {
   void curves(const std::vector<Curve>& all) {
     set_font(painter_, 10);
     std::vector<QRectF> taken;
+    QColor casing = theme_.paper;
+    casing.setAlpha(110);
     for (const Curve& curve : all) {
       auto [color, width] = pen(curve.pen);
       if (curve.color != 0) color = to_color(curve.color);
@@ -56,6 +58,8 @@ class Drawing {
           if (curve.pen == Curve::Pen::dashed) {
             for (const Polyline& dash : dashes_of(part)) canvas_.stroke(dash, color, width);
           } else {
+            // So that a coast shows over colours as dark as itself.
+            if (curve.pen == Curve::Pen::coast) canvas_.stroke(part, casing, 1.5);
             canvas_.stroke(part, color, width);
           }
           start = start.value_or(part.front());
