@@ -59,6 +59,7 @@ ProjectedPlane::ProjectedPlane(Grid plane, MapPlacement placement)
     const Point start = placement_.on_map({x().value(i), y().value(y().size / 2)});
     Point back = start;
     crs_->to_lon_lat({&back.x, 1}, {&back.y, 1});
+    back.x = wrap_longitude(back.x, -180);
     crs_->from_lon_lat({&back.x, 1}, {&back.y, 1});
     const double apart = std::abs(back.x - start.x);
     if (apart * crs_->info().unit > (crs_->info().is_projected ? kEarthRadius : 180)) turn_ = apart;

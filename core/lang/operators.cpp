@@ -36,7 +36,7 @@ Color combine_colors(Op op, const Value& left, const Value& right) {
 }  // namespace
 
 Value Evaluator::signed_or_negated(const Term& term) {
-  const Expr own = number(term.parts[0]);
+  Expr own = number(term.parts[0]);
   if (term.token.is("+")) return own;
   if (term.token.is("-")) return unary(Op::negate, own);
   // As in NumPy, ~ turns a condition round.

@@ -163,7 +163,7 @@ Expr potential_density(const Expr& salinity, const Expr& temperature, const Expr
 }
 
 Expr potential_temperature(const Expr& salinity, const Expr& temperature, const Dataset& data) {
-  const Expr theta = Water(salinity, temperature).potential(temperature, data);
+  Expr theta = Water(salinity, temperature).potential(temperature, data);
   if (is_constant(theta)) return theta;
   const FieldInfo info{
       .name = "potential_temperature",

@@ -52,7 +52,7 @@ Expr on_any_turn(const Expr& value, const Brush& brush, double Point::*side, Tes
   const double width = east.*side - west.*side;
   // A brush of more than two turns stands for no limit, and means the stored numbers.
   if (width > 720) return test(value);
-  const Expr first = test(wrapped(value, west.*side));
+  Expr first = test(wrapped(value, west.*side));
   if (width <= 360) return first;
   return operation(Op::logical_or, {first, test(wrapped(value, west.*side + 360))});
 }

@@ -44,8 +44,8 @@ struct Lanes {
 
 template <class S>
 __device__ typename S::Value fetch(const S& s, int c, int x, int y, int z) {
-  x = s.column(x);
-  const bool inside = x >= 0 && y >= 0 && y < s.size.y && z >= 0 && z < s.size.z;
+  if (s.period != 0) x = s.column(x);
+  const bool inside = x >= 0 && x < s.size.x && y >= 0 && y < s.size.y && z >= 0 && z < s.size.z;
   return inside ? S::seen(s.in[c][s.at(x, y, z)]) : S::gap();
 }
 

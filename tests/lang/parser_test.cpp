@@ -102,7 +102,8 @@ TEST(Parser, RefusesSlipsThatWouldGiveANumber) {
 
 TEST(Parser, CountsLinesHoweverTheyEnd) {
   for (const std::string end : {"\n", "\r", "\r\n"})
-    EXPECT_THAT(error_of("1 // one" + end + end + "+ w"), HasSubstr("line 3, column 3:"));
+    EXPECT_THAT(error_of(std::string("1 // one").append(end).append(end).append("+ w")),
+                HasSubstr("line 3, column 3:"));
 }
 
 TEST(Parser, TakesAnExactNameBeforeAnExpression) {

@@ -37,7 +37,7 @@ Expr reduce_over(const Array& array, const std::vector<std::string>& axes, Stati
                                         : compass->deviation(sine, cosine);
   }
   if (axes.size() == 1) return reduce_along(array, axes[0], statistic);
-  const Expr mean = mean_of(array.values);
+  Expr mean = mean_of(array.values);
   if (statistic == Statistic::mean) return mean;
   const Expr apart = array.values - mean;
   return unary(Op::sqrt, mean_of(apart * apart));
