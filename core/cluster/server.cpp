@@ -114,7 +114,8 @@ class Server {
   void take(Message message) {
     const std::uint64_t id = message.id;
     Unpacker in(message.body);
-    if (message.kind == Message::Kind::source) files_[id] = std::make_shared<Shelf>(Shelf{in.get<Source>()});
+    if (message.kind == Message::Kind::source)
+      files_[id] = std::make_shared<Shelf>(Shelf{in.get<Source>()});
     if (message.kind == Message::Kind::withdraw) running_.erase(id);
     if (message.kind != Message::Kind::order) return;
     const auto files = files_.find(in.get<std::uint64_t>());
@@ -126,7 +127,8 @@ class Server {
         [this, id, &running](const Outcome<std::string>& outcome) {
           running.done = true;
           if (const std::exception_ptr& error = outcome.error) {
-            link_->send({Message::Kind::failure, id, pack(is_error<UsageError>(error), describe(error))});
+            link_->send(
+                {Message::Kind::failure, id, pack(is_error<UsageError>(error), describe(error))});
           } else {
             link_->send({Message::Kind::reply, id, pack(trouble_of(engine_)) + *outcome.value});
           }

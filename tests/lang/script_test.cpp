@@ -54,10 +54,11 @@ TEST(Script, FusesElementWiseStatementsIntoOnePassOverTheFile) {
 }
 
 TEST(Script, TakesScoutsOwnSpellingsAndKeywordsAsNames) {
-  EXPECT_EQ(program_error("float:shapeof(sst) e; e = pow(sst, 4.0f / 3); volren with (shapeof(e)) {"
-                     "where (i > 1 && e > 0) image = hsva(240, 1, 1, 0.1); else image = null; }"
-                     "render scatter with (merge(sst, e)); field = field--1; field range = field;"),
-            "no error");
+  EXPECT_EQ(
+      program_error("float:shapeof(sst) e; e = pow(sst, 4.0f / 3); volren with (shapeof(e)) {"
+                    "where (i > 1 && e > 0) image = hsva(240, 1, 1, 0.1); else image = null; }"
+                    "render scatter with (merge(sst, e)); field = field--1; field range = field;"),
+      "no error");
 }
 
 TEST(Script, ShowsWhereAFaultIsAndWhatWasMeant) {

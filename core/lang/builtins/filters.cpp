@@ -100,7 +100,8 @@ Value kuwahara(const Arguments& a) {
   const std::vector<Expr> channels{own[0], own[1], own[2]};
   const Expr guide = value_of(own);
   for (int c = 0; c < 3; ++c)
-    own.at(c) = filtered(a, {.kind = Filter::Kind::kuwahara, .channel = c}, guide, Over::planes, channels);
+    own.at(c) =
+        filtered(a, {.kind = Filter::Kind::kuwahara, .channel = c}, guide, Over::planes, channels);
   return own;
 }
 
@@ -138,13 +139,15 @@ constexpr auto kFilters = std::to_array<Builtin>({
      each_channel<Filter::Kind::diffuse, Over::volume>},
     {"dwt", "f, levels", "The CDF 9/7 wavelet transform of each plane", forward_transform},
     {"equalize", "f", "The share of each plane's cells that are no greater", equalize},
-    {"gaussian", "f, sigma", "Smooths each plane; sigma is in cells", each_channel<Filter::Kind::gaussian>},
+    {"gaussian", "f, sigma", "Smooths each plane; sigma is in cells",
+     each_channel<Filter::Kind::gaussian>},
     {"gaussian3", "f, sigma", "Smooths a volume; sigma is in cells",
      each_channel<Filter::Kind::gaussian, Over::volume>},
     {"idwt", "f, levels", "The inverse of dwt", inverse_transform},
     {"kuwahara", "f, w", "The mean of the evenest of four corner windows", kuwahara},
     {"median", "f, r", "The median of a square window", each_channel<Filter::Kind::median>},
-    {"median3", "f, r", "The median of a cubic window", each_channel<Filter::Kind::median, Over::volume>},
+    {"median3", "f, r", "The median of a cubic window",
+     each_channel<Filter::Kind::median, Over::volume>},
     {"stretch", "f[, percent]", "Each plane from 0 to 1, with a percentage cut at each end",
      each_channel<Filter::Kind::stretch>},
 });
