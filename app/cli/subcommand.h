@@ -38,7 +38,7 @@ struct Arguments {
   /// Throws UsageError, "--name `cause`", if one of these options is given.
   void refuse(std::initializer_list<std::string> names, const std::string& cause) const {
     for (const std::string& name : names) {
-      if (has(name)) throw UsageError(name + " " + cause);
+      if (has(name)) throw UsageError(std::string(name).append(" ").append(cause));
     }
   }
   void refuse_all(const std::vector<Option>& others, const std::string& cause) const {
