@@ -4,7 +4,9 @@
 
 #include "core/analysis/scene.h"
 #include "core/base/error.h"
+#include "core/change/dates.h"
 #include "core/geo/weights.h"
+#include "core/io/time/time_axis.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/parser.h"
 
@@ -33,15 +35,31 @@ CellSize cell_size(Session& session, bool volume, const Expr& of) {
   });
 }
 
-/// Each step's length over their mean, if the file bounds the steps and they differ; else null.
-Expr relative_durations(const AxisPtr& axis) {
+/// How long each step is: between its bounds, or its month if the steps are monthly means.
+std::vector<double> step_lengths(const Axis& time, bool of_means) {
+  std::vector<double> lengths;
+  for (Index i = 0; i < time.size && !time.bounds.empty(); ++i)
+    lengths.push_back(std::abs(time.edge(i + 1) - time.edge(i)));
+  if (!lengths.empty() || !of_means) return lengths;
+  const std::vector<Index> months = change::monthly_steps(time, {0, time.size});
+  if (months.empty()) return {};
+  const Calendar calendar = time_units(time.units, time.attributes)->calendar;
+  for (const Index month : months) {
+    const Index year = floor_divide(month, 12);
+    lengths.push_back(days_in_month(year, static_cast<int>(month - 12 * year) + 1, calendar));
+  }
+  return lengths;
+}
+
+/// Each step's length over the longest's, if they are known and differ; else null.
+Expr relative_durations(const AxisPtr& axis, bool of_means) {
   constexpr Index kMostSteps = 1 << 16;
-  if (axis->role != Role::time || axis->bounds.empty() || axis->size > kMostSteps) return nullptr;
-  const double mean =
-      (axis->bounds.back() - axis->bounds.front()) / static_cast<double>(axis->size);
+  if (axis->role != Role::time || axis->size > kMostSteps) return nullptr;
+  const std::vector<double> lengths = step_lengths(*axis, of_means);
+  if (lengths.empty()) return nullptr;
+  const double longest = std::ranges::max(lengths);
   std::vector<float> shares;
-  for (Index i = 0; i < axis->size; ++i)
-    shares.push_back(static_cast<float>(std::abs((axis->edge(i + 1) - axis->edge(i)) / mean)));
+  for (const double length : lengths) shares.push_back(static_cast<float>(length / longest));
   const auto [least, most] = std::ranges::minmax(shares);
   if (!(most - least > 1e-6F) || !std::isfinite(most)) return nullptr;
   return lookup((load(index_field(axis)) + 0.5) / static_cast<double>(axis->size),
@@ -57,7 +75,7 @@ Expr conditions_on(const Expr& filter, const Axis& axis) {
 }
 
 /// `size`, shared out among the steps of time, or the members of an ensemble, that `cells` has.
-Task<Expr> averaged_over_steps(Session& session, Expr size, Cells cells) {
+Task<Expr> averaged_over_steps(Session& session, Expr size, Cells cells, bool of_means) {
   const Grid own = size->grid;
   for (std::size_t d = 0; d < cells.grid.rank(); ++d) {
     const AxisPtr axis = cells.grid.axes[d];
@@ -65,7 +83,7 @@ Task<Expr> averaged_over_steps(Session& session, Expr size, Cells cells) {
     const bool repeats =
         axis->role == Role::time || (axis->role == Role::other && !own.position(axis->name));
     if (!repeats || cells.box[d].count < 2) continue;
-    const Expr durations = relative_durations(axis);
+    const Expr durations = relative_durations(axis, of_means);
     const Cells steps{{{axis}}, {cells.box[d]}, conditions_on(cells.filter, *axis)};
     auto total = static_cast<double>(cells.box[d].count);
     if (durations || steps.filter) {
@@ -94,7 +112,11 @@ Task<Expr> Scene::weight(std::string text, Expr of) const {
     const CellSize own = cell_size(*session_, text == "volume", of);
     if (own.size) {
       const Cells all = cells({of, own.size});
-      co_return co_await averaged_over_steps(*session_, own.size, all);
+      const bool of_means =
+          of->main_field &&
+          attribute_value(of->main_field->info().attributes, "cell_methods").find("time: mean") !=
+              std::string_view::npos;
+      co_return co_await averaged_over_steps(*session_, own.size, all, of_means);
     }
     if (!data().find(text))
       throw DataError((data().paths.empty() ? "" : data().paths.front() + ": ") + own.problem);

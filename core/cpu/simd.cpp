@@ -37,7 +37,16 @@ void cast(const T* values, void* out) {
 template <class Scale, class T>
 void bin(const Scale& scale, const T* values, int count, int32_t* HWY_RESTRICT out) {
   const Scale own = scale;
-  for (int i = 0; i < ((count + 15) & ~15); ++i) out[i] = own.index(values[i]);
+  const int padded = (count + 15) & ~15;
+  if constexpr (std::is_same_v<Scale, kernel::BinScale<T>>) {
+    if (own.has_rests()) {
+      for (int i = 0; i < padded; ++i) out[i] = own.template index_by<true>(values[i]);
+    } else {
+      for (int i = 0; i < padded; ++i) out[i] = own.template index_by<false>(values[i]);
+    }
+  } else {
+    for (int i = 0; i < padded; ++i) out[i] = own.index(values[i]);
+  }
 }
 
 /// Loads as many values as `d` has lanes, widened if need be.

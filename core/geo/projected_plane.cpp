@@ -40,12 +40,20 @@ class AuthalicSphere {
 
 double cell_width(const Axis& axis, Index i) { return std::abs(axis.edge(i + 1) - axis.edge(i)); }
 
-/// Every so many indices of an axis and its last, from before `range` to beyond it.
+/// Every so many indices of an axis and its last: those round `range`, and one more on each side.
 std::vector<Index> knots_round(Range range, Index stride, Index size) {
   std::vector<Index> knots;
-  for (Index i = range.begin / stride; i <= (range.end() - 1) / stride + 1; ++i)
-    knots.push_back(std::min(i * stride, size - 1));
+  for (Index i = range.begin / stride - 1; i <= (range.end() - 1) / stride + 2; ++i)
+    knots.push_back(std::clamp<Index>(i * stride, 0, size - 1));
   return knots;
+}
+
+/// Whether the 4 × 4 knots from `first` on all lie off the Earth.
+bool is_void(const double* first, std::size_t row) {
+  for (std::size_t n = 0; n < 16; ++n) {
+    if (!std::isnan(first[n / 4 * row + n % 4])) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -124,7 +132,11 @@ std::vector<double> ProjectedPlane::areas(Range columns, Range rows) const {
   std::vector<double> sizes(columns.count * rows.count);
   if (sizes.empty()) return sizes;
   const auto flat = [&](Index i, Index j) { return cell_width(x(), i) * cell_width(y(), j); };
-  const double side = std::sqrt(exact_areas({{x().size / 2, y().size / 2}})[0]);
+  // By the map, since the cell in the middle may lie off the Earth.
+  const double metres =
+      crs_->info().unit * (crs_->info().is_projected ? 1 : kEarthRadius * kDegree);
+  const double side =
+      metres * std::sqrt(std::abs(placement_.determinant()) * flat(x().size / 2, y().size / 2));
   const auto stride = static_cast<Index>(std::fmin(std::fmax(20e3 / side, 1), 32));
   const std::vector<Index> across = knots_round(columns, stride, x().size);
   const std::vector<Index> down = knots_round(rows, stride, y().size);
@@ -142,11 +154,11 @@ std::vector<double> ProjectedPlane::areas(Range columns, Range rows) const {
     return (j - rows.begin) * columns.count + i - columns.begin;
   };
   for (Index j = rows.begin; j < rows.end(); ++j) {
-    const Index b = j / stride - rows.begin / stride;
+    const Index b = j / stride - rows.begin / stride + 1;
     const double v = share(down, b, j);
     cells.clear();
     for (Index i = columns.begin; i < columns.end(); ++i) {
-      const Index a = i / stride - columns.begin / stride;
+      const Index a = i / stride - columns.begin / stride + 1;
       const double* above = &scales[b * across.size() + a];
       const double* below = above + across.size();
       const double spread = std::abs(above[1] - above[0]) + std::abs(below[0] - above[0]) +
@@ -158,6 +170,8 @@ std::vector<double> ProjectedPlane::areas(Range columns, Range rows) const {
         const double left = above[0] + v * (below[0] - above[0]);
         const double right = above[1] + v * (below[1] - above[1]);
         sizes[offset(i, j)] = (left + u * (right - left)) * flat(i, j);
+      } else if (is_void(above - across.size() - 1, across.size())) {
+        sizes[offset(i, j)] = NAN;
       } else {
         cells.push_back({i, j});
       }

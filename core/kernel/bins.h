@@ -27,10 +27,20 @@ struct BinScale {
 
   /// The bin of `value`, or -1 if it is missing or out of range.
   SOUNDER_SHARED int index(T value) const {
+    return has_rests() ? index_by<true>(value) : index_by<false>(value);
+  }
+
+  /// Round ranges have none, and are quicker without.
+  SOUNDER_SHARED bool has_rests() const {
+    return sizeof(T) == 4 && (origin_rest != 0 || step_rest != 0);
+  }
+
+  template <bool rests>
+  SOUNDER_SHARED int index_by(T value) const {
     const T rounded = (value - origin) * per_unit + kRounder;
     const T nearest = rounded - kRounder;
     T edge = origin + nearest * step;
-    if (sizeof(T) == 4) edge += origin_rest + nearest * step_rest;
+    if (rests) edge += origin_rest + nearest * step_rest;
     const U32 bin = low_bits(rounded) + (first - low_bits(kRounder)) + all_bits(value < edge);
     const U32 last = count - 1;
     return static_cast<int>((bin < last ? bin : last) | all_bits(!(value >= low)) |

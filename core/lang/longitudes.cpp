@@ -42,11 +42,17 @@ Expr within_bounds(const std::vector<const Node*>& bounds) {
     if (is_constant(bound->operands[0])) west = std::max(west, bound->operands[0]->number);
     if (is_constant(bound->operands[1])) east = std::min(east, bound->operands[1]->number);
   }
+  // From 170 to -170 is eastwards across the date line, and from 350 to 10 across Greenwich.
+  const double lift =
+      east < west && west - east < 360 && (east < 0 ? west > 0 : west > 180 && east < 180) ? 360
+                                                                                           : 0;
+  east += lift;
   if (!(east >= west && east - west <= 360)) return nullptr;
   const auto holds_for = [&](const Expr& longitude) {
     Expr all;
     for (const Node* bound : bounds) {
       std::vector<Expr> sides = bound->operands;
+      if (is_constant(sides[1])) sides[1] = constant(sides[1]->number + lift);
       sides[is_constant(sides[0]) ? 1 : 0] = longitude;
       all = both(all, operation(bound->op, std::move(sides)));
     }

@@ -45,6 +45,16 @@ bool holds_flags(const Field& field) {
                               mentions));
 }
 
+/// Whether something says that it holds flags. Raw bands and heights are plain integers too.
+bool is_called_flags(const FieldInfo& info) {
+  std::string text = fmt::format("{} {} {}", info.name, info.long_name, info.units);
+  for (const Attribute& own : info.attributes) text += own.name.starts_with("flag_") ? " flag" : "";
+  text = to_lower(text);
+  return std::ranges::any_of(
+      std::array{"qa", "qc", "flag", "bit", "mask", "quality", "state"},
+      [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
 /// Whether its values are whole numbers by their making, and no measured amounts.
 bool is_bit_pattern(const Expr& expr) {
   bool whole = true;
@@ -84,7 +94,7 @@ void check_caret(const Operand& left, const Operand& right) {
   }
   // (i - 5) ^ 2 and 10 ^ 3 are whole, and still no one's flags.
   const Node& base = *left.value;
-  const bool has_bits = (base.quantity && !base.grid.position(base.quantity->name())) ||
+  const bool has_bits = (base.quantity && is_called_flags(base.quantity->info())) ||
                         (base.kind == Node::Kind::operation && kernel::is_bitwise(base.op)) ||
                         (is_constant(left.value) && !is_decimal(left.term));
   const bool squares = is_decimal(right.term) && right.value->number == 2 && !has_bits;

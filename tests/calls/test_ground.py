@@ -238,3 +238,46 @@ def test_directions_are_averaged_round_the_compass():
     for view in ([], scatter):
         pixels = picture(path, *view, "--colormap", "grey", "--color-range", "0,360")
         assert (abs(pixels[60:330, 90:490] - 131).max(2) < 8).mean() < 0.002
+
+
+def test_monthly_means_without_bounds_count_by_their_months():
+    path = globe(
+        np.arange(10.0, 360, 20),
+        1.0,
+        time=("time", [14.0, 45, 74], {"units": "days since 2000-01-01"}),
+        w=(
+            "time lat lon",
+            np.array([0, 91.0, 0])[:, None, None] * np.ones((6, 18)),
+            {"cell_methods": "time: mean"},
+        ),
+    )
+    assert stats(path, "w")["average"] == pytest.approx(29, rel=1e-6)
+
+
+def test_a_typed_range_runs_eastwards():
+    path = globe(np.arange(5.0, 360, 10), 1.0)
+    assert stats(path, "v", "--where", "170 < x < -170")["count"] == 2 * 6
+
+
+@pytest.mark.parametrize("cut", ["depth=0:2", "depth=1:3", "depth=3", "lat=4", "lon=2:5"])
+def test_a_written_part_keeps_its_volume(cut):
+    path = write_ocean("a.nc")
+    answer("eval", path, "--expr", "temp", "--at", cut, "--out", "part.nc")
+    before = stats(path, "temp", "--at", cut, "--weight", "volume")
+    after = stats("part.nc", "result", "--weight", "volume")
+    assert (after["weight"], after["mean"]) == pytest.approx((before["weight"], before["mean"]))
+
+
+def test_cells_beside_the_edge_of_the_earth_have_their_area():
+    """A sinusoidal tile, whose cells are all equal, with most of it beyond the map's outline."""
+    radius, side = 6371007.181, 2000.0
+    x, y = np.meshgrid(8e6 + side * np.arange(401), 7.5e6 - side * np.arange(401))
+    on_earth = x < np.pi * radius * np.cos(y / radius)
+    whole = on_earth[1:, 1:] & on_earth[:-1, 1:]
+    path = image(np.ones(whole.shape), (8e6, side, 0, 7.5e6, 0, -side), 4326)
+    tile = gdal.Open(path, gdal.GA_Update)
+    tile.SetProjection(pyproj.CRS(f"+proj=sinu +R={radius}").to_wkt("WKT1_GDAL"))
+    del tile
+    found = stats(path, "data", "--weight", "area")
+    assert 0.1 < whole.mean() < 0.9
+    assert found["weight"] == pytest.approx(whole.sum() * side**2, rel=2e-3)

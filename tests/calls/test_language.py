@@ -42,13 +42,15 @@ def test_flags_keep_the_caret_and_amounts_do_not():
         qa=("y x", numbers.astype("u1")),
         marked=("y x", numbers.astype("f4"), {"flag_masks": [1.0, 2.0, 4.0]}),
         real=("y x", numbers.astype("f4")),
+        raw=("y x", numbers.astype("u2")),
         packed=("y x", numbers.astype("i2"), {"scale_factor": 0.5}),
         height=("y x", numbers.astype("i2"), {"units": "m"}),
     )
     for name in ("qa", "marked"):
         assert (evaluate(file, f"{name} ^ 2") == numbers ^ 2).all()
-    for name in ("real", "packed", "height"):
+    for name in ("real", "raw", "packed", "height"):
         assert "**" in refusal("stats", file, "--var", f"{name} ^ 2")
+    assert (evaluate(file, "raw ^ 0x2") == numbers ^ 2).all()
     assert (evaluate(file, "-real ** 3") == -(numbers**3)).all()
 
 

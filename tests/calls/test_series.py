@@ -329,3 +329,48 @@ def test_times_without_an_origin_are_ordered_in_one_unit():
     ]
     assert series(files) == [24, 2]
     assert dates(files) == (1, 2, 2)
+
+
+def run_of(path, days, value, attributes=None, about=None, **more):
+    values = np.full((len(days), 2, 3), float(value))
+    about = {"coordinates": " ".join(more), **(about or {})}
+    time = ("time", np.array(days, float), DAYS)
+    return write(path, attributes, **PLANE, time=time, v=("time lat lon", values, about), **more)
+
+
+def test_what_the_files_call_another_run_is_no_restart():
+    def began(day):
+        return ("", float(day), {**DAYS, "standard_name": "forecast_reference_time"})
+
+    def at(depth):
+        return ("", float(depth), {"units": "m", "standard_name": "depth"})
+
+    for days, first, second in [
+        ([3, 4], {"attributes": {"source_id": "A"}}, {"attributes": {"source_id": "B"}}),
+        ([2, 3], {"attributes": {"experiment_id": "A"}}, {"attributes": {"experiment_id": "B"}}),
+        ([2, 3], {"start": began(0)}, {"start": began(2)}),
+        ([3, 4], {"depth": at(5)}, {"depth": at(500)}),
+    ]:
+        files = [run_of("a.nc", [0, 1, 2], 1, **first), run_of("b.nc", days, 2, **second)]
+        found = [stats(files, name) for name in ("v", "b/v")]
+        assert [(own["count"], own["mean"]) for own in found] == [(18, 1), (12, 2)]
+
+
+def test_a_scenario_goes_on_from_its_history():
+    files = [
+        run_of(f"{name}.nc", days, 1, {"source_id": "A", "experiment_id": name})
+        for name, days in (("historical", [0, 1]), ("ssp", [2, 3]))
+    ]
+    assert stats(files, "v")["count"] == 24
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("wind_from_direction", "wind_to_direction"),
+        ("sea_water_potential_temperature", "sea_water_conservative_temperature"),
+    ],
+)
+def test_other_quantities_of_one_name_are_not_joined(names):
+    files = [run_of(f"{n}.nc", [n], 1, about={"standard_name": names[n]}) for n in (0, 1)]
+    assert names[1] in refusal("stats", files, "--var", "v")

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/data/seawater_kind.h"
 #include "core/data/units.h"
 #include "core/io/encoding.h"
 #include "core/io/fields.h"
@@ -38,6 +39,19 @@ std::optional<Conversion> change_of_units(const FieldInfo& from, const FieldInfo
   if (change && names_any(to, "anom differen bias error deviation uncertain increment"))
     change->offset = 0;
   return change;
+}
+
+/// Whether the standard names are of different quantities, and not two spellings of one.
+bool contradict(const FieldInfo& a, const FieldInfo& b) {
+  if (kind_of(a) && kind_of(b)) return kind_of(a) != kind_of(b);
+  const auto says = [](const FieldInfo& info, const char* word) {
+    return attribute(info.attributes, "standard_name").find(word) != std::string_view::npos;
+  };
+  for (const auto& [one, other] :
+       {std::pair("from_direction", "to_direction"), {"upward", "downward"}}) {
+    if ((says(a, one) && says(b, other)) || (says(a, other) && says(b, one))) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -130,6 +144,12 @@ FieldPtr Joiner::join(const std::string& name, const std::vector<Copy>& copies,
              fmt::format("{} can't be joined to that of {}: its axes are {} here and {} there",
                          copy.field->name(), first_path, grid.describe(),
                          copies.front().field->grid().describe()));
+    }
+    if (contradict(copy.field->info(), info)) {
+      refuse(parts_[copy.part].paths[0],
+             fmt::format("{} is {} here, and {} in {}; open the files apart", name,
+                         attribute(copy.field->info().attributes, "standard_name"),
+                         attribute(info.attributes, "standard_name"), first_path));
     }
     parts.push_back(copy.part);
     sources.push_back(converted(copy, info, first_path));

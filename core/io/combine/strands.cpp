@@ -9,6 +9,8 @@
 
 #include "core/base/text.h"
 #include "core/io/encoding.h"
+#include "core/io/metadata.h"
+#include "core/io/time/time_axis.h"
 
 namespace sounder::io {
 namespace {
@@ -55,13 +57,45 @@ std::string band_in_name(const std::string& path) {
   return band;
 }
 
+/// Its single coordinates with one of those standard names, as text.
+std::string single_coordinates(const Dataset& file, std::string_view standard_names) {
+  std::string text;
+  for (const FieldPtr& field : file.auxiliary) {
+    const FieldInfo& info = field->info();
+    const std::string_view name = attribute(info.attributes, "standard_name");
+    if (info.grid.rank() > 0 || !is_one_of(name.empty() ? info.name : name, standard_names))
+      continue;
+    const double value = read_values(*field, {})[0];
+    const auto dates = time_units(info.units, info.attributes);
+    text += dates ? fmt::format(" {}", dates->instant(value).value_or(NAN))
+                  : fmt::format(" {:.6g}", value);
+  }
+  return text;
+}
+
+/// What all the files of one series have in common: the band, model, member and level.
+std::string series_of_file(const Dataset& file) {
+  std::string text = band_in_name(file.paths[0]);
+  for (const char* key : {"source_id", "model_id", "variant_label"})
+    text.append(" ").append(attribute(file.attributes, key));
+  return text + single_coordinates(file, "depth height altitude air_pressure realization");
+}
+
+/// What a restart also shares with its forerunner. A scenario may follow another experiment, and a
+/// forecast the one before, but neither takes over the other's steps.
+std::string run_of_file(const Dataset& file) {
+  return std::string(attribute(file.attributes, "experiment_id")) +
+         single_coordinates(file, "forecast_reference_time");
+}
+
 struct StrandFile {
   std::size_t part;
   const std::vector<Index>* steps;
   Index first;
   Index last;
   Words name;
-  std::string band;
+  std::string series;
+  std::string run;
 };
 
 struct GrowingStrand {
@@ -71,9 +105,10 @@ struct GrowingStrand {
   Index end = -1;
 
   bool admits(const StrandFile& file) const {
-    return file.band == latest->band &&
-           (file.last > end ||
-            std::ranges::none_of(*file.steps, [&](Index step) { return taken[step]; }));
+    return file.series == latest->series && ((file.last > end && file.run == latest->run) ||
+                                             std::ranges::none_of(*file.steps, [&](Index step) {
+                                               return step <= end && taken[step];
+                                             }));
   }
   void add(const StrandFile& file) {
     files.push_back(file.part);
@@ -122,7 +157,8 @@ std::vector<Strand> find_strands(const std::vector<Dataset>& parts, const Timeli
     if (steps.empty()) continue;
     const auto [first, last] = std::ranges::minmax(steps);
     const std::string& path = parts[part].paths[0];
-    all.push_back({part, &steps, first, last, words_of_path(path), band_in_name(path)});
+    all.push_back({part, &steps, first, last, words_of_path(path), series_of_file(parts[part]),
+                   run_of_file(parts[part])});
   }
   std::ranges::stable_sort(all, {}, &StrandFile::first);
   std::vector<GrowingStrand> growing;

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/data/units.h"
+#include "core/geo/axis_cells.h"
 #include "core/geo/degrees.h"
 #include "core/io/encoding.h"
 #include "core/io/fields.h"
@@ -47,6 +49,31 @@ std::vector<double> intervals_of(const Axis& axis, Range range, const FieldPtr& 
     if (!((value - pairs[2 * n]) * (pairs[2 * n + 1] - value) >= 0) || value == pairs[2 * n + 1])
       return {};
   }
+  return pairs;
+}
+
+/// Each cell's two edges, if the part of an axis in space wouldn't give them by itself.
+std::vector<double> edges_lost_by_cutting(const Axis& axis, Range range) {
+  const bool measures = in_metres(axis.units) || is_longitude(axis) || is_latitude(axis);
+  if (axis.role > Role::z || range.count == axis.size || range.count == 0 || axis.values.empty() ||
+      !measures || !axis.is_monotonic())
+    return {};
+  const auto edges_of = [&](const double* values, Index count) {
+    std::vector<double> edges(count + 1);
+    const Axis part{.size = count, .values = {values, values + count}};
+    for (Index i = 0; i <= count; ++i) edges[i] = part.edge(i);
+    if (axis.role == Role::z) level_edges(values, count, edges.data());
+    return edges;
+  };
+  const std::vector<double> all = edges_of(axis.values.data(), axis.size);
+  if (range.count > 1) {
+    const std::vector<double> own = edges_of(&axis.values[range.begin], range.count);
+    const double apart =
+        std::abs(own.front() - all[range.begin]) + std::abs(own.back() - all[range.end()]);
+    if (apart < 1e-3 * std::abs(own[1] - own[0])) return {};
+  }
+  std::vector<double> pairs;
+  for (Index i = range.begin; i < range.end(); ++i) pairs.insert(pairs.end(), {all[i], all[i + 1]});
   return pairs;
 }
 
@@ -184,6 +211,7 @@ void NetcdfAxes::add_bounds(const Axis& axis, int coordinate) {
   if (!is_climatology && axis.bounds.empty()) pairs = stated("bounds");
   for (Index i = range.begin; !is_climatology && !axis.bounds.empty() && i < range.end(); ++i)
     pairs.insert(pairs.end(), {axis.bounds[i], axis.bounds[i + 1]});
+  if (pairs.empty()) pairs = edges_lost_by_cutting(axis, range);
   if (pairs.empty()) return;
   int& pair = shared_.pair_dimension;
   if (pair < 0) pair = file_.add_dimension(file_.claim_name("bnds"), 2);
