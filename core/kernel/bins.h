@@ -26,20 +26,18 @@ struct BinScale {
   T step_rest;
 
   /// The bin of `value`, or -1 if it is missing or out of range.
-  SOUNDER_SHARED int index(T value) const {
-    return has_rests() ? index_by<true>(value) : index_by<false>(value);
-  }
+  SOUNDER_SHARED int index(T value) const { return index_by<sizeof(T) == 4>(value); }
 
-  /// Round ranges have none, and are quicker without.
+  /// Round ranges have none, and a loop over many values is quicker without.
   SOUNDER_SHARED bool has_rests() const {
     return sizeof(T) == 4 && (origin_rest != 0 || step_rest != 0);
   }
 
   template <bool rests>
   SOUNDER_SHARED int index_by(T value) const {
-    const T rounded = (value - origin) * per_unit + kRounder;
+    const T rounded = times_plus(value - origin, per_unit, kRounder);
     const T nearest = rounded - kRounder;
-    T edge = origin + nearest * step;
+    T edge = sizeof(T) == 4 ? times_plus(nearest, step, origin) : origin + nearest * step;
     if (rests) edge += origin_rest + nearest * step_rest;
     const U32 bin = low_bits(rounded) + (first - low_bits(kRounder)) + all_bits(value < edge);
     const U32 last = count - 1;
@@ -48,6 +46,15 @@ struct BinScale {
   }
 
  private:
+  /// For steps whose rounding changes no bin, so that a GPU may fuse them.
+  static SOUNDER_SHARED T times_plus(T a, T b, T c) {
+#ifdef __CUDA_ARCH__
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+  }
+
   static SOUNDER_SHARED U32 all_bits(bool set) { return -static_cast<U32>(set); }
 
   static SOUNDER_SHARED U32 low_bits(T value) {

@@ -42,10 +42,10 @@ struct Lanes {
 #define SOUNDER_SHARED __device__ __forceinline__
 #include "core/kernel/stencil_rules.inc"
 
+/// `x` is what `column` gives.
 template <class S>
 __device__ typename S::Value fetch(const S& s, int c, int x, int y, int z) {
-  if (s.period != 0) x = s.column(x);
-  const bool inside = x >= 0 && x < s.size.x && y >= 0 && y < s.size.y && z >= 0 && z < s.size.z;
+  const bool inside = x >= 0 && y >= 0 && y < s.size.y && z >= 0 && z < s.size.z;
   return inside ? S::seen(s.in[c][s.at(x, y, z)]) : S::gap();
 }
 
@@ -55,7 +55,7 @@ struct GlobalWindow {
   Triple centre;
 
   __device__ auto operator()(int c, int dx, int dy, int dz) const {
-    return fetch(s, c, centre.x + dx, centre.y + dy, centre.z + dz);
+    return fetch(s, c, s.column(centre.x + dx), centre.y + dy, centre.z + dz);
   }
 };
 
@@ -94,13 +94,14 @@ __global__ void __launch_bounds__(kWidth* kRows)
   const int slab = padded.x * padded.y;
   const int input = slab * padded.z;
   if (tiled) {
-    for (int z = 0; z < padded.z; ++z) {
-      for (int y = threadIdx.y; y < padded.y; y += kRows) {
-        for (int x = threadIdx.x; x < padded.x; x += kWidth) {
+    for (int x = threadIdx.x; x < padded.x; x += kWidth) {
+      const int column = s.column(origin.x + x - s.reach.x);
+      for (int z = 0; z < padded.z; ++z) {
+        for (int y = threadIdx.y; y < padded.y; y += kRows) {
 #pragma unroll
           for (int c = 0; c < S::kInputs; ++c) {
-            tile[c * input + z * slab + y * padded.x + x] = fetch(
-                s, c, origin.x + x - s.reach.x, origin.y + y - s.reach.y, origin.z + z - s.reach.z);
+            tile[c * input + z * slab + y * padded.x + x] =
+                fetch(s, c, column, origin.y + y - s.reach.y, origin.z + z - s.reach.z);
           }
         }
       }
