@@ -1,12 +1,14 @@
 #include "app/backends.h"
 
 #include <fmt/core.h>
+#include <tbb/global_control.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "app/cluster/process.h"
 #include "core/base/memory_plan.h"
+#include "core/cluster/ranks.h"
 #include "core/cluster/team.h"
 #include "core/cpu/cpu_backend.h"
 #include "gpu/gpu.h"
@@ -78,6 +80,12 @@ Engine::Options with_team(Engine::Options options, std::vector<cluster::WorkerPt
 }
 
 }  // namespace
+
+int core_count() {
+  const std::optional<cluster::Place> place = cluster::launched_place();
+  const auto own = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return static_cast<int>(own) * (place ? place->ranks : 1);
+}
 
 Engine::Options rank_engine(const Hardware& hardware, const cluster::Place& place) {
   limit_reader_caches(hardware.memory_limit);

@@ -14,7 +14,13 @@ struct Hardware {
   /// The numbers of GPUs. Each has a slot with an engine, which is the CPU's where there is no GPU;
   /// but ranks take one each, in turn on their node. Empty: the first, or for ranks all.
   std::vector<int> devices;
+
+  /// Whether the user has left it to Sounder if a GPU is used.
+  bool is_open() const { return backend == "auto" && devices.empty(); }
 };
+
+/// Those that the CPU back end has, on all ranks together.
+int core_count();
 
 /// Whether an engine may be given files that lie on a cluster.
 enum class Files { here, anywhere };

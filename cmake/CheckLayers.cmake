@@ -27,7 +27,7 @@ forbid(app "tests/|vtk|${cuda}")
 forbid("app;core;gpu;views" "plugins/|gdal|ogr_|cpl_|mpi\\.h")
 
 # Within core, each folder knows only those before it.
-set(layers base kernel data "io geo" lang compute spectral change "cpu state"
+set(layers base kernel data "io geo" lang compute state spectral change cpu
            "analysis workspace" cluster)
 while(layers)
   list(POP_FRONT layers layer)

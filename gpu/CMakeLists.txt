@@ -24,10 +24,11 @@ add_library(sounder_gpu STATIC
   cuda_backend.cpp cuda_scan.cpp device.cpp device_buffer.cpp kernel_source.cpp lasso.cu
   loaded_library.cpp margin.cu nvrtc.cpp paint.cu scan_kernels.cpp space.cpp space_counts.cu
   space_steps.cu summarize.cu uploader.cpp arrays/cuda_arrays.cpp arrays/sort.cu arrays/step.cu
-  change/cuda_change.cpp change/paths.cu change/regions.cu change/trend.cu
+  change/cuda_change.cpp change/examine.cu change/paths.cu change/regions.cu change/trend.cu
   correlation/cuda_correlation.cpp correlation/cuda_fourier.cpp correlation/line_step.cu
-  correlation/few_products.cu correlation/origins.cu correlation/products.cu correlation/ranks.cu
-  filters/stencil.cu
+  drag/bins.cu drag/cuda_bundles.cpp drag/index.cu drag/moments.cu drag/sweep.cu filters/stencil.cu
+  correlation/few_products.cu correlation/float_products.cu correlation/origins.cu
+  correlation/products.cu correlation/ranks.cu
   interop/shared.cpp spectral/class_sums.cu spectral/cuda_spectral.cpp spectral/distances.cu
   spectral/pixel_step.cu spectral/products.cu)
 # The static runtime looks for the driver only when called, so the program starts without one.
@@ -35,7 +36,7 @@ target_link_libraries(sounder_gpu PUBLIC sounder_compute CUDA::cudart_static ${C
 target_compile_definitions(sounder_gpu PRIVATE SOUNDER_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 target_compile_options(sounder_gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fmad=false>)
 sounder_embed(sounder_gpu device_headers
-  core/kernel/addressing.h core/kernel/bins.h core/kernel/lasso.h core/kernel/lookup.h
-  core/kernel/moments.h
+  core/kernel/addressing.h core/kernel/bins.h core/kernel/float_moments.h core/kernel/float_pair.h
+  core/kernel/lasso.h core/kernel/lookup.h core/kernel/moments.h
   core/kernel/ops.h core/kernel/shared.h
   gpu/device/arguments.h gpu/device/bins.cuh gpu/device/moments.cuh gpu/device/scan.cuh)

@@ -13,6 +13,8 @@ std::shared_ptr<Backend> make_cuda_backend(std::size_t /*memory_cap*/) {
   return nullptr;
 }
 
+void fill_together(const std::function<void()>& fill) { fill(); }
+
 std::unique_ptr<SharedObject> share_buffer(unsigned /*buffer*/) { return nullptr; }
 
 std::unique_ptr<SharedObject> share_texture(unsigned /*texture*/, int /*width*/, int /*height*/) {

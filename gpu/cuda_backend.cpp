@@ -4,6 +4,7 @@
 #include "gpu/change/cuda_change.h"
 #include "gpu/correlation/cuda_correlation.h"
 #include "gpu/cuda_scan.h"
+#include "gpu/drag/cuda_bundles.h"
 #include "gpu/filters/cuda_filters.h"
 #include "gpu/gpu.h"
 #include "gpu/operations.h"
@@ -19,6 +20,7 @@ class CudaBackend final : public Backend {
   explicit CudaBackend(std::size_t memory_cap)
       : device_(std::make_shared<Device>(memory_cap)), kernels_(device_) {
     provide(make_array_kernels(device_));
+    provide(make_bundle_kernels(device_));
     provide(make_space_kernels(device_));
     provide(make_change_kernels(device_));
     provide<FilterKernels>(std::make_unique<CudaFilters>(device_));
@@ -56,7 +58,7 @@ class CudaBackend final : public Backend {
   }
 
   std::unique_ptr<Scan> scan(const Pass& pass) override {
-    return make_scan(device_, kernels_, pass);
+    return make_scan(device_, kernels_, lassos_, pass);
   }
 
   Moments summarize(const Buffer& bins) override {
@@ -89,6 +91,7 @@ class CudaBackend final : public Backend {
  private:
   DevicePtr device_;
   ScanKernels kernels_;
+  Cache lassos_{512 << 10};
   Uploader uploader_{device_};
 };
 

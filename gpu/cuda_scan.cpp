@@ -46,11 +46,38 @@ std::size_t slot_bytes(const Sink& sink) {
   return sizeof(U32) + (sink.weight < 0 ? kPageBins * sizeof(std::uint16_t) : sizeof(double));
 }
 
+template <class T>
+class PreparedLasso {
+ public:
+  PreparedLasso(const DevicePtr& device, const std::vector<Point>& polygon) {
+    const std::vector<T> vertices = lasso_vertices<T>(polygon);
+    lasso_ = kernel::outline_lasso(vertices.data(), static_cast<int>(polygon.size()));
+    vertices_ = DeviceBuffer::of<T>(device, std::ssize(vertices));
+    tiles_ = DeviceBuffer::of<kernel::Tile>(device, kernel::kLassoTiles * kernel::kLassoTiles);
+    edges_ = DeviceBuffer::of<U32>(device, kernel::kLassoTiles * lasso_.words);
+    device->upload(vertices_->data(), vertices.data(), vertices_->bytes());
+    lasso_.vertices = data_of<T>(vertices_);
+    lasso_.tiles = data_of<kernel::Tile>(tiles_);
+    lasso_.edges = data_of<U32>(edges_);
+    check(classify_lasso(lasso_, device->stream()), "preparing a lasso");
+  }
+
+  const kernel::Lasso<T>& lasso() const { return lasso_; }
+  std::size_t bytes() const { return vertices_->bytes() + tiles_->bytes() + edges_->bytes(); }
+
+ private:
+  kernel::Lasso<T> lasso_;
+  BufferPtr vertices_;
+  BufferPtr tiles_;
+  BufferPtr edges_;
+};
+
 class CudaScan final : public Scan {
  public:
-  CudaScan(const DevicePtr& device, ScanKernels& kernels, const Pass& pass)
+  CudaScan(const DevicePtr& device, ScanKernels& kernels, Cache& lassos, const Pass& pass)
       : device_(device),
         kernels_(kernels),
+        lassos_(lassos),
         pass_(pass),
         partials_(device, static_cast<int>(pass.sinks.size())) {
     arguments_.add(Extent{});
@@ -79,7 +106,8 @@ class CudaScan final : public Scan {
       arguments_.set(sizeof(Extent) + dense.size() * sizeof(input), input);
       dense.push_back(input.dense && reinterpret_cast<std::uintptr_t>(input.data) % 16 == 0);
     }
-    if (!kernel_ || dense != dense_) kernel_ = kernels_.get(kernel_source(pass_, dense));
+    if (!kernel_ || dense != dense_)
+      kernel_ = kernels_.get(kernel_source(pass_, dense, device_->prefers_floats()));
     dense_ = dense;
     const Index needed = (block.cells + kScanThreads * kGroup - 1) / (kScanThreads * kGroup);
     kernels_.launch(*kernel_, static_cast<int>(std::min<Index>(needed, partials_.length())),
@@ -113,28 +141,27 @@ class CudaScan final : public Scan {
   }
 
  private:
-  /// Only the vertices cross to the device, which builds the tables itself.
+  /// Only the vertices cross to the device, which builds the tables itself. A drag uses each lasso
+  /// in several passes, and again in the next frame.
   template <class T>
   kernel::Lasso<T> prepare_lasso(const std::vector<Point>& polygon) {
-    const std::vector<T> vertices = lasso_vertices<T>(polygon);
-    auto lasso = kernel::outline_lasso(vertices.data(), static_cast<int>(polygon.size()));
-    lasso.vertices = send(vertices);
-    lasso.tiles = scratch<kernel::Tile>(kernel::kLassoTiles * kernel::kLassoTiles);
-    lasso.edges = scratch<U32>(kernel::kLassoTiles * lasso.words);
-    check(classify_lasso(lasso, device_->stream()), "preparing a lasso");
-    return lasso;
+    Digest key = Digest::of(sizeof(T));
+    for (const Point& vertex : polygon) key.add(vertex.x, vertex.y);
+    auto prepared = std::static_pointer_cast<PreparedLasso<T>>(lassos_.find(key));
+    if (!prepared) {
+      prepared = std::make_shared<PreparedLasso<T>>(device_, polygon);
+      lassos_.insert(key, prepared, prepared->bytes());
+    }
+    held_.push_back(prepared);
+    return prepared->lasso();
   }
 
   template <class T>
   const T* send(const std::vector<T>& values) {
-    T* on_device = scratch<T>(static_cast<Index>(values.size()));
-    device_->upload(on_device, values.data(), values.size() * sizeof(T));
-    return on_device;
-  }
-
-  template <class T>
-  T* scratch(Index count) {
-    return scratch_.emplace_back(DeviceBuffer::of<T>(device_, count))->template as<T>();
+    const auto sent = DeviceBuffer::of<T>(device_, std::ssize(values));
+    device_->upload(sent->data(), values.data(), values.size() * sizeof(T));
+    held_.push_back(sent);
+    return sent->template as<T>();
   }
 
   void add_sink(const Sink& sink) {
@@ -183,13 +210,15 @@ class CudaScan final : public Scan {
 
   DevicePtr device_;
   ScanKernels& kernels_;
+  Cache& lassos_;
   const Pass& pass_;
   Partials partials_;
   ArgumentWriter arguments_;
   std::size_t shared_bytes_ = 0;
   Index fed_ = 0;
   std::vector<std::shared_ptr<DeviceBuffer>> outputs_;
-  std::vector<std::shared_ptr<DeviceBuffer>> scratch_;
+  /// What the arguments point to.
+  std::vector<std::shared_ptr<void>> held_;
   std::shared_ptr<const ScanKernels::Kernel> kernel_;
   std::vector<bool> dense_;
 };
@@ -211,8 +240,9 @@ std::vector<Moments> Partials::merge() const {
   return totals;
 }
 
-std::unique_ptr<Scan> make_scan(const DevicePtr& device, ScanKernels& kernels, const Pass& pass) {
-  return std::make_unique<CudaScan>(device, kernels, pass);
+std::unique_ptr<Scan> make_scan(const DevicePtr& device, ScanKernels& kernels, Cache& lassos,
+                                const Pass& pass) {
+  return std::make_unique<CudaScan>(device, kernels, lassos, pass);
 }
 
 }  // namespace sounder::gpu

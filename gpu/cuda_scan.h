@@ -21,7 +21,9 @@ class Partials {
   std::shared_ptr<DeviceBuffer> memory_;
 };
 
-/// Runs a pass as one generated kernel, launched once for each block.
-std::unique_ptr<Scan> make_scan(const DevicePtr& device, ScanKernels& kernels, const Pass& pass);
+/// Runs a pass as one generated kernel, launched once for each block. `lassos` keeps the tables of
+/// recent ones.
+std::unique_ptr<Scan> make_scan(const DevicePtr& device, ScanKernels& kernels, Cache& lassos,
+                                const Pass& pass);
 
 }  // namespace sounder::gpu

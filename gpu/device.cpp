@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "core/base/text.h"
@@ -70,6 +71,9 @@ Device::Device(std::size_t memory_cap) {
   if (properties_.major * 10 + properties_.minor < 75) {
     throw NoDevice(fmt::format("the {} is older than the Turing generation", properties_.name));
   }
+  check(
+      cudaDeviceGetAttribute(&doubles_ratio_, cudaDevAttrSingleToDoublePrecisionPerfRatio, number_),
+      "starting");
   std::size_t total = 0;
   check(cudaMemGetInfo(&memory_, &total), "starting");
   if (memory_cap != 0) memory_ = std::min(memory_, memory_cap);
@@ -89,6 +93,13 @@ Device::~Device() {
   cudaStreamSynchronize(stream_);
   cudaStreamDestroy(stream_);
   cudaMemPoolDestroy(pool_);
+}
+
+bool Device::prefers_floats() const {
+  constexpr int kSlowDoubles = 16;
+  const char* forced = std::getenv("SOUNDER_GPU_SUMS");
+  const std::string_view choice = forced != nullptr ? forced : "";
+  return choice == "floats" || (choice != "doubles" && doubles_ratio_ >= kSlowDoubles);
 }
 
 void* Device::allocate(std::size_t bytes) {

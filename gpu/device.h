@@ -25,6 +25,10 @@ class Device {
   /// What was free at the start.
   std::size_t memory() const { return memory_; }
 
+  /// Whether pairs of floats are quicker than doubles. SOUNDER_GPU_SUMS may say "floats" or
+  /// "doubles" instead.
+  bool prefers_floats() const;
+
   // In the stream's order, from any thread.
   void* allocate(std::size_t bytes);
   void release(void* data, std::size_t bytes) noexcept;
@@ -42,6 +46,8 @@ class Device {
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
   std::size_t memory_ = 0;
+  /// How many times as long as floats its doubles take.
+  int doubles_ratio_ = 0;
   std::atomic<std::size_t> used_{0};
   std::atomic<std::uint64_t> to_device_{0};
   std::atomic<std::uint64_t> to_host_{0};

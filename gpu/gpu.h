@@ -24,6 +24,11 @@ class SharedObject {
   virtual void fill(const Buffer& contents) = 0;
 };
 
+/// Runs `fill`, and makes the copies that it asks for at its end; their objects and contents must
+/// last until then. Each handover switches the GPU from OpenGL to CUDA and back, which takes a
+/// quarter of a millisecond however much is copied. Throws DeviceError.
+void fill_together(const std::function<void()>& fill);
+
 // Null if OpenGL runs on another device than CUDA does. The texture is RGBA8.
 std::unique_ptr<SharedObject> share_texture(unsigned texture, int width, int height);
 std::unique_ptr<SharedObject> share_buffer(unsigned buffer);

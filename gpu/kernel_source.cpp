@@ -55,8 +55,11 @@ constexpr std::string_view kPackedLoop = R"(  Queue queue;
 
 class Generator {
  public:
-  Generator(const Pass& pass, const std::vector<bool>& dense)
-      : pass_(pass), instructions_(pass.program.instructions), dense_(dense) {}
+  Generator(const Pass& pass, const std::vector<bool>& dense, bool float_sums)
+      : pass_(pass),
+        instructions_(pass.program.instructions),
+        dense_(dense),
+        float_sums_(float_sums) {}
 
   std::string generate() {
     const int count = static_cast<int>(instructions_.size());
@@ -183,7 +186,9 @@ class Generator {
         when_active_ += fmt::format("        sink{}.add(true);\n", s);
         break;
       case Request::Kind::moments:
-        before_ += fmt::format("  MomentsSink<{}, {}> sink{};\n", type(sink.x), weighted, s);
+        before_ += float_sums_ && pass_.precision(sink.x) == Precision::f32
+                       ? fmt::format("  FloatMomentsSink<{}> sink{};\n", weighted, s)
+                       : fmt::format("  MomentsSink<{}, {}> sink{};\n", type(sink.x), weighted, s);
         when_active_ += fmt::format("        sink{}.add(v{}, {});\n", s, sink.x, weight);
         break;
       case Request::Kind::values:
@@ -210,13 +215,14 @@ class Generator {
   const Pass& pass_;
   const std::vector<Instruction>& instructions_;
   const std::vector<bool>& dense_;
+  bool float_sums_;
   std::string inputs_, members_, before_, loads_, always_, when_active_, stores_, after_;
 };
 
 }  // namespace
 
-std::string kernel_source(const Pass& pass, const std::vector<bool>& dense) {
-  return Generator(pass, dense).generate();
+std::string kernel_source(const Pass& pass, const std::vector<bool>& dense, bool float_sums) {
+  return Generator(pass, dense, float_sums).generate();
 }
 
 }  // namespace sounder::gpu

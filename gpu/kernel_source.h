@@ -11,6 +11,8 @@ namespace sounder::gpu {
 ///   an Addressing for each input;
 ///   by instruction, each scalar in its precision, and each Lasso;
 ///   for each sink, SinkArguments, and for bins the BinScale of x and of y, if there is a y.
-std::string kernel_source(const Pass& pass, const std::vector<bool>& dense);
+/// With `float_sums` the moments of floats are summed in pairs of floats.
+std::string kernel_source(const Pass& pass, const std::vector<bool>& dense,
+                          bool float_sums = false);
 
 }  // namespace sounder::gpu

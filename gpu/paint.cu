@@ -1,3 +1,4 @@
+#include "core/kernel/outline.h"
 #include "gpu/operations.h"
 
 namespace sounder::gpu {
@@ -8,7 +9,7 @@ __global__ void paint(const kernel::Shader shader, const kernel::Rgba* under, ke
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= shader.width || y >= shader.height) return;
   const long long at = static_cast<long long>(y) * shader.width + x;
-  image[at] = shader.shade(x, y, under != nullptr ? under[at] : 0);
+  image[at] = kernel::painted(shader, x, y, under != nullptr ? under[at] : 0);
 }
 
 }  // namespace

@@ -18,22 +18,20 @@ __global__ void classify(const kernel::Words words, T level, long long first, lo
   const long long at = first + static_cast<long long>(blockIdx.x) * kThreads + threadIdx.x;
   const int lane = threadIdx.x % kernel::kWordBits;
   const kernel::Points& points = words.points;
-  const unsigned row = static_cast<unsigned>(at) / words.per_row;
-  const unsigned own_start = row * points.columns;
-  const int own_column = at < end
-                             ? (static_cast<unsigned>(at) - row * words.per_row) * kernel::kWordBits
-                             : points.size[0];
+  // A thread beyond the end asks for a word beyond its row, of which nothing is read.
+  const kernel::Words::Place place = words.place(at < end ? at : first);
+  const auto own_row = reinterpret_cast<unsigned long long>(points.row<T>(place.j, place.k));
+  const int own_column = at < end ? place.word * kernel::kWordBits : points.size[0];
   constexpr int kInFlight = 8;
   kernel::Signs own{0, 0};
   for (int batch = 0; batch < kernel::kWordBits; batch += kInFlight) {
     T values[kInFlight];
 #pragma unroll
     for (int w = 0; w < kInFlight; ++w) {
-      const unsigned start = __shfl_sync(kWarp, own_start, batch + w);
+      const T* row = reinterpret_cast<const T*>(__shfl_sync(kWarp, own_row, batch + w));
       const int i = __shfl_sync(kWarp, own_column, batch + w) + lane;
-      values[w] = i < points.size[0]
-                      ? static_cast<const T*>(points.values)[start + (i == points.columns ? 0 : i)]
-                      : kernel::missing<T>();
+      values[w] =
+          i < points.size[0] ? __ldg(row + (i == points.columns ? 0 : i)) : kernel::missing<T>();
     }
 #pragma unroll
     for (int w = 0; w < kInFlight; ++w) {

@@ -17,6 +17,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/manual/practi
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/examples ${PROJECT_SOURCE_DIR}/cluster
         DESTINATION share/sounder PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${share}/doc/sounder RENAME copyright)
+install(FILES ${PROJECT_SOURCE_DIR}/resources/colormaps/NOTICE DESTINATION ${share}/doc/sounder)
 install(FILES sounder.desktop DESTINATION ${share}/applications)
 install(FILES sounder.xml DESTINATION ${share}/mime/packages)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/sounder.svg

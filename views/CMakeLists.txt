@@ -1,14 +1,15 @@
 # Computing a figure needs no Qt.
 add_library(sounder_figures STATIC)
-sounder_folders(sounder_figures . correlation figure histogram isosurface plate profile program
-                scatter slice space spectra volume)
+sounder_folders(sounder_figures . correlation figure histogram isosurface layers plate points profile
+                program scatter series slice space spectra volume)
 get_target_property(figures sounder_figures SOURCES)
 set(with_qt ${figures})
 set(needs_qt "(_controls|ranking_table|opacity_editor|bare_picture|plate/(animation|movie|print))\\.cpp$")
 list(FILTER figures EXCLUDE REGEX ${needs_qt})
 list(FILTER with_qt INCLUDE REGEX ${needs_qt})
 set_target_properties(sounder_figures PROPERTIES SOURCES "${figures}")
-target_link_libraries(sounder_figures PUBLIC sounder_analysis)
+find_package(TBB REQUIRED)
+target_link_libraries(sounder_figures PUBLIC sounder_analysis PRIVATE TBB::tbb)
 sounder_precompile(sounder_figures)
 
 # Nor does VTK's scene. Each further module would slow every start.
@@ -19,16 +20,16 @@ sounder_folders(sounder_stage stage)
 target_link_libraries(sounder_stage PUBLIC sounder_analysis PRIVATE VTK::RenderingOpenGL2 OpenGL::EGL)
 sounder_embed(sounder_stage stage_shaders shaders/solid.frag shaders/solid.vert)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGLWidgets Svg Widgets GLOBAL)
+find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGL Svg Widgets GLOBAL)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig)
 
 add_library(sounder_views STATIC ${with_qt})
 sounder_folders(sounder_views draw widget)
 # Each view has one short file of controls, so these are compiled together.
 set_source_files_properties(${with_qt} PROPERTIES UNITY_GROUP controls)
-target_link_libraries(sounder_views PUBLIC sounder_figures sounder_stage Qt6::OpenGLWidgets Qt6::Widgets
+target_link_libraries(sounder_views PUBLIC sounder_figures sounder_stage Qt6::OpenGL Qt6::Widgets
                       PRIVATE Qt6::Svg PkgConfig::IMGUI ${CMAKE_DL_LIBS})
-target_precompile_headers(sounder_views PRIVATE ${SOUNDER_COMMON_HEADERS} <QComboBox> <QOpenGLWidget> <QPainter>)
+target_precompile_headers(sounder_views PRIVATE ${SOUNDER_COMMON_HEADERS} <QComboBox> <QOpenGLExtraFunctions> <QPainter>)
 
 sounder_embed(sounder_views shader_files shaders/image.frag shaders/image.vert)
 file(GLOB icons CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "app/change/change_panel.h"
+#include "core/change/definition.h"
 #include "core/change/region_math.h"
-#include "core/state/change.h"
 #include "views/widget/controls.h"
 
 namespace sounder {
@@ -44,6 +44,10 @@ class ChangeForm final : public QWidget {
     add_methods();
     add_regions();
     add_paths();
+    add("Test", "The plain test takes frames for independent, so it finds too many trends",
+        {named("test", controls::choice(bench_, settings_.at(&Settings::test).position(),
+                                        {"Allow for seasons and memory", "Plain Mann–Kendall"}))},
+        in(Method::trend));
     add_display();
   }
 
@@ -128,7 +132,7 @@ class ChangeForm final : public QWidget {
 
   void add_methods() {
     auto* tabs = new QTabBar;
-    for (const char* title : {"Regions", "Paths", "Trend"}) tabs->addTab(title);
+    for (const char* title : {"Regions", "Paths", "Trend", "Breaks"}) tabs->addTab(title);
     const Binding<int> method = settings_.at(&Settings::method).position();
     connect(tabs, &QTabBar::currentChanged, this, [method](int tab) { method.set(tab + 1); });
     bench_.observe(tabs, [=] {
@@ -229,7 +233,7 @@ class ChangeForm final : public QWidget {
     const auto shown = [this] {
       const Document& document = bench_.document();
       const auto* slice = document.first<SliceState>();
-      for (int product = 0; slice != nullptr && product <= static_cast<int>(Product::p);
+      for (int product = 0; slice != nullptr && product <= static_cast<int>(Product::break_p);
            ++product) {
         if (slice->variable == text_of(static_cast<Product>(product), document)) return product;
       }
@@ -239,12 +243,14 @@ class ChangeForm final : public QWidget {
       bench_.apply(commands::show_product(static_cast<Product>(product)));
     };
     QWidget* marks = controls::check(bench_, settings_.at(&Settings::marks), "Mark results");
-    bench_.observe(marks,
-                   [=, this] { marks->setEnabled(settings_.get().method != Method::trend); });
+    bench_.observe(marks, [=, this] { marks->setEnabled(settings_.get().method < Method::trend); });
     add("Slice", "What the first slice shows",
-        {named("shown", controls::choice(bench_, {shown, show},
-                                         {"The series", "Coverage by regions", "Coverage by paths",
-                                          "Slope", "Slope where p < 0.05", "p"})),
+        {named("shown",
+               controls::choice(
+                   bench_, {shown, show},
+                   {"The series", "Coverage by regions", "Coverage by paths", "Slope",
+                    "Slope where p < 0.05", "p of the trend", "Trends at 5% false discoveries",
+                    "Date of breaks with p < 0.05", "Size of the break", "p of the break"})),
          named("marks", marks)});
   }
 

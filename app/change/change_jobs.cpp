@@ -5,8 +5,8 @@
 #include "core/analysis/finding_file.h"
 #include "core/analysis/write_trend.h"
 #include "core/base/text.h"
-#include "core/change/fields.h"
-#include "core/state/change.h"
+#include "core/change/definition.h"
+#include "core/change/trends.h"
 #include "views/figure/ticks.h"
 
 namespace sounder {
@@ -14,12 +14,35 @@ namespace sounder {
 using change::Product;
 using Notices = std::vector<std::string>;
 
+namespace {
+
+/// The cells in which a product has a value; for a yes or no, those with yes.
+Task<std::uint64_t> count_where(Session& session, const Document& document, Product product) {
+  const Expr field = load(document.data->find(name_of(product)));
+  const Expr filter = product == Product::discovered ? operation(Op::is_true, {field}) : nullptr;
+  const auto counted =
+      session.ask(Request::moments(cells_of({field}, document.cuts, filter), field));
+  co_return (co_await counted).moments.count;
+}
+
+}  // namespace
+
 Task<ChangeReport> report_trend(Session& session, Document document) {
   const change::Series series = change::series_of(document);
   ChangeReport report;
-  report.text = co_await check_trend(session, series);
-  const Expr slope = load(document.data->find(name_of(Product::slope, document)));
-  const Expr sure = load(document.data->find(name_of(Product::significant_slope, document)));
+  report.text = co_await check_trend(session, series, change::settings_of(document).test);
+  if (change::settings_of(document).method == change::Settings::Method::breaks) {
+    const std::uint64_t tested = co_await count_where(session, document, Product::break_p);
+    const std::uint64_t found = co_await count_where(session, document, Product::significant_break);
+    report.text.insert(
+        report.text.begin(),
+        fmt::format("Of {}, {} have a break with p < 0.05. By chance about {} would.",
+                    count_of(tested, "cell"), format_count(found), format_count(tested / 20)));
+    co_return report;
+  }
+  const std::uint64_t discovered = co_await count_where(session, document, Product::discovered);
+  const Expr slope = load(document.data->find(name_of(Product::slope)));
+  const Expr sure = load(document.data->find(name_of(Product::significant_slope)));
   const auto count = [&](const Expr& filter) {
     return session.ask(Request::moments(cells_of({slope}, document.cuts, filter), slope));
   };
@@ -31,9 +54,10 @@ Task<ChangeReport> report_trend(Session& session, Document document) {
   const std::uint64_t falls = (co_await falling).moments.count;
   report.text.insert(
       report.text.begin(),
-      fmt::format("Of {}, {} rise and {} fall with p < 0.05. The mean slope is {:.3g} ({}).",
+      fmt::format("Of {}, {} rise and {} fall with p < 0.05. With false discoveries held at 5%, {} "
+                  "are left. The mean slope is {:.3g} ({}).",
                   count_of(slopes.count, "cell"), format_count(rises), format_count(falls),
-                  slopes.mean(), slope->field->info().units));
+                  format_count(discovered), slopes.mean(), slope->field->info().units));
   co_return report;
 }
 
@@ -77,13 +101,12 @@ Task<Notices> write_all_findings(Session& session, Document document, std::strin
 }
 
 Task<Notices> write_change_maps(Session& session, Document document, std::string path) {
-  const std::string history = "Sounder: looked for change in " + document.source.paths.front();
-  if (document.change.method == change::Settings::Method::trend) {
+  const std::string history = "Sounder: looked for change in " + document.main_paths().front();
+  if (change::settings_of(document).method >= change::Settings::Method::trend) {
     co_return (co_await write_trend(session, document, path, history)).notices;
   }
-  const bool regions = document.change.method == change::Settings::Method::regions;
-  const std::string name =
-      name_of(regions ? Product::region_coverage : Product::path_coverage, document);
+  const bool regions = change::settings_of(document).method == change::Settings::Method::regions;
+  const std::string name = name_of(regions ? Product::region_coverage : Product::path_coverage);
   document.navigation.held.clear();
   const Scene scene = co_await Scene::make(session, document, name);
   co_return (co_await write_field(scene, name, "coverage", path, history)).notices;

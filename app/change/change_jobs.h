@@ -10,7 +10,7 @@ namespace sounder {
 struct ChangeReport {
   /// Sentences.
   std::vector<std::string> text;
-  /// Null for a trend.
+  /// Null for trends and breaks.
   ListingPtr listing;
 };
 
@@ -25,7 +25,7 @@ Task<std::vector<std::string>> write_listing(Session& session, Document document
 /// Searches again, since the table holds only so many.
 Task<std::vector<std::string>> write_all_findings(Session& session, Document document,
                                                   std::string path);
-/// The coverage, or a trend's slope and p.
+/// The coverage, or the maps of trends or breaks.
 Task<std::vector<std::string>> write_change_maps(Session& session, Document document,
                                                  std::string path);
 

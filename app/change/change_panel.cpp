@@ -5,7 +5,7 @@
 #include <QMenu>
 #include <QVBoxLayout>
 
-#include "core/state/change.h"
+#include "core/change/suggestion.h"
 
 namespace sounder {
 namespace {
@@ -16,7 +16,10 @@ using Method = change::Settings::Method;
 class ChangeDock final : public QDockWidget {
  public:
   explicit ChangeDock(MainWindow& window)
-      : QDockWidget("Change"), method_(bind_change(window.bench()).at(&change::Settings::method)) {
+      : QDockWidget("Change"),
+        window_(window),
+        suggestions_(window.bench().engine()),
+        method_(bind_change(window.bench()).at(&change::Settings::method)) {
     setObjectName("Change");
     toggleViewAction()->setVisible(false);
     auto* panel = new QWidget;
@@ -39,12 +42,28 @@ class ChangeDock final : public QDockWidget {
     });
   }
 
+  /// With what suits the series; or as given if that can't be found, so that the panel says why.
+  void start_regions(const change::Settings& settings) {
+    suggestions_.submit<change::Suggestion>(
+        [document = window_.bench().document(), settings](Session& session) {
+          return suggest_regions(session, document, settings);
+        },
+        [this, settings](const Outcome<change::Suggestion>& outcome) {
+          if (is_error<Cancelled>(outcome.error)) return;
+          const change::Suggestion own = outcome.value.value_or(change::Suggestion{settings});
+          if (window_.bench().apply(commands::look_for_change(own.settings)) && !own.reason.empty())
+            window_.messages().show_notice(own.reason);
+        });
+  }
+
  private:
   void closeEvent(QCloseEvent* event) override {
     method_.set(Method::none);
     QDockWidget::closeEvent(event);
   }
 
+  MainWindow& window_;
+  Engine::Channel suggestions_;
   Binding<Method> method_;
 };
 
@@ -52,30 +71,33 @@ class ChangeDock final : public QDockWidget {
 
 Binding<change::Settings> bind_change(Workbench& bench) {
   return {
-      [&bench] { return bench.document().change; },
+      [&bench] { return change::settings_of(bench.document()); },
       [&bench](change::Settings own) { bench.apply(commands::look_for_change(std::move(own))); }};
 }
 
 void add_change_panel(MainWindow& window, QMenu& menu) {
-  new ChangeDock(window);
+  auto* dock = new ChangeDock(window);
   Workbench& bench = window.bench();
   for (const auto& [text, method] : {std::pair("Change &Regions", Method::regions),
                                      {"Abrupt &Paths", Method::paths},
-                                     {"&Trend", Method::trend}}) {
-    QAction* action = menu.addAction(text, &menu, [&bench, method = method] {
+                                     {"&Trend", Method::trend},
+                                     {"&Breaks", Method::breaks}}) {
+    QAction* action = menu.addAction(text, &menu, [&bench, dock, method = method] {
       const Document& document = bench.document();
-      change::Settings settings = document.change;
+      change::Settings settings = change::settings_of(document);
       settings.method = method;
+      const bool is_first = settings.preparation.variable.empty();
       std::string& variable = settings.preparation.variable;
       const auto* slice = document.first<SliceState>();
-      if (variable.empty() && slice != nullptr && fits_data(*slice, *document.opened())) {
+      if (variable.empty() && slice != nullptr && fits_data(*slice, *document.main_data())) {
         variable = slice->variable;
       }
-      if (variable.empty()) variable = SliceState::initial(*document.opened()).variable;
+      if (variable.empty()) variable = SliceState::initial(*document.main_data()).variable;
+      if (is_first && method == Method::regions) return dock->start_regions(settings);
       bench.apply(commands::look_for_change(settings));
     });
     bench.observe(action, [&bench, action] {
-      const DatasetPtr data = bench.document().opened();
+      const DatasetPtr data = bench.document().main_data();
       action->setEnabled(data && !data->variables.empty());
     });
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/main_window.h"
+#include "core/change/definition.h"
 #include "views/widget/binding.h"
 
 class QMenu;

@@ -12,10 +12,10 @@
 #include "app/change/change_panel.h"
 #include "app/change/finding_table.h"
 #include "core/base/text.h"
-#include "core/state/change.h"
+#include "core/change/definition.h"
 #include "core/state/commands.h"
 #include "views/figure/ticks.h"
-#include "views/slice/change_marks.h"
+#include "views/layers/change_marks.h"
 
 namespace sounder {
 namespace {
@@ -103,28 +103,29 @@ class ChangeResults final : public QWidget {
       ask("coverage", {"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)"},
           write_change_maps);
     });
-    QAction* trend = menu->addAction("&Slope and p…", this,
-                                     [=] { ask("trend", {"NetCDF (*.nc)"}, write_change_maps); });
+    QAction* trend = menu->addAction("&Maps…", this,
+                                     [=] { ask("change", {"NetCDF (*.nc)"}, write_change_maps); });
     bench_.observe(menu, [=, this] {
-      trend->setVisible(bench_.document().change.method == Method::trend);
+      trend->setVisible(change::settings_of(bench_.document()).method >= Method::trend);
       for (QAction* action : {all, listed, coverage}) action->setVisible(!trend->isVisible());
     });
   }
 
   void follow() {
     const Document& document = bench_.document();
-    if (document.change.chosen != chosen_) table_->clearSelection();
-    change::Settings search = document.change;
+    if (change::settings_of(document).chosen != chosen_) table_->clearSelection();
+    change::Settings search = change::settings_of(document);
     search.chosen.clear();
     search.marks = true;
-    if (search == asked_ && asked_data_.lock() == document.data) return;
+    const std::uint64_t edition = document.data ? document.data->edition : 0;
+    if (search == asked_ && asked_edition_ == edition) return;
     if (!asked_ || search.method != asked_->method) {
       model_->show(nullptr);
       status_->setText("Searching…");
     }
     asked_ = search;
-    asked_data_ = document.data;
-    table_->setVisible(search.method != Method::trend);
+    asked_edition_ = edition;
+    table_->setVisible(search.method < Method::trend);
     distinct_->setVisible(search.method == Method::regions);
     request();
   }
@@ -140,8 +141,8 @@ class ChangeResults final : public QWidget {
         [document = bench_.document(), distinct = distinct_->isChecked(),
          column = header->sortIndicatorSection(),
          order = header->sortIndicatorOrder()](Session& session) -> Task<ChangeReport> {
-          if (document.change.method == Method::none) co_return ChangeReport();
-          if (document.change.method == Method::trend)
+          if (change::settings_of(document).method == Method::none) co_return ChangeReport();
+          if (change::settings_of(document).method >= Method::trend)
             co_return co_await report_trend(session, document);
           co_return co_await report_search(session, document, distinct, column, order);
         },
@@ -155,12 +156,13 @@ class ChangeResults final : public QWidget {
         outcome.value ? std::move(*outcome.value) : ChangeReport{{describe(outcome.error) + "."}};
     if (is_error<Cancelled>(outcome.error)) {
       report.text = {"The search was cancelled."};
-      asked_data_.reset();
+      asked_edition_ = 0;
     }
     const Document& document = bench_.document();
     const Notices& notices = document.data->notices;
-    report.text.insert(report.text.end(), notices.begin() + std::ssize(document.opened()->notices),
-                       notices.end());
+    Index of_files = 0;
+    for (const Input& input : document.inputs) of_files += std::ssize(input.data->notices);
+    report.text.insert(report.text.end(), notices.begin() + of_files, notices.end());
     is_current_ = is_current;
     status_->setText(QString::fromStdString(fmt::format("{}", fmt::join(report.text, " "))));
     status_->setEnabled(is_current);
@@ -205,7 +207,7 @@ class ChangeResults final : public QWidget {
   QPushButton* export_ = new QPushButton("Export");
 
   std::optional<change::Settings> asked_;
-  std::weak_ptr<const Dataset> asked_data_;
+  std::uint64_t asked_edition_ = 0;
   int requests_ = 0;
   /// Whether the table is that of the document's search.
   bool is_current_ = false;

@@ -4,22 +4,31 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <future>
 #include <set>
 
 #include "app/cli/saved.h"
 #include "app/cli/values.h"
 #include "app/cluster/open_anywhere.h"
+#include "app/commands/named_commands.h"
 #include "core/base/error.h"
+#include "core/base/memory_plan.h"
 #include "core/base/part_files.h"
+#include "core/base/path.h"
 #include "core/base/staged_file.h"
 #include "core/base/text.h"
 #include "core/cluster/connection.h"
 #include "core/io/encoding.h"
+#include "core/io/metadata.h"
+#include "core/io/writers/compression.h"
 #include "core/io/writers/replaces.h"
-#include "core/state/band_list.h"
+#include "core/lang/parser.h"
+#include "core/lang/script.h"
 #include "core/state/commands.h"
+#include "core/state/namespace.h"
 #include "core/state/program.h"
+#include "core/state/regions.h"
 
 namespace sounder::cli {
 namespace {
@@ -40,10 +49,11 @@ void catch_interrupts() {
   if (std::signal(SIGHUP, note_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
-std::vector<std::string> inputs_of(const Arguments& arguments, const Source& source) {
-  std::vector<std::string> inputs = source.paths;
-  for (const char* option : {"--program", "--library", "--endmembers"}) {
-    if (arguments.has(option)) inputs.push_back(arguments.get(option));
+std::vector<std::string> files_read(const Arguments& arguments, const std::vector<Input>& own) {
+  std::vector<std::string> inputs = paths_of(own);
+  for (const char* option : {"--program", "--library", "--endmembers", "--region", "--overlay",
+                             "--train", "--truth", "--pin"}) {
+    for (const std::string& path : arguments.all(option)) inputs.push_back(path);
   }
   return inputs;
 }
@@ -63,7 +73,7 @@ void load_program(const Arguments& arguments, Document& document) {
   const std::string path = arguments.get("--program", arguments.files.front());
   try {
     const bool replaces = document.script != nullptr;  // a workspace's
-    if (!replaces) document.parameters = given;
+    if (!replaces) document.definitions.edit<UserProgram>().parameters = given;
     if (named) commands::set_program(read_program(path)).apply(document);
     for (const auto& [name, value] : given) {
       if (replaces) commands::set_parameter(name, value).apply(document);
@@ -92,103 +102,7 @@ std::vector<int> parse_devices(const std::string& text) {
   return devices;
 }
 
-/// A data set on a cluster may keep the caller waiting, so an interrupt stops its launcher too.
-DatasetPtr open_interruptibly(const Source& source) {
-  if (source.launcher.empty()) return open_anywhere(source);
-  catch_interrupts();
-  const std::stop_source stop;
-  const auto connection = cluster::Connection::to(source.launcher);
-  std::string told;
-  auto opening =
-      std::async(std::launch::async, [&] { return open_anywhere(source, stop.get_token()); });
-  while (opening.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    if (interrupted != 0) stop.request_stop();
-    const cluster::Connection::Status status = connection->status();
-    if (status.phase != cluster::Connection::Status::Phase::starting || status.text == told)
-      continue;
-    told = status.text;
-    print_notice("the launcher says: " + told);
-  }
-  return opening.get();
-}
-
-bool compares_all(const View& view) {
-  const auto names_none = [](const auto* state) {
-    return state != nullptr && state->variables.empty();
-  };
-  return names_none(std::get_if<CorrelationState>(&view.state)) ||
-         names_none(std::get_if<LagState>(&view.state));
-}
-
-std::string plain(const Json& value) {
-  if (value.is_string()) return value;
-  if (!value.is_number_float()) return value.dump();
-  const double number = value;
-  return std::isnan(number) ? "undefined" : fmt::format("{:.9g}", number);
-}
-
-}  // namespace
-
-std::vector<Option> data_flags() {
-  return {{"--at", "DIM=I[:J]", "Keep these indices of a dimension, from 0, both ends included",
-           kRepeatable},
-          {"--where", "EXPR", "Keep cells where the expression holds", kRepeatable},
-          {"--lasso", "'X,Y=x1,y1 x2,y2 ...'", "Keep cells whose X and Y lie inside the polygon",
-           kRepeatable},
-          {"--role", "DIM=ROLE", "Take a dimension for x, y, z, time, band or other", kRepeatable},
-          {"--missing", "VAR=VALUE", "Count one more stored value as missing", kRepeatable},
-          {"--kind", "VAR=KIND",
-           "Take a temperature for in-situ, potential or conservative, or a salinity for practical "
-           "or absolute",
-           kRepeatable},
-          {"--bad-bands", "I,J:K...", "Count these bands as missing too; from 0"},
-          {"--program", "P.scout", "Run this program first, and offer what it publishes"},
-          {"--set", "NAME=VALUE", "The value of one of the program's params", kRepeatable},
-          {"--json", "", "Print one JSON object instead of a table"}};
-}
-
-std::vector<Option> engine_flags() {
-  return {{"--backend", "auto|cpu|cuda", "What to compute on; auto falls back to the CPU"},
-          {"--memory-limit", "SIZE", "The most host memory for data, such as 256M or 8G"},
-          {"--devices", "0,1,...", "Deal the work out to these GPUs; one may be named twice"},
-          {"--launcher", "COMMAND", "The files lie on a cluster, where this command starts ranks"}};
-}
-
-std::vector<Option> reading_flags() {
-  std::vector<Option> options = data_flags();
-  std::erase_if(options, [](const Option& own) {
-    return !io::is_one_of(own.name, "--role --missing --kind --bad-bands");
-  });
-  return options;
-}
-
-Source source_of(const Arguments& arguments, Source source) {
-  source.launcher = arguments.get("--launcher");
-  std::set<std::string> given;
-  const auto take_once = [&](const std::string& option, const std::string& name) {
-    if (!given.insert(option + name).second)
-      throw UsageError(fmt::format("{} names {} twice", option, name));
-  };
-  for (const std::string& text : arguments.all("--role")) {
-    const auto [axis, role] = parse_pair("--role", text, "DIM=ROLE");
-    take_once("--role", axis);
-    source.roles[axis] = parse_enum<Role>("--role", role);
-  }
-  for (const std::string& text : arguments.all("--missing")) {
-    const auto [variable, value] = parse_pair("--missing", text, "VAR=VALUE");
-    source.missing_values[variable].push_back(parse_numbers("--missing", value, {1})[0]);
-  }
-  for (const std::string& text : arguments.all("--kind")) {
-    const auto [variable, kind] = parse_pair("--kind", text, "VAR=KIND");
-    take_once("--kind", variable);
-    source.kinds[variable] = parse_enum<SeawaterKind>("--kind", kind);
-  }
-  if (arguments.has("--bad-bands"))
-    source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
-  return source;
-}
-
-Engine::Options chosen_engine(const Arguments& arguments, Files files) {
+Hardware chosen_hardware(const Arguments& arguments) {
   Hardware hardware{arguments.get("--backend", "auto")};
   parse_choice("--backend", hardware.backend, {"auto", "cpu", "cuda"});
   if (arguments.has("--memory-limit")) {
@@ -201,30 +115,215 @@ Engine::Options chosen_engine(const Arguments& arguments, Files files) {
   if (arguments.has("--launcher") && arguments.files.empty()) {
     throw UsageError("--launcher needs the names of files on the cluster");
   }
-  return engine_options(hardware, files);
+  return hardware;
+}
+
+Files place_of_files(const Arguments& arguments) {
+  return arguments.has("--launcher") ? Files::anywhere : Files::here;
+}
+
+/// A data set on a cluster may keep the caller waiting, so an interrupt stops its launcher too.
+std::vector<Input> open_interruptibly(const std::vector<Input>& inputs,
+                                      const std::string& launcher) {
+  if (launcher.empty()) return open_anywhere(inputs);
+  catch_interrupts();
+  const std::stop_source stop;
+  const auto connection = cluster::Connection::to(launcher);
+  std::string told;
+  auto opening =
+      std::async(std::launch::async, [&] { return open_anywhere(inputs, stop.get_token()); });
+  while (opening.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    if (interrupted != 0) stop.request_stop();
+    const cluster::Connection::Status status = connection->status();
+    if (status.phase != cluster::Connection::Status::Phase::starting || status.text == told)
+      continue;
+    told = status.text;
+    print_notice("the launcher says: " + told);
+  }
+  return opening.get();
+}
+
+void choose_compression(const Arguments& arguments) {
+  if (!arguments.has("--compress")) return;
+  const auto is_deflatable = [](const std::string& path) {
+    const std::string extension = extension_of(path);
+    return !extension.empty() && io::is_one_of(extension, ".nc .nc4 .cdf .tif .tiff");
+  };
+  const auto names_one = [&](const auto& option) {
+    return option.first != "--input" && std::ranges::any_of(option.second, is_deflatable);
+  };
+  if (std::ranges::none_of(arguments.options, names_one))
+    throw UsageError("--compress needs an output in NetCDF (.nc) or GeoTIFF (.tif)");
+  io::set_compression(true);
+}
+
+bool compares_all(const View& view) {
+  const auto names_none = [](const auto* state) {
+    return state != nullptr && state->variables.empty();
+  };
+  return names_none(std::get_if<CorrelationState>(&view.state)) ||
+         names_none(std::get_if<LagState>(&view.state));
+}
+
+/// What `make` gives. Its errors name the option.
+template <class Make>
+auto naming(const CoordinateRange& range, Make make) {
+  try {
+    return make();
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--sel '{}={}': {}", range.dimension, range.values, error.what()));
+  }
+}
+
+std::string plain(const Json& value) {
+  if (value.is_string()) return value;
+  if (!value.is_number_float()) return value.dump();
+  const double number = value;
+  return std::isnan(number) ? "undefined" : fmt::format("{:.9g}", number);
+}
+
+}  // namespace
+
+std::vector<Option> data_flags() {
+  std::vector<Option> options{
+      {"--at", "DIM=I[:J]", "Keep these indices of a dimension, from 0, both ends included",
+       kRepeatable},
+      {"--sel", "DIM=V[:W]", "Keep the nearest coordinate or date, or those within", kRepeatable},
+      {"--where", "EXPR", "Keep cells where the expression holds", kRepeatable},
+      {"--lasso", "'X,Y=x1,y1 x2,y2 ...'", "Keep cells whose X and Y lie inside the polygon",
+       kRepeatable},
+      {"--region", "FILE", "Keep cells whose centres lie in this file's polygons"},
+      {"--region-where", "ATTRIBUTE=VALUE", "Just the polygons that have this value", kRepeatable}};
+  for (const Option& option : reading_flags()) options.push_back(option);
+  options.insert(
+      options.end(),
+      {{"--program", "P.scout", "Run this program first, and offer what it publishes"},
+       {"--set", "NAME=VALUE", "The value of one of the program's params", kRepeatable},
+       {"--do", "COMMAND", "Do this as the window would, such as 'select(TEMP > 25)'", kRepeatable},
+       {"--compress", "", "Deflate the NetCDF or GeoTIFF output"},
+       {"--json", "", "Print one JSON object instead of a table"}});
+  return options;
+}
+
+std::vector<Option> engine_flags() {
+  return {{"--backend", "auto|cpu|cuda", "What to compute on; auto takes a GPU for long work"},
+          {"--memory-limit", "SIZE", "The most host memory for data, such as 256M or 8G"},
+          {"--devices", "0,1,...", "Deal the work out to these GPUs; one may be named twice"},
+          {"--launcher", "COMMAND", "The files lie on a cluster, where this command starts ranks"}};
+}
+
+Engine::Options chosen_engine(const Arguments& arguments, Files files) {
+  return engine_options(chosen_hardware(arguments), files);
+}
+
+Engine::Options window_engine(const Arguments& arguments) {
+  // The GPU then starts while the window opens.
+  constexpr std::uintmax_t kLargeFileBytes = 256 << 20;
+  const auto is_large = [](const std::string& path) {
+    std::error_code unknown;
+    return std::filesystem::file_size(path, unknown) >= kLargeFileBytes && !unknown;
+  };
+  const Hardware hardware = chosen_hardware(arguments);
+  Engine::Options options = engine_options(hardware);
+  options.on_demand = hardware.is_open() && std::ranges::none_of(arguments.files, is_large);
+  return options;
 }
 
 void print_notice(const std::string& text) { fmt::print(stderr, "sounder: notice: {}\n", text); }
 
-Call::Call(const Arguments& arguments)
-    : arguments_(arguments),
-      engine_(
-          chosen_engine(arguments, arguments.has("--launcher") ? Files::anywhere : Files::here)) {
+Call::Call(const Arguments& arguments) : arguments_(arguments) {
+  const Hardware hardware = chosen_hardware(arguments);
+  limit_reader_caches(hardware.memory_limit);
+  if (!hardware.is_open()) engine_ = engine_options(hardware, place_of_files(arguments));
+  choose_compression(arguments);
   for (const std::string& text : arguments.all("--where"))
     document_.narrowing.push_back({Combine::intersect, text});
   for (const std::string& text : arguments.all("--lasso")) {
     document_.narrowing.push_back({Combine::intersect, parse_lasso(text)});
   }
   const std::optional<Workspace> saved = workspace_in(arguments);
-  document_.source = source_of(arguments, saved ? saved->document.source : Source{arguments.files});
-  inputs_ = inputs_of(arguments, document_.source);
-  if (saved) inputs_.push_back(saved->library);
-  if (io::would_replace(arguments.get("--out"), inputs_))
-    throw UsageError(arguments.get("--out") + " would replace an input");
-  document_.data = open_interruptibly(document_.source);
-  for (const std::string& text : arguments.all("--at")) parse_cut(text, data(), document_.cuts);
+  open(saved);
+  cut(false);
   if (saved) document_ = resume(*saved, document_, arguments);
+  if (!arguments.has("--region")) arguments.refuse({"--region-where"}, "is for --region");
+  if (arguments.has("--region")) {
+    const std::string inside =
+        add_region(document_, arguments.get("--region"), arguments.all("--region-where"));
+    document_.narrowing.push_back({Combine::intersect, inside});
+  }
   load_program(arguments, document_);
+  do_commands();
+  cut(true);
+}
+
+void Call::cut(bool derived_axes) {
+  const DatasetPtr plain = document_.data;
+  const Dataset inputs = Namespace(document_.inputs).data();
+  const auto is_due = [&](const std::string& dimension) {
+    const std::string word = dimension.substr(dimension.find('.') + 1);
+    const bool of_inputs = inputs.find_axis(dimension) || parse_role(word) ||
+                           io::is_one_of(to_lower(word), "lon longitude lat latitude depth");
+    return of_inputs != derived_axes;
+  };
+  const auto know_expressions = [&] {
+    if (!derived_axes || document_.data != plain) return;
+    std::vector<std::string> texts;
+    for (const char* option : {"--var", "--expr", "--with", "--x", "--y"}) {
+      for (const std::string& text : arguments_.all(option)) texts.push_back(text);
+    }
+    document_.data = std::make_shared<Dataset>(with_axes_of(texts, *plain));
+  };
+  for (const std::string& text : arguments_.all("--at")) {
+    if (!is_due(parse_pair("--at", text, "DIM=I or DIM=I:J").first)) continue;
+    know_expressions();
+    parse_cut(text, data(), document_.cuts);
+  }
+  for (const CoordinateRange& range : ranges_of(arguments_)) {
+    if (!is_due(range.dimension)) continue;
+    know_expressions();
+    for (const std::string& notice : naming(range, [&] { return keep_range(document_, range); }))
+      print_notice(notice);
+  }
+  document_.data = plain;
+}
+
+void Call::do_commands() {
+  for (const std::string& line : arguments_.all("--do")) {
+    try {
+      const Document before = document_;
+      command_of(line, document_).apply(document_);
+      // Unlike the window's, new plots show all of the data.
+      for (View& view : document_.views) {
+        if (before.find_view(view.id) == nullptr) commands::set_bulk(view.state, false);
+      }
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("--do '{}': {}", line, error.what()));
+    }
+  }
+}
+
+void Call::open(const std::optional<Workspace>& saved) {
+  std::vector<Input> inputs =
+      inputs_of(arguments_, saved ? saved->document.inputs : std::vector<Input>());
+  inputs_ = files_read(arguments_, inputs);
+  Workspace others = saved.value_or(Workspace());
+  for (const std::string* file : others.other_files()) inputs_.push_back(*file);
+  if (io::would_replace(arguments_.get("--out"), inputs_))
+    throw UsageError(arguments_.get("--out") + " would replace an input");
+  // A range of longitudes across the files' seam has them opened once more, to start at its west.
+  for (int round = 0; round < 2 && std::ranges::count(inputs, nullptr, &Input::opened) > 0;
+       ++round) {
+    document_.inputs = inputs = open_interruptibly(inputs, arguments_.get("--launcher"));
+    document_.data = Namespace(inputs).finish();
+    for (const CoordinateRange& range : ranges_of(arguments_)) {
+      for (Input& input : inputs) {
+        const auto west = naming(range, [&] { return start_for(range, data(), *input.data); });
+        if (!west) continue;
+        input.source.west = west;
+        input.opened = nullptr;
+      }
+    }
+  }
 }
 
 int Call::select(const std::string& condition) {
@@ -244,7 +343,7 @@ void Call::print_notices() {
     for (const auto& [option, values] : arguments_.options) use(values);
     // Its text has the views' fields, the selections and the program.
     Workspace saved = workspace_of(document_);
-    saved.document.source = {};
+    saved.document.inputs.clear();
     notices = notices_for(data(), used_ + format_workspace(std::move(saved)));
   }
   // `map` makes a call for each of its jobs.
@@ -254,10 +353,65 @@ void Call::print_notices() {
   }
 }
 
-void Call::run(const std::function<Task<bool>(Session&)>& job) {
+void Call::expect(std::function<Effort(double)> estimate) {
+  estimates_.push_back(std::move(estimate));
+}
+
+double Call::compared(const std::vector<std::string>& names) const {
+  if (!names.empty()) return static_cast<double>(names.size());
+  const Index all = data().cube ? data().cube->grid().axes[0]->size : std::ssize(data().variables);
+  return static_cast<double>(std::max<Index>(all, 1));
+}
+
+Effort Call::effort(const std::string& subject) const {
+  std::vector<std::string> texts{subject};
+  for (const char* option : {"--var", "--expr", "--x", "--y", "--with", "--where", "--mask"}) {
+    for (const std::string& text : arguments_.all(option)) {
+      if (text != subject) texts.push_back(text);
+    }
+  }
+  std::erase(texts, "");
+  std::vector<Expr> expressions;
+  for (const std::string& text : texts) {
+    try {
+      expressions.push_back(
+          parse_expression(text, data(), expressions.empty() ? Grid() : expressions[0]->grid));
+    } catch (const UsageError&) {
+      continue;  // the job reports it, if it is meant as an expression
+    }
+  }
+  if (const Script* script = document_.script.get()) {
+    for (const FieldPtr& field : script->fields) expressions.push_back(load(field));
+    for (const Script::Render& render : script->renders) {
+      if (render.image) expressions.push_back(packed(*render.image));
+    }
+  }
+  if (expressions.empty() && !data().variables.empty())
+    expressions.push_back(load(data().cube ? data().cube : data().variables.front()));
+  if (expressions.empty()) return {};
+  Effort all = effort_of(expressions, document_.cuts);
+  try {
+    for (const auto& estimate : estimates_)
+      all += estimate(value_count(*expressions[0], document_.cuts));
+  } catch (const UsageError&) {
+    return {};  // the job fails likewise
+  }
+  return all;
+}
+
+Engine::Options Call::engine_for(const std::string& subject) const {
+  if (engine_) return *engine_;
+  Hardware hardware = chosen_hardware(arguments_);
+  if (!gpu_pays(effort(subject), core_count())) hardware.backend = "cpu";
+  return engine_options(hardware, place_of_files(arguments_));
+}
+
+void Call::run(const std::function<Task<bool>(Session&)>& job) { run_about("", job); }
+
+void Call::run_about(const std::string& subject, const std::function<Task<bool>(Session&)>& job) {
   print_notices();
   catch_interrupts();
-  Engine engine(engine_);
+  Engine engine(engine_for(subject));
   constexpr int kQuietTicks = 5;
   int ticks = 0;
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
@@ -294,7 +448,7 @@ void Call::run(const std::function<Task<bool>(Session&)>& job) {
 }
 
 void Call::run(const std::string& subject, const std::function<Task<bool>(const Scene&)>& job) {
-  run([&](Session& session) -> Task<bool> {
+  run_about(subject, [&](Session& session) -> Task<bool> {
     const Scene scene = co_await Scene::make(session, document_, subject);
     co_return co_await job(scene);
   });

@@ -3,9 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "app/backends.h"
-#include "app/cli/subcommand.h"
+#include "app/cli/inputs.h"
+#include "core/analysis/effort.h"
 #include "core/analysis/scene.h"
 #include "core/compute/engine.h"
+#include "core/workspace/workspace.h"
 
 namespace sounder::cli {
 
@@ -14,13 +16,10 @@ using Json = nlohmann::ordered_json;
 // The options that all subcommands have.
 std::vector<Option> data_flags();
 std::vector<Option> engine_flags();
-/// Those of `data_flags` that correct how files are read, which the window takes too.
-std::vector<Option> reading_flags();
-
-/// `source`, with the launcher and the corrections that the call gives. Throws UsageError.
-Source source_of(const Arguments& arguments, Source source);
 
 Engine::Options chosen_engine(const Arguments& arguments, Files files = Files::anywhere);
+/// The same, but `auto` waits with the GPU until the window wants it, unless the files are large.
+Engine::Options window_engine(const Arguments& arguments);
 
 /// To standard error.
 void print_notice(const std::string& text);
@@ -41,6 +40,13 @@ class Call {
   /// those that it uses without naming them.
   void use(const std::vector<std::string>& names);
 
+  /// Tells `--backend auto` what the job costs beyond the expressions in the call's options.
+  /// `estimate` is called when the job runs, with the number of values in its subject.
+  void expect(std::function<Effort(double values)> estimate);
+  /// For such an estimate: how many fields are named; if none, how many bands or variables there
+  /// are.
+  double compared(const std::vector<std::string>& names) const;
+
   /// Runs a job, with progress on a terminal. An interrupt cancels it. The files that it writes
   /// all appear at its end, or none does. Throws what it throws.
   void run(const std::function<Task<bool>(Session&)>& job);
@@ -52,10 +58,19 @@ class Call {
   bool wants_json() const { return arguments_.has("--json"); }
 
  private:
+  void open(const std::optional<Workspace>& saved);
+  /// --at and --sel: of the inputs' axes, or of those that only expressions have, such as months.
+  void cut(bool derived_axes);
+  void do_commands();
   void print_notices();
+  Effort effort(const std::string& subject) const;
+  Engine::Options engine_for(const std::string& subject) const;
+  void run_about(const std::string& subject, const std::function<Task<bool>(Session&)>& job);
 
   const Arguments& arguments_;
-  Engine::Options engine_;
+  /// None while `auto` has yet to see the work.
+  std::optional<Engine::Options> engine_;
+  std::vector<std::function<Effort(double)>> estimates_;
   Document document_;
   /// The files that no output may replace.
   std::vector<std::string> inputs_;

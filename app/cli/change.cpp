@@ -9,10 +9,10 @@
 #include "core/analysis/write_trend.h"
 #include "core/base/text.h"
 #include "core/change/coverage.h"
-#include "core/change/fields.h"
+#include "core/change/definition.h"
+#include "core/change/trends.h"
 #include "core/cluster/search.h"
 #include "core/io/write.h"
-#include "core/state/change.h"
 #include "core/state/derive.h"
 
 namespace sounder::cli {
@@ -58,13 +58,27 @@ Settings settings_of(const Arguments& arguments, Settings::Method method) {
 
 }  // namespace
 
+void expect_search(Call& call, const Settings& settings) {
+  call.expect([&call, settings](double /*before_composites*/) {
+    const change::Series series = change::series_of(call.document());
+    const double values = value_count(*series.value, series.cuts);
+    if (settings.method == Settings::Method::paths) return effort::paths(values);
+    const std::optional<std::size_t> time = series.time();
+    const auto frames = static_cast<double>(time ? series.cells().box[*time].count : 1);
+    if (settings.method >= Settings::Method::trend) return effort::trend(values, frames);
+    const AxisPtr rows = series.value->grid.find(Role::y);
+    const Index height = std::min<Index>(settings.regions.height, rows ? rows->size : 1);
+    return effort::regions(values, frames, static_cast<double>(height));
+  });
+}
+
 void run_on_series(const Arguments& arguments, Call& call, const Settings& settings,
                    const std::function<Task<bool>(Session&)>& job) {
   const auto named = [&](const std::exception& error) {
     return fmt::format("{}: {}", arguments.files.front(), error.what());
   };
   try {
-    call.document().change = settings;
+    call.document().definitions.edit<Settings>() = settings;
     try {
       derive(call.document());
     } catch (const UsageError& error) {
@@ -118,6 +132,7 @@ void search(const Arguments& arguments, const Settings& settings, const Searched
   }
   Call call(arguments);
   const Document& document = call.document();
+  if (searched == nullptr) expect_search(call, settings);
   Json result;
   run_on_series(arguments, call, settings, [&](Session& session) -> Task<bool> {
     Task<change::Plan> planning = searched != nullptr ? searched->plan(session, document)
@@ -174,14 +189,16 @@ void run_regions(const Arguments& arguments) { search(arguments, regions_setting
 
 void run_paths(const Arguments& arguments) { search(arguments, paths_settings(arguments)); }
 
-void run_trend(const Arguments& arguments) {
-  const Settings settings = settings_of(arguments, Settings::Method::trend);
+void run_fit(Settings::Method method, const Arguments& arguments) {
+  Settings settings = settings_of(arguments, method);
+  settings.test = parse_enum<change::TrendTest>("--test", arguments.get("--test", "adjusted"));
   Call call(arguments);
+  expect_search(call, settings);
   Written written;
   std::vector<std::string> notices;
   run_on_series(arguments, call, settings, [&](Session& session) -> Task<bool> {
     const change::Series series = change::series_of(call.document());
-    notices = co_await check_trend(session, series);
+    notices = co_await check_trend(session, series, settings.test);
     written =
         co_await write_trend(session, call.document(), arguments.get("--out"), arguments.line);
     co_return true;
@@ -232,9 +249,19 @@ Subcommand regions_command() {
 }
 
 Subcommand trend_command() {
-  return {"trend", "Each cell's Theil-Sen slope per year, and its Mann-Kendall p",
-          with_preparation({{"--out", "T.nc", "Write the variables slope and p", kRequired}}),
-          run_trend};
+  return {
+      "trend", "Each cell's slope per year, and whether that is more than chance",
+      with_preparation(
+          {{"--out", "T.nc", "Write slope, p, slope_low, slope_high and significant", kRequired},
+           {"--test", "adjusted|mann-kendall",
+            "The first, the default, allows for seasons and for memory in the noise"}}),
+      [](const Arguments& arguments) { run_fit(Settings::Method::trend, arguments); }};
+}
+
+Subcommand breaks_command() {
+  return {"breaks", "Each cell's largest sudden change, beside its seasons and its trend",
+          with_preparation({{"--out", "B.nc", "Write year, change and p", kRequired}}),
+          [](const Arguments& arguments) { run_fit(Settings::Method::breaks, arguments); }};
 }
 
 }  // namespace sounder::cli

@@ -10,6 +10,9 @@ namespace sounder::cli {
 change::Settings paths_settings(const Arguments& arguments);
 change::Settings regions_settings(const Arguments& arguments);
 
+/// Tells the call what the analysis of the prepared series will cost.
+void expect_search(Call& call, const change::Settings& settings);
+
 /// Runs a job on the prepared series. Errors name the file.
 void run_on_series(const Arguments& arguments, Call& call, const change::Settings& settings,
                    const std::function<Task<bool>(Session&)>& job);

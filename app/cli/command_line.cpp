@@ -45,8 +45,10 @@ void declare(CLI::App& app, const std::vector<Option>& options, const std::strin
                                               : app.add_option(option.name);
     added->description(option.help)->group(group)->each(record);
     if (option.value.empty()) continue;
-    added->type_name(option.value)->required(option.use == Option::Use::required);
-    if (option.use == Option::Use::repeatable) added->take_all();
+    added->type_name(option.value)
+        ->required(option.use == Option::Use::required || option.use == Option::Use::one_or_more);
+    if (option.use == Option::Use::repeatable || option.use == Option::Use::one_or_more)
+      added->take_all();
     if (option.use == Option::Use::list) added->expected(1, -1)->allow_extra_args()->take_all();
   }
 }
@@ -69,12 +71,12 @@ void check_first_word(const std::string& word, const std::vector<Subcommand>& su
 
 int dispatch(int argc, char** argv) {
   const std::vector<Subcommand> subcommands{
-      info_command(),      stats_command(),      hist_command(),       eval_command(),
-      run_command(),       render_command(),     select_command(),     iso_command(),
-      correlate_command(), lags_command(),       endmembers_command(), unmix_command(),
-      match_command(),     components_command(), absorption_command(), paths_command(),
-      regions_command(),   trend_command(),      split_command(),      map_command(),
-      reduce_command()};
+      info_command(),       stats_command(),     hist_command(),    eval_command(),
+      run_command(),        render_command(),    select_command(),  iso_command(),
+      compare_command(),    correlate_command(), lags_command(),    endmembers_command(),
+      unmix_command(),      classify_command(),  match_command(),   components_command(),
+      absorption_command(), paths_command(),     regions_command(), trend_command(),
+      breaks_command(),     split_command(),     map_command(),     reduce_command()};
   if (argc > 1) check_first_word(argv[1], subcommands, argc == 2);
   Arguments arguments{{}, {}, shell_line(argc, argv)};
   CLI::App app(kPurpose, "sounder");
@@ -99,8 +101,7 @@ int dispatch(int argc, char** argv) {
       own->add_option("FILE", arguments.files,
                       std::string("One data set: a file, a time series, or files on one grid") +
                           (subcommand.takes_workspace ? "; or a workspace" : ""))
-          ->type_name("")
-          ->required();
+          ->type_name("");
     }
     declare(*own, subcommand.options, "Options", arguments);
     if (subcommand.takes_data) declare(*own, data_flags(), "Common options", arguments);
@@ -113,9 +114,12 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}. See --help.", error.what()));
   }
+  complete_files(arguments);
   for (const Subcommand& subcommand : subcommands) {
     if (!app.got_subcommand(subcommand.name)) continue;
     if (shown->count() > 0) throw UsageError("files go after the subcommand, " + subcommand.name);
+    if (subcommand.takes_data && arguments.files.empty())
+      throw UsageError("FILE is required. See --help.");
     arguments.refuse_all(program_flags(), "goes without a subcommand");
     if (!subcommand.takes_data)
       arguments.refuse_all(reading_flags(), "has no meaning for " + subcommand.name);
@@ -147,7 +151,7 @@ int dispatch(int argc, char** argv) {
     if (!arguments.files.empty()) throw UsageError("--serve takes no files; its window names them");
     return serve_window(chosen_engine(arguments, Files::here));
   }
-  return run_window(source_of(arguments, {arguments.files}), chosen_engine(arguments));
+  return run_window(inputs_of(arguments), window_engine(arguments));
 }
 
 }  // namespace

@@ -108,6 +108,12 @@ void run_correlate(const Arguments& arguments) {
   }
   document.active = arguments.has("--within") ? call.select(arguments.get("--within")) : 0;
   document.views = {{1, state, arguments.get("--title")}};
+  call.expect([&](double values) {
+    const double variables = call.compared(state.variables);
+    const bool of_bands = state.variables.empty() && call.data().cube;
+    return effort::correlation(of_bands ? values / variables : values, variables,
+                               state.method == State::Method::spearman);
+  });
   Correlations found;
   call.run(state.variables.empty() ? "" : state.variables[0],
            [&](const Scene& scene) -> Task<bool> {

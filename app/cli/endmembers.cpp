@@ -6,6 +6,8 @@
 #include "app/cli/values.h"
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/change/definition.h"
+#include "core/spectral/editing.h"
 #include "core/spectral/spectra.h"
 
 namespace sounder::cli {
@@ -38,15 +40,20 @@ ExtractionSettings settings_of(const Arguments& arguments) {
 void print(const Call& call, const Extraction& found) {
   Json list = Json::array();
   for (const Endmember& own : found.endmembers) {
-    const auto [x, y] = own.source.value();
+    const Json x = own.source ? Json(own.source->at(0)) : Json();
+    const Json y = own.source ? Json(own.source->at(1)) : Json();
     list.push_back({{"name", own.name}, {"x", x}, {"y", y}, {"pixels", own.pixels}});
-    if (!call.wants_json())
-      fmt::print("{:<13} x {:<6} y {:<6} pixels {}\n", own.name, x, y, own.pixels);
+    if (call.wants_json()) continue;
+    fmt::print("{:<13} {}\n", own.name,
+               own.pinned
+                   ? "pinned"
+                   : fmt::format("x {:<6} y {:<6} pixels {}", x.dump(), y.dump(), own.pixels));
   }
   if (!call.wants_json()) return;
   call.print({{"count", list.size()},
               {"hysime", found.estimate ? Json(*found.estimate) : Json()},
               {"pixels", found.usable_pixels},
+              {"residuals", found.residuals},
               {"endmembers", list}});
 }
 
@@ -57,11 +64,25 @@ void run_endmembers(const Arguments& arguments) {
   if (arguments.get("--mei") == path) throw UsageError("--mei and --out name the same file");
   Call call(arguments);
   check_not_input(arguments.get("--mei"), call.document());
+  call.expect(effort::endmembers);
   Extraction found;
   run_on_cube(call, arguments, [&](Session& session, Cube cube) -> Task<bool> {
     found = co_await extract_endmembers(session, cube, state.extraction);
-    for (std::size_t k = 0; k < found.endmembers.size(); ++k)
-      found.endmembers[k].name = fmt::format("Endmember {}", k + 1);
+    std::vector<Endmember>& all = found.endmembers;
+    for (std::size_t k = 0; k < all.size(); ++k) all[k].name = fmt::format("Endmember {}", k + 1);
+    if (arguments.has("--pin")) {
+      std::vector<Endmember> pinned =
+          endmembers_from(read_spectra(arguments.get("--pin")), cube.band_axis(), cube.bands());
+      for (Endmember& own : pinned) own.pinned = true;
+      all = with_pinned(all, pinned, arguments.has("--count"));
+    }
+    if (arguments.has("--library")) {
+      const auto library =
+          std::make_shared<const Spectra>(read_spectra(arguments.get("--library")));
+      const Naming naming = co_await naming_for(session, table_of(all, cube.band_axis()), library);
+      name_by_matches(all, naming.matches, *library);
+      found.notices.push_back(describe(naming));
+    }
     if (arguments.has("--mei")) {
       const std::vector<std::string> names{"mei"};
       co_await write_maps(session, call.document(), cube, state, names, arguments.get("--mei"),
@@ -80,7 +101,9 @@ Subcommand endmembers_command() {
   return {"endmembers",
           "Find the spectra of a cube's pure materials",
           {{"--out", "E.csv|E.sli", "A table or an ENVI library", Option::Use::required},
-           {"--count", "N", "How many, up to 32; by default HySime's estimate"},
+           {"--count", "N", "How many, up to 32; by default as many as there are materials"},
+           {"--library", "L.sli|L.csv", "Name them by their best matches in this"},
+           {"--pin", "E.csv|E.sli", "Keep these, in place of those that are most like them"},
            {"--method", "amee|nfindr|vca", "AMEE by default"},
            {"--distance", "sam|sid", "AMEE: spectral angle (default) or information divergence"},
            {"--window", "T", "AMEE: the window's side, odd; 3 by default"},

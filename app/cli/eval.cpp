@@ -6,11 +6,18 @@ namespace {
 
 void run_eval(const Arguments& arguments) {
   Call call(arguments);
-  const std::string text = arguments.get("--expr");
-  const std::string path = arguments.get("--out");
+  const std::vector<std::string> texts = arguments.all("--expr");
+  std::vector<NamedField> fields;
+  for (const std::string& text : texts) {
+    const bool is_named = call.data().find(text) && std::ranges::count(texts, text) == 1;
+    fields.push_back({texts.size() == 1 ? "result"
+                      : is_named        ? text
+                                        : "result" + std::to_string(fields.size() + 1),
+                      text});
+  }
   Written written;
-  call.run(text, [&](const Scene& scene) -> Task<bool> {
-    written = co_await write_field(scene, text, "result", path, arguments.line);
+  call.run(texts[0], [&](const Scene& scene) -> Task<bool> {
+    written = co_await write_fields(scene, fields, arguments.get("--out"), arguments.line);
     co_return true;
   });
   for (const std::string& notice : written.notices) print_notice(notice);
@@ -22,7 +29,8 @@ void run_eval(const Arguments& arguments) {
 Subcommand eval_command() {
   return {"eval",
           "Write an expression as the variable result",
-          {{"--expr", "EXPR", "A variable or an expression", Option::Use::required},
+          {{"--expr", "EXPR", "A variable or an expression; several become variables, or bands",
+            Option::Use::one_or_more},
            {"--out", "R.nc", "NetCDF (.nc), ENVI (.img), GeoTIFF (.tif) or CSV (.csv)",
             Option::Use::required}},
           run_eval};

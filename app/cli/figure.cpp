@@ -6,6 +6,7 @@
 
 #include "app/cli/values.h"
 #include "core/base/error.h"
+#include "core/io/writers/csv_text.h"
 #include "core/state/defaults.h"
 #include "core/state/kept_range.h"
 #include "core/workspace/workspace_file.h"
@@ -39,7 +40,8 @@ FigureFile::FigureFile(const Arguments& arguments, const std::string& other_form
   if (film && !arguments.has("--animate")) throw UsageError(path + ": a film needs --animate DIM");
   if (!film && arguments.has("--fps")) throw UsageError("--fps is for an .mp4");
   try {
-    if (!film) check_figure_path(path);
+    const bool table = is_csv_path(path) && other_formats.empty() && !arguments.has("--animate");
+    if (!film && !table) check_figure_path(path);
   } catch (const UsageError& error) {
     if (other_formats.empty()) throw;
     throw UsageError(fmt::format("{}; numbers go into {}", error.what(), other_formats));
@@ -58,7 +60,7 @@ Task<std::vector<std::string>> FigureFile::write(Session& session, Document docu
                                                  int view) const {
   if (view != 0) document.page.panels = {view};
   if (!is_workspace_path(arguments_.files.front())) start_at_surface(document);
-  const Press press{.svg_in_pixels = set_page(arguments_, document)};
+  const PrintOptions printing{.svg_in_pixels = set_page(arguments_, document)};
   co_await set_ranges(session, arguments_, document);
   const std::string path = arguments_.get("--out");
   Frames frames{{path}};
@@ -67,9 +69,9 @@ Task<std::vector<std::string>> FigureFile::write(Session& session, Document docu
     // A workspace says itself whether its plots follow the slider.
     if (!is_workspace_path(arguments_.files.front()))
       document.navigation.held.insert(animation.axis);
-    frames = co_await export_animation(session, document, animation, path, press);
+    frames = co_await export_animation(session, document, animation, path, printing);
   } else {
-    frames.notices = co_await export_page(session, document, path, press);
+    frames.notices = co_await export_page(session, document, path, printing);
   }
   for (const std::string& notice : frames.notices) print_notice(notice);
   co_return frames.files;
@@ -93,6 +95,15 @@ void write_figure(Call& call, int view, const Arguments& arguments) {
     save_workspace(files[0], workspace_of(document));
   } else {
     const FigureFile file(arguments);
+    call.expect([&](double /*values*/) {
+      Effort all;
+      if (call.document().first<VolumeState>() == nullptr) return all;
+      const AxisPtr axis = call.data().find_axis(arguments.get("--animate"));
+      all = effort::volume_picture();
+      if (axis)
+        all.cpu_seconds *= static_cast<double>(kept_range(call.document().cuts, *axis).count);
+      return all;
+    });
     call.run([&](Session& session) -> Task<bool> {
       files = co_await file.write(session, call.document(), view);
       co_return true;

@@ -14,6 +14,7 @@ void run_iso(const Arguments& arguments) {
   Index triangles = 0;
   Index vertices = 0;
   Moments colors{};
+  call.expect(effort::isosurface);
   call.run(variable, [&](const Scene& scene) -> Task<bool> {
     Session& session = scene.session();
     const Expr field = co_await scene.field(variable);

@@ -88,6 +88,7 @@ void run_map_tasks(const Arguments& own) {
     Tasks& tasks = entry.second;
     const Arguments arguments = tasks.job.with(own);
     Call call(arguments);
+    expect_search(call, tasks.job.settings());
     // A job starts again if the GPU fails, with the task that it was on.
     run_on_series(arguments, call, tasks.job.settings(), [&](Session& session) -> Task<bool> {
       for (; !tasks.cells.empty(); tasks.cells.erase(tasks.cells.begin())) {

@@ -58,7 +58,10 @@ void run_match(const Arguments& arguments) {
     ranking.resize(std::min(top, ranking.size()));
     if (ranking.empty())
       print_notice(fmt::format("'{}' has no shape to compare.", spectra.names[s]));
-    list.push_back({{"name", spectra.names[s]}, {"matches", Json::array()}});
+    else if (!matches.fits(s))
+      print_notice(fmt::format("No spectrum of the library fits '{}' well.", spectra.names[s]));
+    list.push_back(
+        {{"name", spectra.names[s]}, {"fits", matches.fits(s)}, {"matches", Json::array()}});
     if (!call.wants_json()) fmt::print("{}\n", spectra.names[s]);
     for (const Match& match : ranking) {
       const std::string& name = library->names[match.entry];

@@ -7,6 +7,7 @@
 #include "app/cli/values.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/geo/graticule.h"
 #include "core/workspace/workspace_file.h"
 #include "views/figures.h"
 #include "views/plate/axis_ranges.h"
@@ -17,6 +18,18 @@ namespace {
 
 /// For a figure that is made only to see what it has.
 constexpr FigureSize kDraft{400, 300, 0.25};
+
+/// Longitudes and latitudes may be written as 70W and 10S.
+Interval parse_range(const std::string& option, const std::string& text, const Scale& side) {
+  const auto pieces = split(text, ',');
+  const bool has_letters = text.find_first_of("EWNSewns") != std::string::npos;
+  if (has_letters && pieces.size() == 2 && side.ticks == Scale::Ticks::longitudes)
+    return {parse_longitude(pieces[0]), parse_longitude(pieces[1])};
+  if (has_letters && pieces.size() == 2 && side.ticks == Scale::Ticks::latitudes)
+    return {parse_latitude(pieces[0]), parse_latitude(pieces[1])};
+  const std::vector<double> ends = parse_numbers(option, text, {2});
+  return {ends[0], ends[1]};
+}
 
 PixelSize parse_pixels(const std::string& text) {
   const std::string lower = to_lower(text);
@@ -45,10 +58,11 @@ void choose_panels(const Arguments& arguments, Document& document) {
       page.panels.push_back(all[parse_count("--panels", std::string(number), 1, most) - 1]);
     }
   }
-  for (const char* name : {"--columns", "--letters"}) {
+  for (const char* name : {"--columns", "--letters", "--share-bar"}) {
     if (arguments.has(name) && panels_of(document).size() == 1)
       throw UsageError(fmt::format("{} has no meaning for a figure of one panel", name));
   }
+  if (arguments.has("--share-bar")) page.shares_bar = true;
   if (arguments.has("--columns"))
     page.columns = parse_count("--columns", arguments.get("--columns"), 1, 100);
   if (arguments.has("--letters")) {
@@ -104,6 +118,7 @@ std::vector<Option> figure_flags() {
 
 std::vector<Option> panel_flags() {
   return {{"--panels", "I,J,...", "Just these of the figure's panels, from 1, in this order"},
+          {"--share-bar", "", "Slices in the same units get one colour range, and one bar"},
           {"--columns", "N", "How many panels stand side by side"},
           {"--letters", "bracketed|lower|upper|none", "How panels are lettered: (a), a or A"}};
 }
@@ -112,14 +127,13 @@ Task<bool> set_ranges(Session& session, const Arguments& arguments, Document& do
   for (const bool across : {true, false}) {
     const std::string name = across ? "--x-range" : "--y-range";
     if (!arguments.has(name)) continue;
-    const std::vector<double> ends = parse_numbers(name, arguments.get(name), {2});
     bool applies = false;
     for (const int view : panels_of(document)) {
       const Figure figure = co_await make_figure(session, document, view, kDraft);
       const Scale& side = across ? figure.x : figure.y;
       if (!takes_range(figure, side)) continue;
-      show_range(figure, view, across ? &Window::x : &Window::y, {ends[0], ends[1]})
-          .apply(document);
+      const Interval range = parse_range(name, arguments.get(name), side);
+      show_range(figure, view, across ? &Window::x : &Window::y, range).apply(document);
       applies = true;
     }
     if (!applies) throw UsageError(name + " has no meaning for this view");

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "app/cli/call.h"
+#include "app/cli/render.h"
 #include "app/cli/values.h"
 #include "core/base/embedded.h"
 #include "core/base/text.h"
@@ -91,12 +92,14 @@ std::string option_table(Subcommands subcommands) {
 }  // namespace
 
 std::vector<Option> program_flags() {
-  return {{"--generate", "man|bash|zsh|fish", "Print the man page, or a shell's completions"},
+  return {{"--generate", "man|bash|zsh|fish|views",
+           "Print the man page, a shell's completions, or the views' options"},
           {"--serve", "", "Work for the window whose launcher ran this"}};
 }
 
 std::string generate_reference(const std::string& kind, Subcommands subcommands) {
-  parse_choice("--generate", kind, {"man", "bash", "zsh", "fish"});
+  parse_choice("--generate", kind, {"man", "bash", "zsh", "fish", "views"});
+  if (kind == "views") return view_options_page();
   const std::string frame = text_of(reference_files(), "packaging/reference/sounder." + kind);
   const std::string body =
       kind == "man" ? man_page(subcommands) : option_table(std::move(subcommands));

@@ -1,3 +1,5 @@
+#include "app/cli/render.h"
+
 #include <fmt/format.h>
 
 #include "app/cli/call.h"
@@ -5,86 +7,23 @@
 #include "app/cli/saved.h"
 #include "app/cli/spectral.h"
 #include "app/cli/values.h"
+#include "app/cli/view_flags.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/data/color_maps.h"
-#include "core/geo/graticule.h"
 #include "core/geo/ground.h"
 #include "core/lang/parser.h"
+#include "core/spectral/definition.h"
+#include "core/state/commands.h"
 #include "core/state/defaults.h"
 #include "core/state/planes.h"
-#include "core/state/spectral.h"
+#include "core/state/tracks.h"
 #include "core/workspace/workspace_file.h"
 
 namespace sounder::cli {
 namespace {
 
-/// Tells which options a view has taken, so that one which it would ignore can be refused.
-class ViewOptions {
- public:
-  explicit ViewOptions(const Arguments& arguments) : arguments_(arguments) {}
-
-  std::optional<std::string> take(const std::string& name) {
-    taken_.insert(name);
-    return arguments_.has(name) ? std::optional(arguments_.get(name)) : std::nullopt;
-  }
-
-  void take(const std::string& name, std::string& value) { value = take(name).value_or(value); }
-
-  template <class Enum>
-  requires std::is_enum_v<Enum>
-  void take(const std::string& name, Enum& value, std::size_t offered = 0) {
-    if (const auto text = take(name)) value = parse_enum<Enum>(name, *text, offered);
-  }
-
-  void take(ColorScale& scale) {
-    take("--colormap", scale.map);
-    color_map(scale.map);
-    if (const auto text = take("--scale"))
-      scale.logarithmic = parse_choice("--scale", *text, {"linear", "log"}) == 1;
-    const std::string range = take("--color-range").value_or("slice");
-    if (range == "slice" && scale.range == ColorScale::Range::steps)
-      scale.range = ColorScale::Range::shown;
-    if (range == "slice") return;
-    scale.range = range == "variable"     ? ColorScale::Range::variable
-                  : range == "steps"      ? ColorScale::Range::steps
-                  : range == "percentile" ? ColorScale::Range::percentile
-                                          : ColorScale::Range::typed;
-    if (scale.range != ColorScale::Range::typed) return;
-    const std::vector<double> ends = parse_numbers("--color-range", range, {2});
-    scale.typed = {ends[0], ends[1]};
-  }
-
-  void take(const std::string& name, std::optional<double>& value) {
-    if (const auto text = take(name)) value = parse_numbers(name, *text, {1})[0];
-  }
-
-  void take(Framing& framing) {
-    take("--exaggeration", framing.exaggeration);
-    take("--depth", framing.depth);
-    framing.coastlines = !take("--no-coastlines");
-    take("--camera");  // it belongs to the document
-  }
-
-  bool has_any(std::initializer_list<const char*> names) const {
-    return std::ranges::any_of(names, [&](const char* name) { return arguments_.has(name); });
-  }
-
-  void refuse_others(const std::vector<Option>& options, const std::string& view) const {
-    for (const Option& option : options) {
-      if (arguments_.has(option.name) && !taken_.contains(option.name)) {
-        throw UsageError(fmt::format("{} has no meaning for {}", option.name, view));
-      }
-    }
-  }
-
- private:
-  const Arguments& arguments_;
-  std::set<std::string> taken_;
-};
-
 /// Refuses the options that are for maps, unless the slice is one.
-void check_map_options(const ViewOptions& options, const SliceState& state, const Dataset& data) {
+void check_map_options(const ViewFlags& options, const SliceState& state, const Dataset& data) {
   const bool projected =
       state.map != SliceState::Map::automatic && state.map != SliceState::Map::grid;
   if (!projected && !options.has_any({"--centre"})) return;
@@ -92,221 +31,213 @@ void check_map_options(const ViewOptions& options, const SliceState& state, cons
   const Expr field = parse_expression(state.fields().front(), data);
   FieldInfo info = field->main_field ? field->main_field->info() : FieldInfo();
   info.grid = field->grid;
-  const auto axes = plane_axes(field->grid, state.plane);
+  const auto axes = plane_axes(field->grid, state);
   if (!projected && axes && is_longitude(*axes->first)) return;
-  if (state.plane != SliceState::Plane::xy || state.map == SliceState::Map::grid)
+  if (state.plane != SliceState::Plane::xy || !state.track.empty() ||
+      state.map == SliceState::Map::grid)
     throw UsageError(name + " is for maps, and has no meaning for this slice");
-  if (!is_geographic(info)) {
+  if (!is_geographic(info) && !Ground::of(info)->has_points()) {
     throw UsageError(fmt::format("{} is for maps, and {} has no longitudes and latitudes", name,
                                  state.fields().front()));
   }
 }
 
-ViewState slice(ViewOptions& options, const Document& document) {
+/// `state` with the options that the call gives.
+template <class State>
+State as_typed(State state, ViewFlags& flags, const std::set<std::string>& ignored = {}) {
+  ViewState view = std::move(state);
+  commands::set_bulk(view, false);
+  flags.set(view, ignored);
+  return std::get<State>(view);
+}
+
+ViewState slice(ViewFlags& flags, const Document& document) {
   SliceState state = SliceState::initial(*document.data);
-  const auto variable = options.has_any({"--rgb"}) ? std::nullopt : options.take("--var");
-  state.variable = variable.value_or(state.variable);
-  options.take("--plane", state.plane);
-  const bool band_chosen = std::any_of(
-      document.cuts.begin(), document.cuts.end(),
-      [&](const auto& cut) { return document.data->find_axis(cut.first)->role == Role::band; });
-  if (variable || band_chosen || state.plane != SliceState::Plane::xy) state.composite = false;
-  if (const auto rgb = options.take("--rgb")) {
-    std::copy_n(parse_fields("--rgb", *rgb, 3).begin(), 3, state.channels.begin());
-    state.composite = true;
+  for (const auto& [axis, range] : document.cuts) {
+    const AxisPtr own = document.data->find_axis(axis);
+    if (own && own->role == Role::band) state.composite = false;
   }
-  options.take("--projection", state.map);
-  state.coastlines = !options.take("--no-coastlines");
-  state.graticule = !options.take("--no-graticule");
-  state.equalized = options.take("--equalize").has_value();
-  if (const auto centre = options.take("--centre")) state.centre = parse_longitude(*centre);
-  check_map_options(options, state, *document.data);
-  const bool ramped = options.has_any({"--colormap", "--scale", "--color-range"});
-  if (ramped && !options.has_any({"--rgb"}) && state.composite) {
+  std::set<std::string> ignored;
+  const bool composed = flags.has_any({"--rgb", "--hsv"});
+  if (composed)
+    ignored = {"--var",        "--colormap", "--scale", "--color-range",
+               "--color-with", "--reverse",  "--steps", "--track"};
+  if (flags.has_any({"--track"})) ignored.insert({"--plane"});
+  if (!flags.has_any({"--steps"})) ignored.insert("--no-smooth");
+  if (flags.has_any({"--equalize"})) ignored.insert("--steps");
+  if (flags.has_any({"--rgb"})) ignored.insert("--hsv");
+  state = as_typed(state, flags, ignored);
+  check_map_options(flags, state, *document.data);
+  if (state.stretched) {
+    const Grid grid =
+        parse_expression(as_shown(state.variable, state, *document.data), *document.data)->grid;
+    const auto axes = plane_axes(grid, state);
+    if (!axes || axes->second->role != Role::z)
+      throw UsageError("--stretch-depth is for a vertical section");
+  }
+  const bool ramped = flags.has_any(
+      {"--colormap", "--scale", "--color-range", "--color-with", "--reverse", "--steps"});
+  if (ramped && !composed && state.composite) {
     throw UsageError(
         "a colour map and its range are for one field, and this slice would be red, green and "
         "blue; choose a band with --var");
   }
-  if (!state.composite) options.take(state.scale);
   state.classes = !ramped && !state.equalized;
   return state;
 }
 
-ViewState scatter(ViewOptions& options, const Document& document) {
-  ScatterState state = ScatterState::initial(*document.data);
-  options.take("--x", state.x);
-  options.take("--y", state.y);
-  options.take("--color", state.color);
-  options.take(state.scale());
-  return state;
+ViewState scatter(ViewFlags& flags, const Document& document) {
+  return as_typed(ScatterState::initial(*document.data), flags);
 }
 
-ViewState histogram_from(HistogramState state, ViewOptions& options) {
-  options.take("--x", state.x);
-  options.take("--y", state.y);
-  options.take("--weight", state.weight);
-  if (const auto bins = options.take("--bins")) {
-    std::tie(state.x_bins, state.y_bins) = parse_bins("--bins", *bins, HistogramState::kMostBins);
-  }
-  options.take(state.scale);
-  return state;
+ViewState pair_histogram(ViewFlags& flags, const Document& document) {
+  return as_typed(HistogramState::initial(*document.data), flags, {"--log-heights"});
 }
 
-ViewState histogram(ViewOptions& options, const Document& document) {
-  return histogram_from(HistogramState::initial(*document.data), options);
+ViewState histogram(ViewFlags& flags, const Document& document) {
+  if (flags.has_any({"--y"})) return pair_histogram(flags, document);
+  return as_typed(
+      HistogramState{SliceState::initial(*document.data).variable}, flags,
+      {"--colormap", "--reverse", "--scale", "--color-range", "--points", "--highlight-style"});
 }
 
-ViewState temperature_salinity(ViewOptions& options, const Document& document) {
-  std::optional<HistogramState> state = temperature_salinity_diagram(*document.data);
-  if (!state && !(options.take("--x") && options.take("--y"))) {
+ViewState temperature_salinity(ViewFlags& flags, const Document& document) {
+  const std::optional<HistogramState> state = temperature_salinity_diagram(*document.data);
+  if (!state && !(flags.has_any({"--x"}) && flags.has_any({"--y"})))
     throw UsageError("no salinity and temperature were recognised; name them with --x and --y");
-  }
-  return histogram_from(state.value_or(HistogramState{.weight = "volume", .isopycnals = true}),
-                        options);
+  return as_typed(state.value_or(HistogramState{.weight = kTrueWeight, .isopycnals = true}), flags,
+                  {"--log-heights"});
 }
 
-ViewState profile(ViewOptions& options, const Document& document) {
-  ProfileState state{SliceState::initial(*document.data).variable};
-  options.take("--var", state.variable);
-  options.take("--along", state.along);
-  return state;
+/// A view whose variable is else the slice's.
+template <class State>
+ViewState of_main_variable(ViewFlags& flags, const Document& document) {
+  return as_typed(State{SliceState::initial(*document.data).variable}, flags);
 }
 
-ViewState isosurface(ViewOptions& options, const Document& document) {
-  IsosurfaceState state = IsosurfaceState::initial(*document.data);
-  if (const auto variable = options.take("--var")) state = {*variable};
-  options.take("--level", state.level);
-  options.take("--color", state.color);
-  options.take(state.scale);
-  options.take(state.framing);
-  state.floor = !options.take("--no-floor");
-  return state;
+ViewState isosurface(ViewFlags& flags, const Document& document) {
+  flags.take("--camera");
+  return as_typed(
+      flags.has_any({"--var"}) ? IsosurfaceState() : IsosurfaceState::initial(*document.data),
+      flags);
 }
 
-ViewState volume(ViewOptions& options, const Document& document) {
-  VolumeState state = VolumeState::initial(*document.data);
-  options.take("--var", state.variable);
-  if (const auto opacities = options.take("--opacity")) state.stops = parse_opacities(*opacities);
-  if (options.has_any({"--highlight"})) options.take("--selections", state.selections, 2);
-  options.take(state.scale);
-  options.take(state.framing);
-  return state;
+ViewState volume(ViewFlags& flags, const Document& document) {
+  flags.take("--camera");
+  return as_typed(VolumeState::initial(*document.data), flags,
+                  {flags.has_any({"--highlight"}) ? "" : "--selections"});
 }
 
-ViewState spectra(ViewOptions& options, const Document& document) {
-  SpectraState state;
-  options.take("--scaling", state.scaling);
-  options.take("--library");
-  options.take("--spectrum");
-  if (spectral_variable(document)) options.take("--var");
-  return state;
+ViewState spectra(ViewFlags& flags, const Document& document) {
+  flags.take("--library");
+  flags.take("--spectrum");
+  if (spectral_variable(document)) flags.take("--var");
+  return as_typed(SpectraState(), flags);
 }
 
-ViewState correlation(ViewOptions& options, const Document& /*document*/) {
-  CorrelationState state;
-  if (const auto names = options.take("--vars")) state.variables = parse_fields("--vars", *names);
-  options.take("--method", state.method);
-  options.take("--order", state.order, 2);
-  options.take("--weight", state.weight);
-  if (options.take("--color-range")) state.scale.range = ColorScale::Range::shown;
-  options.take(state.scale);
-  return state;
+ViewState correlation(ViewFlags& flags, const Document& /*document*/) {
+  return as_typed(CorrelationState(), flags);
 }
 
+/// A name that --view takes. Its function starts the view off, and checks options against each
+/// other.
 struct Drawable {
-  const char* name;
-  ViewState (*make)(ViewOptions&, const Document&);
+  NamedView view;
+  ViewState (*make)(ViewFlags&, const Document&);
 };
 
-constexpr std::array kDrawables{Drawable{"slice", slice},
-                                Drawable{"scatter", scatter},
-                                Drawable{"hist2d", histogram},
-                                Drawable{"ts", temperature_salinity},
-                                Drawable{"profile", profile},
-                                Drawable{"iso", isosurface},
-                                Drawable{"volume", volume},
-                                Drawable{"spectra", spectra},
-                                Drawable{"correlation", correlation}};
+std::vector<Drawable> drawables() {
+  return {{{"slice", SliceState()}, slice},
+          {{"scatter", ScatterState()}, scatter},
+          {{"histogram", HistogramState()}, histogram},
+          {{"hist2d", HistogramState()}, pair_histogram},
+          {{"ts", HistogramState()}, temperature_salinity},
+          {{"profile", ProfileState()}, of_main_variable<ProfileState>},
+          {{"series", SeriesState()}, of_main_variable<SeriesState>},
+          {{"iso", IsosurfaceState()}, isosurface},
+          {{"volume", VolumeState()}, volume},
+          {{"spectra", SpectraState()}, spectra},
+          {{"correlation", CorrelationState()}, correlation}};
+}
 
 std::vector<std::string> view_names() {
   std::vector<std::string> names;
-  for (const Drawable& own : kDrawables) names.emplace_back(own.name);
+  for (const Drawable& own : drawables()) names.push_back(own.view.name);
   return names;
 }
 
 std::vector<Option> view_options() {
-  return {
+  std::vector<NamedView> views;
+  for (const Drawable& own : drawables()) views.push_back(own.view);
+  std::vector<Option> options = view_flags(views);
+  options.insert(
+      options.begin(),
       {"--view", fmt::format("{}", fmt::join(view_names(), "|")),
-       "What to draw, or several between commas as panels; ts is a temperature-salinity diagram"},
-      {"--var", "V", "slice, profile, iso, volume, spectra: a variable or an expression"},
-      {"--x", "X", "scatter, hist2d, ts: the horizontal field"},
-      {"--y", "Y", "scatter, hist2d, ts: the vertical field"},
-      {"--color", "C", "scatter, iso: colour by this field"},
-      {"--plane", "xy|xz|yz", "slice: a map or a vertical section"},
-      {"--rgb", "R,G,B", "slice: three fields as a composite"},
-      {"--projection", "NAME",
-       "slice: auto, grid, plate-carree, north-polar, south-polar or equal-area"},
-      {"--centre", "LONGITUDE", "slice: what lies in the middle of a map, such as -30 or 30W"},
-      {"--equalize", "", "slice: give each colour an equal share of the cells"},
-      {"--no-coastlines", "", "slice, iso, volume: leave coastlines out"},
-      {"--no-graticule", "", "slice: leave meridians and parallels out"},
-      {"--bins", "NX[,NY]", "hist2d, ts: how many bins, up to 4096 a side"},
-      {"--weight", "area|volume|EXPR", "hist2d, ts, correlation: weigh each cell by this"},
-      {"--along", "DIM", "profile: the axis to follow"},
-      {"--level", "L", "iso: the variable's value on the surface"},
-      {"--no-floor", "", "iso: leave land and sea floor out"},
-      {"--opacity", "A,B,...", "volume: from 0 to 1, at even steps along the colour bar"},
-      {"--selections", "lit|alone", "volume: how --highlight shows"},
-      {"--camera", "AZIMUTH,ELEVATION", "iso, volume: from where it is seen, in degrees"},
-      {"--exaggeration", "N", "iso, volume: how much the vertical is stretched"},
-      {"--depth", "D", "iso, volume: where the box ends"},
-      {"--scaling", "values|mean|continuum", "spectra: what to divide each by"},
-      {"--endmembers", "E.csv|E.sli", "Draw these spectra, or a map of theirs such as dominant"},
-      {"--library", "L.sli|L.csv", "spectra: where --spectrum looks"},
-      {"--spectrum", "NAME", "spectra: draw this one of the library", Option::Use::repeatable},
-      {"--vars", "A,B,...", "correlation: these fields, in place of all variables or bands"},
-      {"--method", "pearson|spearman", "correlation: of the values, or of their ranks"},
-      {"--order", "listed|clustered", "correlation: the order of the rows"},
-      {"--colormap", "NAME", "viridis, magma, hsv, blue-red, brown-green, ocean, density or grey"},
-      {"--scale", "linear|log", "How values map to colours"},
-      {"--color-range", "slice|steps|variable|percentile|LO,HI",
-       "What the colours span; steps is the slice at all times, and percentile leaves out 2% at "
-       "each end"}};
+       "What to draw, or several between commas as panels; ts is a temperature-salinity diagram"});
+  // These set the document, and not a view.
+  options.insert(
+      options.end(),
+      {{"--camera", "AZIMUTH,ELEVATION", "iso, volume: from where it is seen, in degrees"},
+       {"--endmembers", "E.csv|E.sli", "Draw these spectra, or a map of theirs such as dominant"},
+       {"--library", "L.sli|L.csv", "spectra: where --spectrum looks"},
+       {"--spectrum", "NAME", "spectra: draw this one of the library", Option::Use::repeatable}});
+  return options;
 }
 
-void add_views(const Arguments& arguments, ViewOptions& options, Document& document) {
+void add_views(const Arguments& arguments, ViewFlags& options, Document& document) {
   const std::string text = options.take("--view").value_or("slice");
   const std::vector<std::string_view> kinds = split(text, ',');
   options.take("--endmembers");
   add_spectra_to_draw(document, arguments, std::ranges::count(kinds, "spectra") > 0);
   document.views.clear();
   for (const std::string_view kind : kinds) {
-    const Drawable& own = kDrawables.at(parse_choice("--view", std::string(kind), view_names()));
+    const auto make = drawables().at(parse_choice("--view", std::string(kind), view_names())).make;
     const int id = static_cast<int>(document.views.size()) + 1;
-    document.views.push_back({id, own.make(options, document)});
+    document.views.push_back({id, make(options, document)});
     if (arguments.has("--camera"))
       document.navigation.orbits[id] = parse_orbit(arguments.get("--camera"));
   }
-  options.refuse_others(view_options(),
-                        "--view " + text + (arguments.has("--rgb") ? " with --rgb" : ""));
+  const char* with = arguments.has("--rgb")   ? " with --rgb"
+                     : arguments.has("--hsv") ? " with --hsv"
+                                              : "";
+  options.refuse_others(view_options(), "--view " + text + with);
 }
 
 void run_render(const Arguments& arguments) {
-  ViewOptions options(arguments);
+  ViewFlags options(arguments);
   const bool saved = is_workspace_path(arguments.files.front());
   if (saved) options.refuse_others(view_options(), "a workspace, which has its own views");
   Call call(arguments);
-  if (!saved) add_views(arguments, options, call.document());
+  const bool has_views =
+      arguments.has("--do") && !arguments.has("--view") && !call.document().views.empty();
+  if (has_views) options.refuse_others(view_options(), "the views that --do has made");
+  if (!saved && !has_views) add_views(arguments, options, call.document());
   for (const std::string& condition : arguments.all("--highlight")) call.select(condition);
   write_figure(call, 0, arguments);
 }
 
 }  // namespace
 
+std::string view_options_page() {
+  std::vector<NamedView> views;
+  for (const Drawable& own : drawables()) {
+    if (views.empty() || views.back().state.index() != own.view.state.index()) {
+      views.push_back(own.view);
+    } else {
+      views.back().name += "`, `" + own.view.name;
+    }
+  }
+  return "# The options of views\n\nEach view has a bar of controls, and a button at its end for "
+         "the "
+         "others. [Views](views.md) says what they show.\n`sounder --generate views` writes this "
+         "page.\n" +
+         view_reference(views);
+}
+
 Subcommand render_command() {
   std::vector<Option> options{
-      {"--out", "F.png|F.tif|F.svg|F.pdf|F.mp4|W.sounder",
-       "Where to write the figure, or its workspace", Option::Use::required},
+      {"--out", "F.png|F.tif|F.svg|F.pdf|F.mp4|F.csv|W.sounder",
+       "Where to write the figure, its numbers or its workspace", Option::Use::required},
       data_option(),
       {"--highlight", "EXPR", "Mark these cells as a selection", Option::Use::repeatable}};
   for (const auto& more : {view_options(), figure_flags(), panel_flags(), animation_flags()})

@@ -27,35 +27,48 @@ std::optional<Workspace> workspace_in(const Arguments& arguments) {
   const std::string& path = arguments.files.front();
   std::vector<std::string> notices;
   Workspace workspace = load_workspace(path, notices);
-  if (arguments.has("--data")) return with_files(workspace, arguments.all("--data"));
-  for (const std::string& notice : notices) print_notice(notice);
+  if (arguments.has("--data")) workspace = with_files(workspace, arguments.all("--data"));
+  if (!arguments.has("--data")) std::ranges::for_each(notices, print_notice);
   // No command from a file is run unasked. On the cluster itself, its paths hold without one.
-  Source& source = workspace.document.source;
-  const bool remote = !std::exchange(source.launcher, arguments.get("--launcher")).empty();
-  if (const std::vector<std::string> missing = missing_files(source); !missing.empty()) {
+  bool remote = false;
+  for (Input& input : workspace.document.inputs) {
+    if (input.source.launcher.empty()) continue;
+    input.source.launcher = arguments.get("--launcher");
+    remote = true;
+  }
+  Workspace needed;
+  needed.document.inputs = inputs_of(arguments, workspace.document.inputs);
+  const std::vector<std::string> missing = missing_files(needed);
+  for (const Input& input : missing.empty() ? std::vector<Input>() : needed.document.inputs) {
+    const bool is_first = input.name == needed.document.inputs[0].name;
+    if (std::ranges::count(input.source.paths, missing[0]) == 0 ||
+        (is_first && arguments.has("--data")))
+      continue;
     throw DataError(
-        fmt::format("{}: its data {} is {}.", path, missing.front(),
+        fmt::format("{}: its data {} is {}.", path, missing[0],
                     remote ? "on a cluster. Give the command that reaches it with --launcher"
-                           : "not there. Say where it is with --data"));
+                           : "not there. Say where it is with " +
+                                 (is_first ? "--data" : "--input " + input.name + "=FILE")));
   }
   return workspace;
 }
 
 Document resume(Workspace workspace, const Document& given, const Arguments& arguments) {
   Document& saved = workspace.document;
-  saved.source = given.source;
+  saved.inputs = given.inputs;
   for (const auto& [axis, range] : given.cuts) saved.cuts[axis] = range;
   saved.narrowing.insert(saved.narrowing.end(), given.narrowing.begin(), given.narrowing.end());
   std::vector<std::string> notices;
   try {
-    if (!workspace.library.empty() && !missing_files({{workspace.library}}).empty())
-      notices.push_back("its library " + std::exchange(workspace.library, "") + " is not there");
-    Document document = restore(workspace, given.data, notices);
+    for (const std::string& file : missing_files(workspace)) {
+      if (go_without(workspace, file)) notices.push_back("its library " + file + " is not there");
+    }
+    Document document = restore(workspace, given.inputs, notices);
     for (const std::string& notice : notices) print_notice(notice);
     return document;
   } catch (const std::runtime_error& error) {
     throw DataError(fmt::format("{} can't be used on {}: {}", arguments.files.front(),
-                                given.source.paths.front(), error.what()));
+                                given.main_paths().front(), error.what()));
   }
 }
 

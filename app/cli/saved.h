@@ -11,7 +11,7 @@ Option data_option();
 /// The workspace that the call names, on the files of --data if there are any; or nothing.
 std::optional<Workspace> workspace_in(const Arguments& arguments);
 
-/// The workspace's document, with the source, data, cuts and narrowing that the call has `given`.
+/// The workspace's document, with the inputs, cuts and narrowing that the call has `given`.
 Document resume(Workspace workspace, const Document& given, const Arguments& arguments);
 
 }  // namespace sounder::cli

@@ -5,6 +5,7 @@
 #include "app/cli/call.h"
 #include "app/cli/saved.h"
 #include "app/cli/values.h"
+#include "core/analysis/write_outline.h"
 #include "core/analysis/write_selection.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -34,8 +35,9 @@ void choose_selection(const Arguments& arguments, Document& document) {
 }
 
 void run_select(const Arguments& arguments) {
-  if (!arguments.has("--cells") && !arguments.has("--mask") && !arguments.has("--stats"))
-    throw UsageError("say what to write: --cells, --mask or --stats");
+  if (!arguments.has("--cells") && !arguments.has("--mask") && !arguments.has("--stats") &&
+      !arguments.has("--outline"))
+    throw UsageError("say what to write: --cells, --mask, --stats or --outline");
   if (!arguments.has("--stats")) arguments.refuse({"--weight"}, "is for --stats");
   Call call(arguments);
   Document& document = call.document();
@@ -57,6 +59,8 @@ void run_select(const Arguments& arguments) {
       report("mask", co_await write_mask(session, document, fields, path, arguments.line));
     if (const std::string path = arguments.get("--stats"); arguments.has("--stats"))
       report("stats", co_await write_statistics(session, document, fields, path));
+    if (arguments.has("--outline"))
+      result["outline"] = write_outline(document, arguments.get("--outline"));
     co_return true;
   });
   call.print(result);
@@ -65,19 +69,21 @@ void run_select(const Arguments& arguments) {
 }  // namespace
 
 Subcommand select_command() {
-  return {.name = "select",
-          .help = "Write a selection's cells, its mask or its statistics",
-          .options = {{"--cells", "C.csv", "A row for each selected cell"},
-                      {"--mask", "M.nc|M.img|M.tif", "1 in the selection, else 0"},
-                      {"--stats", "S.csv",
-                       "Each field's statistics, in all cells and in each selection"},
-                      {"--vars", "A,B,...", "These fields, in place of all variables or bands"},
-                      {"--weight", "area|volume|EXPR", "Weigh each cell by this in the statistics"},
-                      {"--selection", "NAME",
-                       "One of a workspace's or a program's, in place of the active one"},
-                      data_option()},
-          .run = run_select,
-          .takes_workspace = true};
+  return {
+      .name = "select",
+      .help = "Write a selection's cells, its mask, its statistics or its outline",
+      .options = {{"--cells", "C.csv", "A row for each selected cell"},
+                  {"--mask", "M.nc|M.img|M.tif", "1 in the selection, else 0"},
+                  {"--stats", "S.csv",
+                   "Each field's statistics, in all cells and in each selection"},
+                  {"--outline", "O.geojson", "The brushes that were drawn on a map, as polygons"},
+                  {"--vars", "A,B,...", "These fields, in place of all variables or bands"},
+                  {"--weight", "area|volume|EXPR", "Weigh each cell by this in the statistics"},
+                  {"--selection", "NAME",
+                   "One of a workspace's or a program's, in place of the active one"},
+                  data_option()},
+      .run = run_select,
+      .takes_workspace = true};
 }
 
 }  // namespace sounder::cli

@@ -9,10 +9,12 @@
 #include "core/base/error.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/spectral/classes.h"
+#include "core/spectral/definition.h"
 #include "core/spectral/spectra.h"
 #include "core/spectral/strips.h"
 #include "core/state/band_list.h"
-#include "core/state/spectral.h"
+#include "core/state/namespace.h"
 
 namespace sounder::cli {
 
@@ -27,6 +29,7 @@ void run_on_cube(Call& call, const Arguments& arguments,
         ": there is no cube, an image with axes in the roles x, y and band; see --role");
   }
   const std::string text = arguments.get("--var", first ? first->name() : "");
+  call.expect(effort::spectra);
   call.run(text, [&](const Scene& scene) -> Task<bool> {
     const Expr values = co_await scene.field(text);
     const spectral::Cube cube =
@@ -50,9 +53,9 @@ bool holds_several_maps(const std::string& path) {
 Task<Document> write_maps(Session& session, Document document, spectral::Cube cube,
                           SpectralState state, std::vector<std::string> names, std::string path,
                           std::string history) {
-  auto data = std::make_shared<Dataset>(*document.data);
-  add_spectral_fields(*data, cube, state);
-  document.data = data;
+  Namespace known(*document.data);
+  add_spectral_fields(known, cube, state);
+  document.data = std::move(known).finish();
   document.narrowing.clear();  // the cube has it
 
   std::vector<NamedField> fields(holds_several_maps(path) ? names.size() : 1);
@@ -72,11 +75,11 @@ std::vector<spectral::Endmember> given_endmembers(const Arguments& arguments,
   const Source source{{arguments.get("--endmembers")}};
 
   const spectral::Spectra spectra = spectral::read_spectra(source.paths.front());
-  return spectral::endmembers_from(spectra, cube.band_axis(), cube.bands());
+  return spectral::references_from(spectra, cube, spectral::kMostEndmembers);
 }
 
 void add_spectra_to_draw(Document& document, const Arguments& arguments, bool names_cube) {
-  SpectralState& state = document.spectral;
+  SpectralState& state = document.definitions.edit<SpectralState>();
   if (names_cube && arguments.has("--var") && spectral_variable(document)) {
     state.variable = arguments.get("--var");
     if (spectral_variable(document)->name() != state.variable) {

@@ -2,6 +2,7 @@
 
 #include "app/cli/call.h"
 #include "core/spectral/cube.h"
+#include "core/spectral/definition.h"
 
 /// What the subcommands on spectra share. Each function throws UsageError or DataError.
 namespace sounder::cli {

@@ -8,7 +8,7 @@
 #include "app/cli/split_job.h"
 #include "app/cli/split_lines.h"
 #include "app/cli/values.h"
-#include "core/state/change.h"
+#include "core/change/definition.h"
 
 namespace sounder::cli {
 namespace {
@@ -46,6 +46,12 @@ SplitJob job_of(const Arguments& arguments) {
   };
   for (std::size_t i = 1; i < arguments.files.size(); ++i)
     job.arguments.files.push_back(absolute(arguments.files[i]));
+  job.arguments.options.erase("--input");
+  for (const std::string& input : arguments.all("--input")) {
+    const std::size_t path = input.find('=') + 1;
+    job.arguments.options["--input"].push_back(input.substr(0, path) +
+                                               absolute(input.substr(path)));
+  }
   if (arguments.has("--program"))
     job.arguments.options["--program"] = {absolute(arguments.get("--program"))};
   if (arguments.has("--top"))

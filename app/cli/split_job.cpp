@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "core/base/text.h"
-#include "core/state/change.h"
+#include "core/change/definition.h"
 
 namespace sounder::cli {
 namespace {
@@ -59,8 +59,9 @@ Task<change::Plan> SplitJob::plan(Session& session, const Document& document, Bo
   const change::Share share{std::move(cells), step};
   const Scope everywhere;
   Task<change::Plan> planning =
-      method == "paths" ? make_plan(session, series, document.change.paths, everywhere, share)
-                        : make_plan(session, series, document.change.regions, share);
+      method == "paths"
+          ? make_plan(session, series, change::settings_of(document).paths, everywhere, share)
+          : make_plan(session, series, change::settings_of(document).regions, share);
   co_return co_await planning;
 }
 

@@ -1,5 +1,8 @@
 #include "app/cli/call.h"
+#include "core/analysis/selection_report.h"
 #include "core/compute/circular.h"
+#include "core/lang/parser.h"
+#include "core/lang/units_of.h"
 
 namespace sounder::cli {
 namespace {
@@ -10,6 +13,7 @@ void run_stats(const Arguments& arguments) {
   const std::string weighting = arguments.get("--weight");
   Moments moments{};
   double average = NAN;
+  double median = NAN;
   std::string average_by;
   call.run(variable, [&](const Scene& scene) -> Task<bool> {
     const Expr value = co_await scene.field(variable);
@@ -23,6 +27,7 @@ void run_stats(const Arguments& arguments) {
     moments = co_await pending.get();
     const Moments by_true_weight = co_await averaged.get();
     average = by_true_weight.mean();
+    if (arguments.has("--median")) median = co_await median_for(scene.session(), asked, moments);
     co_return true;
   });
   Json result{{"count", moments.count},
@@ -33,6 +38,9 @@ void run_stats(const Arguments& arguments) {
   if (call.wants_json() || !weighting.empty()) result["weight"] = moments.weight;
   result["average"] = average;
   result["average_by"] = average_by.empty() ? "cell" : average_by;
+  if (arguments.has("--median")) result["median"] = median;
+  if (const std::string units = units_of(parse_expression(variable, call.data())); !units.empty())
+    result["units"] = units;
   call.print(result);
 }
 
@@ -42,7 +50,8 @@ Subcommand stats_command() {
   return {"stats",
           "Count, range, mean, standard deviation and true average of a field",
           {{"--var", "V", "A variable or an expression", Option::Use::required},
-           {"--weight", "area|volume|EXPR", "Weigh each cell by this"}},
+           {"--weight", "area|volume|EXPR", "Weigh each cell by this"},
+           {"--median", "", "Find the median too, by the same weights"}},
           run_stats};
 }
 

@@ -11,7 +11,7 @@ namespace sounder::cli {
 
 struct Option {
   /// A `list` takes all the words up to the next option.
-  enum class Use { optional, required, repeatable, list };
+  enum class Use { optional, required, repeatable, one_or_more, list };
 
   /// With its dashes.
   std::string name;
@@ -27,6 +27,8 @@ struct Arguments {
   std::map<std::string, std::vector<std::string>> options;
   /// The whole call, quoted for a shell.
   std::string line;
+  /// What --input calls the data set of `files`, or empty.
+  std::string files_name;
 
   bool has(const std::string& name) const { return options.contains(name); }
   std::string get(const std::string& name, const std::string& otherwise = "") const {
@@ -71,10 +73,13 @@ Subcommand run_command();
 Subcommand render_command();
 Subcommand select_command();
 Subcommand iso_command();
+Subcommand compare_command();
 // These three share change.cpp.
 Subcommand paths_command();
 Subcommand regions_command();
 Subcommand trend_command();
+Subcommand breaks_command();
+Subcommand classify_command();
 Subcommand split_command();
 Subcommand map_command();
 Subcommand reduce_command();

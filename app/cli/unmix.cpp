@@ -26,8 +26,7 @@ void run_unmix(const Arguments& arguments) {
     }
     const std::optional<double> factor =
         co_await spectral::scale_mismatch(session, cube, state.endmembers);
-    // Light and shade don't reach this far, and other units such as percent do.
-    constexpr double kOtherUnits = 20;
+    using spectral::kOtherUnits;
     const bool is_far = factor && (*factor > kOtherUnits || *factor < 1 / kOtherUnits);
     if (is_far && !arguments.has("--scale") && state.constraint == spectral::Constraint::full) {
       throw UsageError(

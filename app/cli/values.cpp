@@ -6,8 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "app/commands/named_commands.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/state/coordinate_range.h"
 
 namespace sounder::cli {
 namespace {
@@ -81,20 +83,7 @@ std::pair<std::string, std::string> parse_pair(const std::string& option, const 
 
 std::vector<std::string> parse_fields(const std::string& option, const std::string& text,
                                       std::size_t count) {
-  std::vector<std::string> fields(1);
-  int depth = 0;
-  bool quoted = false;
-  for (const char c : text) {
-    quoted ^= c == '`';
-    if (!quoted && (c == '(' || c == '[')) ++depth;
-    if (!quoted && (c == ')' || c == ']')) --depth;
-    if (c == ',' && depth == 0 && !quoted) {
-      fields.emplace_back();
-    } else {
-      fields.back() += c;
-    }
-  }
-  for (std::string& field : fields) field = std::string(trim(field));
+  std::vector<std::string> fields = split_arguments(text);
   if (count > 0 && fields.size() != count)
     refuse(option, text, fmt::format("expected {} fields between commas", count));
   if (std::ranges::count(fields, "") > 0) refuse(option, text, "one of the fields is empty");
@@ -118,6 +107,11 @@ AxisPtr parse_dimension(const std::string& option, const std::string& name, cons
     names.push_back(axis->name);
   }
   if (in_role.size() == 1) return in_role[0];
+  if (!in_role.empty()) {
+    throw UsageError(
+        fmt::format("{}: several dimensions have the role {}; name one, such as {} or {}", option,
+                    name, in_role[0]->name, in_role[1]->name));
+  }
   throw UsageError(
       fmt::format("{}: there is no dimension '{}'.{}", option, name, suggest(name, names)));
 }
@@ -125,6 +119,7 @@ AxisPtr parse_dimension(const std::string& option, const std::string& name, cons
 void parse_cut(const std::string& text, const Dataset& data, Scope& cuts) {
   const auto [name, indices] = parse_pair("--at", text, "DIM=I or DIM=I:J");
   const AxisPtr axis = parse_dimension("--at", name, data);
+  check_not_shared(name, *axis, data);
   const std::vector<std::string_view> ends = split(indices, ':');
   const std::optional<Index> first = parse_integer(ends.front());
   const std::optional<Index> last = parse_integer(ends.back());

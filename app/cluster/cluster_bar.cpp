@@ -1,3 +1,4 @@
+#include <QAbstractEventDispatcher>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -29,8 +30,18 @@ class ClusterBar final : public Banner {
     summary_->setObjectName("cluster summary");
     window.statusBar()->addPermanentWidget(summary_);
     connect(button(), &QPushButton::clicked, this, [this] { press(); });
-    connect(&timer_, &QTimer::timeout, this, [this] { refresh(); });
-    timer_.start(200);
+    // It ticks only while there may be ranks to tell of.
+    const auto in_use = [this, &opener = window.opener()] {
+      return own_ || spare_ || opener.progress();
+    };
+    connect(&timer_, &QTimer::timeout, this, [this, in_use] {
+      refresh();
+      if (!in_use()) timer_.stop();
+    });
+    connect(QAbstractEventDispatcher::instance(), &QAbstractEventDispatcher::aboutToBlock, this,
+            [this, in_use] {
+              if (!timer_.isActive() && in_use()) timer_.start(200);
+            });
     bench_.observe(this, [this] { follow_document(); });
     refresh();
   }
@@ -42,7 +53,7 @@ class ClusterBar final : public Banner {
 
  private:
   void follow_document() {
-    const auto now = cluster::connection_of(bench_.document().opened());
+    const auto now = cluster::connection_of(bench_.document().main_data());
     // Undo keeps the old data set, but that is no reason to keep its nodes.
     if (own_ && own_ != now) own_->close();
     own_ = now;

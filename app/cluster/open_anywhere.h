@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/io/open.h"
+#include "core/state/input.h"
 
 namespace sounder {
 
-/// `open_dataset`, on the cluster if the source has a launcher. That runs the launcher's command,
-/// unless its ranks are running already. Engines from `engine_options` follow the fields by
-/// themselves.
-DatasetPtr open_anywhere(const Source& source, const std::stop_token& stop = {},
-                         const std::function<void(double)>& progress = {});
+/// Opens those of the inputs that aren't open, here or through their launcher, and names the fields
+/// of all with `qualify`. Each gets a catalogue, so that work on it can be dealt out. Throws as
+/// `open_dataset` does.
+std::vector<Input> open_anywhere(std::vector<Input> inputs, const std::stop_token& stop = {},
+                                 const std::function<void(double)>& progress = {});
 
 }  // namespace sounder

@@ -17,14 +17,14 @@ namespace {
 /// Pixels to a point in an exported view: 288 dots an inch at its size on screen.
 constexpr double kExportRatio = 3;
 
-Task<QImage> draw_page(Session& session, Document document, Press press) {
+Task<QImage> draw_page(Session& session, Document document, PrintOptions printing) {
   const Plate plate = co_await make_plate(session, document);
-  co_return draw_plate(plate, press);
+  co_return draw_plate(plate, printing);
 }
 
 }  // namespace
 
-Press Exporter::press() {
+PrintOptions Exporter::printing() {
   if (surface_ == nullptr) {
     surface_ = new QOffscreenSurface(nullptr, QCoreApplication::instance());
     surface_->create();
@@ -63,15 +63,16 @@ void Exporter::export_page(const QString& title, const QString& stem, const Docu
   QStringList filters{"PNG picture (*.png)", "TIFF picture (*.tif)", "SVG drawing (*.svg)",
                       "PDF document (*.pdf)"};
   if (has_table) filters.append("Table of its numbers (*.csv)");
-  ask(title, stem, filters, [document, own = press()](Session& session, const std::string& path) {
-    return sounder::export_page(session, document, path, own);
-  });
+  ask(title, stem, filters,
+      [document, own = printing()](Session& session, const std::string& path) {
+        return sounder::export_page(session, document, path, own);
+      });
 }
 
 void Exporter::copy_page(const Document& document) {
   const auto channel = channels_.emplace(channels_.end(), window_.bench().engine());
   channel->submit<QImage>(
-      [document, own = press()](Session& session) { return draw_page(session, document, own); },
+      [document, own = printing()](Session& session) { return draw_page(session, document, own); },
       [this, channel](const Outcome<QImage>& outcome) {
         channels_.erase(channel);
         if (outcome.error)
@@ -89,7 +90,7 @@ void Exporter::export_animation(const Animation& animation) {
                       "Numbered PDF documents (*.pdf)"};
   if (Movie::is_possible()) filters.prepend("MP4 film (*.mp4)");
   ask("Export Animation", "animation", filters,
-      [document = window_.bench().document(), animation, own = press()](
+      [document = window_.bench().document(), animation, own = printing()](
           Session& session, const std::string& path) -> Task<Notices> {
         Frames frames = co_await sounder::export_animation(session, document, animation, path, own);
         if (!is_movie_path(path)) {

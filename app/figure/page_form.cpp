@@ -86,6 +86,9 @@ QWidget* make_page_form(Workbench& bench) {
   QWidget* counts = controls::check(bench, page.at(&Page::counts), "Cou&nt cells under each title");
   counts->setObjectName("page counts");
   form->addRow(counts);
+  QWidget* bar = controls::check(bench, page.at(&Page::shares_bar), "Slices share one colo&ur bar");
+  bar->setObjectName("page shared bar");
+  form->addRow(bar);
   return widget;
 }
 

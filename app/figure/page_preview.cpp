@@ -20,7 +20,7 @@ struct Proof {
   bool clear = false;
 };
 
-Task<Proof> draw_proof(Session& session, Document document, Press press) {
+Task<Proof> draw_proof(Session& session, Document document, PrintOptions printing) {
   const Page page = document.page;
   const FigureSize full = size_of(page);
   const double share = std::min(1.0, kWidest / (std::max(full.width, full.height) * full.ratio));
@@ -35,7 +35,7 @@ Task<Proof> draw_proof(Session& session, Document document, Press press) {
                         .arg(pixels.height);
   if (const std::string notice = font_notice(page); !notice.empty())
     caption += "; " + QString::fromStdString(notice);
-  co_return Proof{draw_plate(plate, press), caption, page.clear};
+  co_return Proof{draw_plate(plate, printing), caption, page.clear};
 }
 
 QBrush chequered() {
@@ -58,7 +58,7 @@ class PagePreview final : public QWidget {
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, [this] { request(); });
     // A drag in the window goes first.
-    window.bench().observe(this, [this] {
+    window.bench().observe(this, Topic::settings | Topic::indices | Topic::cameras, [this] {
       window_.bench().store().previewing() ? pause_.start(kPauseMs) : request();
     });
   }
@@ -67,8 +67,8 @@ class PagePreview final : public QWidget {
   void request() {
     pause_.stop();
     channel_.submit<Proof>(
-        [document = window_.bench().document(), press = window_.exporter().press()](
-            Session& session) { return draw_proof(session, document, press); },
+        [document = window_.bench().document(), printing = window_.exporter().printing()](
+            Session& session) { return draw_proof(session, document, printing); },
         [this](const Outcome<Proof>& outcome) {
           proof_ = outcome.value.value_or(Proof());
           fitted_ = {};

@@ -11,6 +11,7 @@
 
 #include "app/figure/figure_dialog.h"
 #include "app/window/main_window.h"
+#include "views/figure/ticks.h"
 #include "views/plate/axis_ranges.h"
 #include "views/plate/paper.h"
 #include "views/widget/controls.h"
@@ -64,7 +65,7 @@ class PanelList final : public QWidget {
       current_ = views_.at(row);
       for (const auto& show : shows_) show();
     });
-    bench_.observe(this, [this] { refresh(); });
+    bench_.observe(this, Topic::settings | Topic::indices | Topic::cameras, [this] { refresh(); });
   }
 
   QSize sizeHint() const override { return {320, 400}; }
@@ -120,8 +121,10 @@ class PanelList final : public QWidget {
   void add_range(const QString& name, Scale Figure::*scale, Interval Window::*side) {
     const Binding<Interval> range{
         [=, this] {
-          return figure() != nullptr ? wanted_window(*figure(), bench_.document(), current_).*side
-                                     : Interval();
+          if (figure() == nullptr) return Interval();
+          const Interval own = wanted_window(*figure(), bench_.document(), current_).*side;
+          if ((figure()->*scale).ticks != Scale::Ticks::roots) return own;
+          return Interval{signed_square(own.low), signed_square(own.high)};
         },
         [=, this](Interval typed) {
           if (figure() != nullptr) bench_.apply(show_range(*figure(), current_, side, typed));
@@ -139,7 +142,7 @@ class PanelList final : public QWidget {
     form_->addRow(name, row);
   }
 
-  /// The current panel's, as the window shows it. A view behind a tab may have none.
+  /// The current panel's, as the window shows it. There may be none.
   const Figure* figure() const {
     const ViewPanel* panel = window_.views().panel(current_);
     return panel != nullptr ? panel->figure_widget()->figure() : nullptr;

@@ -42,7 +42,7 @@ class FilterDialog final : public QDialog {
   FilterDialog(QWidget& parent, Workbench& bench, const Recipe& recipe)
       : QDialog(&parent),
         bench_(bench),
-        opened_(bench.document().opened()),
+        opened_(bench.document().main_data()),
         slice_(plain_slice(bench.document())),
         preview_(new FilterPreview(bench)),
         name_(new QLineEdit),
@@ -160,8 +160,8 @@ class FilterDialog final : public QDialog {
 
   void refresh() {
     const Document& document = bench_.document();
-    if (document.opened() != opened_.lock()) close();
-    if (!isEnabled() || document.opened() != opened_.lock()) return;
+    if (document.main_data() != opened_.lock()) close();
+    if (!isEnabled() || document.main_data() != opened_.lock()) return;
     field_->setEnabled(!slice_.composite);
     choice_.fields = fields_of(slice_);
     formulas_.clear();

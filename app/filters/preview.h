@@ -3,6 +3,7 @@
 #include <QImage>
 #include <QWidget>
 
+#include "core/state/formulas.h"
 #include "views/widget/gesture.h"
 #include "views/widget/workbench.h"
 

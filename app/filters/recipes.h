@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/state/document.h"
+#include "core/state/formulas.h"
 
 namespace sounder {
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <QApplication>
 #include <QBoxLayout>
 #include <QFrame>
@@ -6,8 +8,10 @@
 #include <QLineEdit>
 #include <QTreeWidget>
 
+#include "app/commands/named_commands.h"
 #include "app/help/command_list.h"
 #include "app/window/main_window.h"
+#include "app/window/menu_maker.h"
 
 namespace sounder {
 namespace {
@@ -23,10 +27,15 @@ std::optional<int> rank_of(const QStringList& path, const QStringList& words) {
          (words.isEmpty() || path.back().startsWith(words.front(), Qt::CaseInsensitive) ? 0 : 1);
 }
 
+/// With its brackets, as against a word to look for.
+bool is_typed_command(const std::string& line) {
+  return line.find('(') != std::string::npos && find_command(line) != nullptr;
+}
+
 class Palette final : public QFrame {
  public:
   explicit Palette(MainWindow& window)
-      : QFrame(&window, Qt::Popup), entries_(menu_entries(window)) {
+      : QFrame(&window, Qt::Popup), bench_(window.bench()), entries_(menu_entries(window)) {
     setObjectName("palette");
     setFrameShape(QFrame::StyledPanel);
     setAttribute(Qt::WA_DeleteOnClose);
@@ -45,7 +54,12 @@ class Palette final : public QFrame {
     layout->addWidget(line_);
     layout->addWidget(list_);
     connect(line_, &QLineEdit::textChanged, this, [this] { list(); });
-    connect(line_, &QLineEdit::returnPressed, this, [this] { run(list_->currentItem()); });
+    connect(line_, &QLineEdit::returnPressed, this, [this] {
+      const std::string line = line_->text().toStdString();
+      if (!is_typed_command(line)) return run(list_->currentItem());
+      close();
+      do_command(bench_, line);
+    });
     connect(list_, &QTreeWidget::itemClicked, this,
             [this](const QTreeWidgetItem* item) { run(item); });
     list();
@@ -64,6 +78,11 @@ class Palette final : public QFrame {
       if (rank) found.emplace(std::pair(!entries_[i].action->isEnabled(), *rank), i);
     }
     list_->clear();
+    if (const std::string line = line_->text().toStdString(); is_typed_command(line)) {
+      const NamedCommand& own = *find_command(line);
+      const std::string usage = fmt::format("{}({}): {}", own.name, own.parameters, own.help);
+      (new QTreeWidgetItem(list_, {QString::fromStdString(usage)}))->setDisabled(true);
+    }
     for (const auto& [order, index] : found) {
       const auto& [path, action] = entries_[index];
       auto* item =
@@ -93,6 +112,7 @@ class Palette final : public QFrame {
     return true;
   }
 
+  Workbench& bench_;
   std::vector<MenuEntry> entries_;
   QLineEdit* line_ = new QLineEdit;
   QTreeWidget* list_ = new QTreeWidget;

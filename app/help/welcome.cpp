@@ -2,7 +2,6 @@
 
 #include <QBoxLayout>
 #include <QLabel>
-#include <QOpenGLWidget>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QToolButton>
@@ -122,9 +121,7 @@ QLayout* lessons(MainWindow& window) {
   return column;
 }
 
-}  // namespace
-
-QWidget* make_welcome(MainWindow& window) {
+QWidget* welcome_page(MainWindow& window) {
   auto* lists = new QHBoxLayout;
   lists->addLayout(lessons(window));
   lists->addSpacing(40);
@@ -143,15 +140,30 @@ QWidget* make_welcome(MainWindow& window) {
   centred->addStretch();
   centred->addLayout(column);
   centred->addStretch();
-  // Qt 6.4 destroys and makes anew a window that gets its first OpenGL widget after it is shown.
-  (new QOpenGLWidget(page))->hide();
-  auto* scroller = new QScrollArea;
-  scroller->setObjectName("welcome");
-  scroller->setFrameShape(QFrame::NoFrame);
-  scroller->setWidgetResizable(true);
-  scroller->setWidget(page);
   page->setBackgroundRole(QPalette::Base);
-  return scroller;
+  return page;
 }
+
+/// Filled when it is first shown, so that a start with a file doesn't wait for its pictures.
+class Welcome final : public QScrollArea {
+ public:
+  explicit Welcome(MainWindow& window) : window_(window) {
+    setObjectName("welcome");
+    setFrameShape(QFrame::NoFrame);
+    setWidgetResizable(true);
+  }
+
+ private:
+  void showEvent(QShowEvent* event) override {
+    if (widget() == nullptr) setWidget(welcome_page(window_));
+    QScrollArea::showEvent(event);
+  }
+
+  MainWindow& window_;
+};
+
+}  // namespace
+
+QWidget* make_welcome(MainWindow& window) { return new Welcome(window); }
 
 }  // namespace sounder

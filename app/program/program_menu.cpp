@@ -81,7 +81,7 @@ class ProgramMenu final : public QMenu {
       const View* view = plain_view();
       if (view == nullptr) throw UsageError("click a slice, an isosurface or a scatter plot first");
       const Figure* shown = window_.views().panel(view->id)->figure_widget()->figure();
-      const std::string& before = bench_.document().program;
+      const std::string& before = program_of(bench_.document()).text;
       const std::string source =
           before + (before.empty() ? "" : "\n") + as_program(bench_.document(), view->state, shown);
       panel_->load(source);
@@ -97,7 +97,7 @@ class ProgramMenu final : public QMenu {
     reveal();
     try {
       if (bench_.document().data) {
-        check_program(example.source, *bench_.document().opened());
+        check_program(example.source, *bench_.document().main_data());
         return;
       }
     } catch (const UsageError&) {

@@ -71,7 +71,7 @@ void ProgramPanel::load(const std::string& source) {
 
 void ProgramPanel::show_own_program() {
   pause_.stop();
-  tried_ = bench_.document().program;
+  tried_ = program_of(bench_.document()).text;
   fault_.clear();
   editor_->mark_fault(-1);
   editor_->replace_text(QString::fromStdString(*tried_));
@@ -102,7 +102,7 @@ void ProgramPanel::finish(const std::string& source, const std::exception_ptr& e
   int position = -1;
   try {
     if (error) std::rethrow_exception(error);
-    if (source != bench_.document().program || !source.empty()) {
+    if (source != program_of(bench_.document()).text || !source.empty()) {
       bench_.store().apply(commands::set_program(source));
     }
   } catch (const SourceError& fault) {
@@ -120,8 +120,10 @@ void ProgramPanel::finish(const std::string& source, const std::exception_ptr& e
 void ProgramPanel::follow_document() {
   const Document& document = bench_.document();
   editor_->set_dataset(document.data);
-  const bool other_data = std::exchange(opened_, document.opened()).lock() != document.opened();
-  const bool other_program = std::exchange(program_, document.program) != document.program;
+  const bool other_data =
+      std::exchange(opened_, document.main_data()).lock() != document.main_data();
+  const bool other_program =
+      std::exchange(program_, program_of(document).text) != program_of(document).text;
   if (other_data && bench_.store().retraced()) {
     // Running any text would be a new step, after which nothing could be redone.
     pause_.stop();
@@ -130,7 +132,7 @@ void ProgramPanel::follow_document() {
     // The text stays, even where it has no meaning on the new data.
     tried_.reset();
     if (isVisible()) pause_.start(0);
-  } else if (other_program && document.program != text()) {
+  } else if (other_program && program_of(document).text != text()) {
     show_own_program();
   }
   show_status();

@@ -10,6 +10,7 @@
 #include "app/window/qt_paths.h"
 #include "core/analysis/scene.h"
 #include "core/base/error.h"
+#include "core/spectral/spread.h"
 
 namespace sounder {
 
@@ -23,7 +24,8 @@ SpectraDesk::SpectraDesk(MainWindow& window, QMenu& menu)
   setObjectName(windowTitle());
   bench_.observe(this, [this] { request_matches(); });
   QWidget* extraction = make_extraction_page(*this);
-  menu.addAction("Show &Settings", this, [this, extraction] { reveal(extraction); });
+  QAction* settings =
+      menu.addAction("Show &Settings", this, [this, extraction] { reveal(extraction); });
   menu.addSeparator();
   QWidget* table = make_endmember_table(*this);
   menu.addSeparator();
@@ -31,14 +33,24 @@ SpectraDesk::SpectraDesk(MainWindow& window, QMenu& menu)
   pages_->addTab(make_library_page(*this), "Library");
   menu.addSeparator();
   pages_->addTab(make_maps_page(*this), "Maps");
+  menu.addSeparator();
+  pages_->addTab(make_classes_page(*this), "Classes");
   auto* all = new QWidget;
   auto* layout = new QVBoxLayout(all);
   layout->setContentsMargins(4, 4, 4, 4);
   layout->addWidget(table, 2);
   layout->addWidget(pages_, 3);
   setWidget(all);
-  bench_.observe(all,
-                 [this, all] { all->setEnabled(spectral_variable(bench_.document()) != nullptr); });
+  // It goes away while the data has no bands, and comes back with data that has.
+  bench_.observe(all, [this, settings, is_put_away = std::make_shared<bool>()] {
+    const bool applies = spectral_variable(bench_.document()) != nullptr;
+    settings->setEnabled(applies);
+    toggleViewAction()->setVisible(applies);
+    if (applies && std::exchange(*is_put_away, false)) show();
+    if (applies || isHidden()) return;
+    *is_put_away = true;
+    hide();
+  });
 }
 
 Binding<SpectralState> SpectraDesk::binding() const {
@@ -74,7 +86,7 @@ QWidget* SpectraDesk::offer(const QString& entry, const QString& caption,
 
 void SpectraDesk::ask_for_spectra(const QString& title,
                                   const std::function<void(std::string)>& chosen) {
-  const Source& source = bench_.document().source;
+  const Source& source = bench_.document().inputs.at(0).source;
   auto* dialog =
       new QFileDialog(&window_, title, QFileInfo(to_qt_path(source.paths.front())).path());
   dialog->setNameFilters(
@@ -140,6 +152,25 @@ Task<spectral::Cube> selected_cube(Session& session, Document document) {
   const Scene scene = co_await Scene::make(session, document, "");
   const Highlight active = co_await scene.highlight(*document.find_selection(document.active));
   co_return spectral_cube(document).within(active.condition, document.pinned_except({}, {}));
+}
+
+Task<spectral::Endmember> selection_mean(Session& session, Document document) {
+  const spectral::Cube cube = co_await selected_cube(session, document);
+  const auto spread = co_await spectral::spread_of(session, cube);
+  if (spread->pixels == 0)
+    throw UsageError("The selection has no usable pixel to take the mean of.");
+  co_return spectral::Endmember{document.find_selection(document.active)->name, spread->mean, 0,
+                                spread->pixels};
+}
+
+QLayout* side_by_side(std::initializer_list<QWidget*> parts) {
+  auto* row = new QHBoxLayout;
+  row->setSpacing(4);
+  for (QWidget* part : parts) {
+    part->setMinimumWidth(60);
+    row->addWidget(part, 1);
+  }
+  return row;
 }
 
 Command with_spectra_view(Command command) {

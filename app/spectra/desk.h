@@ -4,8 +4,8 @@
 #include <QDockWidget>
 #include <QLabel>
 
+#include "core/spectral/definition.h"
 #include "core/spectral/matching.h"
-#include "core/state/spectral.h"
 #include "views/widget/controls.h"
 
 class QMenu;
@@ -22,7 +22,7 @@ class SpectraDesk final : public QDockWidget {
 
   MainWindow& main_window() const { return window_; }
   Workbench& bench() const { return bench_; }
-  const SpectralState& state() const { return bench_.document().spectral; }
+  const SpectralState& state() const { return spectral_of(bench_.document()); }
   Binding<SpectralState> binding() const;
   /// The index of the endmember that the slider and the table stand on; -1 if there is none.
   int current() const;
@@ -37,10 +37,10 @@ class SpectraDesk final : public QDockWidget {
   template <class T>
   void start(std::function<Task<T>(Session&)> job, std::function<void(T)> done) {
     const auto channel = channels_.emplace(channels_.end(), bench_.engine());
-    channel->submit<T>(job, [=, this, data = bench_.document().opened()](Outcome<T> outcome) {
+    channel->submit<T>(job, [=, this, data = bench_.document().main_data()](Outcome<T> outcome) {
       channels_.erase(channel);
       if (outcome.error) return report(outcome.error);
-      if (data == bench_.document().opened()) done(std::move(*outcome.value));
+      if (data == bench_.document().main_data()) done(std::move(*outcome.value));
     });
   }
   bool busy() const { return !channels_.empty(); }
@@ -74,6 +74,9 @@ QWidget* make_extraction_page(SpectraDesk& desk);
 QWidget* make_endmember_table(SpectraDesk& desk);
 QWidget* make_library_page(SpectraDesk& desk);
 QWidget* make_maps_page(SpectraDesk& desk);
+QWidget* make_classes_page(SpectraDesk& desk);
+
+QLayout* side_by_side(std::initializer_list<QWidget*> parts);
 
 /// In the units of the cube's wavelengths. A range shows no more of itself than they cover.
 QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding);
@@ -81,6 +84,8 @@ QWidget* wavelength_range(SpectraDesk& desk, const Binding<Interval>& binding, c
 
 /// The cube's pixels in the active selection.
 Task<spectral::Cube> selected_cube(Session& session, Document document);
+/// Their mean, under its name. Throws UsageError if there is none.
+Task<spectral::Endmember> selection_mean(Session& session, Document document);
 
 /// Adds a spectra view too, if there is none.
 Command with_spectra_view(Command command);

@@ -5,6 +5,8 @@
 #include "app/window/main_window.h"
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/spectral/definition.h"
+#include "core/spectral/editing.h"
 #include "core/spectral/maps.h"
 #include "core/spectral/strips.h"
 #include "views/widget/icons.h"
@@ -27,20 +29,12 @@ Task<Loaded> load_endmembers(Session& session, spectral::Cube cube, std::string 
   co_return loaded;
 }
 
-Task<Endmember> selection_mean(Session& session, Document document) {
-  const spectral::Cube cube = co_await selected_cube(session, document);
-  const auto spread = co_await spectral::spread_of(session, cube);
-  if (spread->pixels == 0)
-    throw UsageError("The selection has no usable pixel to take the mean of.");
-  co_return Endmember{document.find_selection(document.active)->name, spread->mean, 0,
-                      spread->pixels};
-}
-
 Task<std::vector<std::string>> save_endmembers(Document document, std::string path) {
   check_not_input(path, document);
   const spectral::Cube cube = spectral_cube(document);
-  spectral::write_spectra(path, spectral::table_of(document.spectral.endmembers, cube.band_axis()),
-                          cube.bands(), "Sounder: endmembers of " + document.source.paths.front());
+  spectral::write_spectra(path,
+                          spectral::table_of(spectral_of(document).endmembers, cube.band_axis()),
+                          cube.bands(), "Sounder: endmembers of " + document.main_paths().front());
   co_return std::vector<std::string>();
 }
 
@@ -49,7 +43,9 @@ class EndmemberTable final : public QWidget {
   explicit EndmemberTable(SpectraDesk& desk)
       : desk_(desk), bench_(desk.bench()), list_(new QTreeWidget) {
     list_->setObjectName("endmembers");
-    list_->setHeaderLabels({"", "Endmember", "Best match", "rad"});
+    list_->setHeaderLabels({"", "Endmember", "Best match", "rad", "Pin"});
+    list_->headerItem()->setToolTip(kPin, "It stays when endmembers are sought anew");
+    list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     list_->setRootIsDecorated(false);
     list_->setUniformRowHeights(true);
     list_->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -61,7 +57,7 @@ class EndmemberTable final : public QWidget {
     connect(list_, &QTreeWidget::itemDoubleClicked, this,
             [this](QTreeWidgetItem* item) { list_->editItem(item, kName); });
     connect(list_, &QTreeWidget::itemChanged, this,
-            [this](QTreeWidgetItem* item) { rename(item); });
+            [this](QTreeWidgetItem* item) { take_edit(item); });
     connect(list_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
       if (item != nullptr)
         bench_.apply(commands::go_to({{"endmember", list_->indexOfTopLevelItem(item)}}));
@@ -74,11 +70,14 @@ class EndmemberTable final : public QWidget {
                                 "Add the Selection's &Mean", "Add Mean", [this] { add_mean(); },
                                 [this] { return bench_.document().is_selecting(); }),
                             desk.offer(
+                                "Merge the Chosen Endmembers", "Merge", [this] { merge(); },
+                                [this] { return desk_.state().endmembers.size() > 1; }),
+                            desk.offer(
                                 "Remo&ve Endmember", "Remove", [this] { remove(); }, has_some),
                             desk.offer("L&oad Endmembers…", "Load…", [this] { load(); }),
                             desk.offer(
                                 "Sav&e Endmembers…", "Save…", [this] { save(); }, has_some)}) {
-      button->setMinimumWidth(60);
+      button->setMinimumWidth(50);
       buttons->addWidget(button);
     }
     auto* layout = new QVBoxLayout(this);
@@ -92,6 +91,7 @@ class EndmemberTable final : public QWidget {
   static constexpr int kName = 1;
   static constexpr int kMatch = 2;
   static constexpr int kAngle = 3;
+  static constexpr int kPin = 4;
 
   /// In place, since it may be called from an item's own signal.
   void refresh() {
@@ -109,6 +109,7 @@ class EndmemberTable final : public QWidget {
       item->setFlags(item->flags() | Qt::ItemIsEditable);
       item->setData(0, Qt::DecorationRole, to_color(own.color));
       item->setText(0, QString::number(k + 1));
+      item->setCheckState(kPin, own.pinned ? Qt::Checked : Qt::Unchecked);
       item->setText(kName, QString::fromStdString(own.name));
       item->setText(kMatch,
                     matched ? QString::fromStdString(state.library->names[best.entry]) : "");
@@ -120,14 +121,17 @@ class EndmemberTable final : public QWidget {
       item->setToolTip(kMatch, plain_tooltip(item->text(kMatch)));
     }
     for (const int column : {kMatch, kAngle}) list_->setColumnHidden(column, !state.library);
-    list_->setCurrentItem(list_->topLevelItem(desk_.current()));
+    // A click with Ctrl has made its row the current one, and the others stay chosen.
+    QTreeWidgetItem* current = list_->topLevelItem(desk_.current());
+    if (current != list_->currentItem()) list_->setCurrentItem(current);
   }
 
-  void rename(QTreeWidgetItem* item) {
+  void take_edit(QTreeWidgetItem* item) {
     const std::string name = item->text(kName).trimmed().toStdString();
     const int k = list_->indexOfTopLevelItem(item);
-    bench_.apply(commands::change_spectral("Rename Endmember", [&](SpectralState& state) {
+    bench_.apply(commands::change_spectral("Change Endmember", [&](SpectralState& state) {
       if (!name.empty()) state.endmembers.at(k).name = name;
+      state.endmembers.at(k).pinned = item->checkState(kPin) == Qt::Checked;
     }));
     refresh();
   }
@@ -138,6 +142,22 @@ class EndmemberTable final : public QWidget {
         [this](const Endmember& mean) {
           bench_.apply(with_spectra_view(commands::add_endmembers("Add Endmember", {mean}, false)));
         });
+  }
+
+  void merge() {
+    std::vector<int> rows;
+    for (int k = 0; k < list_->topLevelItemCount(); ++k) {
+      if (list_->topLevelItem(k)->isSelected()) rows.push_back(k);
+    }
+    if (rows.size() < 2) return bench_.report_error("Choose two endmembers or more, with Ctrl.");
+    list_->clearSelection();
+    bench_.apply(commands::change_spectral("Merge Endmembers", [&](SpectralState& state) {
+      std::vector<Endmember> chosen;
+      for (const int k : rows) chosen.push_back(state.endmembers.at(k));
+      state.endmembers[rows[0]] = merged(chosen);
+      for (std::size_t n = rows.size(); n-- > 1;)
+        state.endmembers.erase(state.endmembers.begin() + rows[n]);
+    }));
   }
 
   void remove() {

@@ -1,10 +1,14 @@
+#include <QAbstractButton>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QSpinBox>
 
 #include "app/spectra/desk.h"
+#include "app/spectra/residual_plot.h"
 #include "core/base/text.h"
+#include "core/spectral/definition.h"
+#include "core/spectral/editing.h"
 #include "core/spectral/endmembers.h"
 
 namespace sounder {
@@ -17,7 +21,10 @@ using spectral::MeiSettings;
 Task<Extraction> extract(Session& session, Document document, bool in_selection) {
   spectral::Cube cube = spectral_cube(document);
   if (in_selection) cube = co_await selected_cube(session, document);
-  co_return co_await spectral::extract_endmembers(session, cube, document.spectral.extraction);
+  const SpectralState& state = spectral_of(document);
+  Extraction found = co_await spectral::extract_endmembers(session, cube, state.extraction);
+  found.endmembers = with_pinned(found.endmembers, state.endmembers, state.extraction.count > 0);
+  co_return found;
 }
 
 /// Shown only where the files hold several.
@@ -31,7 +38,7 @@ QComboBox* cube_choice(SpectraDesk& desk) {
     const Document& document = desk.bench().document();
     box->clear();
     if (!spectral_variable(document)) return;
-    for (const FieldPtr& cube : spectral::cubes_in(*document.opened()))
+    for (const FieldPtr& cube : spectral::cubes_in(*document.main_data()))
       box->addItem(QString::fromStdString(cube->name()));
     box->setCurrentText(QString::fromStdString(spectral_variable(document)->name()));
   });
@@ -67,7 +74,7 @@ QWidget* make_extraction_page(SpectraDesk& desk) {
       bench,
       {[count] { return std::max(1, count.get()); }, [count](int n) { count.set(n == 1 ? 0 : n); }},
       1, spectral::kMostEndmembers));
-  counter->setSpecialValueText("Estimate (HySime)");
+  counter->setSpecialValueText("As many as there are materials");
   add("endmember count", "Count", counter, false);
   add("distance", "Distance",
       controls::choice(bench, mei.at(&MeiSettings::divergence).position(),
@@ -99,15 +106,23 @@ QWidget* make_extraction_page(SpectraDesk& desk) {
   auto* outcome = new QLabel;
   outcome->setObjectName("extraction outcome");
   outcome->setWordWrap(true);
-  const auto take = [&desk, outcome](const Extraction& found) {
+  auto* residuals = new ResidualPlot([page, count](int chosen) {
+    count.set(chosen);
+    page->findChild<QAbstractButton*>("Find Endmembers")->click();
+  });
+  const auto take = [&desk, outcome, residuals](const Extraction& found) {
+    if (!found.residuals.empty()) residuals->set_residuals(found.residuals);
     desk.bench().apply(
         with_spectra_view(commands::add_endmembers("Find Endmembers", found.endmembers, true)));
     std::string text = "Found among " + format_count(found.usable_pixels) + " pixels.";
     for (const std::string& notice : found.notices) text += " " + notice;
     outcome->setText(QString::fromStdString(text));
   };
-  bench.observe(outcome, [&desk, outcome] {
-    if (desk.state().endmembers.empty()) outcome->clear();
+  bench.observe(outcome, [&desk, outcome, residuals] {
+    residuals->mark(static_cast<int>(desk.state().endmembers.size()));
+    if (!desk.state().endmembers.empty()) return;
+    outcome->clear();
+    residuals->set_residuals({});
   });
   form->addRow(desk.offer("&Find Endmembers", "Find Endmembers", [&desk, in_selection, take] {
     if (desk.busy()) return;
@@ -117,6 +132,7 @@ QWidget* make_extraction_page(SpectraDesk& desk) {
         take);
   }));
   form->addRow(outcome);
+  form->addRow(residuals);
   return page;
 }
 

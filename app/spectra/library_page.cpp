@@ -7,7 +7,9 @@
 #include <QTreeWidget>
 
 #include "app/spectra/desk.h"
+#include "app/window/main_window.h"
 #include "app/window/qt_paths.h"
+#include "core/spectral/editing.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -90,6 +92,8 @@ class LibraryPage final : public QWidget {
     problem_->setText(
         off ? "The cube's wavelengths seem to be off: absorptions line up better with "
               "the library's after a shift."
+        : matches != nullptr && !matches->fits(desk_.current())
+            ? "No spectrum of the library fits this one well."
             : QString::fromStdString(desk_.match_problem()));
     problem_->setVisible(!problem_->text().isEmpty());
     mend_->setVisible(off);
@@ -151,13 +155,26 @@ class LibraryPage final : public QWidget {
     });
   }
 
+  /// By the user's own settings; or if those are untouched, by those that suit, which then show.
   void name_all() {
-    bench_.apply(commands::change_spectral("Name Endmembers", [this](SpectralState& state) {
-      for (std::size_t k = 0; k < state.endmembers.size(); ++k) {
-        const std::vector<spectral::Match>& ranking = desk_.matches()->rankings[k];
-        if (!ranking.empty()) state.endmembers[k].name = state.library->names[ranking[0].entry];
-      }
-    }));
+    const SpectralState& now = desk_.state();
+    const auto name = [this, sought = now.endmembers,
+                       library = now.library](const spectral::Naming& naming) {
+      if (desk_.state().endmembers != sought) return;
+      bench_.apply(commands::change_spectral("Name Endmembers", [&](SpectralState& state) {
+        state.matching = naming.settings;
+        name_by_matches(state.endmembers, naming.matches, *library);
+      }));
+      desk_.main_window().messages().show_notice(describe(naming));
+    };
+    const double shift = now.matching.shift;
+    if (now.matching != MatchSettings{.shift = shift})
+      return name({now.matching, *desk_.matches()});
+    desk_.start<spectral::Naming>(
+        [table = table_of(now.endmembers, spectral_cube(bench_.document()).band_axis()),
+         library = now.library,
+         shift](Session& session) { return naming_for(session, table, library, shift); },
+        name);
   }
 
   SpectraDesk& desk_;

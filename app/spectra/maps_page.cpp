@@ -3,6 +3,7 @@
 #include <QSpinBox>
 
 #include "app/spectra/desk.h"
+#include "core/state/composites.h"
 
 namespace sounder {
 namespace {
@@ -48,14 +49,15 @@ Command show_components(const std::string& stack, int SpectralState::*member, in
           }};
 }
 
-QLayout* side_by_side(std::initializer_list<QWidget*> parts) {
-  auto* row = new QHBoxLayout;
-  row->setSpacing(4);
-  for (QWidget* part : parts) {
-    part->setMinimumWidth(60);
-    row->addWidget(part, 1);
-  }
-  return row;
+void add_presets(SpectraDesk& desk, QFormLayout& form) {
+  const auto offer = [&](const QString& entry, const QString& caption, std::size_t preset) {
+    return desk.offer(entry, caption, [&bench = desk.bench(), preset] {
+      bench.apply(commands::show_preset(preset));
+    });
+  };
+  form.addRow(side_by_side({offer("Show in True Colour", "True Colour", 0),
+                            offer("Show in False-Colour Infrared", "Infrared", 1),
+                            offer("Show in S&WIR", "SWIR", 2)}));
 }
 
 void add_unmixing(SpectraDesk& desk, QFormLayout& form) {
@@ -134,7 +136,7 @@ QWidget* make_maps_page(SpectraDesk& desk) {
   constexpr int kGap = 8;
   auto* page = new QWidget;
   auto* form = new QFormLayout(page);
-  for (const auto add : {add_unmixing, add_components, add_absorption}) {
+  for (const auto add : {add_presets, add_unmixing, add_components, add_absorption}) {
     add(desk, *form);
     form->addItem(new QSpacerItem(0, kGap));
   }

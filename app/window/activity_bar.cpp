@@ -1,5 +1,6 @@
 #include "app/window/activity_bar.h"
 
+#include <QAbstractEventDispatcher>
 #include <QLabel>
 #include <QProgressBar>
 #include <QToolButton>
@@ -39,10 +40,18 @@ ActivityBar::ActivityBar(Workbench& bench, Opener& opener, MessageBar& messages)
         bench_.preferences().brush
             ? "Drag to select (Shift adds, Ctrl subtracts, both intersect) · right-drag pans"
             : "Drag to pan";
-    hint_->setText(bench_.document().data ? drag + " · wheel zooms · double-click shows all" : "");
+    hint_->setText(bench_.document().data ? drag + " · wheel zooms · double-click zooms out" : "");
   });
+  timer_.setSingleShot(true);
   connect(&timer_, &QTimer::timeout, this, [this] { poll(); });
-  timer_.start(100);
+  // Work is started on this thread, so none begins unseen while it sleeps. A loop that always has
+  // events only wakes.
+  using Dispatcher = QAbstractEventDispatcher;
+  for (const auto turn : {&Dispatcher::aboutToBlock, &Dispatcher::awake}) {
+    connect(Dispatcher::instance(), turn, this, [this] {
+      if (!timer_.isActive()) poll();
+    });
+  }
   poll();
 }
 
@@ -51,15 +60,12 @@ void ActivityBar::poll() {
   const Engine::Status status = bench_.engine().status();
   const std::optional<double> opening = opener_.progress();
   const auto now = std::chrono::steady_clock::now();
-  if (!opening) not_opening_at_ = now;
-  const bool long_work = now - std::min(not_opening_at_, status.busy_since.value_or(now)) > kQuiet;
-  // Each step has the whole window presented, which takes software OpenGL the work's own cores.
-  constexpr std::chrono::milliseconds kStep(500);
-  if (progress_->isHidden() || now - stepped_at_ >= kStep) {
-    stepped_at_ = now;
-    progress_->setFormat(opening ? "Opening %p%" : "%p%");
-    progress_->setValue(static_cast<int>(100 * opening.value_or(status.progress)));
-  }
+  if (opening || !bench_.engine().idle()) timer_.start(100);
+  opening_since_ = opening ? std::optional(opening_since_.value_or(now)) : std::nullopt;
+  const bool long_work =
+      now - std::min(opening_since_.value_or(now), status.busy_since.value_or(now)) > kQuiet;
+  progress_->setFormat(opening ? "Opening %p%" : "%p%");
+  progress_->setValue(static_cast<int>(100 * opening.value_or(status.progress)));
   progress_->setVisible(long_work);
   stop_->setVisible(long_work);
 

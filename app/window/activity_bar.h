@@ -27,8 +27,7 @@ class ActivityBar final : public QStatusBar {
   QProgressBar* progress_;
   QWidget* stop_;
   QTimer timer_;
-  std::chrono::steady_clock::time_point not_opening_at_;
-  std::chrono::steady_clock::time_point stepped_at_;
+  std::optional<std::chrono::steady_clock::time_point> opening_since_;
   bool told_of_fallback_ = false;
 };
 

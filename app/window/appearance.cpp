@@ -39,7 +39,9 @@ void apply_appearance(Appearance appearance, Workbench& bench) {
       appearance == Appearance::system ? system_is_dark : appearance == Appearance::dark;
   QApplication::setStyle("Fusion");
   QApplication::setPalette(palette_for(dark));
-  QSettings().setValue("appearance", static_cast<int>(appearance));
+  // Writing waits for the disk, which a start should not.
+  if (appearance != saved_appearance())
+    QSettings().setValue("appearance", static_cast<int>(appearance));
   bench.prefer([&](Preferences& p) { p.theme = dark ? Theme::dark() : Theme::light(); });
 }
 

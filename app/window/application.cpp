@@ -7,9 +7,15 @@
 #include <QWindow>
 
 #include <cstdio>
+#include <thread>
 
 #include "app/window/main_window.h"
 #include "app/workspace/opening.h"
+#include "views/widget/surfaces.h"
+
+// Its header would bring Xlib's macros, such as None and Status, to the whole folder.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char* glXQueryExtensionsString(Display* display, int screen);
 
 namespace sounder {
 namespace {
@@ -45,6 +51,16 @@ class ContextReleaser final : public QObject {
   }
 };
 
+/// Loading OpenGL's driver takes as long as building the window and opening a file, so under X11
+/// another thread does it meanwhile. Any call that reaches the driver will do.
+std::jthread load_opengl_driver(const QApplication& application) {
+  const auto* x11 = application.nativeInterface<QNativeInterface::QX11Application>();
+  Display* display = x11 != nullptr ? x11->display() : nullptr;
+  return std::jthread([display] {
+    if (display != nullptr) glXQueryExtensionsString(display, 0);
+  });
+}
+
 }  // namespace
 
 void prepare_qt() {
@@ -55,19 +71,16 @@ void prepare_qt() {
   QSurfaceFormat format;
   format.setVersion(3, 3);
   format.setProfile(QSurfaceFormat::CoreProfile);
-  format.setStencilBufferSize(8);
   QSurfaceFormat::setDefaultFormat(format);
   // Merged mouse moves would cut the corners of a lasso.
   qAddPreRoutine([] { QCoreApplication::setAttribute(Qt::AA_CompressHighFrequencyEvents, false); });
-  // Views keep their textures when their docks float.
-  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
   QCoreApplication::setOrganizationName("Sounder");
   QCoreApplication::setApplicationName("Sounder");
   QCoreApplication::setApplicationVersion(SOUNDER_VERSION);
   QGuiApplication::setDesktopFileName("sounder");
 }
 
-int run_window(const Source& source, Engine::Options engine) {
+int run_window(const std::vector<Input>& inputs, Engine::Options engine) {
   prepare_qt();
   std::string name = "sounder";
   char* argv = name.data();
@@ -75,17 +88,30 @@ int run_window(const Source& source, Engine::Options engine) {
   qInstallMessageHandler(exit_on_fatal);
   const QApplication application(argc, &argv);
   qInstallMessageHandler(nullptr);
-  const QOpenGLContext* context = QOpenGLContext::globalShareContext();
-  if (context == nullptr || !context->isValid() || context->format().version() < qMakePair(3, 3)) {
+  std::jthread driver = load_opengl_driver(application);
+  MainWindow window(std::move(engine));
+  Surfaces& surfaces = window.bench().surfaces();
+  surfaces.hold();
+  bool has_opengl = true;
+  const std::jthread waiter([&] {
+    driver.join();
+    QMetaObject::invokeMethod(&window, [&] {
+      qInstallMessageHandler(exit_on_fatal);
+      has_opengl = surfaces.start();
+      qInstallMessageHandler(nullptr);
+      if (!has_opengl) QApplication::exit();
+    });
+  });
+  offer_recovery(window, [&] {
+    if (!inputs.at(0).source.paths.empty()) window.opener().open_inputs(inputs);
+  });
+  window.show();
+  const int status = QApplication::exec();
+  if (!has_opengl) {
     throw std::runtime_error(std::string("the window needs a display with OpenGL 3.3. ") +
                              kWithoutWindow);
   }
-  MainWindow window(std::move(engine));
-  window.show();
-  offer_recovery(window, [&] {
-    if (!source.paths.empty()) window.opener().open(source);
-  });
-  return QApplication::exec();
+  return status;
 }
 
 }  // namespace sounder

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compute/engine.h"
-#include "core/io/open.h"
+#include "core/state/input.h"
 
 namespace sounder {
 
@@ -9,6 +9,6 @@ namespace sounder {
 void prepare_qt();
 
 /// Shows the window, on `source` if that has files, until it is closed. Gives the exit status.
-int run_window(const Source& source, Engine::Options engine);
+int run_window(const std::vector<Input>& inputs, Engine::Options engine);
 
 }  // namespace sounder

@@ -8,10 +8,12 @@
 #include "app/window/qt_paths.h"
 #include "core/analysis/export_mesh.h"
 #include "core/analysis/write_field.h"
+#include "core/analysis/write_outline.h"
 #include "core/analysis/write_selection.h"
 #include "core/lang/parser.h"
+#include "core/state/planes.h"
+#include "core/state/tracks.h"
 #include "views/figures.h"
-#include "views/slice/plane.h"
 #include "views/space/scenery.h"
 
 namespace sounder {
@@ -19,32 +21,35 @@ namespace {
 
 QString suffix_of(const QString& filter) { return filter.section('.', -1).chopped(1); }
 
-Task<std::vector<std::string>> write_slice(Session& session, Document document, bool whole,
-                                           std::string path) {
-  const SliceState slice = *document.first<SliceState>();
-  std::vector<NamedField> fields;
-  if (slice.composite && !whole) {
-    fields = {
-        {"red", slice.channels[0]}, {"green", slice.channels[1]}, {"blue", slice.channels[2]}};
-  } else {
-    const FieldPtr own = parse_expression(slice.variable, *document.data)->field;
-    fields.push_back({own ? own->name() : "result", slice.variable});
-  }
+constexpr const char* kNetcdf = "NetCDF (*.nc)";
+constexpr const char* kEnvi = "ENVI image (*.img)";
+constexpr const char* kGeotiff = "GeoTIFF (*.tif)";
+
+/// The fields whole; or with a `slice`, their planes like its, at the sliders.
+Task<std::vector<std::string>> write_planes(Session& session, Document document,
+                                            std::vector<NamedField> fields,
+                                            std::optional<SliceState> slice, std::string path) {
   document.navigation.held.clear();
   std::string texts;
   for (const NamedField& field : fields) {
     texts += (texts.empty() ? "" : ", ") + field.text;
-    const Grid grid = parse_expression(field.text, *document.data)->grid;
-    const auto plane = plane_axes(grid, slice.plane);
-    if (!plane || whole) continue;
-    for (const AxisPtr& axis : grid.axes) {
+    const Expr values = parse_expression(field.text, *document.data);
+    const auto plane = slice ? plane_axes(values->grid, *slice) : std::nullopt;
+    if (!plane || (values->main_field && lies_at_points(*values->main_field))) continue;
+    for (const AxisPtr& axis : values->grid.axes) {
       if (axis != plane->first && axis != plane->second)
         document.navigation.held.insert(axis->name);
     }
   }
   const Scene scene = co_await Scene::make(session, document, fields[0].text);
-  const std::string history = "Sounder: exported " + texts + " of " + document.source.paths.front();
+  const std::string history = "Sounder: exported " + texts + " of " + document.main_paths().front();
   co_return (co_await write_fields(scene, fields, path, history)).notices;
+}
+
+/// Under the variable's own name, if the text is one.
+NamedField named_field(const Document& document, const std::string& text) {
+  const FieldPtr own = document.data->find(text);
+  return {own ? own->name() : "result", text};
 }
 
 Task<std::vector<std::string>> write_surface(Session& session, Document document, View view,
@@ -61,8 +66,12 @@ Task<std::vector<std::string>> write_surface(Session& session, Document document
 
 Task<std::vector<std::string>> write_part(Session& session, Document document, Exporter::Part part,
                                           std::string path) {
+  if (part == Exporter::Part::outline) {
+    write_outline(document, path);
+    co_return std::vector<std::string>();
+  }
   const std::vector<std::string> fields = exported_fields(document);
-  const std::string history = "Sounder: a selection in " + document.source.paths.front();
+  const std::string history = "Sounder: a selection in " + document.main_paths().front();
   Task<Written> task =
       part == Exporter::Part::cells  ? write_selected_cells(session, document, fields, path)
       : part == Exporter::Part::mask ? write_mask(session, document, fields, path, history)
@@ -92,7 +101,9 @@ void Exporter::export_selection(Part part) {
     return write_part(session, document, part, path);
   };
   if (part == Part::mask) {
-    ask("Export Mask", "mask", {"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)"}, write);
+    ask("Export Mask", "mask", {kNetcdf, kEnvi, kGeotiff}, write);
+  } else if (part == Part::outline) {
+    ask("Export Outline", "outline", {"GeoJSON (*.geojson)"}, write);
   } else {
     const bool cells = part == Part::cells;
     ask(cells ? "Export Selected Cells" : "Export Statistics", cells ? "cells" : "statistics",
@@ -101,12 +112,31 @@ void Exporter::export_selection(Part part) {
 }
 
 void Exporter::export_data(bool whole) {
-  QStringList filters{"NetCDF (*.nc)", "ENVI image (*.img)", "GeoTIFF (*.tif)", "Table (*.csv)"};
-  // Only NetCDF holds several fields.
-  if (!whole && window_.bench().document().first<SliceState>()->composite) filters.resize(1);
+  const Document& document = window_.bench().document();
+  const SliceState& slice = *document.first<SliceState>();
+  std::vector fields{named_field(
+      document, whole ? slice.variable : as_shown(slice.variable, slice, *document.data))};
+  if (slice.composite && !whole) {
+    fields = {
+        {"red", slice.channels[0]}, {"green", slice.channels[1]}, {"blue", slice.channels[2]}};
+  }
+  QStringList filters{kNetcdf, kEnvi, kGeotiff};
+  if (fields.size() == 1) filters.append("Table (*.csv)");
+  const auto plane = whole ? std::nullopt : std::optional(slice);
   ask(whole ? "Export Variable" : "Export Slice Values", whole ? "variable" : "slice", filters,
-      [document = window_.bench().document(), whole](Session& session, const std::string& path) {
-        return write_slice(session, document, whole, path);
+      [document, fields, plane](Session& session, const std::string& path) {
+        return write_planes(session, document, fields, plane, path);
+      });
+}
+
+void Exporter::export_maps(const std::vector<std::string>& fields) {
+  const Document& document = window_.bench().document();
+  std::vector<NamedField> named;
+  for (const std::string& text : fields) named.push_back(named_field(document, text));
+  if (named.empty()) return;
+  ask("Export Maps", "maps", {kGeotiff, kNetcdf, kEnvi},
+      [document, named](Session& session, const std::string& path) {
+        return write_planes(session, document, named, SliceState(), path);
       });
 }
 

@@ -10,7 +10,7 @@ namespace sounder {
 
 class MainWindow;
 struct Animation;
-struct Press;
+struct PrintOptions;
 
 /// Asks where to write pictures and data, and writes them in the background.
 class Exporter final : public QObject {
@@ -25,10 +25,12 @@ class Exporter final : public QObject {
   void copy_figure();
   void export_animation(const Animation& animation);
 
-  enum class Part { cells, mask, statistics };
+  enum class Part { cells, mask, statistics, outline };
   void export_selection(Part part);
   /// The first slice's variable: whole, or just the plane that it shows.
   void export_data(bool whole);
+  /// The maps of these fields at the sliders, in one file.
+  void export_maps(const std::vector<std::string>& fields);
   /// That of the current view, or else of the first isosurface view.
   void export_mesh();
 
@@ -39,7 +41,7 @@ class Exporter final : public QObject {
   void ask(const QString& title, const QString& stem, const QStringList& filters,
            const Write& write);
 
-  Press press();
+  PrintOptions printing();
 
  private:
   void start(const QString& file, const Write& write);

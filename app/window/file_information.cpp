@@ -17,6 +17,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/state/band_list.h"
+#include "core/state/commands.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -69,26 +70,36 @@ QWidget* attributes_page(const Dataset& dataset) {
 
 class FileInformation final : public QDialog {
  public:
-  FileInformation(const Document& document, Opener& opener, QWidget* parent)
-      : QDialog(parent), source_(document.source), problem_(new QLabel) {
+  FileInformation(const Document& document, std::size_t number, Opener& opener, QWidget* parent)
+      : QDialog(parent), source_(document.inputs.at(number).source), problem_(new QLabel) {
     setWindowTitle(name_of(source_));
     setAttribute(Qt::WA_DeleteOnClose);
     resize(760, 480);
-    const Dataset& dataset = *document.data;
+    // Corrections go by the files' own names. The document has the user's bad bands too.
+    const Dataset& opened = *document.inputs[number].opened;
+    const Dataset dataset = document.inputs.size() == 1 ? *document.data : opened;
     auto* tabs = new QTabWidget;
     tabs->addTab(notices_page(dataset), QString("Notices (%1)").arg(dataset.notices.size()));
     tabs->addTab(axes_page(dataset), "Axes");
     tabs->addTab(missing_page(dataset), "Missing Values");
-    tabs->addTab(kinds_page(*document.opened()), "Seawater");
+    tabs->addTab(kinds_page(opened), "Seawater");
     tabs->addTab(attributes_page(dataset), "Attributes");
     if (dataset.notices.empty()) tabs->setCurrentIndex(1);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, [this, &opener, before = source_] {
-      if (!take_missing_values()) return;
-      if (source_ != before) opener.open(source_);
-      accept();
-    });
+    connect(buttons, &QDialogButtonBox::accepted, this,
+            [this, &opener, number, before = document.inputs] {
+              if (!take_missing_values()) return;
+              std::vector<Input> inputs = before;
+              inputs[number] = {inputs[number].name, source_};
+              if (source_ != before[number].source) {
+                number == 0 ? opener.open_inputs(inputs)
+                            : opener.change_inputs(inputs, [](std::vector<Input> own) {
+                                return commands::set_inputs("Correct Data Set", std::move(own));
+                              });
+              }
+              accept();
+            });
     problem_->setTextFormat(Qt::PlainText);
     auto* foot = new QHBoxLayout;
     foot->addWidget(problem_, 1);
@@ -209,8 +220,8 @@ class FileInformation final : public QDialog {
 
 }  // namespace
 
-void show_file_information(Workbench& bench, Opener& opener, QWidget* parent) {
-  (new FileInformation(bench.document(), opener, parent))->open();
+void show_file_information(Workbench& bench, Opener& opener, QWidget* parent, std::size_t input) {
+  (new FileInformation(bench.document(), input, opener, parent))->open();
 }
 
 }  // namespace sounder

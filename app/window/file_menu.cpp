@@ -4,9 +4,11 @@
 #include "app/cluster/cluster_menu.h"
 #include "app/figure/figure_dialog.h"
 #include "app/help/samples.h"
+#include "app/window/input_actions.h"
 #include "app/window/menu_maker.h"
 #include "app/window/panels.h"
 #include "app/workspace/opening.h"
+#include "core/io/writers/compression.h"
 
 namespace sounder {
 namespace {
@@ -17,6 +19,8 @@ void add_opening(const MenuMaker& maker, QMenu* menu) {
   MainWindow& w = maker.window;
   maker.tools->addAction(add_entry(menu, "&Open…", "open", QKeySequence::Open,
                                    [&w] { w.opener().ask_for_files(&w); }));
+  maker.needing_data(
+      add_entry(menu, "Add &Data…", "plus", {"Ctrl+Shift+O"}, [&w] { add_input(w); }));
   QMenu* recent = menu->addMenu("Open &Recent");
   QObject::connect(recent, &QMenu::aboutToShow, recent,
                    [&w, recent] { w.opener().list_recent(*recent); });
@@ -35,6 +39,13 @@ void add_saving(const MenuMaker& maker, QMenu* menu) {
       add_entry(menu, "&Save Workspace", "save", QKeySequence::Save, [&w] { w.keeper().save(); })));
   maker.needing_data(add_entry(menu, "Save Workspace &As…", nullptr, {"Ctrl+Shift+S"},
                                [&w] { w.keeper().save_as(); }));
+  QMenu* inputs = menu->addMenu("Da&ta Sets");
+  maker.needing_data(inputs->menuAction());
+  QObject::connect(inputs, &QMenu::aboutToShow, inputs, [&w, inputs] {
+    qDeleteAll(inputs->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    for (const Input& input : w.bench().document().inputs)
+      offer_input_actions(*inputs->addMenu(QString::fromStdString(input.name)), w, input.name);
+  });
   maker.needing_data(
       add_entry(menu, "&Use on Other Data…", nullptr, {}, [&w] { use_on_other_data(w); }));
   maker.tools->addAction(
@@ -55,6 +66,7 @@ void add_exports(const MenuMaker& maker, QMenu* menu) {
   };
   maker.needing_selection(part("&Cells…", Exporter::Part::cells));
   maker.needing_selection(part("&Mask…", Exporter::Part::mask));
+  maker.needing_selection(part("&Outline on the Map…", Exporter::Part::outline));
   maker.needing_data(part("&Statistics…", Exporter::Part::statistics));
   for (const bool whole : {false, true}) {
     maker.enable_when(add_entry(menu, whole ? "Export &Whole Variable…" : "Export Slice &Values…",
@@ -64,6 +76,11 @@ void add_exports(const MenuMaker& maker, QMenu* menu) {
   maker.enable_when(add_entry(menu, "Export Isosurface &Mesh…", nullptr, {},
                               [&w] { w.exporter().export_mesh(); }),
                     [&w] { return w.bench().document().first<IsosurfaceState>() != nullptr; });
+  QAction* compress = add_entry(menu, "Compress NetCDF and GeoTIFF", nullptr, {},
+                                [] { io::set_compression(!io::compresses()); });
+  compress->setCheckable(true);
+  QObject::connect(menu, &QMenu::aboutToShow, compress,
+                   [compress] { compress->setChecked(io::compresses()); });
 }
 
 }  // namespace

@@ -19,13 +19,15 @@
 #include "app/window/panels.h"
 #include "app/window/qt_paths.h"
 #include "app/workspace/opening.h"
+#include "core/analysis/effort.h"
 #include "gpu/gpu.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
 namespace {
 
-constexpr QSize kUsualSize(1560, 960);
+/// Six views have room for their controls in it.
+constexpr QSize kUsualSize(1860, 1000);
 
 Filler filler_of(const std::shared_ptr<gpu::SharedObject>& shared) {
   if (!shared) return nullptr;
@@ -36,7 +38,7 @@ Sharers cuda_sharers() {
   return {[](unsigned texture, PixelSize size) {
             return filler_of(gpu::share_texture(texture, size.width, size.height));
           },
-          [](unsigned buffer) { return filler_of(gpu::share_buffer(buffer)); }};
+          [](unsigned buffer) { return filler_of(gpu::share_buffer(buffer)); }, gpu::fill_together};
 }
 
 Source dropped_files(const QMimeData& data) {
@@ -58,10 +60,14 @@ MainWindow::MainWindow(Engine::Options engine)
   bench_.report_error = [this](const std::string& text) { messages_->show_error(text); };
   bench_.export_view = [this](int view) { exporter_.export_picture(view); };
   opener_.opened = [this] { announce({}); };
+  opener_.added = [this](std::size_t input) { announce({}, input); };
   opener_.guard = [this](const Document& next, const Opener::Then& then) {
     keeper_.guard(next, then);
   };
   opener_.open_workspace = [this](const std::string& path) { open_workspace(*this, path); };
+  bench_.observe(this, [this] {
+    if (window_wants_gpu(bench_.document())) bench_.engine().want_backend();
+  });
   setWindowIcon(icon("sounder"));
   setAcceptDrops(true);
   setCentralWidget(make_middle());
@@ -84,6 +90,7 @@ MainWindow::MainWindow(Engine::Options engine)
   bench_.observe(this, [this] {
     // Hiding the bar would move the views from under a drag.
     if (QGuiApplication::mouseButtons() == Qt::NoButton) messages_->clear_error();
+    messages_->drop_stale_notice(bench_.document());
   });
 }
 
@@ -121,7 +128,7 @@ QWidget* MainWindow::make_middle() {
 
 void MainWindow::add_panels() {
   QList<QDockWidget*> docks;
-  for (const auto& [title, panel] : {std::pair("Variables", make_variable_panel(bench_)),
+  for (const auto& [title, panel] : {std::pair("Variables", make_variable_panel(*this)),
                                      {"Selections", make_selection_panel(bench_)},
                                      {"Statistics", make_statistics_panel(bench_)}}) {
     auto* dock = new QDockWidget(title);
@@ -131,11 +138,11 @@ void MainWindow::add_panels() {
     docks.append(dock);
   }
   resizeDocks(docks, {height() * 35 / 100, height() * 20 / 100, height() * 35 / 100}, Qt::Vertical);
-  resizeDocks({docks.front()}, {390}, Qt::Horizontal);
+  resizeDocks({docks.front()}, {std::clamp(width() / 6, 280, 390)}, Qt::Horizontal);
 }
 
 DockLayout MainWindow::current_layout() const {
-  return {saveState().toBase64().toStdString(), views_->saveState().toBase64().toStdString()};
+  return {saveState().toBase64().toStdString(), views_->arrangement().toBase64().toStdString()};
 }
 
 void MainWindow::restore_panels(const QByteArray& state) {
@@ -171,8 +178,14 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   for (QDialog* dialog : findChildren<QDialog*>(Qt::FindDirectChildrenOnly)) dialog->close();
 }
 
-void MainWindow::announce(std::vector<std::string> notices) {
-  const std::vector<std::string>& of_files = bench_.document().data->notices;
+void MainWindow::announce(std::vector<std::string> notices, std::size_t input) {
+  const Dataset& files = *bench_.document().inputs.at(input).data;
+  std::vector<std::string> of_files = files.notices;
+  // Those that bear on its first variable lead.
+  std::ranges::stable_partition(of_files,
+                                [leading = notices_for(files, "")](const std::string& own) {
+                                  return std::ranges::count(leading, own) > 0;
+                                });
   // Those of the files are listed in full with their information.
   if (!of_files.empty()) {
     const std::string more = " (and " + std::to_string(of_files.size() - 1) + " more)";
@@ -180,9 +193,14 @@ void MainWindow::announce(std::vector<std::string> notices) {
   }
   messages_->hide();
   if (notices.empty()) return;
-  const std::function<void()> details = [this] { show_file_information(bench_, opener_, this); };
+  const DatasetPtr& opened = bench_.document().inputs[input].opened;
+  const std::function<void()> details = [this, about = std::weak_ptr(opened)] {
+    const std::vector<Input>& inputs = bench_.document().inputs;
+    const auto own = std::ranges::find(inputs, about.lock(), &Input::opened);
+    if (own != inputs.end()) show_file_information(bench_, opener_, this, own - inputs.begin());
+  };
   messages_->show_notice(fmt::format("{}", fmt::join(notices, "\n")),
-                         of_files.empty() ? nullptr : details);
+                         of_files.empty() ? nullptr : details, opened);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

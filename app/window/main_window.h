@@ -37,7 +37,7 @@ class MainWindow final : public QMainWindow {
  private:
   QWidget* make_middle();
   void add_panels();
-  void announce(std::vector<std::string> notices);
+  void announce(std::vector<std::string> notices, std::size_t input = 0);
   void restore_panels(const QByteArray& state);
 
   Workbench bench_;

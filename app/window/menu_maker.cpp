@@ -1,5 +1,7 @@
 #include "app/window/menu_maker.h"
 
+#include "app/commands/named_commands.h"
+#include "core/base/error.h"
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -11,6 +13,22 @@ QAction* MenuMaker::add(QMenu* menu, const QString& text, const char* picture,
   if (!key.isEmpty())
     action->setToolTip(action->iconText().remove("…") + " (" +
                        key.toString(QKeySequence::NativeText) + ")");
+  return action;
+}
+
+void do_command(Workbench& bench, const std::string& line) {
+  if (!bench.document().data) return bench.report_error("Open some data first.");
+  try {
+    bench.apply(command_of(line, bench.document()));
+  } catch (const UsageError& error) {
+    bench.report_error(error.what());
+  }
+}
+
+QAction* MenuMaker::add_named(QMenu* menu, const QString& text, const char* picture,
+                              const QKeySequence& key, const std::string& line) const {
+  QAction* action = add(menu, text, picture, key, [&own = bench, line] { do_command(own, line); });
+  action->setStatusTip(QString::fromStdString("In a script: --do '" + line + "'"));
   return action;
 }
 

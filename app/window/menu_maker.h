@@ -17,11 +17,17 @@ struct MenuMaker {
   /// `picture` may be null.
   static QAction* add(QMenu* menu, const QString& text, const char* picture,
                       const QKeySequence& key, const std::function<void()>& act);
+  /// An entry for a line of a named command, such as "add-view(slice)".
+  QAction* add_named(QMenu* menu, const QString& text, const char* picture, const QKeySequence& key,
+                     const std::string& line) const;
   QAction* enable_when(QAction* action, const std::function<bool()>& applies) const;
   QAction* needing_data(QAction* action) const;
   QAction* needing_view(QAction* action) const;
   QAction* needing_selection(QAction* action) const;
 };
+
+/// Applies a line of a named command, and reports an error rather than throwing it.
+void do_command(Workbench& bench, const std::string& line);
 
 // Each in its own file.
 void add_file_menu(const MenuMaker& maker);

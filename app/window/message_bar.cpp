@@ -4,6 +4,8 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include <algorithm>
+
 #include "views/widget/icons.h"
 
 namespace sounder {
@@ -20,9 +22,18 @@ MessageBar::MessageBar() {
 
 void MessageBar::show_error(const std::string& text) { present(text, Tone::error, ""); }
 
-void MessageBar::show_notice(const std::string& text, std::function<void()> details) {
+void MessageBar::show_notice(const std::string& text, std::function<void()> details,
+                             const DatasetPtr& about) {
+  about_.reset();
+  if (about) about_ = about;
   details_ = std::move(details);
   present(text, Tone::notice, details_ ? "Details…" : "");
+}
+
+void MessageBar::drop_stale_notice(const Document& document) {
+  if (tone() == Tone::notice && about_ &&
+      std::ranges::count(document.inputs, about_->lock(), &Input::opened) == 0)
+    hide();
 }
 
 void MessageBar::clear_error() {

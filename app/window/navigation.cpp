@@ -88,6 +88,8 @@ void add_navigation(const MenuMaker& maker, QMenu* menu) {
         w.views().panel(w.views().current_view())->findChild<QAbstractButton*>("options");
     button->isHidden() ? QApplication::beep() : button->click();
   });
+  add("&Maximise or Restore View", {"Ctrl+M"},
+      [&w] { w.views().toggle_maximised(w.views().current_view()); });
   add("&Close View", {"Ctrl+W"},
       [&w] { w.bench().apply(commands::remove_view(w.views().current_view())); });
   menu->addSeparator();

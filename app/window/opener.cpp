@@ -14,43 +14,72 @@
 
 namespace sounder {
 
-void Opener::open(Source source) {
-  if (std::ranges::any_of(source.paths, is_workspace_path)) {
-    if (source.paths.size() == 1) return open_workspace(source.paths.front());
+namespace {
+
+void make_absolute(std::vector<Input>& inputs) {
+  for (Input& input : inputs) {
+    for (std::string& path : input.source.paths) {
+      if (input.source.launcher.empty() && !path.empty()) path = std::filesystem::absolute(path);
+    }
+  }
+}
+
+}  // namespace
+
+void Opener::open_inputs(std::vector<Input> inputs) {
+  const std::vector<std::string> paths = paths_of(inputs);
+  if (std::ranges::any_of(paths, is_workspace_path)) {
+    if (paths.size() == 1) return open_workspace(paths.front());
     return bench_.report_error(
         "Open a workspace by itself. File > Use on Other Data then puts it on other files.");
   }
-  for (std::string& path : source.paths) {
-    if (source.launcher.empty() && !path.empty()) path = std::filesystem::absolute(path);
-  }
-  load(source, [this, source](const DatasetPtr& data) -> Then {
-    return [this, source, data] { adopt(source, data); };
-  });
+  make_absolute(inputs);
+  load(std::move(inputs),
+       [this](const std::vector<Input>& own) -> Then { return [this, own] { adopt(own); }; });
 }
 
-void Opener::adopt(const Source& source, const DatasetPtr& data) {
-  const Command command = commands::open(source, data);
+void Opener::change_inputs(std::vector<Input> inputs,
+                           std::function<Command(std::vector<Input>)> make) {
+  make_absolute(inputs);
+  const std::size_t fresh = std::ranges::find(inputs, nullptr, &Input::opened) - inputs.begin();
+  load(std::move(inputs),
+       [this, fresh, make = std::move(make),
+        before = bench_.document().inputs](const std::vector<Input>& own) -> Then {
+         return [=, this] {
+           // An undo may have come in between.
+           if (bench_.document().inputs != before) return;
+           if (bench_.apply(make(own)) && fresh < own.size()) added(fresh);
+         };
+       });
+}
+
+void Opener::adopt(const std::vector<Input>& inputs) {
+  const Command command = commands::open(inputs);
   Document next = bench_.document();
   command.apply(next);
-  guard(next, [this, command, source] {
+  guard(next, [this, command, source = inputs[0].source] {
     if (!bench_.apply(command)) return;
     remember(source);
     opened();
   });
 }
 
-void Opener::load(Source source, std::function<Then(DatasetPtr)> prepare) {
+void Opener::load(std::vector<Input> inputs,
+                  std::function<Then(const std::vector<Input>&)> prepare) {
   abandon();
   attempt_ = std::make_shared<Attempt>();
   started_or_ended();
-  // The document masks the user's bad bands itself, so that a click can mend one.
-  source.bad_bands.clear();
   workers_.start(
-      [this, source = std::move(source), prepare = std::move(prepare), attempt = attempt_] {
+      [this, inputs = std::move(inputs), prepare = std::move(prepare), attempt = attempt_] {
         Then then;
         try {
-          then = prepare(open_anywhere(source, attempt->stop.get_token(),
-                                       [&](double share) { attempt->progress = share; }));
+          // The document masks the user's bad bands itself, so that a click can mend one.
+          std::vector<Input> own = inputs;
+          for (Input& input : own) input.source.bad_bands.clear();
+          own = open_anywhere(own, attempt->stop.get_token(),
+                              [&](double share) { attempt->progress = share; });
+          for (std::size_t n = 0; n < own.size(); ++n) own[n].source = inputs[n].source;
+          then = prepare(own);
         } catch (const std::exception&) {
           then = [error = std::current_exception()] { std::rethrow_exception(error); };
         }

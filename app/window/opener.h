@@ -20,10 +20,13 @@ class Opener final : public QObject {
   using Then = std::function<void()>;
 
   /// A data set or a workspace. It takes the place of an open that is under way.
-  void open(Source source);
+  void open(Source source) { open_inputs({{.source = std::move(source)}}); }
+  void open_inputs(std::vector<Input> inputs);
+  /// Opens those of `inputs` that aren't open, and applies the command that `make` gives for them.
+  void change_inputs(std::vector<Input> inputs, std::function<Command(std::vector<Input>)> make);
   /// Opens the files, and gives them to `prepare` on the same thread. What that returns is called
   /// on the GUI thread; what it throws is reported.
-  void load(Source source, std::function<Then(DatasetPtr)> prepare);
+  void load(std::vector<Input> inputs, std::function<Then(const std::vector<Input>&)> prepare);
   void ask_for_files(QWidget* parent);
   void cancel();
   /// The share done, while an open is under way.
@@ -35,6 +38,8 @@ class Opener final : public QObject {
   Then started_or_ended;
   /// Called after a data set has opened.
   Then opened;
+  /// Called after one has been added or replaced, with its place among the inputs.
+  std::function<void(std::size_t)> added;
   /// Calls `then` if the user agrees to what `next` would lose of the document.
   std::function<void(const Document& next, Then then)> guard;
   std::function<void(const std::string& path)> open_workspace;
@@ -45,7 +50,7 @@ class Opener final : public QObject {
     std::atomic<double> progress{0};
   };
 
-  void adopt(const Source& source, const DatasetPtr& data);
+  void adopt(const std::vector<Input>& inputs);
   void abandon();
 
   Workbench& bench_;

@@ -6,15 +6,16 @@
 
 namespace sounder {
 
+class MainWindow;
 class Opener;
 
 // The window's parts, each in its own file. They follow the document by themselves.
 
-/// The data set's variables, with long names, units and shapes.
-QWidget* make_variable_panel(Workbench& bench);
+/// Each data set's variables, with long names, units and shapes.
+QWidget* make_variable_panel(MainWindow& window);
 /// The list of selections, and the line for typing one.
 QWidget* make_selection_panel(Workbench& bench);
-/// The active selection's count and each field's statistics.
+/// Each field's statistics in all cells and in each selection.
 QWidget* make_statistics_panel(Workbench& bench);
 /// A slider, with play, for each level, band and time axis in use.
 QWidget* make_slider_panel(Workbench& bench);
@@ -22,6 +23,7 @@ QWidget* make_slider_panel(Workbench& bench);
 std::vector<AxisPtr> slider_axes(const Document& document);
 
 /// Notices, attributes, and corrections to axes and missing values.
-void show_file_information(Workbench& bench, Opener& opener, QWidget* parent);
+void show_file_information(Workbench& bench, Opener& opener, QWidget* parent,
+                           std::size_t input = 0);
 
 }  // namespace sounder

@@ -8,7 +8,10 @@
 #include "app/window/panels.h"
 #include "core/data/color_maps.h"
 #include "core/state/commands.h"
+#include "core/workspace/rename.h"
 #include "views/widget/icons.h"
+#include "views/widget/name_completion.h"
+#include "views/widget/problem_note.h"
 
 namespace sounder {
 namespace {
@@ -29,6 +32,7 @@ class SelectionPanel final : public QWidget {
     expression_->setToolTip(
         "A condition such as TEMP &gt; 20 &amp;&amp; y &lt; 0. It combines with the active "
         "selection as the toolbar says.<br>");
+    controls::complete_names(*expression_, bench);
     auto* row = new QHBoxLayout;
     row->setSpacing(0);
     row->addWidget(expression_, 1);
@@ -46,7 +50,10 @@ class SelectionPanel final : public QWidget {
 
     connect(expression_, &QLineEdit::returnPressed, this, [this] {
       const std::string text = expression_->text().trimmed().toStdString();
-      if (!text.empty()) bench_.apply(commands::select({bench_.preferences().combine, text}));
+      if (text.empty()) return;
+      controls::attempt_at(*expression_, bench_, [&] {
+        bench_.store().apply(commands::select({bench_.preferences().combine, text}));
+      });
     });
     connect(list_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
       if (item != nullptr && !refreshing_)
@@ -89,7 +96,7 @@ class SelectionPanel final : public QWidget {
       QTreeWidgetItem* item = list_->topLevelItem(row);
       if (item == nullptr) {
         item = new QTreeWidgetItem(list_);
-        // Only once: even the same flags repaint the list, and with it the whole window.
+        // Only once: even the same flags repaint the list.
         item->setFlags(item->flags() | Qt::ItemIsEditable);
       }
       item->setText(0, QString::fromStdString(selection.name));
@@ -108,11 +115,12 @@ class SelectionPanel final : public QWidget {
     if (refreshing_) return;
     Selection selection = selection_of(item);
     const bool visible = item->checkState(0) == Qt::Checked;
-    const bool renamed = visible == selection.visible;
-    selection.visible = visible;
-    if (!item->text(0).trimmed().isEmpty()) selection.name = item->text(0).trimmed().toStdString();
-    bench_.apply(commands::change_selection(renamed ? "Rename Selection" : "Show or Hide Selection",
-                                            selection));
+    const std::string name = item->text(0).trimmed().toStdString();
+    if (std::exchange(selection.visible, visible) != visible) {
+      bench_.apply(commands::change_selection("Show or Hide Selection", selection));
+    } else if (!name.empty()) {
+      bench_.apply(commands::rename_selection(selection.id, name));
+    }
     refresh();
   }
 

@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 #include <fmt/format.h>
 
+#include <QApplication>
 #include <QCheckBox>
-#include <QHeaderView>
+#include <QClipboard>
 #include <QLabel>
-#include <QTreeWidget>
+#include <QResizeEvent>
 #include <QVBoxLayout>
 
 #include "app/window/panels.h"
-#include "core/analysis/statistics.h"
+#include "app/window/statistics_table.h"
 #include "core/base/text.h"
 #include "views/widget/controls.h"
 #include "views/widget/icons.h"
@@ -17,20 +18,12 @@
 namespace sounder {
 namespace {
 
-constexpr int kColumns = 6;
-
-QString short_number(double value, int digits) {
-  return std::isnan(value)
-             ? "–"
-             : QString::number(value, 'g', digits).replace("e+0", "e").replace("e-0", "e-");
-}
-
 /// "12.3% by volume · means by volume".
 std::string describe_weighting(const SelectionReport& report) {
   std::vector<std::string> used;
   for (const FieldStatistics& field : report.fields) {
     const std::string by = field.weighting.empty() ? "cell" : field.weighting;
-    if (field.moments && std::ranges::count(used, by) == 0) used.push_back(by);
+    if (field.columns.at(0).moments && std::ranges::count(used, by) == 0) used.push_back(by);
   }
   const std::string means = used.empty() ? "" : fmt::format("by {}", fmt::join(used, " or "));
   if (report.weighting.empty()) return means.empty() ? "" : "Means " + means;
@@ -43,15 +36,30 @@ class Line final : public QWidget {
  public:
   explicit Line(QLabel* label) : label_(label) {
     label->setParent(this);
+    label->setWordWrap(true);
+    label->setTextFormat(Qt::PlainText);
+    label->setAlignment(Qt::AlignTop);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   }
 
-  QSize sizeHint() const override { return {1, label_->fontMetrics().height()}; }
+  /// It grows for a longer text, but doesn't shrink during a drag.
+  void say(const std::string& text, bool may_shrink) {
+    label_->setText(QString::fromStdString(text));
+    fit(may_shrink);
+  }
 
  private:
-  void resizeEvent(QResizeEvent* /*event*/) override { label_->resize(size()); }
+  void resizeEvent(QResizeEvent* event) override {
+    label_->resize(size());
+    if (event->oldSize().width() != width()) fit(true);
+  }
 
-  // Text that can be selected is painted twice for each change, and the whole window with it.
+  void fit(bool may_shrink) {
+    const int needed = label_->text().isEmpty() ? 0 : label_->heightForWidth(width());
+    if (needed > height() || (may_shrink && needed < height())) setFixedHeight(needed);
+  }
+
+  // Text that can be selected is painted twice for each change.
   void enterEvent(QEnterEvent* /*event*/) override {
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   }
@@ -65,15 +73,11 @@ class Line final : public QWidget {
 class StatisticsPanel final : public QWidget {
  public:
   explicit StatisticsPanel(Workbench& bench)
-      : bench_(bench),
-        channel_(bench.engine(),
-                 [this](const Glimpse<SelectionReport>& so_far) { present(so_far); }),
-        count_(new QLabel),
-        every_(new QCheckBox),
-        table_(new QTreeWidget) {
+      : bench_(bench), channel_(bench.engine(), [this](const Glimpse<SelectionReport>& so_far) {
+          present(so_far);
+        }) {
     count_->setObjectName("count");
     weighting_->setObjectName("weighting");
-    for (QLabel* label : {count_, weighting_, gaps_}) label->setTextFormat(Qt::PlainText);
     gaps_->setForegroundRole(QPalette::PlaceholderText);
     QFont bold = count_->font();
     bold.setWeight(QFont::DemiBold);
@@ -81,16 +85,6 @@ class StatisticsPanel final : public QWidget {
     every_->setText("All variables");
     every_->setToolTip("Also read the variables that no view shows");
     every_->hide();
-    table_->setObjectName("statistics");
-    table_->setHeaderLabels({"Field", "Count", "Mean", "Std", "Min", "Max"});
-    table_->setRootIsDecorated(false);
-    table_->setAlternatingRowColors(true);
-    table_->setUniformRowHeights(true);
-    table_->setTextElideMode(Qt::ElideMiddle);  // numbered fields differ only at the end
-    table_->header()->setMinimumSectionSize(30);
-    table_->header()->setStretchLastSection(false);
-    for (int column = 1; column < kColumns; ++column)
-      table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
 
     const Binding<std::string> chosen{
         [&bench] { return bench.document().weight; },
@@ -105,13 +99,21 @@ class StatisticsPanel final : public QWidget {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
-    layout->addWidget(new Line(count_));
-    layout->addWidget(new Line(gaps_));
-    layout->addWidget(new Line(weighting_));
+    for (Line* line : lines_) layout->addWidget(line);
     layout->addWidget(table_);
+    layout->addWidget(unseen_line_);
     layout->addLayout(row);
+    unseen_->setObjectName("unseen");
+    unseen_->setForegroundRole(QPalette::PlaceholderText);
+    unseen_line_->setFixedHeight(0);
+    table_->columns_hidden = [this](int count) {
+      unseen_line_->say(count == 0 ? "" : fmt::format("Widen the panel to see {} more", count),
+                        true);
+    };
     connect(every_, &QCheckBox::clicked, this, [this] { request(); });
-    bench.observe(this, [this] { request(); });
+    connect(table_, &QTreeWidget::itemExpanded, this, [this] { request_medians(); });
+    table_->copy_asked = [this] { copy(); };
+    bench.observe(this, kNumberTopics, [this] { request(); });
   }
 
  private:
@@ -121,96 +123,113 @@ class StatisticsPanel final : public QWidget {
     const Document& document = bench_.document();
     setEnabled(document.data != nullptr);
     if (!document.data || !isVisible()) return;
-    if (shown_data_.lock() != document.opened()) {
-      shown_data_ = document.opened();
+    if (shown_data_.lock() != document.main_data()) {
+      shown_data_ = document.main_data();
       channel_.forget();
       every_->setChecked(false);
-      count_->clear();
-      weighting_->clear();
-      gaps_->clear();
-      table_->clear();
-      table_->header()->resizeSections(QHeaderView::ResizeToContents);
+      for (Line* line : lines_) line->say("", true);
+      table_->forget();
     }
-    const Selection* active = document.find_selection(document.active);
-    channel_.submit([document, every = every_->isChecked()](
-                        Session& session) { return report_selection(session, document, every); },
-                    [this, name = active != nullptr ? active->name
-                                                    : ""](const Outcome<SelectionReport>& outcome) {
-                      if (outcome.value) {
-                        present(*outcome.value, name);
-                        return;
-                      }
-                      count_->setText(QString::fromStdString(describe(outcome.error)));
-                      table_->clear();
-                    });
+    // Nothing but these bears on the numbers.
+    Document asked = document;
+    asked.navigation.cameras.clear();
+    asked.navigation.orbits.clear();
+    const std::tuple question(asked, every_->isChecked(), bench_.store().previewing());
+    if (question == answered_) return;
+    answered_.reset();
+    medians_channel_.reset();
+    const ReportExtras extras{every_->isChecked()};
+    channel_.submit(
+        [asked, extras](Session& session) { return report_selection(session, asked, extras); },
+        [this, question, number = ++requests_](const Outcome<SelectionReport>& outcome) {
+          bench_.throttle(this, [=, this] {
+            if (!outcome.value) {
+              lines_[0]->say(describe(outcome.error), true);
+              return table_->forget();
+            }
+            present(*outcome.value);
+            if (number != requests_) return;
+            answered_ = question;
+            request_medians();
+          });
+        });
+  }
+
+  Progressive<SelectionReport>::Job report_with(std::set<std::string> medians) const {
+    return [document = bench_.document(),
+            extras = ReportExtras{every_->isChecked(), std::move(medians)}](Session& session) {
+      return report_selection(session, document, extras);
+    };
+  }
+
+  /// Those of the open rows, once the rest is shown and no drag goes on.
+  void request_medians() {
+    if (!answered_ || bench_.store().previewing() || table_->fields(true).empty()) return;
+    medians_channel_.emplace(bench_.engine())
+        .submit<SelectionReport>(report_with(table_->fields(true)),
+                                 [this](const Outcome<SelectionReport>& outcome) {
+                                   if (outcome.value) present(*outcome.value);
+                                 });
+  }
+
+  /// With the medians of all rows.
+  void copy() {
+    copy_channel_.submit<SelectionReport>(report_with(table_->fields(false)),
+                                          [this](const Outcome<SelectionReport>& outcome) {
+                                            if (!outcome.value)
+                                              return bench_.report_error(describe(outcome.error));
+                                            StatisticsTable whole;
+                                            whole.present(*outcome.value, false);
+                                            QApplication::clipboard()->setText(whole.as_text());
+                                          });
   }
 
   void present(const Glimpse<SelectionReport>& so_far) {
     if (!so_far.value) return;
-    present(*so_far.value, "");
-    count_->setText(QString::fromStdString(describe_partial(so_far.share)));
+    present(*so_far.value, false);
+    lines_[0]->say(describe_partial(so_far.share), false);
   }
 
-  void present(const SelectionReport& report, const std::string& name) {
-    std::string counted = fmt::format("All {} cells", format_count(report.total));
-    if (report.selecting) {
-      counted = fmt::format("{}: {} of {} cells", name, format_count(report.selected),
-                            format_count(report.total));
+  void present(const SelectionReport& report, bool is_whole = true) {
+    const std::string total = format_count(report.total);
+    const std::string whose = report.has_other_grids ? " of " + report.subject : "";
+    std::string counted = report.has_other_grids
+                              ? fmt::format("All cells: {} has {}", report.subject, total)
+                              : fmt::format("All {} cells", total);
+    if (report.active != 0) {
+      counted = fmt::format("{}: {} of {} cells{}", report.columns[report.active].name,
+                            format_count(report.selected), total, whose);
       if (report.weighting.empty()) counted += fmt::format(" ({:.3g}%)", 100 * report.share);
     }
-    count_->setText(QString::fromStdString(counted));
-    weighting_->setText(QString::fromStdString(describe_weighting(report)));
-    gaps_->setText(report.selected_missing == 0
+    const bool is_still = !bench_.store().previewing();
+    lines_[0]->say(counted, is_still);
+    lines_[1]->say(report.selected_missing == 0
                        ? ""
-                       : QString::fromStdString(fmt::format("and {} where {} is missing",
-                                                            format_count(report.selected_missing),
-                                                            report.subject)));
+                       : fmt::format("and {} where {} is missing",
+                                     format_count(report.selected_missing), report.subject),
+                   is_still);
+    lines_[2]->say(describe_weighting(report), is_still);
     every_->setVisible(report.omitted > 0 || every_->isChecked());
-    const auto rows = static_cast<int>(report.fields.size());
-    while (table_->topLevelItemCount() > rows) delete table_->topLevelItem(rows);
-    for (int row = 0; row < rows; ++row) {
-      fill(row < table_->topLevelItemCount() ? *table_->topLevelItem(row)
-                                             : *new QTreeWidgetItem(table_),
-           report.fields[row]);
-    }
-    // Columns only grow, so that the table keeps still during a drag.
-    const QAbstractItemView* view = table_;
-    for (int column = 0; column < kColumns; ++column) {
-      const int wanted = std::min(view->sizeHintForColumn(column) + 6, column == 0 ? 80 : 120);
-      if (wanted > table_->columnWidth(column)) table_->setColumnWidth(column, wanted);
-    }
-  }
-
-  static void fill(QTreeWidgetItem& item, const FieldStatistics& field) {
-    const Moments moments = field.moments.value_or(Moments{});
-    const std::array values{moments.mean(), moments.deviation(), moments.min(), moments.max()};
-    const QString problem = QString::fromStdString(field.problem);
-    item.setText(0, QString::fromStdString(field.name));
-    item.setText(1, field.moments ? QString::fromStdString(format_count(moments.count)) : "–");
-    const std::string by = field.weighting.empty() ? "" : ", by " + field.weighting;
-    item.setToolTip(
-        0, plain_tooltip(QString::fromStdString(caption(field.name, "", field.units) + by)));
-    item.setToolTip(1, problem.isEmpty() ? "" : plain_tooltip(problem));
-    for (int column = 2; column < kColumns; ++column) {
-      item.setText(column, short_number(values.at(column - 2),
-                                        column == 2 && std::abs(values[0]) >= 10 ? 5 : 4));
-      item.setToolTip(column,
-                      plain_tooltip(field.moments ? short_number(values.at(column - 2), 12) + " " +
-                                                        QString::fromStdString(field.units)
-                                                  : problem));
-    }
-    for (int column = 1; column < kColumns; ++column)
-      item.setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    table_->present(report, is_whole);
   }
 
   Workbench& bench_;
   Progressive<SelectionReport> channel_;
-  QLabel* count_;
-  QLabel* weighting_ = new QLabel;
+  /// Resetting it cancels them.
+  std::optional<Engine::Channel> medians_channel_;
+  Engine::Channel copy_channel_{bench_.engine()};
+  QLabel* count_ = new QLabel;
   QLabel* gaps_ = new QLabel;
-  QCheckBox* every_;
-  QTreeWidget* table_;
+  QLabel* weighting_ = new QLabel;
+  std::array<Line*, 3> lines_{new Line(count_), new Line(gaps_), new Line(weighting_)};
+  QCheckBox* every_ = new QCheckBox;
+  StatisticsTable* table_ = new StatisticsTable;
   std::weak_ptr<const Dataset> shown_data_;
+  /// What the table shows: the document, the box, and whether a drag went on.
+  std::optional<std::tuple<Document, bool, bool>> answered_;
+  int requests_ = 0;
+  QLabel* unseen_ = new QLabel;
+  Line* unseen_line_ = new Line(unseen_);
 };
 
 }  // namespace

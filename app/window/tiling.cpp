@@ -1,65 +1,60 @@
 #include "app/window/tiling.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/state/program.h"
 
 namespace sounder {
 namespace {
 
-template <class State>
-bool is(const View& view) {
-  return std::holds_alternative<State>(view.state);
+/// Maps, boxes and a program's pictures come first, where a short row has the widest tiles.
+bool leads(const View& view) {
+  const ViewKind::Shape shape = kind_of(view.state).shape;
+  return block_of(view.state) != 0 || shape == ViewKind::Shape::map ||
+         shape == ViewKind::Shape::box;
 }
 
-bool is_solid(const View& view) { return kind_of(view.state).shape == ViewKind::Shape::box; }
-
-/// Rows of names, or one plot above another, would be illegible in a tile.
-bool needs_height(const View& view) {
-  const ViewKind::Shape shape = kind_of(view.state).shape;
-  return shape == ViewKind::Shape::square || shape == ViewKind::Shape::stack;
+/// The height of the largest plot of usual proportions in a tile.
+double plot_height(double width, double height, int bar_width) {
+  constexpr double kAspect = 1.3;
+  // For the axes and the colour bar; and for those, the title and the controls.
+  constexpr double kBeside = 130;
+  constexpr double kAboveAndBelow = 140;
+  constexpr double kFoldingCost = 20;
+  return std::min((width - kBeside) / kAspect, height - kAboveAndBelow) -
+         (width < bar_width ? kFoldingCost : 0);
 }
 
 }  // namespace
 
-Tiling plan_tiling(const Document& document, int across, int down) {
+Tiling plan_tiling(std::vector<View> views, QSize room, int bar_width) {
   Tiling tiling;
-  std::vector<View> views;
-  for (const View& view : document.views) {
-    across > 1 && needs_height(view) ? tiling.column.push_back(view.id) : views.push_back(view);
+  // One plot above another would be illegible in a tile. Several such views have to make do.
+  const auto is_stack = [](const View& view) {
+    return kind_of(view.state).shape == ViewKind::Shape::stack;
+  };
+  if (views.size() > 1 && std::ranges::count_if(views, is_stack) == 1) {
+    tiling.column = std::ranges::find_if(views, is_stack)->id;
+    std::erase_if(views, is_stack);
   }
-  const auto square = static_cast<std::size_t>(std::ceil(std::sqrt(views.size())));
-  const auto columns = std::min<std::size_t>(square, across - (tiling.column.empty() ? 0 : 1));
-
-  // What the user is working on gets the top row to itself: a program's pictures, boxes in three
-  // dimensions, and slices in a search for change. The history of a change comes next.
-  const bool searching = document.change.method != change::Settings::Method::none;
-  std::vector<int> leading;
-  std::vector<int> others;
-  for (const View& view : views) {
-    const bool leads =
-        block_of(view.state) != 0 || is_solid(view) || (searching && is<SliceState>(view));
-    if (leads && leading.size() < columns) {
-      leading.push_back(view.id);
-    } else {
-      others.insert(searching && is<ProfileState>(view) ? others.begin() : others.end(), view.id);
-    }
+  std::ranges::stable_partition(views, leads);
+  const auto count = static_cast<int>(views.size());
+  const auto merit = [&](int rows) {
+    const int across = (count + rows - 1) / rows + (tiling.column != 0 ? 1 : 0);
+    return plot_height(1.0 * room.width() / across, 1.0 * room.height() / rows, bar_width);
+  };
+  int rows = std::min(count, 1);
+  for (int more = 2; more <= count; ++more) {
+    if (merit(more) > merit(rows)) rows = more;
   }
-  if (!leading.empty()) tiling.rows.push_back(leading);
-  const std::size_t places = columns * (leading.empty() ? down : std::max(1, down - 2));
-  for (std::size_t n = 0; n < others.size(); ++n) {
-    if (n < places && n % columns == 0) tiling.rows.emplace_back();
-    (n < places ? tiling.rows.back() : tiling.tabs).push_back(others[n]);
+  // An image that had a whole row to itself would leave most of it blank.
+  if (count == 3 && rows == 2 && tiling.column == 0 && leads(views[0]))
+    return {{{views[1].id}, {views[2].id}}, views[0].id, true};
+  tiling.rows.resize(rows);
+  auto next = views.begin();
+  for (int row = 0; row < rows; ++row) {
+    for (int n = (count + row) / rows; n > 0; --n) tiling.rows[row].push_back((next++)->id);
   }
-
-  // A new box is lit up from the histogram, which shouldn't hide behind another tab.
-  for (const View& view : views) {
-    if (is_solid(document.views.back()) && is<HistogramState>(view))
-      tiling.raised.push_back(view.id);
-  }
-  if (!tiling.column.empty() && !tiling.tabs.empty())
-    tiling.raised.push_back(tiling.rows.back().back());
   return tiling;
 }
 

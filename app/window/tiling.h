@@ -1,21 +1,23 @@
 #pragma once
 
+#include <QSize>
+
 #include "core/state/document.h"
 
 namespace sounder {
 
-/// Where a document's views go, by their ids.
+/// Where views go, by their ids.
 struct Tiling {
   std::vector<std::vector<int>> rows;
-  /// Those without room, which share the last place of the last row.
-  std::vector<int> tabs;
-  /// Tabs of one column at the right, as high as all rows.
-  std::vector<int> column;
-  /// Those to bring to the front of their tabs.
-  std::vector<int> raised;
+  /// If not 0, it lies beside the rows, and is as high as all of them.
+  int column = 0;
+  bool column_at_left = false;
+
+  bool operator==(const Tiling&) const = default;
 };
 
-/// For an area that has room for so many views across and down.
-Tiling plan_tiling(const Document& document, int across, int down);
+/// The even rows that give those views the largest plots in that room. A view that is narrower than
+/// `bar_width` has to fold its controls away.
+Tiling plan_tiling(std::vector<View> views, QSize room, int bar_width);
 
 }  // namespace sounder

@@ -1,99 +1,35 @@
 #include "app/window/view_area.h"
 
 #include <QApplication>
-#include <QCloseEvent>
-#include <QDockWidget>
 #include <QLayout>
-#include <QPainter>
 #include <QTimer>
 
 #include <utility>
 
-#include "app/window/tiling.h"
+#include "app/window/view_dock.h"
 #include "views/widget/figure_widget.h"
 
 namespace sounder {
-namespace {
-
-constexpr QSize kSmallestView(440, 260);
-
-class WidthGuard final : public QObject {
- public:
-  explicit WidthGuard(ViewArea& area) : QObject(&area), area_(area) {}
-
- private:
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    if (event->type() != QEvent::Resize) return false;
-    QTimer::singleShot(0, this, [this] {
-      if (area_.layout()->minimumSize().width() > area_.width()) area_.tile();
-    });
-    return false;
-  }
-
-  ViewArea& area_;
-};
-
-/// Closing it closes the view, which can be undone.
-class ViewDock final : public QDockWidget {
- public:
-  ViewDock(Workbench& bench, const View& view)
-      : bench_(bench), view_(view.id), kind_(view.state.index()) {
-    rebuild();
-  }
-
-  bool shows_kind_of(const View& view) const { return kind_ == view.state.index(); }
-
-  void rebuild() {
-    delete widget();
-    auto* panel = new ViewPanel(bench_, view_);
-    setWindowTitle(panel->windowTitle());
-    setObjectName(QString("view %1").arg(view_));
-    setWidget(panel);
-    panel->show();
-  }
-
-  void mark(bool current) {
-    if (std::exchange(current_, current) != current) update();
-  }
-
- private:
-  void paintEvent(QPaintEvent* event) override {
-    QDockWidget::paintEvent(event);
-    if (current_) QPainter(this).fillRect(0, widget()->y() - 2, width(), 2, palette().highlight());
-  }
-
-  void closeEvent(QCloseEvent* event) override {
-    event->ignore();
-    // Later, since the command deletes this dock.
-    QTimer::singleShot(
-        0, &bench_, [&bench = bench_, view = view_] { bench.apply(commands::remove_view(view)); });
-  }
-
-  Workbench& bench_;
-  int view_;
-  std::size_t kind_;
-  bool current_ = false;
-};
-
-}  // namespace
 
 ViewArea::ViewArea(Workbench& bench) : bench_(bench) {
   setWindowFlags(Qt::Widget);
-  // Views that don't fit side by side are tiled anew, rather than push the window off the screen.
-  setMinimumWidth(kSmallestView.width());
-  installEventFilter(new WidthGuard(*this));
-  setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+  // However many views there are, they don't push the window off the screen.
+  setMinimumSize(440, 260);
+  setDockOptions(AllowNestedDocks);
   connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*before*/, QWidget* now) {
     for (const auto& [view, dock] : docks_) {
       if (dock->isAncestorOf(now)) focused_ = view;
     }
     mark_current();
   });
-  bench.observe(this, [this] { refresh(); });
+  bench.observe(this, Topic::settings, [this] { refresh(); });
 }
 
+// A view's open dialog moves the focus as it is deleted, when the members are gone.
+ViewArea::~ViewArea() { qApp->disconnect(this); }
+
 ViewPanel* ViewArea::panel(int view) const {
-  return docks_.contains(view) ? static_cast<ViewPanel*>(docks_.at(view)->widget()) : nullptr;
+  return docks_.contains(view) ? docks_.at(view)->panel() : nullptr;
 }
 
 int ViewArea::current_view() const {
@@ -103,47 +39,114 @@ int ViewArea::current_view() const {
 
 void ViewArea::refresh() {
   const Document& document = bench_.document();
-  const bool other_data = std::exchange(data_, document.opened()) != document.opened();
+  const bool other_data = std::exchange(data_, document.main_data()) != document.main_data();
+  bool closed = false;
   for (auto next = docks_.begin(); next != docks_.end();) {
     const View* view = document.find_view(next->first);
-    auto* dock = static_cast<ViewDock*>(next->second);
+    ViewDock* dock = next->second;
     if (view != nullptr && dock->shows_kind_of(*view)) {
       if (other_data) dock->rebuild();
       ++next;
     } else {
+      restore_maximised();
+      closed = true;
       next = docks_.erase(next);
       delete dock;
     }
   }
   const std::size_t kept = docks_.size();
   for (const View& view : document.views) {
-    if (!docks_.contains(view.id)) docks_[view.id] = new ViewDock(bench_, view);
+    if (!docks_.contains(view.id)) add_dock(view);
   }
   if (docks_.size() > kept) {
     const QWidget* before = QApplication::focusWidget();
     const bool elsewhere =
         before != nullptr && parentWidget() != nullptr && !parentWidget()->isAncestorOf(before);
-    tile();
+    tile_docked();
     focused_ = other_data ? docks_.begin()->first : docks_.rbegin()->first;
     if (other_data || !elsewhere) panel(focused_)->figure_widget()->setFocus();
+  } else if (closed && tiling_) {
+    tile_docked();
   }
   mark_current();
 }
 
+void ViewArea::add_dock(const View& view) {
+  restore_maximised();
+  auto* dock = new ViewDock(bench_, view, [this, id = view.id] { toggle_maximised(id); });
+  docks_[view.id] = dock;
+  addDockWidget(Qt::LeftDockWidgetArea, dock);
+  // A view floats while it is dragged, too.
+  connect(dock, &QDockWidget::topLevelChanged, this, [this, dock] {
+    tiling_.reset();
+    dock->mark_maximised(false);
+    // Qt gives one that is dropped between others the least room that it can have.
+    QTimer::singleShot(0, dock, [this, dock] {
+      if (dock->isFloating() || tiling_) return;
+      constexpr QSize kUsable(380, 250);
+      const QSize wanted = dock->size().expandedTo(kUsable.boundedTo(size() / 3));
+      if (wanted.width() > dock->width()) resizeDocks({dock}, {wanted.width()}, Qt::Horizontal);
+      if (wanted.height() > dock->height()) resizeDocks({dock}, {wanted.height()}, Qt::Vertical);
+    });
+    if (std::exchange(before_maximising_, {}).isEmpty()) return;
+    for (const auto& [id, other] : docks_) {
+      other->mark_maximised(false);
+      if (other != dock) other->show();
+    }
+  });
+}
+
+void ViewArea::toggle_maximised(int view) {
+  ViewDock* own = docks_.at(view);
+  if (own->isFloating()) {
+    own->mark_maximised(!own->isMaximized());
+    own->isMaximized() ? own->showNormal() : own->showMaximized();
+  } else if (!before_maximising_.isEmpty()) {
+    restore_maximised();
+  } else {
+    before_maximising_ = saveState();
+    own->mark_maximised(true);
+    for (const auto& [id, dock] : docks_) {
+      if (dock != own && !dock->isFloating()) dock->hide();
+    }
+  }
+  own->panel()->figure_widget()->setFocus();
+}
+
+void ViewArea::restore_maximised() {
+  if (before_maximising_.isEmpty()) return;
+  // Floating views stay where they have been moved since.
+  std::map<ViewDock*, QRect> floating;
+  for (const auto& [view, dock] : docks_) {
+    if (dock->isFloating()) {
+      floating[dock] = dock->geometry();
+    } else {
+      dock->mark_maximised(false);
+    }
+  }
+  restoreState(std::exchange(before_maximising_, {}));
+  for (const auto& [dock, place] : floating) dock->setGeometry(place);
+}
+
+QByteArray ViewArea::arrangement() const {
+  return before_maximising_.isEmpty() ? saveState() : before_maximising_;
+}
+
 void ViewArea::mark_current() {
   for (const auto& [view, dock] : docks_)
-    static_cast<ViewDock*>(dock)->mark(view == current_view() && docks_.size() > 1);
+    dock->mark_current(view == current_view() && docks_.size() > 1);
 }
 
 void ViewArea::arrange(const QByteArray& state) {
   tile();
-  restoreState(state);
+  if (restoreState(state)) tiling_.reset();
   // One that stayed hidden could be neither seen nor closed.
   for (const auto& [view, dock] : docks_) dock->show();
-  for (const auto& [view, dock] : docks_) {
-    if (dock->visibleRegion().isEmpty()) continue;  // behind a tab
-    return panel(view)->figure_widget()->setFocus();
-  }
+  const auto has_tabs = [&](const auto& entry) {
+    return !tabifiedDockWidgets(entry.second).empty();
+  };
+  if (std::ranges::any_of(docks_, has_tabs)) tile_docked();
+  if (!docks_.empty()) docks_.begin()->second->panel()->figure_widget()->setFocus();
 }
 
 void ViewArea::step_focus(int by) {
@@ -154,70 +157,88 @@ void ViewArea::step_focus(int by) {
   const bool within = current->second->isAncestorOf(QApplication::focusWidget());
   const auto position = std::distance(docks_.begin(), current) + (within ? by : 0);
   const auto& [view, dock] = *std::next(docks_.begin(), (position + count) % count);
+  if (dock->isHidden()) restore_maximised();
   dock->raise();
   dock->activateWindow();
   panel(view)->figure_widget()->setFocus();
 }
 
+void ViewArea::resizeEvent(QResizeEvent* event) {
+  QMainWindow::resizeEvent(event);
+  QTimer::singleShot(0, this, [this] {
+    if (!before_maximising_.isEmpty()) return;
+    const QSize least = layout()->minimumSize();
+    const bool overflows = least.width() > width() || least.height() > height();
+    if ((overflows || tiling_) && plan() != tiling_) tile_docked();
+  });
+}
+
 void ViewArea::tile() {
+  restore_maximised();
+  for (const auto& [view, dock] : docks_) dock->setFloating(false);
+  tile_docked();
+}
+
+Tiling ViewArea::plan() const {
+  std::vector<View> views;
+  int bar_width = 0;
+  for (const View& view : bench_.document().views) {
+    if (!docks_.contains(view.id) || docks_.at(view.id)->isFloating()) continue;
+    views.push_back(view);
+    bar_width = std::max(bar_width, panel(view.id)->width_for_bar());
+  }
+  return plan_tiling(views, room(), bar_width);
+}
+
+QSize ViewArea::room() const {
+  // Until it is first shown, the area has no size of its own yet.
+  return parentWidget() != nullptr ? parentWidget()->size() : size();
+}
+
+void ViewArea::tile_docked() {
   // Taking a dock out hands the keyboard on.
   QWidget* typing =
       isAncestorOf(QApplication::focusWidget()) ? QApplication::focusWidget() : nullptr;
-  // Until it is first shown, the area has no size of its own yet.
-  const QSize room = parentWidget() != nullptr ? parentWidget()->size() : size();
-  int widest = 0;
-  for (const auto& [view, dock] : docks_) {
-    widest = std::max(widest, dock->minimumSizeHint().width());
-    dock->setFloating(false);
-    removeDockWidget(dock);
+  const Tiling tiling = plan();
+  for (const std::vector<int>& row : tiling.rows) {
+    for (const int view : row) removeDockWidget(docks_.at(view));
   }
-  const int across = std::max(2 * widest + 8 < room.width() ? 2 : 1,
-                              room.width() / std::max(kSmallestView.width(), widest + 8));
-  place(plan_tiling(bench_.document(), across, std::max(2, room.height() / kSmallestView.height())),
-        room);
-  if (typing != nullptr) typing->setFocus();
-}
-
-void ViewArea::place(const Tiling& tiling, QSize room) {
-  const auto shown = [&](int view) {
-    docks_.at(view)->show();
-    return docks_.at(view);
-  };
-  const auto share_out = [&](const std::vector<int>& views, int length, Qt::Orientation along) {
-    QList<QDockWidget*> docks;
-    for (const int view : views) docks.append(docks_.at(view));
-    const auto count = static_cast<int>(views.size());
+  if (tiling.column != 0) removeDockWidget(docks_.at(tiling.column));
+  std::pair sides(Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea);
+  if (tiling.column_at_left) std::swap(sides.first, sides.second);
+  const auto [of_rows, of_column] = sides;
+  QList<QDockWidget*> firsts;
+  for (const std::vector<int>& row : tiling.rows) {
+    firsts.append(docks_.at(row.front()));
+    addDockWidget(of_rows, firsts.back(), Qt::Vertical);
+    firsts.back()->show();
+  }
+  // The last row is the fullest.
+  const int across = tiling.rows.empty() ? 1 : static_cast<int>(tiling.rows.back().size());
+  const int rows_width = room().width() * across / (across + (tiling.column != 0 ? 1 : 0));
+  const auto share_out = [&](const QList<QDockWidget*>& docks, int length, Qt::Orientation along) {
+    const auto count = static_cast<int>(docks.size());
     if (count > 0) resizeDocks(docks, QList<int>(count, length / count), along);
   };
-  std::vector<int> firsts;
   for (const std::vector<int>& row : tiling.rows) {
-    addDockWidget(Qt::LeftDockWidgetArea, docks_.at(row.front()), Qt::Vertical);
-    shown(firsts.emplace_back(row.front()));
-  }
-  for (const std::vector<int>& row : tiling.rows) {
-    for (std::size_t i = 1; i < row.size(); ++i) {
-      splitDockWidget(docks_.at(row[i - 1]), docks_.at(row[i]), Qt::Horizontal);
-      shown(row[i]);
+    QList<QDockWidget*> docks;
+    for (const int view : row) {
+      if (!docks.empty()) splitDockWidget(docks.back(), docks_.at(view), Qt::Horizontal);
+      docks.append(docks_.at(view));
+      docks.back()->show();
     }
-    share_out(row, std::max(width(), 1000), Qt::Horizontal);
+    share_out(docks, rows_width, Qt::Horizontal);
   }
-  for (const int view : tiling.tabs) {
-    tabifyDockWidget(docks_.at(tiling.rows.back().back()), docks_.at(view));
-    shown(view)->raise();
+  if (tiling.column != 0) {
+    ViewDock* column = docks_.at(tiling.column);
+    addDockWidget(of_column, column);
+    column->show();
+    resizeDocks({column, firsts.front()}, {room().width() - rows_width, rows_width / across},
+                Qt::Horizontal);
   }
-  for (const int view : tiling.raised) docks_.at(view)->raise();
-  for (const int view : tiling.column) {
-    addDockWidget(Qt::RightDockWidgetArea, docks_.at(view));
-    if (view != tiling.column.front())
-      tabifyDockWidget(docks_.at(tiling.column.front()), docks_.at(view));
-    shown(view)->raise();
-  }
-  if (!tiling.column.empty() && !tiling.rows.empty()) {
-    std::vector<int> top = tiling.rows.front();
-    top.push_back(tiling.column.front());
-    share_out(top, room.width(), Qt::Horizontal);
-  }
-  share_out(firsts, std::max(height(), 600), Qt::Vertical);
+  share_out(firsts, room().height(), Qt::Vertical);
+  tiling_ = tiling;
+  if (typing != nullptr) typing->setFocus();
 }
 
 }  // namespace sounder

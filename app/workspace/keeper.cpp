@@ -24,9 +24,9 @@ bool loses_work(const Document& now, const Document& next) {
   const bool lost_selection = std::ranges::any_of(now.selections, [&](const Selection& own) {
     return !own.steps.empty() && next.find_selection(own.id) == nullptr;
   });
-  return lost_selection || now.page != next.page || (now.script && !next.script) ||
-         now.spectral.endmembers.size() != next.spectral.endmembers.size() ||
-         now.change.method != change::Settings::Method::none;
+  const auto is_lost = [&](const Definition* own) { return own->is_lost_in(next); };
+  return lost_selection || now.page != next.page || now.inputs.size() > next.inputs.size() ||
+         std::ranges::any_of(now.definitions.all(), is_lost);
 }
 
 }  // namespace
@@ -35,37 +35,38 @@ Keeper::Keeper(MainWindow& window) : window_(window), bench_(window.bench()) {
   disk_.setMaxThreadCount(1);
   delay_.setSingleShot(true);
   connect(&delay_, &QTimer::timeout, this, [this] { autosave(); });
-  bench_.observe(this, [this] { follow_document(); });
+  bench_.observe(this, Topic::settings | Topic::indices | Topic::cameras,
+                 [this] { follow_document(); });
 }
 
 Keeper::~Keeper() { disk_.waitForDone(); }
 
 QString Keeper::name() const {
-  return name_of(file().empty() ? bench_.document().source : Source{{file()}});
+  return name_of(file().empty() ? Source{bench_.document().main_paths()} : Source{{file()}});
 }
 
 bool Keeper::has_unsaved_work() const {
   if (!bench_.document().data) return false;
-  if (!tie_->saved) return true;
+  if (!saved_file_->saved) return true;
   Workspace now = workspace_of(bench_.document());
   // Looking around is no work, until it is a saved figure that changes.
-  if (file().empty()) now.document.navigation = tie_->saved->document.navigation;
-  return now != *tie_->saved;
+  if (file().empty()) now.document.navigation = saved_file_->saved->document.navigation;
+  return now != *saved_file_->saved;
 }
 
 void Keeper::follow_document() {
   const Document& document = bench_.document();
   if (document.data) {
-    std::shared_ptr<Tie>& known = ties_[document.opened()];
+    std::shared_ptr<SavedFile>& known = saved_files_[document.main_data()];
     // The same files come anew when the user corrects how they are read.
-    if (!known && document.source.paths == tie_->paths) known = tie_;
+    if (!known && document.main_paths() == saved_file_->paths) known = saved_file_;
     if (!known) {
-      known = std::make_shared<Tie>(
-          Tie{"", document.source.paths,
-              workspace_of(default_document(document.source, document.opened()))});
+      known = std::make_shared<SavedFile>(SavedFile{
+          "", document.main_paths(),
+          workspace_of(default_document(document.inputs[0].source, document.main_data()))});
     }
-    tie_ = known;
-    std::erase_if(ties_, [](const auto& entry) { return entry.first.expired(); });
+    saved_file_ = known;
+    std::erase_if(saved_files_, [](const auto& entry) { return entry.first.expired(); });
     if (!delay_.isActive()) delay_.start(kAutosaveDelay);
   }
   show_title();
@@ -77,11 +78,11 @@ void Keeper::show_title() {
   window_.setWindowModified(has_unsaved_work());
 }
 
-void Keeper::tie_to(std::string file, std::optional<Workspace> saved,
-                    std::optional<std::size_t> stamp) {
+void Keeper::belong_to(std::string file, std::optional<Workspace> saved,
+                       std::optional<std::size_t> stamp) {
   const Document& document = bench_.document();
-  tie_ = ties_[document.opened()] =
-      std::make_shared<Tie>(Tie{std::move(file), document.source.paths, std::move(saved), stamp});
+  saved_file_ = saved_files_[document.main_data()] = std::make_shared<SavedFile>(
+      SavedFile{std::move(file), document.main_paths(), std::move(saved), stamp});
   show_title();
 }
 
@@ -108,9 +109,9 @@ void Keeper::save(const Then& then) {
   const auto found = std::make_shared<std::optional<std::size_t>>();
   saving_ = true;
   on_disk([found, path = file()] { *found = workspace_stamp(path); },
-          [this, found, then, tie = tie_](const std::exception_ptr&) {
+          [this, found, then, tie = saved_file_](const std::exception_ptr&) {
             saving_ = false;
-            if (tie != tie_) return;
+            if (tie != saved_file_) return;
             *found&&* found != tie->stamp ? ask_to_replace(then) : write(file(), then);
           });
 }
@@ -128,7 +129,7 @@ void Keeper::save_as(const Then& then) {
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setNameFilter("Workspaces (*.sounder)");
   dialog->setDefaultSuffix("sounder");
-  const QFileInfo data(to_qt_path(bench_.document().source.paths.front()));
+  const QFileInfo data(to_qt_path(bench_.document().main_paths().front()));
   const QDir beside = QFileInfo(data.path()).isWritable() ? data.dir() : QDir::home();
   dialog->selectFile(file().empty() ? beside.filePath(data.completeBaseName() + ".sounder")
                                     : to_qt_path(file()));
@@ -143,7 +144,7 @@ void Keeper::write(const std::string& path, const Then& then) {
   const auto stamp = std::make_shared<std::size_t>();
   saving_ = true;
   on_disk([path, whole, stamp] { *stamp = save_workspace(path, whole); },
-          [this, path, then, stamp, tie = tie_,
+          [this, path, then, stamp, tie = saved_file_,
            saved = workspace_of(bench_.document())](const std::exception_ptr& error) {
             saving_ = false;
             if (error)
@@ -172,7 +173,7 @@ void Keeper::settle(const Then& then) {
 
 void Keeper::guard(const Document& next, const Then& then) {
   const Document& now = bench_.document();
-  const bool leaves_file = !file().empty() && next.source.paths != now.source.paths;
+  const bool leaves_file = !file().empty() && next.main_paths() != now.main_paths();
   leaves_file || loses_work(now, next) ? settle(then) : then();
 }
 

@@ -21,7 +21,7 @@ class Keeper final : public QObject {
   ~Keeper() override;
 
   /// Empty while it has none.
-  const std::string& file() const { return tie_->file; }
+  const std::string& file() const { return saved_file_->file; }
   /// The file's name, or else the data's.
   QString name() const;
   bool has_unsaved_work() const;
@@ -38,7 +38,8 @@ class Keeper final : public QObject {
 
   /// The document has just come from `file`, which may be empty, and which holds `saved`.
   /// `stamp` is the file's `workspace_stamp`, if it was that file that was read.
-  void tie_to(std::string file, std::optional<Workspace> saved, std::optional<std::size_t> stamp);
+  void belong_to(std::string file, std::optional<Workspace> saved,
+                 std::optional<std::size_t> stamp);
   /// Writes the copy for recovery now, and calls `then` if that succeeds.
   void autosave(const Then& then = {});
   /// For a window that closes in good order.
@@ -49,7 +50,7 @@ class Keeper final : public QObject {
 
  private:
   /// Undo may go back to another data set, and so to the file that went with it.
-  struct Tie {
+  struct SavedFile {
     std::string file;
     std::vector<std::string> paths;
     /// What needs no saving. Without a file, that is how the data set first shows.
@@ -65,8 +66,9 @@ class Keeper final : public QObject {
 
   MainWindow& window_;
   Workbench& bench_;
-  std::shared_ptr<Tie> tie_ = std::make_shared<Tie>();
-  std::map<std::weak_ptr<const Dataset>, std::shared_ptr<Tie>, std::owner_less<>> ties_;
+  std::shared_ptr<SavedFile> saved_file_ = std::make_shared<SavedFile>();
+  std::map<std::weak_ptr<const Dataset>, std::shared_ptr<SavedFile>, std::owner_less<>>
+      saved_files_;
 
   RecoveryFile copy_;
   /// What the copy holds.

@@ -36,9 +36,9 @@ struct Arrival {
 void arrive(MainWindow& window, const Arrival& arrival, const Document& document) {
   window.bench().store().apply({"Open Workspace", [&](Document& own) { own = document; }});
   Keeper& keeper = window.keeper();
-  keeper.tie_to(arrival.file,
-                arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt,
-                arrival.stamp);
+  keeper.belong_to(arrival.file,
+                   arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt,
+                   arrival.stamp);
   if (!arrival.file.empty()) remember({{arrival.file}});
   window.show_workspace(arrival.workspace.layout, arrival.notices);
   // The old copy goes only once this window has its own.
@@ -46,25 +46,29 @@ void arrive(MainWindow& window, const Arrival& arrival, const Document& document
 }
 
 void load_data(MainWindow& window, const Arrival& arrival) {
-  const Source& source = arrival.workspace.document.source;
-  window.opener().load(source, [&window, arrival](const DatasetPtr& data) -> Opener::Then {
+  const auto prepare = [&window, arrival](const std::vector<Input>& inputs) -> Opener::Then {
     Arrival own = arrival;
     try {
-      const Document document = restore(own.workspace, data, own.notices);
+      const Document document = restore(own.workspace, inputs, own.notices);
       return [&window, own, document] { arrive(window, own, document); };
     } catch (const std::runtime_error& error) {
-      throw DataError("The workspace can't be used on " +
-                      name_of(own.workspace.document.source).toStdString() + ": " + error.what());
+      throw DataError("The workspace can't be used on " + name_of(inputs[0].source).toStdString() +
+                      ": " + error.what());
     }
-  });
+  };
+  window.opener().load(arrival.workspace.document.inputs, prepare);
 }
 
 /// A workspace may come from anybody, so its command runs only if the user says so.
 void confirm_launcher(MainWindow& window, const Arrival& arrival) {
-  const std::string& launcher = arrival.workspace.document.source.launcher;
-  if (launcher.empty()) return load_data(window, arrival);
-  ask_user(&window, "Run this command to reach the workspace's data?",
-           QString::fromStdString(launcher),
+  QStringList launchers;
+  for (const Input& input : arrival.workspace.document.inputs) {
+    if (!input.source.launcher.empty())
+      launchers.append(QString::fromStdString(input.source.launcher));
+  }
+  launchers.removeDuplicates();
+  if (launchers.empty()) return load_data(window, arrival);
+  ask_user(&window, "Run this command to reach the workspace's data?", launchers.join('\n'),
            {{"Cancel", QMessageBox::RejectRole},
             {"&Run", QMessageBox::AcceptRole, [&window, arrival] { load_data(window, arrival); }}});
 }
@@ -93,9 +97,7 @@ void ask_about(MainWindow& window, const Arrival& arrival,
   std::vector<Reply> replies{
       {"&Locate…", QMessageBox::AcceptRole, [=, &window] { locate(window, arrival, lost); }},
       {"Cancel", QMessageBox::RejectRole}};
-  if (lost == arrival.workspace.library) {
-    Arrival without = arrival;
-    without.workspace.library.clear();
+  if (Arrival without = arrival; go_without(without.workspace, lost)) {
     without.unchanged = false;
     replies.insert(replies.begin() + 1, {"Go On &Without It", QMessageBox::ActionRole,
                                          [&window, without] { find_files(window, without); }});
@@ -109,11 +111,7 @@ void ask_about(MainWindow& window, const Arrival& arrival,
 void find_files(MainWindow& window, const Arrival& arrival) {
   const auto missing = std::make_shared<std::vector<std::string>>();
   window.keeper().on_disk(
-      [missing, workspace = arrival.workspace] {
-        *missing = missing_files(workspace.document.source);
-        if (missing->empty() && !workspace.library.empty())
-          *missing = missing_files({{workspace.library}});
-      },
+      [missing, workspace = arrival.workspace] { *missing = missing_files(workspace); },
       [&window, arrival, missing](const std::exception_ptr&) {
         missing->empty() ? confirm_launcher(window, arrival) : ask_about(window, arrival, *missing);
       });
@@ -150,8 +148,8 @@ void offer(MainWindow& window, std::vector<std::shared_ptr<RecoveryFile>> copies
     arrival.file = std::exchange(arrival.workspace.origin, "");
     arrival.copy = copy;
     arrival.stamp = arrival.origin_stamp;
-    const Source& subject =
-        arrival.file.empty() ? arrival.workspace.document.source : Source{{arrival.file}};
+    const Source& subject = arrival.file.empty() ? arrival.workspace.document.inputs.at(0).source
+                                                 : Source{{arrival.file}};
     const QString when =
         QLocale().toString(QFileInfo(copy->path()).lastModified(), "d MMMM yyyy, hh:mm");
     ask_user(
@@ -186,7 +184,7 @@ void open_workspace(MainWindow& window, const std::string& path) {
 
 void use_on_other_data(MainWindow& window) {
   const QString folder =
-      QFileInfo(to_qt_path(window.bench().document().source.paths.front())).path();
+      QFileInfo(to_qt_path(window.bench().document().main_paths().front())).path();
   ask_for_source(&window, "Use on Other Data", folder, false, [&window](const Source& source) {
     const auto go = [&window, source] {
       const Workspace now = workspace_of(window.bench().document(), window.current_layout());

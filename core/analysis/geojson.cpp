@@ -5,6 +5,7 @@
 
 #include <ranges>
 
+#include "core/geo/rings.h"
 #include "core/geo/sphere.h"
 
 namespace sounder {
@@ -56,14 +57,7 @@ std::string json_string(const std::string& text) {
 std::string geojson_geometry(std::vector<LonLat> points, bool is_ring) {
   constexpr double kRounding = 1e-7;  // degrees
   if (points.size() < (is_ring ? 4U : 1U)) return "null";
-  // A ring round a pole ends a whole turn from its start, and is closed over that pole.
-  if (const LonLat first = points.front(), last = points.back();
-      is_ring && std::abs(last.longitude - first.longitude) > 180) {
-    double northing = 0;
-    for (const LonLat place : points) northing += place.latitude;
-    const double pole = std::copysign(90, northing);
-    points.insert(points.end(), {{last.longitude, pole}, {first.longitude, pole}, first});
-  }
+  if (is_ring) points = closed_over_pole(std::move(points));
   const auto [west, east] = std::minmax_element(
       points.begin(), points.end(), [](LonLat a, LonLat b) { return a.longitude < b.longitude; });
   const double shift = 360 * std::floor((west->longitude + 180 + kRounding) / 360);

@@ -12,6 +12,7 @@ struct SurfaceMesh {
   Expr field;
   /// As rounded to the field's working type.
   double level = 0;
+  Index most_triangles = 0;
   Digest key;
 
   /// What fields on the vertices lie along.
@@ -36,9 +37,14 @@ using MeshPtr = std::shared_ptr<const SurfaceMesh>;
 Task<MeshPtr> extract_mesh(const Scene& scene, Expr field, double level);
 /// The same over the cells of a lattice.
 Task<MeshPtr> extract_mesh(Session& session, Lattice lattice, Expr field, double level);
+/// The same, but null if it has more than that many triangles.
+Task<MeshPtr> extract_within(Session& session, Lattice lattice, Expr field, double level,
+                             Index most_triangles);
 
 /// A resolved expression, interpolated along the edges that the vertices lie on, as a field on the
 /// mesh's vertex axis. Throws UsageError if it lies on another grid.
 Expr on_vertices(const MeshPtr& mesh, const Expr& value);
+/// For each vertex, the value at the nearer end of its edge. `cells` are from Lattice::cells_for.
+Task<BufferPtr> at_nearest_cells(Session& session, MeshPtr mesh, Cells cells, Expr value);
 
 }  // namespace sounder

@@ -9,8 +9,10 @@
 namespace sounder {
 namespace {
 
-/// Points are numbered in 31 bits, with room for a seam.
-constexpr Index kMostCells = Index{1} << 30;
+/// The points of a few planes are numbered in 31 bits.
+constexpr Index kMostPlaneCells = Index{1} << 28;
+/// An edge has 30 bits for its plane.
+constexpr Index kMostPlanes = Index{1} << 28;
 
 /// `cells`, with these axes last.
 Cells ending_in(const Cells& cells, const Grid& last, const Box& ranges) {
@@ -30,11 +32,6 @@ Cells ending_in(const Cells& cells, const Grid& last, const Box& ranges) {
 Cells Lattice::cells_for(const Expr& value) const {
   const Expr whole = view(constant(0), cells.grid, {});
   return ending_in(cells_of({whole, value}, others, cells.filter), cells.grid, cells.box);
-}
-
-kernel::Points Lattice::points(const Buffer& values) const {
-  const auto [x, y, z] = space->size;
-  return {values.data(), values.element(), {x, y, z}, static_cast<int>(range(0).count)};
 }
 
 std::map<std::string, Index> Lattice::indices(const std::array<int, 3>& point) const {
@@ -61,10 +58,10 @@ Task<Lattice> make_lattice(const Scene& scene, Expr field, std::string name) {
                       name, axis->name));
     }
   }
-  if (cell_count(ranges) > kMostCells) {
+  if (ranges[0].count > kMostPlanes || ranges[1].count * ranges[2].count > kMostPlaneCells) {
     throw UsageError(
-        fmt::format("{} has more than the 2^30 cells that can be seen in three "
-                    "dimensions at once",
+        fmt::format("{} has more than the 2^28 cells in a level, or 2^28 levels, that can be seen "
+                    "in three dimensions",
                     name));
   }
   Lattice lattice;

@@ -65,18 +65,20 @@ struct Lattice {
   // By 0, 1 or 2 for x, y or z.
   const AxisPtr& axis(int d) const { return cells.grid.axes[cells.grid.rank() - 1 - d]; }
   Range range(int d) const { return cells.box[cells.box.size() - 1 - d]; }
+  Index plane_cells() const { return range(0).count * range(1).count; }
 
   /// The same cells in the same order, for an expression that may have more axes or fewer.
   /// Throws UsageError if it lies on another grid.
   Cells cells_for(const Expr& value) const;
-  /// `values` holds those of `cells`.
-  kernel::Points points(const Buffer& values) const;
   /// The stored indices of a point.
   std::map<std::string, Index> indices(const std::array<int, 3>& point) const;
 };
 
+/// The most cells for what holds them all at once: a volume, or levels that follow the terrain.
+constexpr Index kMostHeldCells = Index{1} << 30;
+
 /// `name` is for messages. Throws UsageError unless the field has two cells or more along three
-/// axes.
+/// axes, and no more than can be seen.
 Task<Lattice> make_lattice(const Scene& scene, Expr field, std::string name);
 
 /// The values of a resolved expression at the lattice's cells, missing where its filter says so.

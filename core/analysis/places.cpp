@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/geo/rings.h"
 #include "core/geo/sphere.h"
 
 namespace sounder {
@@ -44,9 +45,7 @@ std::vector<LonLat> Places::trace(const Polyline& line) const {
   }
   std::vector<LonLat> places = ground_->places(points);
   std::erase_if(places, [](LonLat at) { return !std::isfinite(at.longitude + at.latitude); });
-  for (std::size_t k = 1; bends && k < places.size(); ++k)
-    places[k].longitude = wrap_longitude(places[k].longitude, places[k - 1].longitude - 180);
-  return places;
+  return bends ? without_jumps(std::move(places)) : places;
 }
 
 }  // namespace sounder

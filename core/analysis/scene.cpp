@@ -5,6 +5,8 @@
 #include "core/base/error.h"
 #include "core/compute/levels.h"
 #include "core/lang/parser.h"
+#include "core/lang/selections.h"
+#include "core/state/carry.h"
 
 namespace sounder {
 
@@ -16,9 +18,28 @@ Scene::Scene(Session& session, Document document)
 Task<Scene> Scene::make(Session& session, Document document, std::string subject) {
   Scene scene(session, std::move(document));
   if (!subject.empty()) scene.context_ = parse_expression(subject, scene.data())->grid;
-  const Expr narrowing = condition_of(scene.document_.narrowing, scene.data(), scene.context_);
+  const Expr narrowing = with_selections_on(
+      scene.context_, condition_of(scene.document_.narrowing, scene.data(), scene.context_),
+      scene.data());
   scene.domain_.filter = co_await scene.resolved(narrowing);
+  if (narrowing) {
+    scene.domain_.filter_on = [filter = scene.domain_.filter, data = scene.document_.data](
+                                  const Grid& grid) { return carried_to(grid, filter, *data); };
+  }
   co_return scene;
+}
+
+Scene Scene::with_filter_along(std::string axis, Expr filter) const {
+  Scene scene = *this;
+  scene.domain_.filter_on = [axis = std::move(axis), filter = std::move(filter),
+                             otherwise = domain_.filter_on](const Grid& grid) {
+    return grid.position(axis) ? filter : otherwise(grid);
+  };
+  return scene;
+}
+
+Expr Scene::filter_on(const Grid& grid) const {
+  return domain_.filter_on ? domain_.filter_on(grid) : nullptr;
 }
 
 Task<Expr> Scene::field(std::string text) const {
@@ -45,23 +66,39 @@ Task<std::vector<Highlight>> Scene::highlights() const {
 }
 
 Cells Scene::cells(std::vector<Expr> expressions) const {
-  return cells_of(std::move(expressions), domain_.scope, domain_.filter);
+  const Grid grid = common_grid(expressions);
+  Scope scope = domain_.scope;
+  // An expression may have axes that the data set lacks, such as months.
+  for (const AxisPtr& axis : grid.axes) {
+    if (document_.navigation.held.contains(axis->name)) scope[axis->name] = current(*axis);
+  }
+  return cells_of(std::move(expressions), scope, filter_on(grid));
 }
 
 Cells Scene::section(std::vector<Expr> expressions, const Grid& free) const {
-  return cells_of(std::move(expressions), document_.pinned_except(free, document_.cuts),
-                  domain_.filter);
+  const Grid grid = common_grid(expressions);
+  Scope scope = document_.pinned_except(free, document_.cuts);
+  for (const AxisPtr& axis : grid.axes) {
+    if (!free.position(axis->name)) scope[axis->name] = current(*axis);
+  }
+  return cells_of(std::move(expressions), scope, filter_on(grid));
+}
+
+Range Scene::current(const Axis& axis) const {
+  return {document_.index(axis), std::min<Index>(axis.size, 1)};
 }
 
 std::optional<Cells> Scene::selected(const Cells& base, const Highlight& highlight) const {
-  const Expr condition = on_levels_of(highlight.condition, base.grid);
+  const Selection* selection = document_.find_selection(highlight.id);
+  const Expr condition =
+      selection_carried_to(base.grid, on_levels_of(highlight.condition, base.grid),
+                           selection != nullptr ? selection->steps : std::vector<Step>(), data());
   const std::optional<Grid> grid = join(base.grid, condition->grid);
   if (!grid || (base.filter && !join(base.filter->grid, condition->grid))) return std::nullopt;
   Cells cells{*grid, {}, both(base.filter, condition)};
   for (const AxisPtr& axis : grid->axes) {
     const auto own = base.grid.position(axis->name);
-    cells.box.push_back(own ? base.box[*own]
-                            : Range{document_.index(*axis), std::min<Index>(axis->size, 1)});
+    cells.box.push_back(own ? base.box[*own] : current(*axis));
   }
   return cells;
 }

@@ -20,6 +20,9 @@ class Scene {
   /// `subject`, the text of the main field, tells which grid x, y and z mean. It may be empty.
   static Task<Scene> make(Session& session, Document document, std::string subject);
 
+  /// The same, but cells that lie along `axis` are narrowed by `filter`, which is resolved.
+  Scene with_filter_along(std::string axis, Expr filter) const;
+
   Session& session() const { return *session_; }
   const Document& document() const { return document_; }
   const Dataset& data() const { return *document_.data; }
@@ -44,11 +47,15 @@ class Scene {
   /// Their cells along the axes of `free`, at the current index of all others.
   Cells section(std::vector<Expr> expressions, const Grid& free) const;
   /// Those of `base` that are in the selection, which is taken at the current index of any axis
-  /// that `base` lacks. Nothing if the two lie on different grids.
+  /// that `base` lacks. Positions, dates, and temperature and salinity are those of `base`'s own
+  /// cells. Nothing if it tests other values, which lie on another grid.
   std::optional<Cells> selected(const Cells& base, const Highlight& highlight) const;
 
  private:
   Scene(Session& session, Document document);
+
+  Range current(const Axis& axis) const;
+  Expr filter_on(const Grid& grid) const;
 
   Session* session_;
   Document document_;

@@ -3,12 +3,13 @@
 #include <numeric>
 
 #include "core/analysis/scene.h"
+#include "core/analysis/separated_area.h"
 #include "core/base/error.h"
-#include "core/change/dates.h"
 #include "core/geo/weights.h"
-#include "core/io/time/time_axis.h"
+#include "core/io/time/steps.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/parser.h"
+#include "core/lang/true_weight.h"
 
 namespace sounder {
 namespace {
@@ -26,8 +27,10 @@ CellSize cell_size(Session& session, bool volume, const Expr& of) {
     info.grid = of->grid;
     try {
       Expr size;
-      for (const FieldPtr& factor : volume ? volume_factors(info) : std::vector{cell_area(info)})
-        size = size ? size * load(factor) : load(factor);
+      for (const FieldPtr& factor : volume ? volume_factors(info) : std::vector{cell_area(info)}) {
+        const Expr own = load_measure(factor, info);
+        size = size ? size * own : own;
+      }
       return {size};
     } catch (const DataError& error) {
       return {nullptr, error.what()};
@@ -35,35 +38,22 @@ CellSize cell_size(Session& session, bool volume, const Expr& of) {
   });
 }
 
-/// How long each step is: between its bounds, or its month if the steps are monthly means.
-std::vector<double> step_lengths(const Axis& time, bool of_means) {
-  std::vector<double> lengths;
-  for (Index i = 0; i < time.size && !time.bounds.empty(); ++i)
-    lengths.push_back(std::abs(time.edge(i + 1) - time.edge(i)));
-  if (!lengths.empty() || !of_means) return lengths;
-  const std::vector<Index> months = change::monthly_steps(time, {0, time.size});
-  if (months.empty()) return {};
-  const Calendar calendar = time_units(time.units, time.attributes)->calendar;
-  for (const Index month : months) {
-    const Index year = floor_divide(month, 12);
-    lengths.push_back(days_in_month(year, static_cast<int>(month - 12 * year) + 1, calendar));
-  }
-  return lengths;
-}
-
-/// Each step's length over the longest's, if they are known and differ; else null.
-Expr relative_durations(const AxisPtr& axis, bool of_means) {
-  constexpr Index kMostSteps = 1 << 16;
-  if (axis->role != Role::time || axis->size > kMostSteps) return nullptr;
-  const std::vector<double> lengths = step_lengths(*axis, of_means);
-  if (lengths.empty()) return nullptr;
-  const double longest = std::ranges::max(lengths);
-  std::vector<float> shares;
-  for (const double length : lengths) shares.push_back(static_cast<float>(length / longest));
-  const auto [least, most] = std::ranges::minmax(shares);
-  if (!(most - least > 1e-6F) || !std::isfinite(most)) return nullptr;
-  return lookup((load(index_field(axis)) + 0.5) / static_cast<double>(axis->size),
-                std::move(shares));
+/// Each step's length over the longest's, if bounds or months of means tell them and they differ;
+/// else null.
+Expr relative_durations(Session& session, const AxisPtr& axis, bool of_means) {
+  if (axis->role != Role::time || (axis->bounds.empty() && !of_means)) return nullptr;
+  // The axis is held with them, so that no other takes its address.
+  using Known = std::pair<AxisPtr, Expr>;
+  const Digest key = Digest::of("durations", reinterpret_cast<std::uintptr_t>(axis.get()));
+  const auto make = [&]() -> Known {
+    const TimeSteps steps(*axis);
+    if (!steps.are_intervals()) return {axis, nullptr};
+    std::vector<double> shares = steps.lengths();
+    const auto [least, most] = std::ranges::minmax(shares);
+    for (double& share : shares) share /= most;
+    return {axis, most - least > 1e-6 * most ? along_axis(axis, shares) : nullptr};
+  };
+  return session.memo<Known>(key, axis->size * sizeof(float), make)->second;
 }
 
 /// The parts of a condition, joined by "and", that depend on that axis alone; or null.
@@ -83,7 +73,7 @@ Task<Expr> averaged_over_steps(Session& session, Expr size, Cells cells, bool of
     const bool repeats =
         axis->role == Role::time || (axis->role == Role::other && !own.position(axis->name));
     if (!repeats || cells.box[d].count < 2) continue;
-    const Expr durations = relative_durations(axis, of_means);
+    const Expr durations = relative_durations(session, axis, of_means);
     const Cells steps{{{axis}}, {cells.box[d]}, conditions_on(cells.filter, *axis)};
     auto total = static_cast<double>(cells.box[d].count);
     if (durations || steps.filter) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/error.h"
 #include "core/compute/space_kernels.h"
 #include "core/data/broadcast.h"
 #include "core/data/memory_field.h"
@@ -237,6 +238,11 @@ Task<std::shared_ptr<const Space>> find_space(Session& session, Lattice lattice,
   Index numbers = ground->meridians() ? 0 : 2 * lattice.range(0).count * lattice.range(1).count;
   Expr depth;
   if (vertical.follows_terrain() && lattice.axis(2)->role == Role::z) {
+    if (cell_count(lattice.cells.box) > kMostHeldCells) {
+      throw UsageError(
+          "no more than 2^30 cells on levels that follow the terrain can be seen in three "
+          "dimensions at once");
+    }
     depth = load(vertical.depth());
     key.add(depth->key, lattice.cells_for(depth).key());
     numbers += 2 * cell_count(lattice.cells.box);

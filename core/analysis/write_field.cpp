@@ -1,16 +1,21 @@
 #include "core/analysis/write_field.h"
 
-#include "core/analysis/write_output.h"
+#include "core/analysis/plain_output.h"
 #include "core/base/error.h"
 #include "core/compute/lookahead.h"
+#include "core/data/chunking.h"
 #include "core/io/writers/replaces.h"
-#include "core/spectral/spectra.h"
 
 namespace sounder {
 
 void check_not_input(const std::string& path, const Document& document) {
-  std::vector<std::string> inputs = document.source.paths;
-  if (document.spectral.library) inputs.push_back(document.spectral.library->path);
+  std::vector<std::string> inputs = paths_of(document.inputs);
+  Definitions definitions = document.definitions;
+  for (Definition* own : definitions.all()) {
+    if (const std::string* file = own->pack()) inputs.push_back(*file);
+  }
+  std::vector<View> views = document.views;
+  for (const std::string* file : files_of_layers(views)) inputs.push_back(*file);
   if (io::would_replace(path, inputs)) throw UsageError(path + " would replace an input");
 }
 
@@ -31,7 +36,7 @@ Task<Written> write_fields(const Scene& scene, std::vector<NamedField> fields, s
   for (const auto& [name, text] : fields) {
     const Expr value = co_await scene.field(text);
     const Cells all = scene.cells({value});
-    Output& output = outputs.emplace_back(output_of(value, all.grid, scene.document().data));
+    Output& output = outputs.emplace_back(plain_output(value, all.grid, scene.document()));
     output.info.name = name;
     if (output.info.long_name.empty()) output.info.long_name = text;
     output.box = all.box;
@@ -44,8 +49,10 @@ Task<Written> write_fields(const Scene& scene, std::vector<NamedField> fields, s
   std::vector<std::byte> fetched;
   double done = 0;
   for (Request& request : requests) {
-    const std::vector<Box> blocks = split_box(request.cells.box, block_cells);
-    Lookahead lookahead(session.blocks(), inputs_of(request), request.cells.grid, blocks);
+    const std::vector<FieldPtr> inputs = inputs_of(request);
+    const std::vector<Box> blocks = split_between_chunks(request.cells.box, block_cells,
+                                                         chunk_lengths(inputs, request.cells.grid));
+    Lookahead lookahead(session.blocks(), inputs, request.cells.grid, blocks);
     for (std::size_t b = 0; b < blocks.size(); ++b) {
       session.report(done / static_cast<double>(requests.size()));
       done += 1 / static_cast<double>(blocks.size());

@@ -4,10 +4,12 @@
 
 #include "core/base/text.h"
 #include "core/data/memory_field.h"
+#include "core/data/units.h"
 #include "core/geo/ground.h"
 #include "core/geo/map_placement.h"
 #include "core/io/fields.h"
 #include "core/io/metadata.h"
+#include "core/lang/units_of.h"
 
 namespace sounder {
 namespace {
@@ -97,13 +99,15 @@ Output output_of(const Expr& value, const Grid& grid, const DatasetPtr& data) {
   }
   if (value->quantity) {
     const FieldInfo& own = value->quantity->info();
-    if (info.units.empty()) info.units = own.units;
     for (const char* key : {"standard_name", "calendar"}) {
       if (io::attribute(info.attributes, key).empty() &&
           !io::attribute(own.attributes, key).empty())
         info.attributes.push_back({key, std::string(io::attribute(own.attributes, key))});
     }
   }
+  if (info.units.empty()) info.units = units_of(value);
+  if (is_temperature_unit(info.units) && is_difference(value))
+    info.attributes.push_back({"units_metadata", "temperature: difference"});
   if (!value->main_field) return output;
   const FieldInfo& like = value->main_field->info();
   info.geometry = like.geometry;

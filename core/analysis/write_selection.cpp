@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/selection_report.h"
 #include "core/analysis/statistics.h"
 #include "core/base/error.h"
 #include "core/compute/circular.h"
@@ -11,6 +12,7 @@
 #include "core/io/fields.h"
 #include "core/io/writers/cell_table.h"
 #include "core/io/writers/csv_text.h"
+#include "core/lang/units_of.h"
 #include "core/state/variables.h"
 
 namespace sounder {
@@ -66,12 +68,12 @@ void check_table_path(const std::string& path, const Document& document) {
 }
 
 std::string statistics_row(const Highlight& highlight, const std::string& name, const Expr& value,
-                           const Moments& moments, const std::string& weight) {
-  return fmt::format("{},{},{},{},{},{},{},{},{},{}\n", csv_text(highlight.name), csv_text(name),
-                     csv_text(value->field ? value->field->info().units : ""), moments.count,
-                     csv_number(moments.mean()), csv_number(moments.deviation()),
-                     csv_number(moments.min()), csv_number(moments.max()),
-                     csv_number(moments.weight), csv_text(weight));
+                           const Moments& moments, const std::string& weight, double median) {
+  return fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(highlight.name), csv_text(name),
+                     csv_text(units_of(value)), moments.count, csv_number(moments.mean()),
+                     csv_number(moments.deviation()), csv_number(moments.min()),
+                     csv_number(moments.max()), csv_number(moments.weight), csv_text(weight),
+                     csv_number(median));
 }
 
 }  // namespace
@@ -86,7 +88,7 @@ std::vector<std::string> exported_fields(const Document& document) {
   for (const View& view : document.views) {
     if (fits_data(view.state, *document.data)) add(fields_of(view.state));
   }
-  const Dataset& files = *document.opened();
+  const Dataset& files = *document.main_data();
   std::vector<std::string> own = comparable_fields(files, document.cuts);
   const auto is_variable = [&](const std::string& name) {
     return std::ranges::count(files.variables, files.find(name)) > 0;
@@ -192,25 +194,26 @@ Task<Written> write_statistics(Session& session, Document document, std::vector<
   highlights.insert(highlights.begin(), Highlight{.name = "All cells"});
 
   Written written;
-  std::string table = "selection,field,units,count,mean,std,min,max,weight,weighted_by\n";
+  std::string table = "selection,field,units,count,mean,std,min,max,weight,weighted_by,median\n";
   std::set<std::string> left_out;
   for (const Highlight& highlight : highlights) {
-    std::vector<std::tuple<std::string, Expr, PendingMoments>> rows;
+    std::vector<std::tuple<std::string, Request, PendingMoments>> rows;
     for (const std::string& name : fields) {
       const Expr value = co_await scene.field(name);
       try {
         const Request request = co_await moments_request(scene, value, highlight);
-        rows.emplace_back(name, value, PendingMoments(session, request));
+        rows.emplace_back(name, request, PendingMoments(session, request));
       } catch (const UsageError& error) {
         left_out.insert(fmt::format("{} ({})", name, error.what()));
       } catch (const DataError& error) {
         left_out.insert(fmt::format("{} ({})", name, error.what()));
       }
     }
-    for (const auto& [name, value, pending] : rows) {
+    for (const auto& [name, request, pending] : rows) {
       const Moments moments = co_await pending.get();
-      table +=
-          statistics_row(highlight, name, value, moments, scene.weighting(document.weight, value));
+      const double median = co_await median_for(session, request, moments);
+      table += statistics_row(highlight, name, request.x, moments,
+                              scene.weighting(document.weight, request.x), median);
       ++written.count;
     }
   }

@@ -1,19 +1,32 @@
 #include "core/analysis/write_trend.h"
 
-#include "core/state/change.h"
+#include "core/change/definition.h"
 
 namespace sounder {
 
 Task<Written> write_trend(Session& session, Document document, std::string path,
                           std::string history) {
-  const std::vector<NamedField> fields{{"slope", name_of(change::Product::slope, document)},
-                                       {"p", name_of(change::Product::p, document)}};
+  using change::Product;
+  const change::Settings& settings = change::settings_of(document);
+  std::vector<NamedField> fields{{"slope", name_of(Product::slope)}, {"p", name_of(Product::p)}};
+  if (settings.test == change::TrendTest::adjusted) {
+    fields.insert(fields.end(),
+                  {{"slope_low", name_of(Product::low)}, {"slope_high", name_of(Product::high)}});
+  }
+  fields.push_back({"significant", name_of(Product::discovered)});
+  if (settings.method == change::Settings::Method::breaks) {
+    fields = {{"year", name_of(Product::break_year)},
+              {"change", name_of(Product::break_change)},
+              {"p", name_of(Product::break_p)}};
+  }
   // The series has been narrowed already. Doing so again would give the trend a time axis.
   document.narrowing.clear();
   document.navigation.held.clear();
   const Scene scene = co_await Scene::make(session, document, "");
   Written written = co_await write_fields(scene, fields, path, history);
-  written.count /= fields.size();
+  const Expr first = co_await scene.field(fields[0].text);
+  const auto counted = session.ask(Request::moments(scene.cells({first}), first));
+  written.count = (co_await counted).moments.count;
   co_return written;
 }
 

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
-#include <string>
+#include <cstdint>
 
 namespace sounder {
 namespace {
@@ -22,7 +21,11 @@ MemoryPlan MemoryPlan::within(std::size_t limit) {
   const std::size_t work = std::min(limit / 4, kMostWork);
   const std::size_t readers = std::min(limit / 8, kMostReaders);
   return {limit - results - work - readers, results, std::max(work, std::min(limit, kFloor)),
-          std::max(readers, kFloor)};
+          std::max(readers, kFloor), limit};
+}
+
+std::size_t MemoryPlan::most_at_once() const {
+  return limit == 0 ? SIZE_MAX : limit / 4 * 3 + 2 * kFloor;
 }
 
 MemoryPlan MemoryPlan::beside(std::size_t fields) {
@@ -32,8 +35,6 @@ MemoryPlan MemoryPlan::beside(std::size_t fields) {
 void limit_reader_caches(std::size_t memory_limit) {
   if (memory_limit == 0) return;
   reader_bytes = MemoryPlan::within(memory_limit).readers;
-  // GDAL isn't loaded yet, and reads this when it is. The user's own setting stands.
-  setenv("GDAL_CACHEMAX", std::to_string(reader_bytes >> 20).c_str(), 0);
 }
 
 std::size_t reader_cache_bytes() { return reader_bytes; }

@@ -15,6 +15,12 @@ struct MemoryPlan {
   std::size_t work;
   /// The inflated chunks that HDF5 or GDAL keep.
   std::size_t readers;
+  /// What the user has allowed on the host; 0 for no limit.
+  std::size_t limit = 0;
+
+  /// The most that one piece of work may take of the host if it can't be cut smaller. The fields
+  /// give way to it.
+  std::size_t most_at_once() const;
 
   static MemoryPlan within(std::size_t limit);
   /// With no limit, for a memory that can hold `fields` and a seventh more.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -38,6 +39,16 @@ void ScratchFile::read(std::uint64_t offset, void* out, std::size_t count) const
   const ReadResult result = read_fully(descriptor_, offset, out, count);
   if (result == ReadResult::cut_short) errno = EIO;
   if (result != ReadResult::whole) fail();
+}
+
+std::shared_ptr<void> ScratchFile::map(std::size_t count) {
+  // A disk that filled up later would end the program with a signal.
+  errno = posix_fallocate(descriptor_, 0, static_cast<off_t>(count));
+  if (errno != 0) fail();
+  void* start = mmap(nullptr, count, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
+  if (start == MAP_FAILED) fail();  // NOLINT(performance-no-int-to-ptr)
+  size_ = count;
+  return {start, [count](void* own) { munmap(own, count); }};
 }
 
 void ScratchFile::fail() const {

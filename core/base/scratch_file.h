@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -18,6 +19,8 @@ class ScratchFile {
   /// Gives the offset at which they were put.
   std::uint64_t append(const void* bytes, std::size_t count);
   void read(std::uint64_t offset, void* out, std::size_t count) const;
+  /// Makes the file `count` zeros, and maps them into memory. They outlive this object.
+  std::shared_ptr<void> map(std::size_t count);
 
  private:
   [[noreturn]] void fail() const;

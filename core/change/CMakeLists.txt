@@ -2,4 +2,4 @@ find_package(TBB REQUIRED)
 
 add_library(sounder_change STATIC)
 sounder_folders(sounder_change .)
-target_link_libraries(sounder_change PUBLIC sounder_compute PRIVATE sounder_io TBB::tbb)
+target_link_libraries(sounder_change PUBLIC sounder_state PRIVATE sounder_io TBB::tbb)

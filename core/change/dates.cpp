@@ -8,16 +8,12 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/time/time_axis.h"
+#include "core/io/time/steps.h"
 
 namespace sounder::change {
 namespace {
 
 constexpr Index kMostPeriods = Index{1} << 20;
-
-std::optional<TimeUnits> dating(const Axis& time) {
-  return time.labels.empty() ? std::nullopt : time_units(time.units, time.attributes);
-}
 
 void require_order(const Axis& time) {
   if (time.is_monotonic()) return;
@@ -55,73 +51,10 @@ Schedule schedule_of(const Preparation& preparation) {
   return {first - 1, (last - first + 12) % 12 + 1, 12};
 }
 
-Index month_of(double instant, Calendar calendar) {
-  // A stamp at midnight may be stored a hair before it.
-  const Date date =
-      date_of(static_cast<Index>(std::floor((instant + 0.5) / kSecondsPerDay)), calendar);
-  return date.year * 12 + date.month - 1;
-}
-
-double start_of_month(Index month, Calendar calendar) {
-  const Index year = floor_divide(month, 12);
-  const Date date{year, static_cast<int>(month - 12 * year) + 1, 1};
-  return static_cast<double>(day_number(date, calendar)) * kSecondsPerDay;
-}
-
-double instant_at(const TimeUnits& units, double value) {
-  return units.instant(value).value_or(NAN);
-}
-
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
-/// The time that each frame of an axis stands for, in seconds.
-class Spans {
- public:
-  Spans(const Axis& time, const TimeUnits& units) {
-    const std::vector<Index> months =
-        time.bounds.empty() ? monthly_steps(time, {0, time.size}) : std::vector<Index>();
-    std::vector<double> stamps;
-    std::vector<double> steps;
-    for (Index i = 0; i < time.size; ++i) {
-      stamps.push_back(instant_at(units, time.value(i)));
-      if (i > 0) steps.push_back(std::abs(stamps[i] - stamps[i - 1]));
-      if (!time.bounds.empty()) {
-        lengths_.push_back(
-            std::abs(instant_at(units, time.bounds[i + 1]) - instant_at(units, time.bounds[i])));
-        centres_.push_back(
-            (instant_at(units, time.bounds[i + 1]) + instant_at(units, time.bounds[i])) / 2);
-      } else if (!months.empty()) {
-        const double start = start_of_month(months[i], units.calendar);
-        lengths_.push_back(start_of_month(months[i] + 1, units.calendar) - start);
-        centres_.push_back(start + lengths_.back() / 2);
-      }
-    }
-    if (!steps.empty()) usual_step_ = median_of(std::move(steps));
-    if (!std::ranges::all_of(lengths_, [](double length) { return length > 0; })) lengths_.clear();
-    if (lengths_.empty()) centres_ = stamps;
-  }
-
-  /// The middle of a frame's bounds or its month; else its stamp.
-  double centre(Index i) const { return centres_[i]; }
-  /// To the centre of a frame that would follow it; infinite if nothing tells.
-  double step(Index i) const { return lengths_.empty() ? usual_step_ : lengths_[i]; }
-  double weight(Index i) const { return lengths_.empty() ? 1 : lengths_[i] / kSecondsPerDay; }
-
- private:
-  std::vector<double> centres_;
-  /// Empty for snapshots.
-  std::vector<double> lengths_;
-  double usual_step_ = INFINITY;
-};
-
 /// Whether the series starts, or ends, within the period that holds its outermost frame: another
 /// frame would have fitted, and the other periods have theirs.
 bool is_cut_short(const std::map<Index, Range>& found, Index outermost, bool at_start,
-                  const Spans& spans, const Schedule& schedule, Calendar calendar) {
+                  const TimeSteps& spans, const Schedule& schedule, Calendar calendar) {
   const auto margin = [&](Index period, Range frames) {
     const Index month = schedule.start(period) + (at_start ? 0 : schedule.length);
     const double edge = start_of_month(month, calendar);
@@ -150,7 +83,7 @@ Periods periods_of(const Axis& time, Range frames, const Preparation& preparatio
   if (!units) throw UsageError(fmt::format("a composite needs dates, and {} has none", time.name));
   require_order(time);
   const Schedule schedule = schedule_of(preparation);
-  const Spans spans(time, *units);
+  const TimeSteps spans(time);
   std::map<Index, Range> found;
   for (Index i = frames.begin; i < frames.end(); ++i) {
     if (const auto period = schedule.period_of(month_of(spans.centre(i), units->calendar))) {
@@ -183,7 +116,8 @@ Periods periods_of(const Axis& time, Range frames, const Preparation& preparatio
     periods.axis.labels.push_back(schedule.label(period));
     periods.frames.push_back(found[period]);
   }
-  for (Index i = 0; i < time.size; ++i) periods.weights.push_back(spans.weight(i));
+  for (Index i = 0; i < time.size; ++i)
+    periods.weights.push_back(spans.are_intervals() ? spans.lengths()[i] / kSecondsPerDay : 1);
   for (const Index outermost : cut_short) {
     const auto own = std::ranges::find_if(periods.frames, [&](Range range) {
       return range.holds({outermost, 1});
@@ -200,24 +134,6 @@ Periods periods_of(const Axis& time, Range frames, const Preparation& preparatio
                     time.label(frames.begin), time.label(frames.end() - 1), periods.axis.name));
   }
   return periods;
-}
-
-std::vector<Index> monthly_steps(const Axis& time, Range frames) {
-  const std::optional<TimeUnits> units = dating(time);
-  if (!units || frames.count < 2) return {};
-  std::vector<Index> months;
-  Index regular = 0;
-  for (Index i = frames.begin; i < frames.end(); ++i) {
-    const double instant = instant_at(*units, time.value(i));
-    if (std::isnan(instant)) return {};
-    months.push_back(month_of(instant, units->calendar));
-    if (i == frames.begin) continue;
-    const Index apart = std::abs(months.back() - months.end()[-2]);
-    const double days = std::abs(instant - instant_at(*units, time.value(i - 1))) / kSecondsPerDay;
-    if (apart == 0) return {};
-    if (apart == 1 && days > 27.5 && days < 31.5) ++regular;
-  }
-  return 2 * regular >= frames.count - 1 ? months : std::vector<Index>();
 }
 
 bool counts_years(const Axis& time) {
@@ -241,6 +157,27 @@ std::vector<double> years_of(const Axis& time, Range frames) {
     years[i] = position(frames.begin + i) - position(frames.begin);
   }
   return years;
+}
+
+std::vector<double> decimal_years(const Axis& time, Range frames) {
+  const std::optional<TimeUnits> units = dating(time);
+  std::vector<double> years;
+  for (Index i = frames.begin; i < frames.end(); ++i) {
+    years.push_back(time.value(i));
+    if (!units) continue;
+    const double instant = units->instant(time.value(i)).value();
+    const Index year = floor_divide(month_of(instant, units->calendar), 12);
+    const double start = start_of_month(12 * year, units->calendar);
+    years.back() = static_cast<double>(year) +
+                   (instant - start) / (start_of_month(12 * year + 12, units->calendar) - start);
+  }
+  return years;
+}
+
+double usual_interval(const std::vector<double>& years) {
+  std::vector<double> steps(years.size() - 1);
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = std::abs(years[i + 1] - years[i]);
+  return median_of(steps);
 }
 
 }  // namespace sounder::change

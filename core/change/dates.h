@@ -19,14 +19,17 @@ struct Periods {
 /// Throws UsageError if the axis has no dates in order, or no whole period of the chosen months.
 Periods periods_of(const Axis& time, Range frames, const Preparation& preparation);
 
-/// Each frame's month, counted from January of the year 0, if the frames are monthly: no two share
-/// a month, and most follow one another at the same time of it. Else none.
-std::vector<Index> monthly_steps(const Axis& time, Range frames);
-
 /// Whether the axis's coordinates can be read as years.
 bool counts_years(const Axis& time);
 /// The frames' times since the first: in years if it `counts_years`, else in the axis's units.
 /// Throws UsageError unless they are in order.
 std::vector<double> years_of(const Axis& time, Range frames);
+/// Such as 2004.5, by the axis's calendar; without dates, its own coordinates.
+std::vector<double> decimal_years(const Axis& time, Range frames);
+
+/// In years. Frames that usually lie closer show the seasons.
+constexpr double kLongestSeason = 0.75;
+/// The median time from one of two or more frames to the next.
+double usual_interval(const std::vector<double>& years);
 
 }  // namespace sounder::change

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/change/examination.h"
 #include "core/change/path_math.h"
 #include "core/change/region_math.h"
 #include "core/change/trend_math.h"
@@ -32,9 +33,10 @@ class Kernels {
   virtual std::vector<std::uint64_t> count_steps(const Buffer& values, const PathTile& tile,
                                                  std::uint64_t prefix, int shift) = 0;
 
-  /// How many pairs of frames `fit_trends` gets through in a moment.
-  virtual Index trend_pairs() const = 0;
+  /// How many cells of that many frames `fit_trends` gets through in a moment; at least one.
+  virtual Index trend_cells(Index frames) const = 0;
   virtual void fit_trends(const Buffer& values, const TrendTile& tile, Range cells) = 0;
+  virtual void examine(const Buffer& values, const Examination& examination, Range cells) = 0;
 
   /// Writes `fold_frames` of values[frame][cell] to `out`, from element `offset` on.
   virtual void fold(const Buffer& values, int frames, const double* weights, Buffer& out,

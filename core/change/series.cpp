@@ -81,6 +81,12 @@ Cells frames_of(const Grid& grid, std::size_t time, Range frames, Box rest) {
   return cells;
 }
 
+std::vector<Box> pieces_of(const Session& session, const Box& box, Index frames) {
+  constexpr Index kMostValues = Index{1} << 23;
+  const Index cells = std::min(kMostValues, static_cast<Index>(session.room() / sizeof(double)));
+  return split_box(box, std::max<Index>(1, cells / frames));
+}
+
 std::pair<Index, Index> as_fraction(double value) {
   constexpr Index kMillion = 1'000'000;
   const Index millionths = std::llround(value * kMillion);

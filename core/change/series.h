@@ -52,6 +52,9 @@ std::vector<T> without(std::vector<T> all, std::size_t position) {
 /// first in them.
 Cells frames_of(const Grid& grid, std::size_t time, Range frames, Box rest);
 
+/// `box` in pieces of which `frames` frames can be held.
+std::vector<Box> pieces_of(const Session& session, const Box& box, Index frames);
+
 /// Rates and samenesses are taken to six decimals, and compared as fractions.
 std::pair<Index, Index> as_fraction(double value);
 

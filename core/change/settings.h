@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/grid.h"
+#include "core/state/definition.h"
 
 /// What a user chooses in looking for change. docs/change.md has the definitions.
 namespace sounder::change {
@@ -47,8 +48,14 @@ struct PathRule {
   bool operator==(const PathRule&) const = default;
 };
 
+/// The first allows for the seasons, and for memory in the noise.
+enum class TrendTest { adjusted, mann_kendall };
+
+/// A definition.
 struct Settings {
-  enum class Method { none, regions, paths, trend };
+  static constexpr int kTurn = 3;
+  static constexpr bool kEndsWithItsFields = true;
+  enum class Method { none, regions, paths, trend, breaks };
 
   /// The one whose results are shown. The fields of all are published once there is a variable.
   Method method = Method::none;
@@ -59,8 +66,27 @@ struct Settings {
   bool marks = true;
   /// The cells of the result that was chosen, or empty.
   Scope chosen;
+  TrendTest test = TrendTest::adjusted;
 
+  std::vector<std::string> uses(const Document& document) const;
+  std::vector<std::string> publishes() const;
+  /// The fields that the series' axes don't allow are left out.
+  void publish(Document& document, Namespace& names) const;
+  bool is_lost_in(const Document& /*next*/) const { return method != Method::none; }
+  void unpack(const Document& document, std::vector<std::string>& notices);
+  void forget_findings() { chosen.clear(); }
   bool operator==(const Settings&) const = default;
 };
 
+// What the command line and workspaces call them.
+inline std::vector<std::string> names_of(Preparation::Period) { return {"none", "year", "season"}; }
+inline std::vector<std::string> names_of(Preparation::Summary) { return {"mean", "max"}; }
+inline std::vector<std::string> names_of(TrendTest) { return {"adjusted", "mann-kendall"}; }
+inline std::vector<std::string> names_of(Direction) { return {"decrease", "increase"}; }
+
 }  // namespace sounder::change
+
+namespace sounder::workspace {
+/// Its member of a workspace.
+void transfer_root(Entry& root, change::Settings& settings);
+}  // namespace sounder::workspace

@@ -13,7 +13,7 @@ namespace {
 
 /// By `Measure`.
 constexpr std::array kMeasureRecipes{Recipe::Kind::area, Recipe::Kind::volume, Recipe::Kind::depth,
-                                     Recipe::Kind::thickness};
+                                     Recipe::Kind::thickness, Recipe::Kind::once};
 
 /// The catalogues that live. Fields have no way back to their data set but this.
 class Register {
@@ -67,6 +67,20 @@ DatasetPtr Catalogue::enter(Origin origin, DatasetPtr data) {
   return {catalogue, catalogue->data().get()};
 }
 
+DatasetPtr Catalogue::enter_renamed(const Dataset& original, DatasetPtr renamed) {
+  const CataloguePtr known = holding(original);
+  if (!known) return renamed;
+  const auto catalogue = std::make_shared<Catalogue>(known->origin(), renamed);
+  // Without a catalogue, this process does the work on it.
+  if (catalogue->fields_.size() != known->fields_.size() ||
+      catalogue->axes_.size() != known->axes_.size()) {
+    return renamed;
+  }
+  catalogue->original_ = known;
+  Register::instance().add(catalogue);
+  return {catalogue, catalogue->data().get()};
+}
+
 CataloguePtr Catalogue::holding(const Field& field) {
   // Every data set with that axis has a coordinate of this id.
   if (field.grid().rank() == 1 && field.name() == field.grid().axes[0]->name) return nullptr;
@@ -98,6 +112,7 @@ Catalogue::Catalogue(Origin origin, DatasetPtr data)
 }
 
 std::uint64_t Catalogue::fingerprint() const {
+  if (original_) return original_->fingerprint();
   const std::lock_guard lock(mutex_);
   if (fingerprint_ == 0) fingerprint_ = fingerprint_of(description_of(*this));
   return fingerprint_;

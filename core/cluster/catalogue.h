@@ -10,7 +10,16 @@ class Connection;
 
 /// How a field follows from a data set, so that another process finds it in its own copy.
 struct Recipe {
-  enum class Kind : std::uint8_t { listed, coordinate, index, area, volume, depth, thickness };
+  enum class Kind : std::uint8_t {
+    listed,
+    coordinate,
+    index,
+    area,
+    volume,
+    depth,
+    thickness,
+    once
+  };
 
   Kind kind = Kind::listed;
   /// That of a field in the catalogue; of an axis for a coordinate or an index.
@@ -35,6 +44,9 @@ class Catalogue {
  public:
   /// A pointer to the same data set. For as long as it lives, `holding` finds its catalogue.
   static DatasetPtr enter(Origin origin, DatasetPtr data);
+  /// The same for a data set that is `original` under other names. Other processes know only the
+  /// original, whose fields and axes have the same numbers.
+  static DatasetPtr enter_renamed(const Dataset& original, DatasetPtr renamed);
   /// The one that lists `field`, or the field that it is pinned from; or null.
   static std::shared_ptr<const Catalogue> holding(const Field& field);
   static std::shared_ptr<const Catalogue> holding(const Dataset& data);
@@ -62,6 +74,8 @@ class Catalogue {
 
   Origin origin_;
   DatasetPtr data_;
+  /// What it is a renamed copy of, or null.
+  std::shared_ptr<const Catalogue> original_;
   std::vector<FieldPtr> fields_;
   std::vector<AxisPtr> axes_;
   std::map<std::uint64_t, std::size_t> numbers_;  // by id

@@ -15,22 +15,23 @@ constexpr std::optional kLast<Node::Firmness> = Node::Firmness::value;
 template <>
 constexpr std::optional kLast<Op> = static_cast<Op>(kernel::kOpCount - 1);
 template <>
-constexpr std::optional kLast<Recipe::Kind> = Recipe::Kind::thickness;
+constexpr std::optional kLast<Recipe::Kind> = Recipe::Kind::once;
 
 void members(auto& wire, Recipe& own) { wire(own.kind, own.number, own.pins); }
 
 namespace {
 
-std::vector<Expr> roots_of(const Sheet& sheet) {
-  std::vector<Expr> roots = sheet.expressions;
-  roots.push_back(sheet.cells.filter);
+std::vector<Expr> roots_of(const Workload& workload) {
+  std::vector<Expr> roots = workload.expressions;
+  roots.push_back(workload.cells.filter);
   return roots;
 }
 
 /// Each once, and after its operands.
-std::vector<const Node*> nodes_of(const Sheet& sheet, std::map<const Node*, std::size_t>& numbers) {
+std::vector<const Node*> nodes_of(const Workload& workload,
+                                  std::map<const Node*, std::size_t>& numbers) {
   std::vector<const Node*> nodes;
-  for (const Expr& root : roots_of(sheet)) {
+  for (const Expr& root : roots_of(workload)) {
     if (!root) continue;
     for (const Node* node :
          post_order(root, [&](const Node& n) { return !numbers.contains(&n); })) {
@@ -41,9 +42,9 @@ std::vector<const Node*> nodes_of(const Sheet& sheet, std::map<const Node*, std:
   return nodes;
 }
 
-std::vector<const Node*> nodes_of(const Sheet& sheet) {
+std::vector<const Node*> nodes_of(const Workload& workload) {
   std::map<const Node*, std::size_t> numbers;
-  return nodes_of(sheet, numbers);
+  return nodes_of(workload, numbers);
 }
 
 void put_grid(Packer& out, const Grid& grid, const Catalogue& catalogue) {
@@ -78,7 +79,7 @@ Expr take_node(Unpacker& in, const std::vector<Expr>& earlier, const Catalogue& 
 
 }  // namespace
 
-std::vector<FieldPtr> Sheet::fields() const {
+std::vector<FieldPtr> Workload::fields() const {
   std::vector<FieldPtr> all;
   for (const Node* node : nodes_of(*this)) {
     if (node->kind == Node::Kind::field) all.push_back(node->field);
@@ -86,7 +87,7 @@ std::vector<FieldPtr> Sheet::fields() const {
   return all;
 }
 
-bool Sheet::can_travel(const Catalogue& catalogue) const {
+bool Workload::can_travel(const Catalogue& catalogue) const {
   const auto known = [&](const Grid& grid) {
     return std::ranges::all_of(
         grid.axes, [&](const AxisPtr& axis) { return catalogue.number_of(*axis).has_value(); });
@@ -98,7 +99,7 @@ bool Sheet::can_travel(const Catalogue& catalogue) const {
          });
 }
 
-void Sheet::put(Packer& out, const Catalogue& catalogue) const {
+void Workload::put(Packer& out, const Catalogue& catalogue) const {
   std::map<const Node*, std::size_t> numbers;
   const std::vector<const Node*> nodes = nodes_of(*this, numbers);
   out(nodes.size());
@@ -118,24 +119,24 @@ void Sheet::put(Packer& out, const Catalogue& catalogue) const {
   out(cells.box);
 }
 
-Sheet Sheet::take(Unpacker& in, const Catalogue& catalogue) {
+Workload Workload::take(Unpacker& in, const Catalogue& catalogue) {
   std::vector<Expr> nodes;
   for (std::size_t n = in.count(); n > 0; --n) nodes.push_back(take_node(in, nodes, catalogue));
   nodes.emplace_back();
-  Sheet sheet;
-  sheet.expressions.resize(in.count());
-  for (Expr& root : sheet.expressions) root = in.among(nodes);
-  sheet.cells.filter = in.among(nodes);
-  const Grid& grid = sheet.cells.grid = take_grid(in, catalogue);
-  in(sheet.cells.box);
-  require(lies_in(sheet.cells.box, grid.whole()));
-  for (const FieldPtr& field : sheet.fields()) {
+  Workload workload;
+  workload.expressions.resize(in.count());
+  for (Expr& root : workload.expressions) root = in.among(nodes);
+  workload.cells.filter = in.among(nodes);
+  const Grid& grid = workload.cells.grid = take_grid(in, catalogue);
+  in(workload.cells.box);
+  require(lies_in(workload.cells.box, grid.whole()));
+  for (const FieldPtr& field : workload.fields()) {
     for (const AxisPtr& axis : field->grid().axes) {
       const auto place = grid.position(axis->name);
-      require(place && sheet.cells.box[*place].end() <= axis->size);
+      require(place && workload.cells.box[*place].end() <= axis->size);
     }
   }
-  return sheet;
+  return workload;
 }
 
 }  // namespace sounder::cluster

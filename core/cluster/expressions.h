@@ -7,7 +7,7 @@
 namespace sounder::cluster {
 
 /// Resolved expressions over the same cells. Any of them may be null.
-struct Sheet {
+struct Workload {
   Cells cells;
   std::vector<Expr> expressions;
 
@@ -19,7 +19,7 @@ struct Sheet {
   /// For one that can.
   void put(Packer& out, const Catalogue& catalogue) const;
   /// Throws DataError.
-  static Sheet take(Unpacker& in, const Catalogue& catalogue);
+  static Workload take(Unpacker& in, const Catalogue& catalogue);
 };
 
 }  // namespace sounder::cluster

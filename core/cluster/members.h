@@ -15,6 +15,10 @@ inline constexpr std::optional kLast<SeawaterKind> = SeawaterKind::absolute;
 /// Without its launcher, which has done its work by then.
 void members(auto& wire, Source& own) {
   wire(own.paths, own.roles, own.missing_values, own.bad_bands, own.kinds);
+  bool turned = own.west.has_value();
+  double west = own.west.value_or(0);
+  wire(turned, west);
+  if (turned && !own.west) own.west = west;
 }
 
 }  // namespace sounder::cluster

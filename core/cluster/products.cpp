@@ -8,10 +8,10 @@
 namespace sounder::cluster {
 namespace {
 
-Sheet sheet_of(const Sample& sample) {
-  Sheet sheet{sample.cells, sample.variables};
-  sheet.expressions.push_back(sample.weight);
-  return sheet;
+Workload sheet_of(const Sample& sample) {
+  Workload workload{sample.cells, sample.variables};
+  workload.expressions.push_back(sample.weight);
+  return workload;
 }
 
 /// Calls `visit` with every pair that has sums.
@@ -51,14 +51,14 @@ struct Products final : Order {
 
 OrderPtr take_products(Unpacker& in, const CataloguePtr& data) {
   constexpr std::size_t kMostVariables = 1 << 12;
-  const Sheet sheet = Sheet::take(in, *data);
-  const std::vector<Expr>& all = sheet.expressions;
+  const Workload workload = Workload::take(in, *data);
+  const std::vector<Expr>& all = workload.expressions;
   require(all.size() > 1 && all.size() <= kMostVariables);
   auto order = std::make_shared<Products>();
   order->data = data;
-  order->sample = {sheet.cells, {all.begin(), all.end() - 1}, all.back()};
+  order->sample = {workload.cells, {all.begin(), all.end() - 1}, all.back()};
   require(std::ranges::count(order->sample.variables, Expr()) == 0);
-  order->boxes = take_boxes(in, sheet);
+  order->boxes = take_boxes(in, workload);
   return order;
 }
 

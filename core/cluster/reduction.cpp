@@ -15,12 +15,12 @@ void members(auto& wire, BinAxis& own) { wire(own.range.low, own.range.high, own
 
 namespace {
 
-Sheet sheet_of(const std::vector<Request>& requests) {
-  Sheet sheet{requests.front().cells};
+Workload sheet_of(const std::vector<Request>& requests) {
+  Workload workload{requests.front().cells};
   for (const Request& own : requests) {
-    sheet.expressions.insert(sheet.expressions.end(), {own.x, own.y, own.weight});
+    workload.expressions.insert(workload.expressions.end(), {own.x, own.y, own.weight});
   }
-  return sheet;
+  return workload;
 }
 
 /// One request's result so far, on the host. Only bins that aren't empty travel.
@@ -124,7 +124,7 @@ struct Reduction final : Order {
   std::vector<Box> boxes;
 };
 
-class Gathering final : public Crew::Errand {
+class Gathering final : public Crew::DealtPass {
  public:
   Gathering(Round round, const std::vector<Request>& requests, Backend& backend)
       : round_(std::move(round)),
@@ -163,24 +163,24 @@ class Gathering final : public Crew::Errand {
 }  // namespace
 
 OrderPtr take_reduction(Unpacker& in, const CataloguePtr& data) {
-  const Sheet sheet = Sheet::take(in, *data);
-  const std::vector<Expr>& all = sheet.expressions;
+  const Workload workload = Workload::take(in, *data);
+  const std::vector<Expr>& all = workload.expressions;
   require(!all.empty() && all.size() % 3 == 0);
   auto order = std::make_shared<Reduction>();
   order->data = data;
   for (std::size_t n = 0; n < all.size(); n += 3) {
-    Request own{in.get<Request::Kind>(), sheet.cells, all[n], all[n + 1], all[n + 2]};
+    Request own{in.get<Request::Kind>(), workload.cells, all[n], all[n + 1], all[n + 2]};
     in(own.x_bins, own.y_bins);
     require((own.x || own.kind == Request::Kind::count) && own.x_bins.count > 0 &&
             own.y_bins.count > 0 && Index{own.x_bins.count} * own.y_bins.count <= kMostBins);
     order->requests.push_back(std::move(own));
   }
-  order->boxes = take_boxes(in, sheet);
+  order->boxes = take_boxes(in, workload);
   return order;
 }
 
-std::unique_ptr<Crew::Errand> Team::take(const std::vector<const Request*>& requests,
-                                         Backend& backend) {
+std::unique_ptr<Crew::DealtPass> Team::take(const std::vector<const Request*>& requests,
+                                            Backend& backend) {
   Reduction whole;
   for (const Request* own : requests) {
     if (own->kind == Request::Kind::values) return nullptr;

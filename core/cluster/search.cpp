@@ -25,9 +25,11 @@ constexpr std::size_t kMostWaitingBytes = 64 << 20;
 class Dealer {
  public:
   Dealer(Session& session, const Document& document, const change::Space& space)
-      : session_(session), shift_{{}, Catalogue::holding(*document.opened())} {
+      : session_(session), shift_{{}, Catalogue::holding(*document.main_data())} {
     const Team* team = team_of(session);
     if (team == nullptr || team->workers().empty()) return;
+    // An order names one data set.
+    if (document.inputs.size() > 1) return;
     if (shift_.data ? shift_.data->origin().home != nullptr : !team->is_near()) return;
     shift_.workers = team->workers();
     // A share's findings come at once, and may take several times the room of its cells.
@@ -107,9 +109,9 @@ Task<double> rank_steps(Dealer& dealer, Precision precision, double percent) {
 }  // namespace
 
 Task<change::Plan> plan_search(Session& session, const Document& document) {
-  const change::PathRule& rule = document.change.paths;
-  if (team_of(session) != nullptr && document.change.method == change::Settings::Method::paths &&
-      rule.in_percent) {
+  const change::PathRule& rule = change::settings_of(document).paths;
+  if (team_of(session) != nullptr &&
+      change::settings_of(document).method == change::Settings::Method::paths && rule.in_percent) {
     change::Share all{change::series_of(document).cells().box, 1};
     const change::Plan draft = co_await plan_share(session, document, all);
     Dealer dealer(session, document, draft.space);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/state/change.h"
+#include "core/change/definition.h"
 
 // Searches for change whose shares are dealt out to the session's team. Without one, these do just
 // what `change::make_plan` and `change::run` do; and with one, they give the same.

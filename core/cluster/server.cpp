@@ -15,7 +15,7 @@ namespace {
 constexpr std::chrono::milliseconds kReportEvery(200);
 
 /// Opened by an order that needs it, so a rank that gets no work touches no file.
-struct Shelf {
+struct KnownFiles {
   Source source;
   /// Engine thread. The files that were found at first, which are the ones to open again.
   std::optional<Origin> origin;
@@ -43,7 +43,7 @@ std::vector<std::string> expanded(const std::vector<std::string>& patterns) {
   return paths;
 }
 
-CataloguePtr open_shelf(Shelf& files, Recent& recent) {
+CataloguePtr open_known(KnownFiles& files, Recent& recent) {
   CataloguePtr catalogue = files.catalogue.lock();
   if (!catalogue) {
     Origin origin = files.origin ? *files.origin : Origin::of(files.source);
@@ -59,9 +59,9 @@ CataloguePtr open_shelf(Shelf& files, Recent& recent) {
   return catalogue;
 }
 
-Task<std::string> obey(Session& session, std::shared_ptr<Shelf> files, Recent& recent,
+Task<std::string> obey(Session& session, std::shared_ptr<KnownFiles> files, Recent& recent,
                        std::string_view bytes) {
-  const CataloguePtr catalogue = open_shelf(*files, recent);
+  const CataloguePtr catalogue = open_known(*files, recent);
   Unpacker in(bytes);
   const auto expected = in.get<std::uint64_t>();
   if (expected != 0 && expected != catalogue->fingerprint()) {
@@ -115,7 +115,7 @@ class Server {
     const std::uint64_t id = message.id;
     Unpacker in(message.body);
     if (message.kind == Message::Kind::source)
-      files_[id] = std::make_shared<Shelf>(Shelf{in.get<Source>()});
+      files_[id] = std::make_shared<KnownFiles>(KnownFiles{in.get<Source>()});
     if (message.kind == Message::Kind::withdraw) running_.erase(id);
     if (message.kind != Message::Kind::order) return;
     const auto files = files_.find(in.get<std::uint64_t>());
@@ -136,7 +136,7 @@ class Server {
   }
 
   LinkPtr link_;
-  std::map<std::uint64_t, std::shared_ptr<Shelf>> files_;
+  std::map<std::uint64_t, std::shared_ptr<KnownFiles>> files_;
   Recent recent_;
   Engine engine_;
   std::map<std::uint64_t, Running> running_;

@@ -6,6 +6,7 @@
 #include "core/change/paths.h"
 #include "core/compute/boxes.h"
 #include "core/state/derive.h"
+#include "core/state/program.h"
 
 namespace sounder::cluster {
 
@@ -45,7 +46,9 @@ void members(auto& wire, change::Settings& own) {
 
 /// What a search on the command line depends on.
 void members(auto& wire, Document& own) {
-  wire(own.cuts, own.narrowing, own.program, own.parameters, own.change);
+  UserProgram& program = own.definitions.edit<UserProgram>();
+  wire(own.cuts, own.narrowing, program.text, program.parameters,
+       own.definitions.edit<change::Settings>());
 }
 
 void members(auto& wire, ShareOrder& own) {
@@ -56,7 +59,7 @@ namespace {
 
 Task<std::string> count_share(Session& session, const change::Plan& plan, const ShareOrder& order) {
   const Expr value = co_await plan.series.resolved(session);
-  const change::Direction direction = order.document->change.paths.direction;
+  const change::Direction direction = change::settings_of(*order.document).paths.direction;
   std::vector<std::uint64_t> counts(change::kStepBins);
   for (const Box& tile : plan.tiles) {
     const std::vector<std::uint64_t> own = co_await change::count_steps(
@@ -69,7 +72,7 @@ Task<std::string> count_share(Session& session, const change::Plan& plan, const 
 }  // namespace
 
 Task<change::Plan> plan_share(Session& session, const Document& document, change::Share share) {
-  const change::Settings& settings = document.change;
+  const change::Settings& settings = change::settings_of(document);
   change::Series series = change::series_of(document);
   if (settings.method == change::Settings::Method::paths) {
     return make_plan(session, std::move(series), settings.paths, {}, std::move(share));
@@ -77,7 +80,10 @@ Task<change::Plan> plan_share(Session& session, const Document& document, change
   return make_plan(session, std::move(series), settings.regions, std::move(share));
 }
 
-void ShareOrder::put(Packer& out) const { out(*document, *this); }
+void ShareOrder::put(Packer& out) const {
+  // A copy, since packing adds the definitions that it lacks.
+  out(Document(*document), *this);
+}
 
 Task<std::string> ShareOrder::perform(Session& session) const {
   Task<change::Plan> planning = plan_share(session, *document, share);
@@ -100,12 +106,12 @@ OrderPtr take_search(Unpacker& in, const CataloguePtr& data) {
   const auto document = std::make_shared<Document>();
   auto order = std::make_shared<ShareOrder>();
   in(*document, *order);
-  document->data = data->data();
+  document->inputs = {{kMainName, {}, data->data(), data->data()}};
   for (const auto& [name, range] : document->cuts) {
-    const AxisPtr axis = document->data->find_axis(name);
+    const AxisPtr axis = data->data()->find_axis(name);
     require(axis && lies_in({range}, {{0, axis->size}}));
   }
-  require(!document->change.preparation.variable.empty() && order->steps.shift < 64);
+  require(!change::settings_of(*document).preparation.variable.empty() && order->steps.shift < 64);
   derive(*document);
   require(lies_in(order->share.cells, change::series_of(*document).cells().box) &&
           cell_count(order->share.cells) > 0);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/change/definition.h"
 #include "core/cluster/order.h"
-#include "core/state/change.h"
 
 namespace sounder::cluster {
 

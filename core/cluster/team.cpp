@@ -59,15 +59,15 @@ std::vector<std::string> Team::notices() const {
   return all;
 }
 
-std::optional<Shift> Team::shift_for(const Sheet& sheet) const {
-  const Index cells = cell_count(sheet.cells.box);
+std::optional<Shift> Team::shift_for(const Workload& workload) const {
+  const Index cells = cell_count(workload.cells.box);
   if (cells == 0) return std::nullopt;
   CataloguePtr data;
-  for (const FieldPtr& field : sheet.fields()) {
+  for (const FieldPtr& field : workload.fields()) {
     if (field->is_computed()) return std::nullopt;
     if (!data) data = Catalogue::holding(*field);
   }
-  const auto can_travel = [&] { return data && sheet.can_travel(*data); };
+  const auto can_travel = [&] { return data && workload.can_travel(*data); };
   if (data && data->origin().home) {
     if (!can_travel()) return std::nullopt;
     return Shift{{data->origin().home}, data};
@@ -79,9 +79,9 @@ std::optional<Shift> Team::shift_for(const Sheet& sheet) const {
 
 Team* team_of(const Session& session) { return dynamic_cast<Team*>(session.backend().crew()); }
 
-std::vector<Box> take_boxes(Unpacker& in, const Sheet& sheet) {
+std::vector<Box> take_boxes(Unpacker& in, const Workload& workload) {
   auto boxes = in.get<std::vector<Box>>();
-  for (const Box& box : boxes) require(lies_in(box, sheet.cells.box));
+  for (const Box& box : boxes) require(lies_in(box, workload.cells.box));
   return boxes;
 }
 

@@ -40,8 +40,8 @@ class Team final : public Crew, public ProductCrew {
  public:
   explicit Team(std::vector<WorkerPtr> workers = {}) : workers_(std::move(workers)) {}
 
-  std::unique_ptr<Errand> take(const std::vector<const Request*>& requests,
-                               Backend& backend) override;
+  std::unique_ptr<DealtPass> take(const std::vector<const Request*>& requests,
+                                  Backend& backend) override;
   Task<std::optional<CrossProducts>> multiply(Session& session, Sample sample) override;
 
   const std::vector<WorkerPtr>& workers() const { return workers_; }
@@ -50,7 +50,7 @@ class Team final : public Crew, public ProductCrew {
   std::vector<std::string> notices() const;
 
  private:
-  std::optional<Shift> shift_for(const Sheet& sheet) const;
+  std::optional<Shift> shift_for(const Workload& workload) const;
 
   std::vector<WorkerPtr> workers_;
 };
@@ -58,7 +58,7 @@ class Team final : public Crew, public ProductCrew {
 /// The team of a session's back end, or null.
 Team* team_of(const Session& session);
 
-/// An order's part of a sheet's cells. Throws DataError.
-std::vector<Box> take_boxes(Unpacker& in, const Sheet& sheet);
+/// An order's part of a workload's cells. Throws DataError.
+std::vector<Box> take_boxes(Unpacker& in, const Workload& workload);
 
 }  // namespace sounder::cluster

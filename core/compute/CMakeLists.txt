@@ -1,3 +1,3 @@
 add_library(sounder_compute STATIC)
-sounder_folders(sounder_compute . arrays filters)
+sounder_folders(sounder_compute . arrays drag filters regrid)
 target_link_libraries(sounder_compute PUBLIC sounder_lang PRIVATE sounder_geo)

@@ -4,16 +4,21 @@
 
 #include <variant>
 
+#include "core/kernel/crossing.h"
 #include "core/kernel/lines.h"
+#include "core/kernel/pooling.h"
+#include "core/kernel/regrid.h"
 #include "core/kernel/wavelet.h"
 
 namespace sounder {
 
 template <template <class> class... Steps>
-using InBothPrecisions = std::variant<kernel::Claim, Steps<float>..., Steps<double>...>;
+using InBothPrecisions =
+    std::variant<kernel::Claim, kernel::PoolMeans, Steps<float>..., Steps<double>...>;
 
 using ArrayStep = InBothPrecisions<kernel::Shift, kernel::Pick, kernel::Reduce, kernel::RunningSum,
                                    kernel::SortLine, kernel::Quantile, kernel::Gather, kernel::Lift,
-                                   kernel::Shrink>;
+                                   kernel::Shrink, kernel::Blend, kernel::AtDepth, kernel::Spread,
+                                   kernel::Crossing, kernel::PoolBlock, kernel::SurroundMean>;
 
 }  // namespace sounder

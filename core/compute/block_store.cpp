@@ -6,6 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/compute/boxes.h"
+#include "core/compute/chunk_order.h"
 #include "core/compute/computed_field.h"
 #include "core/compute/readers.h"
 #include "core/compute/shortage.h"
@@ -29,6 +30,26 @@ Index piece_cells(const Field& field, const Box& box) {
   const Index wanted = cell_count({box.end() - 2, box.end()});
   const Index plane = cell_count({whole.end() - 2, whole.end()});
   return std::min(kPieceCells, wanted * std::max<Index>(1, kPieceCells / plane));
+}
+
+/// A piece takes whole chunks where it can.
+std::vector<Box> pieces_of(const Field& field, const Box& box) {
+  Index limit = piece_cells(field, box);
+  const std::vector<Index> lengths = chunking_of(field).lengths;
+  const auto slowest = std::ranges::find_if(box, [](const Range& own) { return own.count > 1; });
+  if (lengths.empty() || slowest == box.end()) return split_box(box, limit);
+  const Index length = std::min(lengths[slowest - box.begin()], slowest->count);
+  const Index layer = cell_count(box) / slowest->count * length;
+  if (length > 1 && layer <= kMostChunkCells) limit = std::max(limit, layer);
+  return split_between_chunks(box, limit, lengths);
+}
+
+/// A large plane of a stack is kept as the field that is pinned there, so that `data` at its third
+/// band and `b3` share their blocks. The block's one index along the stack needs no address.
+bool is_in_large_plane(const Field& field, const Box& box) {
+  const std::vector<AxisPtr>& axes = field.grid().axes;
+  return box.size() == 3 && box[0].count == 1 && axes[1]->size * axes[2]->size > kPieceCells &&
+         !field.is_computed();
 }
 
 /// The first of split_box's boxes.
@@ -122,6 +143,13 @@ std::vector<Box> BlockStore::split(const Cells& cells, const std::vector<FieldPt
     }
     return bytes;
   };
+  // One chunk is one block, since cutting it up would leave all but one reader waiting.
+  const Index count = cell_count(cells.box);
+  if (count > block_cells && count <= kMostChunkCells && bytes_for(count) <= share / 2 &&
+      std::ranges::none_of(fields, &Field::is_computed) &&
+      std::ranges::equal(cells.box, chunk_lengths(fields, cells.grid), std::less_equal(),
+                         &Range::count))
+    return {cells.box};
   if (bytes_for(block_cells) > share) {
     const std::size_t enough = std::max(share, 2 * bytes_for(kLeastBlockCells));
     while (bytes_for(block_cells) > enough) block_cells /= 2;
@@ -143,15 +171,19 @@ std::shared_ptr<Resident> BlockStore::find(const Field& field, const Box& box) {
     cache_.find(key_of(field, other->box));  // marks it as used
     return other;
   }
-  return nullptr;
+  if (!is_in_large_plane(field, box)) return nullptr;
+  const FieldPtr unowned(FieldPtr(), &field);
+  return find(*pinned_field(unowned, 0, box[0].begin), {box[1], box[2]});
 }
 
 std::shared_ptr<Resident> BlockStore::acquire(const FieldPtr& field, const Box& box) {
   if (auto found = find(*field, box)) return found;
+  if (is_in_large_plane(*field, box))
+    return acquire(pinned_field(field, 0, box[0].begin), {box[1], box[2]});
   cache_.make_room(cell_count(box) * size_of(field->precision()));
   auto resident =
       keep(field, box, backend_.allocate(element_of(field->precision()), cell_count(box)));
-  resident->unread = split_box(box, piece_cells(*field, box));
+  resident->unread = pieces_of(*field, box);
   std::reverse(resident->unread.begin(), resident->unread.end());
   if (!resident->unread.empty()) resident->state = Resident::State::unread;
   return resident;

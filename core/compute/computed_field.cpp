@@ -2,10 +2,17 @@
 
 #include <algorithm>
 
+#include "core/compute/regrid/faces.h"
+#include "core/data/chunking.h"
+#include "core/lang/staggered.h"
+
 namespace sounder {
 namespace {
 
-struct ComputedField final : Field {
+/// A profile or a section takes less than this share of its chunks, and isn't grown.
+constexpr Index kMostGrowth = 256;
+
+struct ComputedField final : Field, Chunked {
   ComputedField(FieldInfo info, const Digest& identity, std::set<std::string> whole_axes,
                 Computation own, bool is_divisible)
       : Field(std::move(info), identity.word()),
@@ -17,10 +24,14 @@ struct ComputedField final : Field {
     throw std::logic_error("a computed field was read outside a request");
   }
   bool is_computed() const override { return true; }
+  Chunking chunking() const override { return {lengths}; }
 
   std::set<std::string> whole;
   Computation computation;
   bool divisible;
+  /// Of its chunks, if it has any.
+  std::vector<Index> lengths;
+  Box bounds;
 };
 
 }  // namespace
@@ -31,10 +42,20 @@ FieldPtr computed_field(FieldInfo info, const Digest& identity, std::set<std::st
                                          std::move(computation), divisible);
 }
 
+FieldPtr computed_in_chunks(FieldInfo info, const Digest& identity, std::vector<Index> lengths,
+                            Box bounds, Computation computation) {
+  const auto field = std::make_shared<ComputedField>(
+      std::move(info), identity, std::set<std::string>(), std::move(computation), true);
+  field->lengths = std::move(lengths);
+  field->bounds = std::move(bounds);
+  return field;
+}
+
 Box cover(const Field& field, const Box& box, Index most) {
-  if (field.pin() != nullptr) return box;
+  if (field.pin() != nullptr || step_behind(field) != nullptr) return box;
   const auto& own = dynamic_cast<const ComputedField&>(field);
-  Box grown = box;
+  Box grown = own.lengths.empty() ? box : whole_chunks(box, own.lengths, own.bounds);
+  if (cell_count(grown) > kMostGrowth * cell_count(box)) return box;
   for (std::size_t d = 0; d < box.size(); ++d) {
     const Axis& axis = *field.grid().axes[d];
     if (own.whole.contains(axis.name)) grown[d] = {0, axis.size};
@@ -47,6 +68,8 @@ Task<BufferPtr> compute(Session& session, FieldPtr field, Box box) {
     return values_of(session, load(pin->parent), pin->parent->grid(),
                      pin->in_parent(std::move(box)));
   }
+  if (const Node* step = step_behind(*field))
+    return values_of(session, centred(*step, step->operands), field->grid(), std::move(box));
   return dynamic_cast<const ComputedField&>(*field).computation(session, std::move(box));
 }
 

@@ -16,6 +16,11 @@ using Computation = std::function<Task<BufferPtr>(Session&, Box)>;
 FieldPtr computed_field(FieldInfo info, const Digest& identity, std::set<std::string> whole,
                         Computation computation, bool divisible = false);
 
+/// One that costs as much for a part of a chunk as for all of it. So its boxes are grown to whole
+/// chunks where memory allows, as far as those lie within `bounds`.
+FieldPtr computed_in_chunks(FieldInfo info, const Digest& identity, std::vector<Index> lengths,
+                            Box bounds, Computation computation);
+
 /// A block finds its cells in a box by 32-bit offsets.
 constexpr Index kMostCoveredCells = Index{1} << 32;
 

@@ -8,9 +8,9 @@ namespace sounder {
 class Crew {
  public:
   /// Requests under way. Destroying it withdraws them. Its methods throw what the work threw.
-  class Errand {
+  class DealtPass {
    public:
-    virtual ~Errand() = default;
+    virtual ~DealtPass() = default;
     /// Waits a millisecond or so at most. Whether the results are ready.
     virtual bool step() = 0;
     virtual Index cells_done() const = 0;
@@ -21,8 +21,8 @@ class Crew {
   virtual ~Crew() = default;
 
   /// Starts requests over the same cells. Null if the back end should answer them itself.
-  virtual std::unique_ptr<Errand> take(const std::vector<const Request*>& requests,
-                                       Backend& backend) = 0;
+  virtual std::unique_ptr<DealtPass> take(const std::vector<const Request*>& requests,
+                                          Backend& backend) = 0;
 };
 
 }  // namespace sounder

@@ -9,6 +9,10 @@ namespace {
 
 /// A job younger than this may finish although a newer one waits, so that a drag shows frames.
 constexpr std::chrono::milliseconds kShortJob(400);
+/// Jobs this short always wait for each other. On the CPU an extra frame for the quick ones would
+/// take its time from the slow ones.
+constexpr std::chrono::milliseconds kFrame(16);
+constexpr std::chrono::milliseconds kFrameOnHost(33);
 
 }  // namespace
 
@@ -70,6 +74,11 @@ void Engine::wait(std::chrono::milliseconds patience) {
                     [&] { return !deliveries_.empty() || (!busy_ && waiting_.empty()); });
 }
 
+void Engine::wait_for_background() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return !busy_ && waiting_.empty() && !status_.indexing; });
+}
+
 void Engine::cancel_all() {
   const std::lock_guard lock(mutex_);
   for (auto& [channel, order] : std::exchange(waiting_, {})) {
@@ -94,7 +103,7 @@ Engine::Status Engine::status() const {
 void Engine::work() {
   // Early, so that a device starts while the window opens. A failure recurs in the first job.
   try {
-    use_backend(options_.backend);
+    use_backend(standing_in_ ? options_.fallback : options_.backend);
   } catch (const std::exception&) {
     recover(std::current_exception());
   }
@@ -113,24 +122,25 @@ void Engine::work() {
 bool Engine::take_orders() {
   std::unique_lock lock(mutex_);
   busy_ = !running_.empty();
+  status_.indexing = scheduler_ && scheduler_->drags().busy();
+  if (scheduler_) status_.indexed_results = scheduler_->drags().answered();
   if (!busy_) {
     status_.busy_since.reset();
     changed_.notify_all();
   }
   changed_.wait(lock, [&] {
-    return quitting_ || busy_ || cancelling_ || !closed_.empty() ||
+    return quitting_ || busy_ || status_.indexing || cancelling_ || !closed_.empty() ||
            (holds_ == 0 && !waiting_.empty());
   });
   if (quitting_) return false;
 
   const auto now = Clock::now();
-  const bool let_finish = std::any_of(waiting_.begin(), waiting_.end(), [&](const auto& entry) {
-    const auto running = running_.find(entry.first);
-    return running != running_.end() && now - running->second.start < kShortJob;
-  });
-  // All waiting jobs start at once or none does, which keeps the views in step.
+  std::vector<int> due;
+  for (const auto& [channel, order] : waiting_) {
+    if (holds_ == 0 && may_start(channel, now)) due.push_back(channel);
+  }
   std::map<int, Order> orders;
-  if (holds_ == 0 && !let_finish) orders.swap(waiting_);
+  for (const int channel : due) orders.insert(waiting_.extract(channel));
   const std::vector<int> closed = std::exchange(closed_, {});
   const bool cancelling = std::exchange(cancelling_, false);
   busy_ = busy_ || !orders.empty();
@@ -139,11 +149,14 @@ bool Engine::take_orders() {
   for (const int channel : closed) {
     running_.erase(channel);
     previous_.erase(channel);
+    durations_.erase(channel);
   }
   if (cancelling) finish_all(std::make_exception_ptr(Cancelled()));
+  if (cancelling && scheduler_) scheduler_->drags().cancel();
   for (auto& [channel, order] : orders) {
     // A replaced job lingers until its successor has asked again for what the two share.
     Running& running = running_[channel];
+    if (running.session) durations_[channel] = now - running.start;
     running.order = std::move(order);
     running.start = now;
     if (running.session) running.replaced = std::move(running.session);
@@ -156,10 +169,36 @@ bool Engine::take_orders() {
   return true;
 }
 
+bool Engine::keeps_pace(int running, int channel, Clock::time_point now) const {
+  const auto duration = [&](int own) {
+    return durations_.contains(own) ? durations_.at(own) : Clock::duration::zero();
+  };
+  const bool on_host = backend_ && backend_->location() == Buffer::Location::host;
+  const auto patience =
+      std::max<Clock::duration>(on_host ? kFrameOnHost : kFrame, duration(channel) * 3 / 2);
+  return std::max(duration(running), now - running_.at(running).start) < patience;
+}
+
+/// Jobs of about one pace start together, so that they share passes and their views stay in step.
+/// A slower one lags alone.
+bool Engine::may_start(int channel, Clock::time_point now) const {
+  return std::ranges::none_of(running_, [&](const auto& entry) {
+    const auto& [other, running] = entry;
+    return waiting_.contains(other) && now - running.start < kShortJob &&
+           (other == channel || keeps_pace(other, channel, now));
+  });
+}
+
 void Engine::advance() {
-  if (running_.empty()) return;
-  if (!scheduler_)
-    use_backend(status().fallback_reason.empty() ? options_.backend : options_.fallback);
+  if (running_.empty()) {
+    if (scheduler_ && scheduler_->drags().busy()) scheduler_->step(true);
+    return;
+  }
+  if (standing_in_ && backend_wanted_) leave_stand_in();
+  if (!scheduler_) {
+    const bool falls_back = standing_in_ || !status().fallback_reason.empty();
+    use_backend(falls_back ? options_.fallback : options_.backend);
+  }
   std::optional<double> reported;
   for (auto next = running_.begin(); next != running_.end();) {
     auto& [channel, running] = *next++;
@@ -203,18 +242,31 @@ void Engine::use_backend(const BackendFactory& factory) {
   if (options_.wake) options_.wake(false);
 }
 
+void Engine::leave_stand_in() {
+  standing_in_ = false;
+  std::shared_ptr<Backend> started;
+  try {
+    started = options_.backend();
+  } catch (const std::exception&) {
+    return note_fallback(std::current_exception());  // the stand-in keeps what it has read
+  }
+  use_backend([&] { return started; });
+}
+
+void Engine::note_fallback(const std::exception_ptr& error) {
+  const std::lock_guard lock(mutex_);
+  status_.fallback_reason = describe(error);
+  status_.device_failed = !is_error<NoDevice>(error);
+}
+
 void Engine::recover(const std::exception_ptr& error) {
-  if (!options_.fallback || !status().fallback_reason.empty()) {
+  if (!options_.fallback || standing_in_ || !status().fallback_reason.empty()) {
     finish_all(error);
     previous_.clear();
     scheduler_.reset();
     return;
   }
-  {
-    const std::lock_guard lock(mutex_);
-    status_.fallback_reason = describe(error);
-    status_.device_failed = !is_error<NoDevice>(error);
-  }
+  note_fallback(error);
   try {
     use_backend(options_.fallback);  // the running jobs start over
   } catch (const std::exception&) {
@@ -224,7 +276,9 @@ void Engine::recover(const std::exception_ptr& error) {
 
 void Engine::finish(int channel, Outcome<std::any> outcome) {
   Running running = std::move(running_.extract(channel).mapped());
-  outcome.seconds = std::chrono::duration<double>(Clock::now() - running.start).count();
+  const auto now = Clock::now();
+  durations_[channel] = now - running.start;
+  outcome.seconds = std::chrono::duration<double>(now - running.start).count();
   // A job that ended early may hold open requests, which would go on being worked on.
   previous_[channel] = outcome.error ? nullptr : std::move(running.session);
   running.session.reset();
@@ -232,7 +286,10 @@ void Engine::finish(int channel, Outcome<std::any> outcome) {
   if (std::find(closed_.begin(), closed_.end(), channel) != closed_.end()) return;
   deliveries_[channel] = {std::move(running.order.done), std::move(outcome)};
   changed_.notify_all();
-  const auto is_sibling = [&](const auto& other) { return other.second.start == running.start; };
+  // One that was slow the last time isn't waited for; the owner's own patience covers the others.
+  const auto is_sibling = [&](const auto& other) {
+    return other.second.start == running.start && keeps_pace(other.first, channel, running.start);
+  };
   if (options_.wake) options_.wake(std::ranges::any_of(running_, is_sibling));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -35,9 +36,11 @@ class Engine {
     BackendFactory fallback;
     std::size_t memory_limit = 0;
     /// Called on the engine's thread when there is something for `deliver` or the status has
-    /// changed. With `more`, jobs that started together with it still run. It must not call the
-    /// engine.
+    /// changed. With `more`, jobs that started together with it are about to end too. It must not
+    /// call the engine.
     std::function<void(bool more)> wake;
+    /// The fallback serves until `want_backend` is called.
+    bool on_demand = false;
   };
 
   struct Status {
@@ -50,6 +53,10 @@ class Engine {
     bool device_failed = false;
     Traffic traffic;
     double progress = 0;
+    /// Work goes on in the background that will make a brush quicker. No job waits for it.
+    bool indexing = false;
+    /// How many results have come from an index.
+    std::uint64_t indexed_results = 0;
     /// Since when the oldest running job runs.
     std::optional<std::chrono::steady_clock::time_point> busy_since;
   };
@@ -101,9 +108,14 @@ class Engine {
   void wait(std::chrono::milliseconds patience);
   /// Stops all jobs. They are delivered as Cancelled.
   void cancel_all();
+  /// For `Options::on_demand`: starts the first back end before the next job. Running jobs start
+  /// over on it.
+  void want_backend() { backend_wanted_ = true; }
   /// Nothing runs, waits or is undelivered.
   bool idle() const;
   Status status() const;
+  /// Waits until no job runs and nothing is being indexed.
+  void wait_for_background();
 
   /// Runs a job to its end, calling `tick` now and then. Throws what the job throws.
   template <class T>
@@ -144,14 +156,20 @@ class Engine {
   // The engine's thread.
   void work();
   bool take_orders();
+  bool may_start(int channel, Clock::time_point now) const;
+  /// Whether a running job is expected to end soon enough for a channel to keep in step with it.
+  bool keeps_pace(int running, int channel, Clock::time_point now) const;
   void advance();
   void use_backend(const BackendFactory& factory);
+  void leave_stand_in();
+  void note_fallback(const std::exception_ptr& error);
   void recover(const std::exception_ptr& error);
   void finish(int channel, Outcome<std::any> outcome);
   void finish_all(const std::exception_ptr& error);
 
   const Options options_;
   int last_channel_ = 0;
+  std::atomic<bool> backend_wanted_ = false;
 
   mutable std::mutex mutex_;  // guards the members down to `quitting_`
   std::condition_variable changed_;
@@ -166,10 +184,14 @@ class Engine {
   bool quitting_ = false;
 
   // The engine's thread alone.
+  /// The fallback serves, and the first back end hasn't been tried.
+  bool standing_in_ = options_.on_demand && options_.fallback;
   std::unique_ptr<Scheduler> scheduler_;
   std::map<int, Running> running_;
   /// Each channel's last job, which keeps cached what the next one will most likely ask for.
   std::map<int, std::unique_ptr<Session>> previous_;
+  /// How long each channel's last job ran.
+  std::map<int, Clock::duration> durations_;
 
   std::thread thread_;
 };

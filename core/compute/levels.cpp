@@ -6,6 +6,7 @@
 #include "core/compute/computed_field.h"
 #include "core/data/memory_field.h"
 #include "core/data/units.h"
+#include "core/lang/staggered.h"
 
 namespace sounder {
 namespace {
@@ -119,6 +120,7 @@ Expr on_levels_of(const Expr& expr, const Grid& grid) {
 }
 
 void unite_levels(Expr& a, Expr& b) {
+  meet(a, b);
   const std::optional<LevelMap> map = map_levels(a->grid, b->grid);
   if (!map) return;
   const bool deeper = map->from->size > map->to->size;
@@ -126,6 +128,7 @@ void unite_levels(Expr& a, Expr& b) {
 }
 
 void share_levels(Expr& a, Expr& b, const Scope& scope) {
+  meet(a, b);
   const std::optional<LevelMap> map = map_levels(a->grid, b->grid);
   if (!map) return;
   // The shorter axis stays, whichever is named first.

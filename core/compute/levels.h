@@ -1,7 +1,8 @@
 #pragma once
 
 // A model may keep some variables on its top levels alone, along a vertical axis of their own.
-// Such variables meet the others on the levels that the two axes share.
+// Such variables meet the others on the levels that the two axes share. Staggered fields meet at
+// the cells' centres first.
 
 #include "core/lang/expr.h"
 

@@ -3,8 +3,30 @@
 #include <algorithm>
 
 #include "core/compute/readers.h"
+#include "core/data/chunking.h"
 
 namespace sounder {
+namespace {
+
+/// How many parts like that of `boxes` are read at once: enough for two chunks on every core.
+std::size_t parts_under_way(const std::vector<std::shared_ptr<Resident>>& boxes,
+                            std::size_t budget) {
+  constexpr std::size_t kLeast = 2;
+  std::size_t bytes = 1;
+  const Resident* largest = nullptr;
+  for (const auto& box : boxes) {
+    bytes += box->buffer->bytes();
+    if (largest == nullptr || box->buffer->size() > largest->buffer->size()) largest = box.get();
+  }
+  const Chunking own = largest != nullptr ? chunking_of(*largest->field) : Chunking();
+  if (largest == nullptr || own.readers == 1) return kLeast;
+  const auto cells = static_cast<Index>(bytes / size_of(largest->field->precision()));
+  const Index chunks = std::max<Index>(1, cells / own.cells());
+  const Index wanted = std::clamp<Index>(Index{2} * own.readers / chunks, 1, own.readers);
+  return std::max(kLeast, std::min(kLeast + wanted, budget / 4 / bytes));
+}
+
+}  // namespace
 
 std::vector<std::shared_ptr<Resident>> read_ahead(BlockStore& store, const Cells& cells,
                                                   const std::vector<FieldPtr>& fields) {
@@ -41,8 +63,10 @@ Lookahead::Lookahead(BlockStore& store, std::vector<FieldPtr> fields, const Grid
 void Lookahead::reach(std::size_t number) {
   if (parts_ < 2) return;
   for (; !held_.empty() && held_.front().number < number; held_.pop_front()) leave(held_.front());
-  for (std::size_t n = number + held_.size(); n < std::min(number + 2, parts_); ++n)
+  for (std::size_t n = number + held_.size(); n < parts_; ++n) {
+    if (n > number && n >= number + parts_under_way(held_.front().boxes, store_.budget())) break;
     held_.push_back({n, read_ahead(store_, part_(n), fields_)});
+  }
 }
 
 void Lookahead::leave(const Held& part) {
@@ -56,8 +80,9 @@ void Lookahead::leave(const Held& part) {
   }
   passed_bytes_ += bytes;
   const bool all_fit = passed_bytes_ / (part.number + 1) * parts_ <= store_.budget();
-  // Two parts are under way, and an eighth is left to what else is looked at.
-  if (all_fit || passed_bytes_ + 2 * bytes <= store_.budget() / 8 * 7) return;
+  // Some parts are under way, and an eighth is left to what else is looked at.
+  const std::size_t under_way = parts_under_way(part.boxes, store_.budget()) * bytes;
+  if (all_fit || passed_bytes_ + under_way <= store_.budget() / 8 * 7) return;
   for (const Resident* box : own) store_.demote(*box);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/kernel/outline.h"
+
 namespace sounder {
 namespace {
 
@@ -104,25 +106,77 @@ void Picture::sample(const Digest& key, const std::function<std::vector<int>()>&
   shader_.offsets = static_cast<const int*>(table(sized, image_.size.area(), offsets));
 }
 
+kernel::Shader Picture::shader_for(const Buffer& values, const kernel::Look& look) const {
+  kernel::Shader shader = shader_;
+  shader.look = look;
+  shader.values = values.data();
+  shader.element = values.element();
+  return shader;
+}
+
 void Picture::paint(const BufferPtr& values, const kernel::Look& look, const ColorMap* ramp,
                     const BufferPtr& divisors) {
   const auto id = [](const BufferPtr& buffer) { return buffer ? buffer->id() : 0; };
   Digest key =
       Digest::of("coat", sampling_, id(image_.pixels), id(values), id(divisors), look.style,
                  look.logarithmic, look.skip_zero, look.radius, look.low, look.high, look.color);
-  kernel::Shader shader = shader_;
-  shader.look = look;
-  shader.values = values->data();
-  shader.element = values->element();
+  kernel::Shader shader = shader_for(*values, look);
   shader.divisors = divisors ? static_cast<const kernel::U64*>(divisors->data()) : nullptr;
   if (ramp != nullptr) {
     key.add(ramp->name);
     shader.ramp = static_cast<const Rgba*>(
         table(Digest::of("ramp", ramp->name), kernel::kRampColors, [&] { return ramp->colors; }));
+    shader.level_count = static_cast<int>(ramp->levels.size());
+  }
+  if (shader.level_count > 0) {
+    // A float that was typed as a level lies on it.
+    const bool of_floats = values->element() == Element::f32;
+    const Digest sampling = sampling_;
+    shader.levels = static_cast<const double*>(
+        table(Digest::of("levels", ramp->name, of_floats), Index{2} * shader.level_count, [&] {
+          std::vector<double> levels = ramp->levels;
+          for (double& level : levels) level = of_floats ? static_cast<float>(level) : level;
+          return levels;
+        }));
+    sampling_ = sampling;
   }
   image_.pixels = *session_.memo<BufferPtr>(key, image_.size.area() * sizeof(Rgba), [&] {
     return session_.backend().paint(shader, image_.pixels.get());
   });
+}
+
+void Picture::mark(const BufferPtr& values, const kernel::Look& look) {
+  marks_.push_back(shader_for(*values, look));
+  marked_.push_back(values);
+  marks_key_.add(sampling_, values->id(), look.skip_zero, look.radius, look.color);
+}
+
+void Picture::outline(int width) {
+  if (marks_.empty()) return;
+  // With more selections than bits, the first ones share a line.
+  const Index sharing = std::max<Index>(0, std::ssize(marks_) - kernel::kMarkBits);
+  std::array<Rgba, kernel::kMarkBits> colors{};
+  Digest palette = Digest::of("line colours");
+  for (Index n = 0; n < std::ssize(marks_); ++n) {
+    kernel::Look& look = marks_[n].look;
+    const Index bit = std::max<Index>(0, n - sharing);
+    palette.add(colors.at(bit) = look.color | 0xff000000);
+    look.style = kernel::Style::mark;
+    look.color = Rgba{1} << bit;
+  }
+  const void* ramp = table(palette, kernel::kMarkBits, [&] { return colors; });
+  const Digest key =
+      Digest::of("outline", marks_key_, image_.pixels ? image_.pixels->id() : 0, width);
+  image_.pixels = *session_.memo<BufferPtr>(key, image_.size.area() * sizeof(Rgba), [&] {
+    // The marks aren't cached, so that each frame of a drag reuses their memory.
+    BufferPtr marks;
+    for (const kernel::Shader& own : marks_) marks = session_.backend().paint(own, marks.get());
+    kernel::Shader shader = shader_for(*marks, {.style = kernel::Style::outline, .radius = width});
+    shader.ramp = static_cast<const Rgba*>(ramp);
+    return session_.backend().paint(shader, image_.pixels.get());
+  });
+  marks_.clear();
+  marked_.clear();
 }
 
 kernel::Look tint_look(Rgba color, int radius) {

@@ -55,9 +55,17 @@ class Picture {
   void paint(const BufferPtr& values, const kernel::Look& look, const ColorMap* ramp = nullptr,
              const BufferPtr& divisors = nullptr);
 
+  /// Notes where `values` has any, as the cells of a selection of that colour, for `outline`.
+  /// `look` gives the colour, the radius of points, and whether 0 counts.
+  void mark(const BufferPtr& values, const kernel::Look& look);
+  /// Draws a line that many pixels wide round each selection that was marked, and dims what lies
+  /// in none. Without marks it does nothing.
+  void outline(int width);
+
   const Image& image() const { return image_; }
 
  private:
+  kernel::Shader shader_for(const Buffer& values, const kernel::Look& look) const;
   template <class Make>
   const void* table(const Digest& key, Index words, Make make);
 
@@ -65,6 +73,10 @@ class Picture {
   Image image_;
   kernel::Shader shader_{};
   Digest sampling_;
+  /// The selections that wait for `outline`, and what stands for them all.
+  std::vector<kernel::Shader> marks_;
+  std::vector<BufferPtr> marked_;
+  Digest marks_key_;
 };
 
 /// `color`, with its own alpha, wherever there is a value.

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/data/chunking.h"
+
 namespace sounder {
 namespace {
 
 using State = Resident::State;
 using std::chrono::nanoseconds;
 
-/// Each may hand its piece to all cores, so a few are enough.
+/// Each may hand its piece to all cores, so a few are enough, unless a piece has few chunks.
 constexpr std::size_t kMostThreads = 4;
 /// New jobs wait this long at most.
 constexpr std::chrono::milliseconds kMoment(1);
@@ -46,9 +48,10 @@ void Readers::wait(std::uint64_t seen) {
 
 void Readers::enqueue(const std::shared_ptr<Resident>& resident, std::optional<nanoseconds> spent) {
   if (resident->state == State::unread) {
-    if (threads_.size() < std::min(kMostThreads, orders_.size() + 1))
+    const std::size_t readers = chunking_of(*resident->field).readers;
+    if (threads_.size() < std::min(std::max(kMostThreads, readers), orders_.size() + 1))
       threads_.emplace_back([this] { work(); });
-    orders_.push_back({resident, resident->field->id(), cell_count(resident->box), spent});
+    orders_.push_back({resident, resident->field->id(), cell_count(resident->box), spent, readers});
     resident->state = State::reading;
     ordered_.notify_one();
     return;
@@ -61,12 +64,15 @@ void Readers::enqueue(const std::shared_ptr<Resident>& resident, std::optional<n
 }
 
 Readers::Orders::iterator Readers::most_urgent() {
+  const auto must_wait = [&](const Order& order) {
+    return order.busy || busy_fields_.count(order.field) >= order.readers;
+  };
   const auto rank = [&](const Order& order) {
-    return std::tuple(busy_fields_.contains(order.field), order.spent.value_or(nanoseconds::max()),
+    return std::tuple(must_wait(order), order.spent.value_or(nanoseconds::max()),
                       order.spent ? order.cells : 0);
   };
   const auto first = std::ranges::min_element(orders_, {}, rank);
-  return first == orders_.end() || busy_fields_.contains(first->field) ? orders_.end() : first;
+  return first == orders_.end() || must_wait(*first) ? orders_.end() : first;
 }
 
 void Readers::end(Orders::iterator order, Resident* resident) {
@@ -90,6 +96,7 @@ void Readers::work() {
       continue;
     }
 
+    order->busy = true;
     busy_fields_.insert(order->field);
     lock.unlock();
     const auto start = std::chrono::steady_clock::now();
@@ -103,7 +110,8 @@ void Readers::work() {
     }
     const nanoseconds time = std::chrono::steady_clock::now() - start;
     lock.lock();
-    busy_fields_.erase(order->field);
+    order->busy = false;
+    busy_fields_.erase(busy_fields_.find(order->field));
 
     resident->read_time += time;
     resident->error = error;

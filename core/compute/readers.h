@@ -11,9 +11,10 @@
 
 namespace sounder {
 
-/// Threads that fill boxes while the engine computes. Different fields are read side by side, and
-/// each a piece at a time, since a compressed file is slow out of order. A box is let go unfinished
-/// when nobody but the cache holds it. Its methods are for the engine's thread.
+/// Threads that fill boxes while the engine computes, each box a piece at a time. Different fields
+/// are read side by side, but the boxes of one only if it has chunks, since a compressed stream is
+/// slow out of order. A box is let go unfinished when nobody but the cache holds it. Its methods
+/// are for the engine's thread.
 class Readers {
  public:
   explicit Readers(Backend& backend) : backend_(backend) {}
@@ -43,6 +44,9 @@ class Readers {
     Index cells;
     /// None while it is only read ahead.
     std::optional<std::chrono::nanoseconds> spent;
+    /// How many boxes of the field may be read at once.
+    std::size_t readers;
+    bool busy = false;
   };
   using Orders = std::list<Order>;
 
@@ -60,7 +64,7 @@ class Readers {
   std::condition_variable ordered_;
   std::condition_variable ending_;
   Orders orders_;  // oldest first
-  std::set<std::uint64_t> busy_fields_;
+  std::multiset<std::uint64_t> busy_fields_;
   std::atomic<std::uint64_t> ended_{0};
   bool quitting_ = false;
   std::vector<std::thread> threads_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/lang/walk.h"
 
 namespace sounder {
 namespace {
@@ -18,7 +19,32 @@ Range confine(const Range& range, const Range& extent) {
   return {first, std::clamp(range.end(), first + 1, extent.end()) - first};
 }
 
+Expr without_parts_along(const Expr& filter, const std::string& axis) {
+  if (!filter || !filter->grid.position(axis)) return filter;
+  if (filter->kind == Node::Kind::view) return without_parts_along(filter->operands[0], axis);
+  if (filter->kind != Node::Kind::operation || filter->op != Op::logical_and) return nullptr;
+  return both(without_parts_along(filter->operands[0], axis),
+              without_parts_along(filter->operands[1], axis));
+}
+
 }  // namespace
+
+Expr filter_left_for(const std::vector<Expr>& expressions, const Expr& filter) {
+  Expr left = filter;
+  for (const Expr& expr : expressions) {
+    if (!left || !expr) continue;
+    for (const Node* node : post_order(expr, [](const Node&) { return true; })) {
+      // A step's result is a view of a computed field, with the geometry of the step's operand.
+      const FieldPtr own = node->kind == Node::Kind::view ? node->operands[0]->main_field : nullptr;
+      if (!own || !own->is_computed()) continue;
+      for (const AxisPtr& axis : node->main_field->grid().axes) {
+        const auto has_it = [&](const Expr& one) { return one && one->grid.position(axis->name); };
+        if (std::ranges::none_of(expressions, has_it)) left = without_parts_along(left, axis->name);
+      }
+    }
+  }
+  return left;
+}
 
 Digest Cells::key() const {
   Digest digest = key_of(filter);
@@ -29,8 +55,8 @@ Digest Cells::key() const {
 }
 
 Cells cells_of(std::vector<Expr> expressions, const Scope& scope, const Expr& filter) {
-  expressions.push_back(filter);
-  Cells cells{common_grid(expressions), {}, filter};
+  expressions.push_back(filter_left_for(expressions, filter));
+  Cells cells{common_grid(expressions), {}, expressions.back()};
   const Scope extent = common_extent(expressions);
   Index total = 1;
   for (const AxisPtr& axis : cells.grid.axes) {

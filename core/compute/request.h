@@ -18,6 +18,10 @@ struct Cells {
   Digest key() const;
 };
 
+/// The parts of `filter`, joined by "and", that still apply to `expressions`: those along an axis
+/// that they have reduced did their work in that reduction. May be null.
+Expr filter_left_for(const std::vector<Expr>& expressions, const Expr& filter);
+
 /// The cells within `scope` on which `expressions` and `filter` meet; or the nearest ones, where
 /// `scope` lies beyond their extent. Throws UsageError.
 Cells cells_of(std::vector<Expr> expressions, const Scope& scope, const Expr& filter = nullptr);

@@ -4,27 +4,19 @@
 
 #include "core/base/error.h"
 #include "core/compute/arrays/array_field.h"
+#include "core/compute/arrays/reduction.h"
 #include "core/compute/arrays/steps.h"
 #include "core/compute/circular.h"
 #include "core/compute/filters/filters.h"
+#include "core/compute/regrid/lower.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/deferred.h"
 #include "core/lang/node.h"
+#include "core/lang/units_of.h"
 #include "core/lang/walk.h"
 
 namespace sounder {
 namespace {
-
-double pick(const Moments& moments, Statistic statistic) {
-  switch (statistic) {
-    case Statistic::min: return moments.min();
-    case Statistic::max: return moments.max();
-    case Statistic::sum: return moments.sum();
-    case Statistic::mean: return moments.mean();
-    case Statistic::deviation: return moments.deviation();
-    default: return static_cast<double>(moments.count);
-  }
-}
 
 void check_kept(const Scope& extent, const Scope& cuts) {
   for (const auto& [axis, range] : extent) {
@@ -77,6 +69,14 @@ Expr sorted_into(const Array& array, const Deferred& step, const Domain& domain,
                 flat_index(cells) + further * static_cast<double>(lines_of(cells.box, d).inner));
 }
 
+/// Along axes, which are taken as far as they are kept.
+Reduction reduction_for(const Deferred& step, const Expr& values, const Expr& weight,
+                        Domain domain) {
+  domain.scope = domain.cuts;
+  return {values, cells_for({values, weight}, domain, domain.filter), step.axes(), weight,
+          step.groups};
+}
+
 /// For the steps that give a field.
 Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, const Domain& domain) {
   const std::string& axis = step.axis;
@@ -85,8 +85,20 @@ Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, con
     return array_for(only_where(domain.filter, operands[0]), step, domain);
   };
   switch (step.kind) {
-    case Deferred::Kind::statistic: return reduce_over(narrowed(), step.axes(), step.statistic);
+    case Deferred::Kind::statistic:
+      return reduce(
+          reduction_for(step, operands[0], operands.size() > 1 ? operands[1] : nullptr, domain),
+          step.statistic);
+    case Deferred::Kind::ungroup:
+      return pick_along(operands[0], step.groups->axis->name, step.groups->time,
+                        step.groups->of_step);
+    case Deferred::Kind::crossing:
+      return crossing_along(narrowed(), operands[1], axis, step.from_last);
     case Deferred::Kind::quantile:
+      if (step.groups) {
+        return quantile_of_groups(reduction_for(step, operands[0], nullptr, domain),
+                                  share_of(operands[1]));
+      }
       return quantile_along(narrowed(), step.axes(), share_of(operands[1]));
     case Deferred::Kind::scan:
       return axis.empty() ? flat_scan(narrowed()) : scan_along(narrowed(), axis);
@@ -117,7 +129,10 @@ Expr lower_to_field(const Deferred& step, const std::vector<Expr>& operands, con
 
 Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands, Domain domain) {
   const Deferred& step = *node.deferred;
+  if (domain.filter_on) domain.filter = domain.filter_on(operands[0]->grid);
   if (!step.follows_sliders) domain.scope = domain.cuts;
+  if (step.regridding) co_return co_await lower_regridding(session, node, operands, domain);
+  domain.filter = step.ignores_filter ? nullptr : filter_left_for({operands[0]}, domain.filter);
   if (step.kind == Deferred::Kind::quantile || step.kind == Deferred::Kind::shift ||
       step.kind == Deferred::Kind::filter) {
     for (std::size_t i = 1; i < operands.size() && operands[i]->grid.rank() == 0; ++i) {
@@ -133,7 +148,7 @@ Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands,
         session,
         Request::moments(cells, averages ? operands[0] : as_quantity(operands[0], nullptr)));
     const Moments moments = co_await pending.get();
-    co_return constant(pick(moments, step.statistic));
+    co_return constant(statistic_of(moments, step.statistic));
   }
   if (step.kind == Deferred::Kind::quantile && step.axis.empty()) {
     const Array array = array_for(only_where(domain.filter, operands[0]), step, domain);
@@ -145,8 +160,30 @@ Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands,
   }
   const Expr field = lower_to_field(step, operands, domain);
   const Grid grid = join(node.grid, field->grid).value_or(node.grid);
-  const Expr result = as_quantity(view(field, grid, node.extent, node.main_field), node.quantity);
+  Scope extent = node.extent;
+  if (step.groups && step.kind != Deferred::Kind::ungroup) {
+    const Range steps = array_for(operands[0], step, domain).range(step.axis);
+    extent[step.groups->axis->name] = step.groups->reached_by(steps);
+  }
+  const Expr result = as_quantity(view(field, grid, extent, node.main_field), node.quantity);
   co_return result;
+}
+
+/// `made`, which stands for `node`, within the groups that its operands have turned out to have.
+Expr confined_like(const Expr& made, const Node& node, const std::vector<Expr>& operands) {
+  Scope found;
+  for (std::size_t n = 0; n < operands.size(); ++n) {
+    for (const auto& [axis, range] : operands[n]->extent) {
+      if (!node.operands[n]->extent.contains(axis) && !made->extent.contains(axis) &&
+          made->grid.position(axis))
+        found[axis] = range;
+    }
+  }
+  if (found.empty() || made->kind != Node::Kind::view) return made;
+  Node own = *made;
+  for (const auto& [axis, range] : found) own.key.add(axis, range.begin, range.count);
+  own.extent.merge(found);
+  return finish(std::move(own));
 }
 
 }  // namespace
@@ -156,15 +193,19 @@ Task<Expr> resolve(Session& session, Expr expr, Domain domain) {
   check_kept(expr->extent, domain.cuts);
   Replacements done;
   for (const Node* node : post_order(expr, [](const Node& own) { return own.has_deferred; })) {
-    std::vector<Expr> operands = done.operands_of(*node);
+    const std::vector<Expr> operands = done.operands_of(*node);
     if (node->deferred) {
       const Expr lowered = co_await lower(session, *node, operands, domain);
-      done.set(*node, lowered);
+      done.set(*node, confined_like(lowered, *node, operands));
     } else {
-      done.set(*node, with_operands(*node, std::move(operands)));
+      done.set(*node, confined_like(with_operands(*node, operands), *node, operands));
     }
   }
-  co_return done.of(expr);
+  Expr resolved = done.of(expr);
+  // The numbers that stand for reductions have lost their units.
+  if (expr->has_deferred && !expr->quantity && units_of(resolved) != units_of(expr))
+    resolved = with_units(resolved, units_of(expr), is_difference(expr));
+  co_return resolved;
 }
 
 Task<double> fetch_number(Session& session, Expr expr) {

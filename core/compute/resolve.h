@@ -12,6 +12,8 @@ struct Domain {
   Scope scope;
   /// Resolved already, or null. Reductions see only the cells where it holds.
   Expr filter;
+  /// Gives the filter on another data set's grid. May be empty.
+  std::function<Expr(const Grid&)> filter_on;
 };
 
 /// `expr`, which may be null, with numbers and computed fields in place of its deferred steps.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/compute/boxes.h"
+#include "core/compute/chunk_order.h"
 #include "core/compute/readers.h"
 
 namespace sounder {
@@ -39,12 +40,14 @@ void Scheduler::Run::begin(Scheduler& scheduler) {
   for (const Question& question : questions) requests.push_back(&question.request);
   begun = true;
   Crew* crew = scheduler.backend().crew();
-  if (crew != nullptr && !is_sketch()) errand = crew->take(requests, scheduler.backend());
-  if (errand) return;
+  if (crew != nullptr && !is_sketch()) dealt = crew->take(requests, scheduler.backend());
+  if (dealt) return;
   pass = fuse(requests);
   pass.room = scheduler.memory().work;
   BlockStore& store = scheduler.blocks();
-  blocks = store.split(cells(), pass.program.inputs);
+  const bool has_values = std::ranges::count(pass.sinks, Request::Kind::values, &Sink::kind) > 0;
+  blocks = has_values ? store.split(cells(), pass.program.inputs)
+                      : blocks_in_any_order(store, cells(), pass.program.inputs);
   if (is_sketch()) return keep_blocks_in_memory(store);
   group_by_extent(store);
   lookahead.emplace(store, pass.program.inputs, cells().grid, blocks);
@@ -101,9 +104,9 @@ bool Scheduler::Run::gather_inputs(Scheduler& scheduler) {
 
 bool Scheduler::Run::advance(Scheduler& scheduler) {
   if (!begun) begin(scheduler);
-  if (errand) {
-    const bool ended = errand->step();
-    cells_done = errand->cells_done();
+  if (dealt) {
+    const bool ended = dealt->step();
+    cells_done = dealt->cells_done();
     return ended;
   }
   if (!blocks.empty() && !gather_inputs(scheduler)) return false;

@@ -23,7 +23,7 @@ struct Scheduler::Run {
   Pass pass;
   std::unique_ptr<Scan> scan;
   /// Set in place of the scan if the crew does the work.
-  std::unique_ptr<Crew::Errand> errand;
+  std::unique_ptr<Crew::DealtPass> dealt;
   bool begun = false;
 
   std::vector<Box> blocks;

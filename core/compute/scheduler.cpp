@@ -46,6 +46,7 @@ MemoryPlan plan_memory(const Backend& backend, std::size_t limit) {
   if (backend.location() == Buffer::Location::host) return host;
   // A device keeps the fields, but what a job finds in a part comes to the host.
   own.work = std::min(own.work, host.work);
+  own.limit = limit;
   return own;
 }
 
@@ -73,7 +74,14 @@ std::shared_ptr<Answer> Scheduler::ask(const Request& request, bool keep) {
   if (auto open = open_[key].lock()) return open;
   auto answer = std::make_shared<Answer>();
   open_[key] = answer;
-  unstarted_.push_back({request, key, keep, answer});
+  const bool is_sum = request.kind != Request::Kind::values;
+  const auto promise =
+      is_sum && drags_.may_pay(request.cells) ? drags_.follow(tally_order(request)) : nullptr;
+  if (promise) {
+    followings_.emplace_back(Question{request, key, keep, answer}, promise);
+  } else {
+    unstarted_.push_back({request, key, keep, answer});
+  }
   return answer;
 }
 
@@ -127,6 +135,18 @@ bool Scheduler::end_readings() {
          });
 }
 
+bool Scheduler::end_followings() {
+  return 0 < std::erase_if(followings_, [&](const auto& entry) {
+           const auto& [question, promise] = entry;
+           if (const auto* result = std::any_cast<Result>(&promise->value)) {
+             settle(question, {true, *result});
+           } else if (promise->done) {
+             unstarted_.push_back(question);
+           }
+           return promise->done || promise->value.has_value();
+         });
+}
+
 bool Scheduler::resume_shared() {
   bool any = false;
   for (auto own = shared_.begin(); own != shared_.end();) {
@@ -164,10 +184,12 @@ Scheduler::Run* Scheduler::next_run() {
   return next;
 }
 
-void Scheduler::step() {
+void Scheduler::step(bool idle) {
   const std::uint64_t read = blocks_.readers().ended();
   bool stirred = end_readings();
   stirred = resume_shared() || stirred;
+  stirred = drags_.step(idle) || stirred;
+  stirred = end_followings() || stirred;
   start_runs();
   runs_.remove_if([](const Run& run) { return run.abandoned(); });
   const auto expired = [](const auto& entry) { return entry.second.expired(); };
@@ -190,7 +212,7 @@ void Scheduler::step() {
     const bool ended = run->advance(*this);
     run->spent += std::chrono::steady_clock::now() - start;
     if (!ended) return;
-    settle(*run, run->errand ? run->errand->finish() : run->scan->finish(), nullptr);
+    settle(*run, run->dealt ? run->dealt->finish() : run->scan->finish(), nullptr);
   } catch (const DeviceError&) {
     throw;
   } catch (const std::exception&) {
@@ -258,21 +280,24 @@ std::shared_ptr<Resident> Scheduler::input(const FieldPtr& field, const Box& box
   return nullptr;
 }
 
+void Scheduler::settle(const Question& question, const Answer& outcome) {
+  const std::shared_ptr<Answer> answer = question.answer.lock();
+  if (!answer) return;
+  *answer = outcome;
+  if (question.sketch) return;
+  open_.erase(question.key);
+  const BufferPtr& buffer = answer->result.buffer;
+  if (question.keep && !answer->error)
+    results_.insert(question.key, answer, buffer ? buffer->bytes() : 0);
+}
+
 void Scheduler::settle(const Run& run, const std::vector<Result>& results,
                        const std::exception_ptr& error) {
   for (std::size_t i = 0; i < run.questions.size(); ++i) {
-    const Question& question = run.questions[i];
-    const std::shared_ptr<Answer> answer = question.answer.lock();
-    if (!answer) continue;
-    *answer = {true, error ? Result() : results[i], error};
-    if (question.sketch) {
-      answer->share = run.share_done();
-      continue;
-    }
-    open_.erase(question.key);
-    const BufferPtr& buffer = answer->result.buffer;
-    if (question.keep && !error)
-      results_.insert(question.key, answer, buffer ? buffer->bytes() : 0);
+    settle(run.questions[i], {.done = true,
+                              .result = error ? Result() : results[i],
+                              .error = error,
+                              .share = run.is_sketch() ? run.share_done() : 1});
   }
 }
 

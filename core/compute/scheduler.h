@@ -6,6 +6,7 @@
 
 #include "core/base/memory_plan.h"
 #include "core/compute/block_store.h"
+#include "core/compute/drag/drags.h"
 #include "core/compute/task.h"
 
 namespace sounder {
@@ -56,7 +57,8 @@ class Scheduler {
 
   /// Scans one block for the pass that has had the least time, or gives a job its turn. If all wait
   /// for reads, so does it, for a moment. Throws DeviceError; other faults end up in the answers.
-  void step();
+  /// If `idle`, no job waits for it, and work in the background may take all the time.
+  void step(bool idle = false);
   /// The share done of the work under way.
   double progress() const;
 
@@ -64,18 +66,21 @@ class Scheduler {
   const MemoryPlan& memory() const { return memory_; }
   Cache& results() { return results_; }
   BlockStore& blocks() { return blocks_; }
+  Drags& drags() { return drags_; }
 
  private:
   struct Question;
   struct Run;
   struct Shared;
 
-  /// Both tell whether anything has ended.
+  /// These tell whether anything has ended.
   bool resume_shared();
   bool end_readings();
+  bool end_followings();
   void start_runs();
   /// Null if all wait.
   Run* next_run();
+  void settle(const Question& question, const Answer& outcome);
   void settle(const Run& run, const std::vector<Result>& results, const std::exception_ptr& error);
 
   std::shared_ptr<Backend> backend_;
@@ -88,6 +93,9 @@ class Scheduler {
   std::list<Shared> shared_;
   std::vector<std::pair<std::weak_ptr<Resident>, std::weak_ptr<Answer>>> readings_;
   std::multimap<std::chrono::nanoseconds, std::weak_ptr<Answer>> turns_;
+  /// Questions that a tally has promised to answer, with its place for that.
+  std::list<std::pair<Question, std::shared_ptr<Answer>>> followings_;
+  Drags drags_{*this};
 };
 
 }  // namespace sounder

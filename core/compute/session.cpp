@@ -57,7 +57,16 @@ Session::Pending Session::ask_once(const Request& request) {
 
 Session::Pending Session::pause() {
   if (seen_) throw Unfinished();
-  return {*this, scheduler_.turn(spent_)};
+  return {*this, scheduler_.turn(queues_ ? spent_ : std::chrono::nanoseconds(0))};
+}
+
+Task<std::any> Session::follow(TallyOrder order, Index values) {
+  if (seen_ || !scheduler_.drags().may_pay(order.cells, values)) co_return std::any();
+  const std::shared_ptr<Answer> answer = scheduler_.drags().follow(std::move(order));
+  if (!answer) co_return std::any();
+  const Pending pending(*this, answer);
+  co_await pending;
+  co_return answer->value;
 }
 
 void Session::read_next_step() {

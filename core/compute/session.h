@@ -40,6 +40,12 @@ class Session {
   /// For a job that computes by itself: await it every 20 ms or so. Other work then gets its turn,
   /// and the job can be cancelled.
   Pending pause();
+  /// Makes its pauses end at once, for an owner that resumes it only when it is due.
+  void skip_the_queue() { queues_ = false; }
+
+  /// What the order's tally gives, if it is following a brush that is being dragged; else nothing,
+  /// and the caller visits all cells. `values` is how many it would read of each.
+  Task<std::any> follow(TallyOrder order, Index values);
 
   /// Makes the job a glimpse of another that asks the same. Its requests then give what is known so
   /// far, and anything that would have to be read or waited for throws Unfinished.
@@ -66,6 +72,12 @@ class Session {
     return share_in<T>(scheduler_.results(), key, bytes, std::move(job));
   }
 
+  /// Says how large such a result has turned out to be.
+  void set_bytes(const Digest& key, std::size_t bytes) {
+    Cache& cache = scheduler_.results();
+    if (auto value = cache.find(key)) cache.insert(key, std::move(value), bytes);
+  }
+
   /// A box of a field where passes find it too, for a kernel to read in place. It stays in the
   /// back end's memory for as long as the pointer is held.
   Task<std::shared_ptr<const Resident>> resident(FieldPtr field, Box box);
@@ -73,6 +85,7 @@ class Session {
 
   /// The bytes that a job may hold while it works on one part of its data.
   std::size_t room() const { return scheduler_.memory().work; }
+  const MemoryPlan& memory() const { return scheduler_.memory(); }
   /// How many cells make such a part, if each takes that many bytes; at most a block.
   Index part_cells(std::size_t bytes_per_cell) const;
 
@@ -123,6 +136,7 @@ class Session {
   /// The requests that take one step of a time axis.
   std::vector<Request> steps_;
   std::chrono::nanoseconds spent_{0};
+  bool queues_ = true;
 };
 
 }  // namespace sounder

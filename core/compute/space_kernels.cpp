@@ -2,11 +2,12 @@
 
 namespace sounder {
 
-Task<bool> run_step(Session& session, SpaceStep step, Index items, Index cost) {
+Task<bool> run_step(Session& session, SpaceStep step, Index items, Index cost, Interval progress) {
   const Index stride = std::max<Index>(1024, 8 * session.backend().block_cells() / cost);
   for (Index first = 0; first < items; first += stride) {
     if (first > 0) {
-      session.report(static_cast<double>(first) / static_cast<double>(items));
+      session.report(progress.low +
+                     progress.span() * static_cast<double>(first) / static_cast<double>(items));
       co_await session.pause();
     }
     session.backend().kernels<SpaceKernels>().run(step, {first, std::min(stride, items - first)});

@@ -20,7 +20,9 @@ class SpaceKernels : public std::enable_shared_from_this<SpaceKernels> {
 };
 
 /// Does a step for that many items, a few at a time. An item takes as long as reading `cost` cells.
-Task<bool> run_step(Session& session, SpaceStep step, Index items, Index cost);
+/// The job's progress goes through `progress` meanwhile.
+Task<bool> run_step(Session& session, SpaceStep step, Index items, Index cost,
+                    Interval progress = Interval());
 
 /// Room for `count` objects of any type.
 template <class T>
@@ -30,7 +32,8 @@ std::shared_ptr<Buffer> allocate_for(Session& session, Index count) {
 
 template <class T>
 BufferPtr upload_words(Session& session, const std::vector<T>& values) {
-  return session.backend().upload(Element::word, values.size() * sizeof(T) / 4, values.data());
+  return session.backend().upload(Element::word, values.size() * sizeof(T) / 4,
+                                  static_cast<const void*>(values.data()));
 }
 
 /// A place for a pointer that takes several steps to make; empty at first. It is kept as long as

@@ -4,7 +4,7 @@
 
 #include "core/kernel/dye.h"
 #include "core/kernel/rays.h"
-#include "core/kernel/vertices.h"
+#include "core/kernel/surface_marks.h"
 
 namespace sounder {
 
@@ -12,6 +12,8 @@ namespace sounder {
 using SpaceStep =
     std::variant<kernel::Classify, kernel::FindCubes, kernel::FindEdges, kernel::ListTriangles,
                  kernel::PlaceVertices, kernel::Interpolate, kernel::PickVertex, kernel::FindFloor,
-                 kernel::Dye, kernel::CastRays>;
+                 kernel::Dye, kernel::CastRays, kernel::CopyWords, kernel::FindPlanes,
+                 kernel::FillWords, kernel::CoverPixels, kernel::FindSurfacePixels,
+                 kernel::SamplePixels, kernel::MarkPixels, kernel::PaintMarks, kernel::PaintHull>;
 
 }  // namespace sounder

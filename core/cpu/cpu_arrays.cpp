@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/cpu/cpu_sums.h"
 #include "core/cpu/host_buffer.h"
 
 namespace sounder::cpu {
@@ -30,9 +31,24 @@ void run_places(Step step, kernel::Lines places, I64 first, I64 end) {
   }
 }
 
+/// Whether it was a sum of lines that are long or many enough for vector loops, and is done.
+template <class T>
+bool sum_in_vectors(const ArrayStep& step) {
+  using Kind = kernel::Tally::Kind;
+  constexpr I64 kLeastCells = 16;
+  const auto* own = std::get_if<kernel::Reduce<T>>(&step);
+  if (own == nullptr || own->lines.length == 0 ||
+      (own->kind != Kind::sum && own->kind != Kind::mean && own->kind != Kind::count) ||
+      (own->lines.inner == 1 ? own->lines.length : own->lines.inner) < kLeastCells)
+    return false;
+  sum_lines(*own);
+  return true;
+}
+
 class CpuArrays final : public ArrayKernels {
  public:
   void run(const ArrayStep& step, const kernel::Lines& places) override {
+    if (sum_in_vectors<float>(step) || sum_in_vectors<double>(step)) return;
     tbb::parallel_for(tbb::blocked_range<I64>(0, places.size(), 64), [&](const auto& range) {
       std::visit([&](const auto& own) { run_places(own, places, range.begin(), range.end()); },
                  step);

@@ -1,6 +1,7 @@
 #include "core/cpu/cpu_backend.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 #include <tbb/task_arena.h>
@@ -10,6 +11,7 @@
 
 #include "core/cpu/change/cpu_change.h"
 #include "core/cpu/cpu_arrays.h"
+#include "core/cpu/cpu_bundles.h"
 #include "core/cpu/cpu_correlation.h"
 #include "core/cpu/cpu_filters.h"
 #include "core/cpu/cpu_paint.h"
@@ -36,7 +38,13 @@ void add_margin(const T* bins, Index columns, Index rows, bool of_columns, T* su
 class CpuBackend final : public Backend {
  public:
   CpuBackend() {
+    // A frame of a drag frees some buffers of a few megabytes, which the next needs again. By
+    // default they would return to the system, and faulting them in would take a tenth of the
+    // frame.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     provide(cpu::make_array_kernels());
+    provide(cpu::make_bundle_kernels());
     provide(cpu::make_space_kernels());
     provide(cpu::make_change_kernels());
     provide(cpu::make_filter_kernels());
@@ -74,7 +82,7 @@ class CpuBackend final : public Backend {
 
   Moments summarize(const Buffer& bins) override {
     const void* data = bins.data();
-    return tbb::parallel_reduce(
+    return tbb::parallel_deterministic_reduce(
         tbb::blocked_range<Index>(0, bins.size(), 1 << 16), Moments{},
         [&](const auto& range, Moments moments) {
           for (Index i = range.begin(); i < range.end(); ++i) {

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <span>
 
 #include "core/cpu/cpu_products.h"
 #include "core/cpu/host_buffer.h"
@@ -27,14 +28,23 @@ void find_all_places(const T* values, const T* sorted, U32 size, U32* places) {
 BufferPtr rank(const Buffer& buffer, const kernel::BlockValues& weights) {
   const auto size = static_cast<U32>(buffer.size());
   const auto* places = static_cast<const U32*>(buffer.data());
-  std::vector<double> below(size + 1);
+  // It is visited at random, so it lies in huge pages and is fetched ahead.
+  constexpr U32 kAhead = 32;
+  const HostBuffer sums(Element::f64, Index{size} + 1);
+  const std::span below(sums.as<double>(), sums.size());
+  const auto fetch = [&](U32 cell) {
+    if (cell + kAhead < size && places[cell + kAhead] < size)
+      __builtin_prefetch(&below[places[cell + kAhead]]);
+  };
   for (U32 cell = 0; cell < size; ++cell) {
+    fetch(cell);
     const double weight = weights.weight(cell);
     if (weight > 0) below[places[cell] + 1] += weight;
   }
   std::partial_sum(below.begin(), below.end(), below.begin());
   auto ranks = std::make_shared<HostBuffer>(Element::f32, size);
   for (U32 cell = 0; cell < size; ++cell) {
+    fetch(cell);
     if (weights.weight(cell) > 0)
       ranks->as<float>()[cell] = kernel::mid_rank(below.data(), size, places[cell]);
   }

@@ -49,11 +49,15 @@ class Worker {
   static Index bytes(int n) { return 8 * kernel::product_count(n) + 3 * n * Index{sizeof(Row)}; }
 
   void add(Range cells) {
-    for (auto cell = static_cast<U32>(cells.begin); cell < cells.end(); ++cell) {
-      cells_[count_] = cell;
-      scales_[count_] = columns_.weights.weight(cell);
-      count_ += scales_[count_] > 0 ? 1 : 0;
-      if (count_ == kLength) flush();
+    const BlockValues& weights = columns_.weights;
+    if (weights.input.data == nullptr || !weights.input.dense) {
+      take(cells, [&](U32 cell) { return weights.weight(cell); });
+    } else if (weights.wide) {
+      take(cells,
+           [all = static_cast<const double*>(weights.input.data)](U32 cell) { return all[cell]; });
+    } else {
+      take(cells,
+           [all = static_cast<const float*>(weights.input.data)](U32 cell) { return all[cell]; });
     }
   }
 
@@ -83,6 +87,22 @@ class Worker {
 
  private:
   double* sum(Product product) { return &sums_[kernel::product_at(product, n_, 0, 0)]; }
+
+  template <class Weigh>
+  void take(Range cells, Weigh weigh) {
+    auto cell = static_cast<U32>(cells.begin);
+    for (const auto end = static_cast<U32>(cells.end()); cell < end;) {
+      int count = count_;
+      for (; cell < end && count < kLength; ++cell) {
+        const auto weight = weigh(cell);
+        cells_[count] = cell;
+        scales_[count] = weight;
+        count += weight > 0 ? 1 : 0;
+      }
+      count_ = count;
+      if (count == kLength) flush();
+    }
+  }
 
   template <class T>
   void gather(const kernel::Addressing& input, double* out) const {

@@ -1,11 +1,11 @@
 #include "core/cpu/cpu_scan.h"
 
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
 #include <cstring>
+#include <utility>
 #include <variant>
 
 #include "core/cpu/host_buffer.h"
@@ -19,7 +19,7 @@ using kernel::U64;
 
 /// Beyond this size a thread's own bins cost too much memory, and threads share the result's.
 constexpr Index kMostPrivateBytes = 16 << 20;
-constexpr Index kChunksInTask = 64;
+constexpr Index kTaskCells = Index{64} * kChunk;
 
 using Scale = std::variant<kernel::BinScale<float>, kernel::BinScale<double>>;
 
@@ -61,9 +61,11 @@ class Worker {
     if (const auto& fence = plan.fence_of(pass.filter)) sieve_.emplace(pass.program, *fence);
   }
 
-  void process(const Block& block, const tbb::blocked_range<Index>& chunks) {
-    for (Index first = chunks.begin() * kChunk; first < chunks.end() * kChunk; first += kChunk) {
-      machine_.seek(block, first, static_cast<int>(std::min<Index>(kChunk, block.cells - first)));
+  /// Gives the task's own moments, one for each sink.
+  void process(const Block& block, Index task, Moments* moments) {
+    const Index end = std::min(block.cells, (task + 1) * kTaskCells);
+    for (Index first = task * kTaskCells; first < end; first += kChunk) {
+      machine_.seek(block, first, static_cast<int>(std::min<Index>(kChunk, end - first)));
       if (!sieve_) {
         feed_sinks(block.first + first);
         continue;
@@ -72,6 +74,7 @@ class Worker {
       if (sieve_->waiting() >= kChunk) empty_sieve();
     }
     if (sieve_ && sieve_->waiting() > 0) empty_sieve();
+    for (Partial& partial : partials_) *moments++ = std::exchange(partial.moments, {});
   }
 
   const Partial& partial(std::size_t sink) const { return partials_[sink]; }
@@ -233,7 +236,7 @@ void add_into(const std::vector<Part>& parts, Total* totals) {
 
 class CpuScan final : public Scan {
  public:
-  explicit CpuScan(const Pass& pass) : pass_(pass), plan_(pass) {
+  explicit CpuScan(const Pass& pass) : pass_(pass), plan_(pass), moments_(pass.sinks.size()) {
     for (const Sink& sink : pass.sinks) {
       const Index size = pass.buffer_size(sink);
       outputs_.push_back(size > 0 ? std::make_shared<HostBuffer>(pass.element(sink), size)
@@ -241,14 +244,26 @@ class CpuScan final : public Scan {
     }
   }
 
+  /// Sums are made in an order that doesn't depend on the threads' timing, so that a call gives the
+  /// same digits every time.
   void feed(const Block& block) override {
     fed_ = block.first + block.cells;
-    const Index chunks = (block.cells + kChunk - 1) / kChunk;
-    tbb::parallel_for(tbb::blocked_range<Index>(0, chunks, kChunksInTask), [&](auto range) {
-      std::unique_ptr<Worker>& worker = workers_.local();
-      if (!worker) worker = std::make_unique<Worker>(pass_, plan_, outputs_);
-      worker->process(block, range);
+    const Index tasks = (block.cells + kTaskCells - 1) / kTaskCells;
+    const Index lanes = std::min<Index>(tasks, tbb::this_task_arena::max_concurrency());
+    workers_.resize(std::max<Index>(lanes, std::ssize(workers_)));
+    // A worker keeps its bins of weights from task to task, so it must always get the same tasks.
+    const bool dealt = std::ranges::any_of(
+        pass_.sinks, [](const Sink& sink) { return sink.kind == Kind::bins && sink.weight >= 0; });
+    std::vector<Moments> parts(tasks * moments_.size());
+    std::atomic<Index> next{0};
+    tbb::parallel_for(Index{0}, lanes, [&](Index lane) {
+      std::unique_ptr<Worker>& worker = workers_[lane];
+      for (Index task = dealt ? lane : next++; task < tasks; task = dealt ? task + lanes : next++) {
+        if (!worker) worker = std::make_unique<Worker>(pass_, plan_, outputs_);
+        worker->process(block, task, &parts[task * moments_.size()]);
+      }
     });
+    for (std::size_t i = 0; i < parts.size(); ++i) moments_[i % moments_.size()].merge(parts[i]);
   }
 
   Result peek(std::size_t sink) override {
@@ -272,21 +287,21 @@ class CpuScan final : public Scan {
  private:
   /// Adds the threads' parts of a sink to `output`.
   Result merged(std::size_t sink, const std::shared_ptr<HostBuffer>& output) const {
-    Result result{{}, output};
     for (const auto& worker : workers_) {
+      if (!worker) continue;
       const Partial& partial = worker->partial(sink);
-      result.moments.merge(partial.moments);
       if (!partial.counts.empty()) add_into(partial.counts, output->as<U64>());
       if (!partial.sums.empty()) add_into(partial.sums, output->as<double>());
     }
-    return result;
+    return {moments_[sink], output};
   }
 
   const Pass& pass_;
   Plan plan_;
   Index fed_ = 0;
   std::vector<std::shared_ptr<HostBuffer>> outputs_;
-  tbb::enumerable_thread_specific<std::unique_ptr<Worker>> workers_;
+  std::vector<Moments> moments_;
+  std::vector<std::unique_ptr<Worker>> workers_;
 };
 
 }  // namespace

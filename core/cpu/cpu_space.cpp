@@ -42,8 +42,11 @@ kernel::Signs signs_of(const T* values, T level) {
 template <class T>
 void classify(const kernel::Words& words, T level, Index first, Index end) {
   const kernel::Points& points = words.points;
-  const T* row = static_cast<const T*>(points.values) + first / words.per_row * points.columns;
-  auto i = static_cast<int>(first % words.per_row * kWordBits);
+  const kernel::Words::Place start = words.place(first);
+  int j = start.j;
+  int k = start.k;
+  const T* row = points.row<T>(j, k);
+  auto i = static_cast<int>(start.word * kWordBits);
   for (Index at = first; at < end; ++at) {
     if (i + kWordBits <= points.columns) {
       words.signs[at] = signs_of(row + i, level);
@@ -55,9 +58,13 @@ void classify(const kernel::Words& words, T level, Index first, Index end) {
       words.signs[at] = signs_of(rest.data(), level);
     }
     i += kWordBits;
-    if (i < points.size[0]) continue;
+    if (i < points.size[0] || at + 1 == end) continue;
     i = 0;
-    row += points.columns;
+    if (++j == points.size[1]) {
+      j = 0;
+      ++k;
+    }
+    row = points.row<T>(j, k);
   }
 }
 
@@ -75,8 +82,15 @@ void run_items(const Step step, Index first, Index end) {
   for (Index at = first; at < end; ++at) step(at);
 }
 
+/// With this many kinds, std::visit would call through a table, and so leave the clones.
+template <std::size_t... kinds>
+void run_kind(const SpaceStep& step, Index first, Index end,
+              std::index_sequence<kinds...> /*all*/) {
+  ((step.index() == kinds ? run_items(std::get<kinds>(step), first, end) : void()), ...);
+}
+
 SOUNDER_CLONED void run_range(const SpaceStep& step, Index first, Index end) {
-  std::visit([&](const auto& own) { run_items(own, first, end); }, step);
+  run_kind(step, first, end, std::make_index_sequence<std::variant_size_v<SpaceStep>>());
 }
 
 class CpuSpaceKernels final : public SpaceKernels {

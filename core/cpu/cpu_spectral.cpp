@@ -118,8 +118,10 @@ namespace {
 
 template <class Work>
 void in_parallel(void (*loop)(const Work&, int, int), const Work& work, Range pixels) {
-  tbb::parallel_for(pixels.begin, pixels.end(), Index{kPiece}, [&](Index first) {
-    loop(work, static_cast<int>(first), static_cast<int>(std::min(first + kPiece, pixels.end())));
+  // Few pixels at once are costly ones, such as those of AMEE's widest windows.
+  const Index piece = pixels.count < 4 * kPiece ? kPiece / 32 : kPiece;
+  tbb::parallel_for(pixels.begin, pixels.end(), piece, [&](Index first) {
+    loop(work, static_cast<int>(first), static_cast<int>(std::min(first + piece, pixels.end())));
   });
 }
 

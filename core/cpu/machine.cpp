@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/compute/cache.h"
 #include "core/kernel/lookup.h"
 
 namespace sounder::cpu {
@@ -20,6 +21,20 @@ Plan::LassoTables<T>::LassoTables(const std::vector<Point>& polygon)
   for (int row = 0; row < kernel::kLassoTiles; ++row) lasso.classify_row(row);
 }
 
+template <class T>
+auto Plan::LassoTables<T>::of(const std::vector<Point>& polygon)
+    -> std::shared_ptr<const LassoTables> {
+  thread_local Cache recent(256 << 10);
+  Digest key;
+  for (const Point& vertex : polygon) key.add(vertex.x, vertex.y);
+  auto tables = std::static_pointer_cast<LassoTables>(recent.find(key));
+  if (!tables) {
+    tables = std::make_shared<LassoTables>(polygon);
+    recent.insert(key, tables, tables->tiles.size() + sizeof(kernel::U32) * tables->edges.size());
+  }
+  return tables;
+}
+
 Plan::Plan(const Pass& pass) : program_(pass.program) {
   const auto& instructions = program_.instructions;
   const int end = static_cast<int>(instructions.size());
@@ -36,7 +51,6 @@ Plan::Plan(const Pass& pass) : program_(pass.program) {
   }
 
   std::vector<int> spare;
-  lassos_.reserve(program_.polygons.size());
   for (int at = 0; at < end; ++at) {
     const Instruction& instruction = instructions[at];
     // Scalars are filled in once, so their registers are never shared.
@@ -50,7 +64,7 @@ Plan::Plan(const Pass& pass) : program_(pass.program) {
     }
     if (instruction.kind != Kind::lasso) continue;
     with_type(instruction.precision, [&]<class T>(T) {
-      lassos_.emplace_back(std::in_place_type<LassoTables<T>>, program_.polygons[instruction.slot]);
+      lassos_.emplace_back(LassoTables<T>::of(program_.polygons[instruction.slot]));
     });
   }
   for (const Instruction& instruction : instructions) fences_.push_back(find_fence(instruction));
@@ -61,7 +75,7 @@ std::optional<Fence> Plan::find_fence(const Instruction& own) const {
   const int b = own.operands[1];
   if (own.kind == Kind::lasso) {
     const auto bounds = [&](const auto& tables) {
-      const auto& lasso = tables.lasso;
+      const auto& lasso = tables->lasso;
       return Fence{
           a, b, {lasso.columns.low, lasso.columns.high}, {lasso.rows.low, lasso.rows.high}};
     };
@@ -148,8 +162,10 @@ void Machine::execute(int at) {
                                                                   operand(2), out);
       break;
     case Kind::lasso:
-      simd().of<T>().inside(std::get<Plan::LassoTables<T>>(plan_.lassos_[instruction.slot]).lasso,
-                            operand(0), operand(1), out);
+      simd().of<T>().inside(
+          std::get<std::shared_ptr<const Plan::LassoTables<T>>>(plan_.lassos_[instruction.slot])
+              ->lasso,
+          operand(0), operand(1), out);
       break;
     case Kind::lookup: {
       const std::vector<float>& entries = plan_.program_.tables[instruction.slot];

@@ -30,6 +30,8 @@ class Plan {
   template <class T>
   struct LassoTables {
     explicit LassoTables(const std::vector<Point>& polygon);
+    /// A frame of a drag uses each lasso in several passes, so the latest tables are kept.
+    static std::shared_ptr<const LassoTables> of(const std::vector<Point>& polygon);
 
     std::vector<T> vertices;
     std::vector<kernel::Tile> tiles;
@@ -43,7 +45,9 @@ class Plan {
   const Program& program_;
   std::vector<int> registers_;  // by instruction
   int register_count_ = 0;
-  std::vector<std::variant<LassoTables<float>, LassoTables<double>>> lassos_;
+  std::vector<std::variant<std::shared_ptr<const LassoTables<float>>,
+                           std::shared_ptr<const LassoTables<double>>>>
+      lassos_;
   std::vector<std::optional<Fence>> fences_;  // by instruction
 };
 

@@ -132,7 +132,39 @@ int pack_bins(const int32_t* columns, const int32_t* rows, int column_count, int
   return packed;
 }
 
-/// In several loops, so that all but the look-up and the few cells on the boundary are vectors.
+/// Lasso::crosses_oddly for a vector of cells, against the edges that reach any of their rows.
+template <class T>
+void test_edges(const kernel::Lasso<T>& lasso, std::span<const int32_t> cells, const T* x,
+                const T* y, const int32_t* rows, T* HWY_RESTRICT out) {
+  const hn::CappedTag<T, 8> d;
+  HWY_ALIGN T own_x[8] = {};
+  HWY_ALIGN T own_y[8] = {};
+  for (std::size_t n = 0; n < cells.size(); ++n) {
+    own_x[n] = x[cells[n]];
+    own_y[n] = y[cells[n]];
+  }
+  const auto across = hn::Load(d, own_x);
+  const auto up = hn::Load(d, own_y);
+  auto odd = hn::FirstN(d, 0);
+  for (int word = 0; word < lasso.words; ++word) {
+    kernel::U32 bits = 0;
+    for (const int32_t cell : cells) bits |= lasso.edges[rows[cell] * lasso.words + word];
+    for (; bits != 0; bits &= bits - 1) {
+      const int e = word * 32 + __builtin_ctz(bits);
+      const T* to = lasso.vertices + 2 * e;
+      const T* from = lasso.vertices + 2 * (e == 0 ? lasso.vertex_count - 1 : e - 1);
+      const auto y0 = hn::Set(d, to[1]);
+      const auto spans = hn::Xor(hn::Gt(y0, up), hn::Gt(hn::Set(d, from[1]), up));
+      const auto run = hn::Mul(hn::Set(d, from[0] - to[0]), hn::Sub(up, y0));
+      const auto crossing = hn::Add(hn::Div(run, hn::Set(d, from[1] - to[1])), hn::Set(d, to[0]));
+      odd = hn::Xor(odd, hn::And(spans, hn::Lt(across, crossing)));
+    }
+  }
+  hn::Store(hn::IfThenElseZero(odd, hn::Set(d, 1)), d, own_x);
+  for (std::size_t n = 0; n < cells.size(); ++n) out[cells[n]] = own_x[n];
+}
+
+/// In several loops, so that all but the look-up are vectors.
 template <class T>
 void inside(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* HWY_RESTRICT out) {
   using kernel::Tile;
@@ -162,8 +194,9 @@ void inside(const kernel::Lasso<T>& lasso, const T* x, const T* y, T* HWY_RESTRI
         hn::Eq(hn::Load(d, tiles + i), hn::Set(d, static_cast<int32_t>(Tile::boundary)));
     count += store_kept(d, hn::Add(lanes, hn::Set(d, i)), on_boundary, undecided + count);
   }
-  for (const int i : std::span(undecided, count))
-    out[i] = lasso.crosses_oddly(x[i], y[i], rows[i]) ? 1 : 0;
+  const std::size_t together = hn::Lanes(hn::CappedTag<T, 8>());
+  for (std::size_t n = 0; n < count; n += together)
+    test_edges(lasso, {undecided + n, std::min(together, count - n)}, x, y, rows, out);
 }
 
 template <bool kWeighted, class T>

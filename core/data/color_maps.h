@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,10 +21,26 @@ struct ColorMap {
   /// Its middle stands for zero, so an automatic range that spans zero is centred.
   bool diverging = false;
   std::array<Rgba, kernel::kRampColors> colors{};
+  /// If there are any, it is in steps: `colors` starts with one for all below the first level, one
+  /// for each step, and one for all above the last. The name then stands for the levels too.
+  std::vector<double> levels;
 };
 
+/// The name of the map that a field's quantity chooses. By itself it is viridis.
+constexpr const char* kAutomaticMap = "auto";
+constexpr int kMostLevels = kernel::kRampColors - 1;
+
 const std::vector<ColorMap>& color_maps();
-/// Throws UsageError for an unknown name.
-const ColorMap& color_map(std::string_view name);
+/// A name that ends in "_r" reverses it too. Throws UsageError for an unknown name.
+const ColorMap& color_map(std::string_view name, bool reversed = false);
+/// In steps between two or more ascending levels.
+ColorMap in_steps(const ColorMap& map, std::vector<double> levels);
+
+/// From "#rrggbb".
+std::optional<Rgba> parse_hex_color(std::string_view word);
+/// The names that `parse_color` knows.
+std::vector<std::string> color_names();
+/// From a name or "#rrggbb"; `otherwise` for no text. Throws UsageError.
+Rgba parse_color(std::string_view text, Rgba otherwise);
 
 }  // namespace sounder

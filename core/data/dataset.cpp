@@ -1,5 +1,7 @@
 #include "core/data/dataset.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 #include <set>
@@ -10,10 +12,12 @@ namespace sounder {
 
 namespace {
 
-constexpr std::array<std::pair<std::string_view, FieldPtr Geometry::*>, 3> kPositions{
+/// In the order of `Role`.
+constexpr std::array<std::pair<std::string_view, FieldPtr Geometry::*>, 4> kPositions{
     {{":longitude", &Geometry::longitude},
      {":latitude", &Geometry::latitude},
-     {":depth", &Geometry::depth}}};
+     {":depth", &Geometry::depth},
+     {":time", &Geometry::time}}};
 
 bool mentions(std::string_view text, std::string_view name) {
   const auto in_word = [&](std::size_t at) {
@@ -24,6 +28,15 @@ bool mentions(std::string_view text, std::string_view name) {
     if ((at == 0 || !in_word(at - 1)) && !in_word(at + name.size())) return true;
   }
   return false;
+}
+
+/// `name` without the first input's name before it; none if it has no such start.
+std::optional<std::string_view> unqualified(const Dataset& data, std::string_view name) {
+  const std::size_t dot = name.find('.');
+  if (data.inputs.empty() || dot == std::string_view::npos || name.substr(0, dot) != data.inputs[0])
+    return std::nullopt;
+  const std::string_view rest = name.substr(dot + 1);
+  return rest.starts_with(name.substr(0, dot + 1)) ? std::nullopt : std::optional(rest);
 }
 
 }  // namespace
@@ -49,14 +62,44 @@ FieldPtr Dataset::find(std::string_view name) const {
       if (field->name() == owner) return field->info().geometry.*part;
     }
   }
-  return nullptr;
+  const auto plain = unqualified(*this, name);
+  return plain ? find(*plain) : nullptr;
 }
 
 AxisPtr Dataset::find_axis(std::string_view name) const {
   for (const AxisPtr& axis : axes) {
     if (axis->name == name) return axis;
   }
-  return nullptr;
+  if (const auto alias = aliases.find(name); alias != aliases.end())
+    return find_axis(alias->second);
+  const auto plain = unqualified(*this, name);
+  return plain ? find_axis(*plain) : nullptr;
+}
+
+std::string_view Dataset::input_of(std::string_view name) const {
+  const std::size_t dot = name.find('.');
+  for (std::size_t n = 1; dot != std::string_view::npos && n < inputs.size(); ++n) {
+    if (name.substr(0, dot) == inputs[n]) return inputs[n];
+  }
+  return {};
+}
+
+std::optional<Role> Dataset::position_role(const Field& field) const {
+  for (const FieldPtr& variable : variables) {
+    for (std::size_t n = 0; n < kPositions.size(); ++n) {
+      const FieldPtr& own = variable->info().geometry.*kPositions.at(n).second;
+      if (own && own->id() == field.id()) return static_cast<Role>(n);
+    }
+  }
+  return std::nullopt;
+}
+
+Dataset Dataset::part(std::string_view input) const {
+  Dataset own = *this;
+  std::erase_if(own.variables,
+                [&](const FieldPtr& field) { return input_of(field->name()) != input; });
+  if (!input.empty()) own.cube = nullptr;
+  return own;
 }
 
 std::vector<std::string> Dataset::names() const {
@@ -99,6 +142,15 @@ std::vector<std::string> notices_for(const Dataset& dataset, std::string_view te
   std::vector<std::string> kept = dataset.notices;
   std::erase_if(kept, [&](const std::string& notice) { return idle.contains(notice); });
   return kept;
+}
+
+std::string fault_of(const Scope& scope, const Dataset& data) {
+  for (const auto& [name, range] : scope) {
+    const AxisPtr axis = data.find_axis(name);
+    if (!axis) return fmt::format("there is no dimension {}", name);
+    if (range.end() > axis->size) return fmt::format("{} has no index {}", name, range.end() - 1);
+  }
+  return "";
 }
 
 std::string band_name(Index index) { return "b" + std::to_string(index + 1); }

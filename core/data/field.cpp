@@ -110,8 +110,12 @@ Geometry pinned_geometry(Geometry geometry, std::string_view axis, Index index) 
 
 Geometry geometry_on(const FieldInfo& info) {
   Geometry geometry = info.geometry;
+  // Points move along any of their axes.
+  const bool of_points = geometry.longitude && !geometry.corner_longitudes &&
+                         !geometry.longitude->grid().find(Role::x) && !info.grid.find(Role::x);
   const auto is_lost = [&](const AxisPtr& axis) {
-    return axis->role <= Role::z && axis->size > 1 && !info.grid.position(axis->name);
+    return (axis->role <= Role::z || of_points) && axis->size > 1 &&
+           !info.grid.position(axis->name);
   };
   for (const auto member : kGeometryParts) {
     FieldPtr& part = geometry.*member;

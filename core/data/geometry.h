@@ -48,7 +48,7 @@ struct Geometry {
   /// In degrees, where the x and y axes aren't longitude and latitude themselves.
   FieldPtr longitude;
   FieldPtr latitude;
-  /// In metres below sea level, on levels that follow the terrain.
+  /// In metres below sea level, on levels that follow the terrain, and of points.
   FieldPtr depth;
   /// Measures, in the units that they state. The thickness is that of the wet part of a cell.
   FieldPtr area;
@@ -59,6 +59,8 @@ struct Geometry {
   FieldPtr corner_latitudes;
   std::shared_ptr<const MapPlacement> projection;
   Stagger stagger{};
+  /// When points were observed, with CF's units and `calendar`, where no time axis tells.
+  FieldPtr time;
 };
 
 /// The fields of a geometry, to loop over.
@@ -69,6 +71,7 @@ inline constexpr std::array kGeometryParts{&Geometry::longitude,
                                            &Geometry::volume,
                                            &Geometry::thickness,
                                            &Geometry::corner_longitudes,
-                                           &Geometry::corner_latitudes};
+                                           &Geometry::corner_latitudes,
+                                           &Geometry::time};
 
 }  // namespace sounder

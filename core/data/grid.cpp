@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+
+#include "core/data/dataset.h"
 
 namespace sounder {
 
@@ -34,11 +37,19 @@ std::string Grid::describe() const {
   return text.empty() ? "a single value" : text;
 }
 
+bool is_same(const Axis& a, const Axis& b) {
+  const auto equal = [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
+  return &a == &b || (a.size == b.size && std::ranges::equal(a.values, b.values, equal));
+}
+
 std::optional<Grid> join(const Grid& a, const Grid& b) {
   if (b.rank() > a.rank()) return join(b, a);
   Grid joined = a;
   for (const AxisPtr& axis : b.axes) {
-    if (a.position(axis->name)) continue;
+    if (const auto namesake = a.position(axis->name)) {
+      if (!is_same(*a.axes[*namesake], *axis)) return std::nullopt;
+      continue;
+    }
     const auto rivals = [&](const AxisPtr& own) {
       const bool alike =
           own->role == axis->role || own->role == Role::other || axis->role == Role::other;

@@ -17,6 +17,8 @@
 namespace sounder {
 namespace {
 
+constexpr std::size_t kLongestUnit = 200;
+
 /// Units of different quantities are told apart without reading UDUNITS-2's database.
 enum class Quantity : std::uint8_t { unknown, length, temperature, pressure, angle, salinity };
 
@@ -159,10 +161,82 @@ std::optional<Conversion> ask_udunits(const std::string& from, const std::string
   return straight && std::isnormal(line.scale) ? std::optional(line) : std::nullopt;
 }
 
+/// Symbols with their powers, in the order in which they first came.
+using Powers = std::vector<std::pair<std::string, double>>;
+
+void multiply(Powers& powers, std::string_view symbol, double power) {
+  const auto known = std::ranges::find(powers, symbol, &Powers::value_type::first);
+  if (known != powers.end()) {
+    known->second += power;
+  } else if (symbol != "1") {
+    powers.emplace_back(symbol, power);
+  }
+}
+
+/// Reads "kg m-3", "W/m^2" or "1e-3 m". None for anything else, such as brackets.
+std::optional<Powers> powers_of(std::string_view text) {
+  const auto take = [&](std::size_t count) {
+    const std::string_view taken = text.substr(0, count);
+    text.remove_prefix(taken.size());
+    return taken;
+  };
+  Powers powers;
+  while (!text.empty()) {
+    const double sign = take(text.find_first_not_of(" .*/")).find('/') == text.npos ? 1 : -1;
+    std::string_view symbol = take(text.find_first_of(" .*/^()+-0123456789"));
+    double power = 1;
+    if (symbol.empty()) {
+      symbol = take(text.find_first_of(" */"));
+      if (!parse_number(symbol)) return std::nullopt;
+    } else {
+      take(text.starts_with("**") ? 2 : text.starts_with('^') ? 1 : 0);
+      const std::string_view digits = take(text.find_first_not_of("+-0123456789"));
+      power = digits.empty() ? 1 : parse_number(digits).value_or(NAN);
+      if (std::isnan(power)) return std::nullopt;
+    }
+    multiply(powers, symbol, sign * power);
+  }
+  return powers;
+}
+
 }  // namespace
 
+std::string unit_product(std::string_view a, std::string_view b, double power) {
+  Powers all;
+  for (const auto& [units, raised] : {std::pair(trim(a), 1.0), {trim(b), power}}) {
+    if (units.empty() || units.size() > kLongestUnit ||
+        to_lower(units).find(" since ") != std::string::npos)
+      return "";
+    const std::string text = respell(units);
+    for (const auto& [symbol, own] : powers_of(text).value_or(Powers{{"(" + text + ")", 1}}))
+      multiply(all, symbol, own * raised);
+  }
+  std::string text;
+  for (const auto& [symbol, own] : all) {
+    if (own != std::round(own) || std::abs(own) > 99) return "";
+    if (own == 0) continue;
+    if (!text.empty()) text += ' ';
+    const bool is_number = parse_number(symbol).has_value();
+    text += own == 1    ? symbol
+            : is_number ? fmt::format("({})^{}", symbol, own)
+                        : fmt::format("{}{}", symbol, own);
+  }
+  return text.empty() ? "1" : text;
+}
+
+bool is_salinity_scale(std::string_view units) {
+  const Spelling* known = spelling_of(units);
+  if (known != nullptr) return known->quantity == Quantity::salinity || known->unit == "1";
+  const std::optional<double> number = parse_number(units);
+  return number ? *number == 1 || *number == 1e-3 : conversion(units, "g/kg") == Conversion{};
+}
+
+bool is_temperature_unit(std::string_view units) {
+  const Spelling* known = spelling_of(units);
+  return known != nullptr && known->quantity == Quantity::temperature;
+}
+
 std::optional<Conversion> conversion(std::string_view from, std::string_view to) {
-  constexpr std::size_t kLongestUnit = 200;
   if (trim(from) == trim(to)) return Conversion{};
   if (trim(from).empty() || trim(to).empty() || std::max(from.size(), to.size()) > kLongestUnit)
     return std::nullopt;

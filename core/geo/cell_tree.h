@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/geo/box_tree.h"
 #include "core/geo/corners.h"
 
 namespace sounder {
@@ -30,32 +31,14 @@ class CellTree {
   }
 
  private:
-  /// A box in space round a square of cells.
-  struct Bounds {
-    std::array<float, 3> low{2, 2, 2};
-    std::array<float, 3> high{-2, -2, -2};
-
-    void add(const Vector& point, double margin);
-    void add(const Bounds& other);
-    bool holds(const Vector& point) const;
-  };
-  /// One storey of a quadtree over the cells' indices.
-  struct Level {
-    Index nx;
-    Index ny;
-    std::vector<Bounds> boxes;
-  };
-
-  void build_tree();
   void drop_halo();
   void move(const Vector& point, Cursor& cursor) const;
   bool walk(const Vector& point, Cursor& cursor) const;
-  /// The first cell under a box of the tree that holds `point`, or -1.
-  Index search(const Vector& point, std::size_t level, Index i, Index j) const;
+  /// The first cell that holds `point`, or -1.
+  Index search(const Vector& point) const;
 
   Corners corners_;
-  /// From the leaves to the root.
-  std::vector<Level> levels_;
+  BoxTree boxes_;
 };
 
 }  // namespace sounder

@@ -44,32 +44,46 @@ const ShoreFile& load(const std::string& path) {
   return files.try_emplace(path, path).first->second;
 }
 
-}  // namespace
-
-Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width) {
+/// Calls `read` with the file that suits pixels of that many degrees, and the least areas in km² of
+/// the islands and the lakes that are more than specks. Gives what is wrong, or "".
+template <class Read>
+std::string read_shores(double pixel, Read read) {
   const char* chosen = std::getenv("SOUNDER_COASTLINES");
   const std::string folder = chosen != nullptr && *chosen != 0 ? chosen : "/usr/share/gmt-gshhg";
-  const double pixel = std::abs(window.x1 - window.x0) / std::max(width, 1);
   const double pixel_km = pixel * kDegree * kEarthRadius / 1000;
   const std::string path = choose_file(folder, pixel_km);
   if (path.empty()) {
-    return {{},
-            fmt::format("No coastlines: {} holds no GSHHG files. Install gmt-gshhg-low, or set "
-                        "SOUNDER_COASTLINES to their folder.",
-                        folder)};
+    return fmt::format(
+        "No coastlines: {} holds no GSHHG files. Install gmt-gshhg-low, or set "
+        "SOUNDER_COASTLINES to their folder.",
+        folder);
   }
-  const auto range = map.visible_range(window);
-  if (!range) return {};
-  MapPen pen(map, window, pixel);
   try {
-    // Islets and small lakes would be specks that hide the data.
-    const double pixel_area = pixel_km * pixel_km;
-    load(path).for_each_piece(*range, pixel_area, 12 * pixel_area,
-                              [&](const std::vector<LonLat>& line) { pen.draw(line); });
+    read(load(path), pixel_km * pixel_km, 12 * pixel_km * pixel_km);
   } catch (const DataError& error) {
-    return {{}, fmt::format("No coastlines: {}.", error.what())};
+    return fmt::format("No coastlines: {}.", error.what());
   }
-  return {pen.take()};
+  return "";
+}
+
+}  // namespace
+
+Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width) {
+  const double pixel = std::abs(window.x1 - window.x0) / std::max(width, 1);
+  MapPen pen(map, window, pixel);
+  std::string problem = read_shores(pixel, [&](const ShoreFile& file, double land, double lake) {
+    if (const auto range = map.visible_range(window))
+      file.for_each_piece(*range, land, lake, [&](const GeoLine& line) { pen.draw(line); });
+  });
+  return {pen.take(), std::move(problem)};
+}
+
+std::string for_each_shore(double pixel, const std::function<void(const GeoLine&)>& visit) {
+  return read_shores(pixel, [&](const ShoreFile& file, double land, double lake) {
+    for (const ShoreFile::Shore& shore : file.shores()) {
+      if (shore.area >= (shore.is_inland ? lake : land)) visit(shore.ring);
+    }
+  });
 }
 
 }  // namespace sounder

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/geo/projection.h"
 
 namespace sounder {
@@ -14,5 +16,9 @@ struct Coastlines {
 /// wide can show. They come from GSHHG's files in the folder that SOUNDER_COASTLINES names, else
 /// in Debian's; each is read on first use and kept. Any thread.
 Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width);
+
+/// Calls `visit` with the same shores as rings, which enclose the land by the even-odd rule.
+/// `pixel` is in degrees. It gives the problem, or "".
+std::string for_each_shore(double pixel, const std::function<void(const GeoLine&)>& visit);
 
 }  // namespace sounder

@@ -13,27 +13,24 @@ class Coverage {
   explicit Coverage(const MapProjection& map) : map_(map) {}
 
   void add(LonLat place) {
-    if (const auto point = map_.forward(place.longitude, place.latitude)) include(*point);
+    if (const auto point = map_.forward(place.longitude, place.latitude)) extent_.include(*point);
   }
 
   /// Cells that the map's edge cuts have no corner there, so the edge is probed too.
   MapWindow finish(const CellLocator& locator) {
     const MapWindow whole = map_.bounds();
+    // A globe keeps its size while it turns.
+    if (map_.kind == Projection::orthographic) return whole;
     const double middle = (whole.x0 + whole.x1) / 2;
     constexpr double kInside = 1 - 1e-9;
     for (const MapPoint& point : map_outline(map_)) {
       if (locator.find(middle + (point.x - middle) * kInside, point.y * kInside) >= 0)
-        include(point);
+        extent_.include(point);
     }
     return extent_.x0 < extent_.x1 && extent_.y0 < extent_.y1 ? extent_ : whole;
   }
 
  private:
-  void include(MapPoint point) {
-    extent_ = {std::min(extent_.x0, point.x), std::max(extent_.x1, point.x),
-               std::min(extent_.y0, point.y), std::max(extent_.y1, point.y)};
-  }
-
   MapProjection map_;
   MapWindow extent_{INFINITY, -INFINITY, INFINITY, -INFINITY};
 };

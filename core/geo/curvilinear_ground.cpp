@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/data/repeated.h"
 #include "core/geo/cell_tree.h"
 #include "core/geo/coverage.h"
 #include "core/geo/ground_kinds.h"
@@ -13,9 +14,9 @@ namespace {
 /// across the map's seam or torn at a pole.
 class CurvilinearLocator final : public CellLocator {
  public:
-  CurvilinearLocator(Corners all, const MapProjection& map)
-      : CellLocator(all.nx, all.ny), map_(map), tree_(std::move(all)) {
-    const Corners& corners = tree_.corners();
+  CurvilinearLocator(std::shared_ptr<const CellTree> tree, const MapProjection& map)
+      : CellLocator(tree->corners().nx, tree->corners().ny), map_(map), tree_(std::move(tree)) {
+    const Corners& corners = tree_->corners();
     Coverage coverage(map);
     const Index columns = std::min<Index>(corners.nx, 300);
     const Index rows = std::min<Index>(corners.ny, 300);
@@ -33,6 +34,12 @@ class CurvilinearLocator final : public CellLocator {
       const double y = window.row_y(row, height);
       if (map_.is_polar()) {
         fill_polar_row(window, width, y, pixels + row * width);
+      } else if (map_.takes_latitude()) {
+        CellTree::Cursor cursor;
+        for (int column = 0; column < width; ++column) {
+          if (const auto place = map_.inverse(window.column_x(column, width), y))
+            pixels[row * width + column] = tree_->find(to_vector(*place), cursor);
+        }
       } else if (const auto parallel = map_.parallel_at(y)) {
         fill_parallel(window, width, *parallel, pixels + row * width);
       }
@@ -50,7 +57,7 @@ class CurvilinearLocator final : public CellLocator {
         to_vector({wrap_longitude(map_.central_longitude + first, 0), parallel.latitude});
     CellTree::Cursor cursor;
     for (int column = 0; column < width; ++column) {
-      if (std::abs(first + column * step) <= 180) line[column] = tree_.find(point, cursor);
+      if (std::abs(first + column * step) <= 180) line[column] = tree_->find(point, cursor);
       point = {point.x * cosine - point.y * sine, point.x * sine + point.y * cosine, point.z};
     }
   }
@@ -69,12 +76,12 @@ class CurvilinearLocator final : public CellLocator {
       const double squared = u * u + v * v;
       if (!(squared <= 1)) continue;
       const Vector point = 2 * u * right + 2 * v * up + Vector{0, 0, sign * (1 - squared)};
-      line[column] = tree_.find(1 / (1 + squared) * point, cursor);
+      line[column] = tree_->find(1 / (1 + squared) * point, cursor);
     }
   }
 
   MapProjection map_;
-  CellTree tree_;
+  std::shared_ptr<const CellTree> tree_;
 };
 
 class CurvilinearGround final : public Ground {
@@ -85,15 +92,14 @@ class CurvilinearGround final : public Ground {
   Index period() const override { return period_of_rows(); }
 
   std::vector<LonLat> places(std::span<const Point> points) const override {
-    const std::scoped_lock lock(mutex_);
-    if (!kept_) kept_ = corners();
+    const Corners& all = tree()->corners();
     std::vector<LonLat> found;
     for (const Point at : points) {
       const Index i = std::clamp<Index>(static_cast<Index>(at.x), 0, nx() - 1);
       const Index j = std::clamp<Index>(static_cast<Index>(at.y), 0, ny() - 1);
       const double u = at.x - static_cast<double>(i);
       const double v = at.y - static_cast<double>(j);
-      const auto [a, b, c, d] = kept_->of_cell(i, j);
+      const auto [a, b, c, d] = all.of_cell(i, j);
       found.push_back(to_lon_lat((1 - v) * ((1 - u) * a + u * b) + v * ((1 - u) * d + u * c)));
     }
     return found;
@@ -101,7 +107,7 @@ class CurvilinearGround final : public Ground {
 
   CellLocatorPtr locator(const MapProjection& map) const override {
     if (nx() * ny() == 0) return plane_locator(*plane().axes[1], *plane().axes[0]);
-    return std::make_shared<CurvilinearLocator>(corners(), map);
+    return std::make_shared<CurvilinearLocator>(tree(), map);
   }
 
   std::optional<Factor> counted_once() const override {
@@ -115,15 +121,23 @@ class CurvilinearGround final : public Ground {
  private:
   using PlaneValues = std::vector<double> (*)(const Field&, const Field&, const Grid&);
 
-  Corners corners() const { return cell_corners(*longitude(), *latitude(), plane()); }
+  /// Kept, so that a globe can turn.
+  std::shared_ptr<const CellTree> tree() const {
+    const std::scoped_lock lock(mutex_);
+    if (!tree_)
+      tree_ = std::make_shared<CellTree>(cell_corners(*longitude(), *latitude(), plane()));
+    return tree_;
+  }
 
   std::vector<Factor> own_area() const override {
     return {for_each_plane("area", [](const Field& lon, const Field& lat, const Grid& cells) {
       const Corners all = cell_corners(lon, lat, cells);
       std::vector<double> areas(all.nx * all.ny, NAN);
-      for (Index n = 0; n < std::ssize(areas); ++n) {
-        if (all.placed[n] != 0) areas[n] = polygon_area(all.of_cell(n % all.nx, n / all.nx));
-      }
+      in_parallel(std::ssize(areas), [&](Range part) {
+        for (Index n = part.begin; n < part.end(); ++n) {
+          if (all.placed[n] != 0) areas[n] = polygon_area(all.of_cell(n % all.nx, n / all.nx));
+        }
+      });
       return areas;
     })};
   }
@@ -149,7 +163,7 @@ class CurvilinearGround final : public Ground {
   }
 
   mutable std::mutex mutex_;
-  mutable std::optional<Corners> kept_;
+  mutable std::shared_ptr<const CellTree> tree_;
 };
 
 }  // namespace

@@ -49,6 +49,16 @@ std::string format_angle(double angle, double step, char positive, char negative
   return text + "°" + (angle > 0 ? positive : negative);
 }
 
+std::optional<double> parse_angle(std::string_view text, char positive, char negative) {
+  const std::string lower = to_lower(trim(text));
+  std::string_view digits = lower;
+  const bool is_negative = digits.ends_with(negative);
+  if (is_negative || digits.ends_with(positive)) digits = trim(digits.substr(0, digits.size() - 1));
+  if (digits.ends_with("°")) digits.remove_suffix(std::string_view("°").size());
+  const std::optional<double> degrees = parse_number(digits);
+  return degrees && is_negative ? -*degrees : degrees;
+}
+
 }  // namespace
 
 std::string format_longitude(double longitude, double step) {
@@ -63,29 +73,32 @@ std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& 
   const auto range = map.visible_range(window);
   if (!range) return {};
   const auto [west, east, south, north] = *range;
-  const bool full_circle = map.is_polar() && east - west > 359.999;
+  const bool full_circle = !map.has_straight_parallels() && east - west > 359.999;
   const double lon_step = full_circle ? 30 : round_step((east - west) / kMostLines);
   const double lat_step = round_step((north - south) / kMostLines);
 
+  const bool has_straight_meridians =
+      map.kind <= Projection::south_polar || map.kind == Projection::lambert;
+
   std::vector<GraticuleLine> lines;
   MapPen pen(map, window);
-  const auto add = [&](std::string label) {
-    GraticuleLine line{std::move(label), pen.take()};
+  const auto add = [&](std::string label, bool is_parallel) {
+    GraticuleLine line{std::move(label), pen.take(), is_parallel};
     if (!line.parts.empty()) lines.push_back(std::move(line));
   };
   for (const double lon : multiples(lon_step, west, east)) {
     // The pen draws a meridian on the seam on both sides.
     if (lon > west + 359.999) continue;
     std::vector<LonLat> line =
-        sampled({lon, south}, {lon, north}, map.kind == Projection::equal_area ? 90 : 1);
+        sampled({lon, south}, {lon, north}, has_straight_meridians ? 1 : 180);
     if (map.kind == Projection::south_polar) std::reverse(line.begin(), line.end());
     pen.draw(line);
-    add(format_longitude(lon, lon_step));
+    add(format_longitude(lon, lon_step), false);
   }
   for (const double lat : multiples(lat_step, south, north)) {
-    pen.draw(sampled({west, lat}, {east, lat}, map.is_polar() ? 240 : 1));
-    if (map.is_polar() && std::abs(lat) == 90) pen.take();
-    add(format_latitude(lat, lat_step));
+    pen.draw(sampled({west, lat}, {east, lat}, map.has_straight_parallels() ? 1 : 240));
+    if (map.kind != Projection::plate_carree && std::abs(lat) == 90) pen.take();
+    add(format_latitude(lat, lat_step), true);
   }
   return lines;
 }
@@ -93,7 +106,16 @@ std::vector<GraticuleLine> graticule(const MapProjection& map, const MapWindow& 
 Polyline map_outline(const MapProjection& map) {
   const double west = map.central_longitude - 180;
   const double east = map.central_longitude + 180;
-  std::vector<LonLat> turns{{west, -90}, {east, -90}, {east, 90}, {west, 90}, {west, -90}};
+  const auto [south, north] = map.latitudes();
+  if (map.kind == Projection::orthographic) {
+    Polyline rim;
+    for (int degrees = 0; degrees <= 360; ++degrees) {
+      const double angle = degrees % 360 * kDegree;
+      rim.push_back({std::cos(angle) / kDegree, std::sin(angle) / kDegree});
+    }
+    return rim;
+  }
+  GeoLine turns{{west, south}, {east, south}, {east, north}, {west, north}, {west, south}};
   if (map.is_polar()) turns = {{west, 0}, {map.central_longitude, 0}, {east, 0}};
   Polyline outline;
   for (std::size_t n = 1; n < turns.size(); ++n) {
@@ -107,15 +129,17 @@ Polyline map_outline(const MapProjection& map) {
 }
 
 double parse_longitude(std::string_view text) {
-  const std::string lower = to_lower(trim(text));
-  std::string_view digits = lower;
-  const bool west = digits.ends_with('w');
-  if (west || digits.ends_with('e')) digits = trim(digits.substr(0, digits.size() - 1));
-  if (digits.ends_with("°")) digits.remove_suffix(std::string_view("°").size());
-  const std::optional<double> degrees = parse_number(digits);
+  const std::optional<double> degrees = parse_angle(text, 'e', 'w');
   if (!degrees || !(std::abs(*degrees) <= 720))
     throw UsageError(fmt::format("'{}' is no longitude; write one such as -30 or 30W", text));
-  return west ? -*degrees : *degrees;
+  return *degrees;
+}
+
+double parse_latitude(std::string_view text) {
+  const std::optional<double> degrees = parse_angle(text, 'n', 's');
+  if (!degrees || !(std::abs(*degrees) <= 90))
+    throw UsageError(fmt::format("'{}' is no latitude; write one such as -45 or 45S", text));
+  return *degrees;
 }
 
 }  // namespace sounder

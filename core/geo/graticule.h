@@ -11,6 +11,7 @@ struct GraticuleLine {
   /// western end of a parallel, and the end of a meridian that is southern, or on a polar map
   /// outer.
   std::vector<Polyline> parts;
+  bool is_parallel = false;
 };
 
 /// Meridians, then parallels, at round angles: at most about eight of each across the window.
@@ -24,5 +25,6 @@ std::string format_longitude(double longitude, double step = 1);
 std::string format_latitude(double latitude, double step = 1);
 /// From "-30", "330", "30W" or "30°w". Throws UsageError.
 double parse_longitude(std::string_view text);
+double parse_latitude(std::string_view text);
 
 }  // namespace sounder

@@ -133,9 +133,7 @@ GeoRange Ground::range() const {
 
 MapProjection Ground::default_map(std::optional<Projection> kind) const {
   const GeoRange own = range();
-  MapProjection map{kind.value_or(default_kind(own)), (own.west + own.east) / 2};
-  if (map.is_polar() && own.east - own.west >= 270) map.central_longitude = 0;
-  return map;
+  return map_for(own, kind.value_or(default_kind(own)));
 }
 
 Index Ground::period_of_rows() const {
@@ -166,7 +164,8 @@ Index Ground::period_of_rows() const {
 Digest Ground::key() const {
   Digest key = Digest::of("ground", stagger()[0], stagger()[1]);
   for (const AxisPtr& axis : plane_.axes) key.add(coordinate_field(axis)->id(), axis->units);
-  for (const FieldPtr& part : {info_.geometry.longitude, info_.geometry.latitude})
+  for (const FieldPtr& part :
+       {info_.geometry.longitude, info_.geometry.latitude, corner_longitudes(), corner_latitudes()})
     key.add(part ? part->id() : 0);
   return key;
 }

@@ -29,6 +29,8 @@ class Ground {
   const Grid& plane() const { return plane_; }
   Index nx() const { return plane_.axes.at(1)->size; }
   Index ny() const { return plane_.axes.at(0)->size; }
+  /// That of the field which it was made for.
+  const std::string& name() const { return info_.name; }
   const Stagger& stagger() const { return info_.geometry.stagger; }
 
   /// Whether the cells of its plane have places on the Earth, so that it makes a map.
@@ -41,6 +43,13 @@ class Ground {
   /// Of the centres, in degrees; null if nothing tells.
   FieldPtr longitude() const;
   FieldPtr latitude() const;
+  /// The corners that the files list, along a last axis that runs round each cell; or null.
+  FieldPtr corner_longitudes() const { return info_.geometry.corner_longitudes; }
+  FieldPtr corner_latitudes() const { return info_.geometry.corner_latitudes; }
+  /// Whether its cells are a table of points, which have positions but no plane.
+  bool has_points() const { return plane_.rank() == 0 && info_.geometry.longitude && latitude(); }
+  /// The dates of points, with CF's units and `calendar`; or null.
+  FieldPtr time() const { return info_.geometry.time; }
   /// The map that its axes lie on; or null.
   const MapPlacement* projection() const { return info_.geometry.projection.get(); }
 
@@ -53,11 +62,15 @@ class Ground {
 
   /// Finds the cell at each point of a map. For a ground on the Earth.
   virtual CellLocatorPtr locator(const MapProjection& map) const;
+  /// Where it lies, to about a degree. For a ground on the Earth.
+  virtual GeoRange range() const;
   /// The map that suits it, or the central longitude that suits it on a map of the given kind.
   MapProjection default_map(std::optional<Projection> kind = {}) const;
 
   /// Their product is each cell's true area in m², and 0 for a cell that repeats another's place.
   std::vector<Factor> area() const;
+  /// The area as the files state it, in its own units; or null.
+  FieldPtr stated_area() const { return info_.geometry.area; }
   /// 0 for the cells that repeat another's place, else 1; none if no cell can.
   virtual std::optional<Factor> counted_once() const { return std::nullopt; }
 
@@ -71,8 +84,6 @@ class Ground {
   const FieldInfo& info() const { return info_; }
   /// The area where the files state neither that nor the corners.
   virtual std::vector<Factor> own_area() const;
-  /// To about a degree.
-  virtual GeoRange range() const;
   /// `period`, by the positions along some rows.
   Index period_of_rows() const;
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/base/error.h"
-#include "core/data/broadcast.h"
+#include "core/data/repeated.h"
 #include "core/data/units.h"
 #include "core/geo/corners.h"
 #include "core/geo/ground_kinds.h"
@@ -14,21 +14,31 @@ Factor listed_corners(const FieldPtr& lon, const FieldPtr& lat) {
   const Grid& grid = lon->grid();
   const Grid cells{{grid.axes.begin(), grid.axes.end() - 1}};
   return kept_factor(cells, Digest::of("listed corners", lon->id(), lat->id()), [=] {
-    std::vector<Vector> corners(grid.axes.back()->size);
-    std::vector<double> areas;
-    for (Box block : split_box(cells.whole(), 1 << 18)) {
-      block.push_back({0, std::ssize(corners)});
-      const auto x = read_broadcast(*lon, grid, block);
-      const auto y = read_broadcast(*lat, grid, block);
-      for (std::size_t n = 0; n < x.size();) {
-        // Cells with fewer corners than the rest end in missing ones.
-        Index count = 0;
-        for (const std::size_t end = n + corners.size(); n < end; ++n) {
-          corners[count] = to_vector({x[n], y[n]});
-          if (!corners[count].is_missing()) ++count;
+    const Index sides = grid.axes.back()->size;
+    std::vector<double> areas(cell_count(cells.whole()));
+    double* next = areas.data();
+    for (Box block : split_box(cells.whole(), 1 << 19)) {
+      const Index count = cell_count(block);
+      block.push_back({0, sides});
+      const Repeated lons(*lon, grid, block);
+      const Repeated lats(*lat, grid, block);
+      in_parallel(count, [&](Range part) {
+        std::vector<double> x(sides);
+        std::vector<double> y(sides);
+        std::vector<Vector> corners;
+        for (Index cell = part.begin; cell < part.end(); ++cell) {
+          lons.copy({cell * sides, sides}, x.data());
+          lats.copy({cell * sides, sides}, y.data());
+          // Cells with fewer corners than the rest end in missing ones.
+          corners.clear();
+          for (Index n = 0; n < sides; ++n) {
+            const Vector corner = to_vector({x[n], y[n]});
+            if (!corner.is_missing()) corners.push_back(corner);
+          }
+          next[cell] = corners.size() < 3 ? NAN : polygon_area(corners);
         }
-        areas.push_back(count < 3 ? NAN : polygon_area({corners.data(), corners.data() + count}));
-      }
+      });
+      next += count;
     }
     return areas;
   });

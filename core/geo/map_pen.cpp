@@ -26,12 +26,25 @@ bool clip(MapPoint& from, MapPoint& to, const MapWindow& box) {
   return true;
 }
 
+std::vector<Polyline> parts_within(const Polyline& line, const MapWindow& box) {
+  std::vector<Polyline> parts;
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    Point from = line[i - 1];
+    Point to = line[i];
+    if (!std::isfinite(from.x + from.y + to.x + to.y) || from == to) continue;
+    if (!(box.holds(from) && box.holds(to)) && !clip(from, to, box)) continue;
+    if (parts.empty() || parts.back().back() != from) parts.push_back({from});
+    parts.back().push_back(to);
+  }
+  return parts;
+}
+
 MapPen::MapPen(const MapProjection& map, const MapWindow& window, double tolerance)
     : map_(map), window_(window.ascending()), tolerance_(tolerance) {}
 
 void MapPen::draw(const std::vector<LonLat>& line) {
   if (line.size() < 2) return;
-  if (map_.is_polar()) return draw_turn(line, 0);
+  if (!map_.has_seam()) return draw_turn(line, 0);
   const auto [west, east] = std::minmax_element(
       line.begin(), line.end(), [](LonLat a, LonLat b) { return a.longitude < b.longitude; });
   // A line on the seam, or across it, shows on both sides of the map.
@@ -43,20 +56,32 @@ void MapPen::draw(const std::vector<LonLat>& line) {
 }
 
 void MapPen::draw_turn(const std::vector<LonLat>& line, double shift) {
-  MapWindow shown{map_.central_longitude - 180, map_.central_longitude + 180, -90, 90};
-  if (map_.kind == Projection::north_polar) shown = {-1e9, 1e9, 0, 90};
-  if (map_.kind == Projection::south_polar) shown = {-1e9, 1e9, -90, 0};
+  const double reach = map_.has_seam() ? 180 : 1e9;
+  const MapWindow shown{map_.central_longitude - reach, map_.central_longitude + reach,
+                        map_.latitudes().first, map_.latitudes().second};
   MapPoint last{NAN, NAN};
   MapPoint last_projected;
   for (std::size_t n = 1; n < line.size(); ++n) {
     MapPoint from{line[n - 1].longitude + shift, line[n - 1].latitude};
     MapPoint to{line[n].longitude + shift, line[n].latitude};
     if (!clip(from, to, shown)) continue;
+    if (map_.kind == Projection::orthographic && !clip_at_horizon(from, to)) continue;
     const MapPoint start = from == last ? last_projected : map_.project({from.x, from.y});
     last = to;
     last_projected = map_.project({to.x, to.y});
     stroke(start, last_projected);
   }
+}
+
+bool MapPen::clip_at_horizon(MapPoint& from, MapPoint& to) const {
+  const double a = map_.cosine_from_centre({from.x, from.y});
+  const double b = map_.cosine_from_centre({to.x, to.y});
+  if (a < 0 && b < 0) return false;
+  if (a < 0 || b < 0) {
+    const double share = a / (a - b);
+    (a < 0 ? from : to) = {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
+  }
+  return true;
 }
 
 void MapPen::stroke(MapPoint from, MapPoint to) {

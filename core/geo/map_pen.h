@@ -8,6 +8,9 @@ namespace sounder {
 /// is left.
 bool clip(Point& from, Point& to, const MapWindow& box);
 
+/// The parts of a line that lie within an ascending `box`. Points that aren't finite break it.
+std::vector<Polyline> parts_within(const Polyline& line, const MapWindow& box);
+
 /// Turns lines on the globe into lines on a map: cut at the seam, the map's edge and the window.
 class MapPen {
  public:
@@ -21,6 +24,7 @@ class MapPen {
 
  private:
   void draw_turn(const std::vector<LonLat>& line, double shift);
+  bool clip_at_horizon(MapPoint& from, MapPoint& to) const;
   void stroke(MapPoint from, MapPoint to);
 
   MapProjection map_;

@@ -13,6 +13,8 @@ struct LonLat {
   double latitude = 0;
 };
 
+using GeoLine = std::vector<LonLat>;
+
 using MapPoint = Point;
 
 using Polyline = std::vector<MapPoint>;
@@ -30,6 +32,11 @@ struct MapWindow {
   double row_y(int row, int height) const { return y1 + (y0 - y1) * (row + 0.5) / height; }
   MapWindow ascending() const {
     return {std::min(x0, x1), std::max(x0, x1), std::min(y0, y1), std::max(y0, y1)};
+  }
+  // These two are for an ascending one.
+  bool holds(MapPoint at) const { return at.x >= x0 && at.x <= x1 && at.y >= y0 && at.y <= y1; }
+  void include(MapPoint at) {
+    *this = {std::min(x0, at.x), std::max(x1, at.x), std::min(y0, at.y), std::max(y1, at.y)};
   }
   bool operator==(const MapWindow&) const = default;
 };

@@ -8,32 +8,53 @@
 
 #include "core/base/error.h"
 #include "core/data/broadcast.h"
+#include "core/data/formula.h"
 #include "core/data/memory_field.h"
 #include "core/data/units.h"
 
 namespace sounder {
 namespace {
 
+CellFormula product_of(const std::vector<Factor>& factors) {
+  std::vector<double> scales;
+  scales.reserve(factors.size());
+  for (const Factor& factor : factors) scales.push_back(factor.scale);
+  // Without a loop for each cell, the usual products are worked out in vectors.
+  if (scales.size() == 1) return [a = scales[0]](std::span<const double> at) { return at[0] * a; };
+  if (scales.size() == 2) {
+    return [a = scales[0], b = scales[1]](std::span<const double> at) {
+      return (at[0] * a) * (at[1] * b);
+    };
+  }
+  return [scales](std::span<const double> at) {
+    double product = 1;
+    for (std::size_t n = 0; n < at.size(); ++n) product *= at[n] * scales[n];
+    return product;
+  };
+}
+
 class ProductField final : public Field {
  public:
-  ProductField(FieldInfo info, std::uint64_t id, std::vector<Factor> factors, Measure measure)
-      : Field(std::move(info), id), factors_(std::move(factors)), measure_(measure) {}
+  ProductField(FieldInfo info, std::uint64_t id, const std::vector<Factor>& factors,
+               Measure measure)
+      : Field(std::move(info), id), formula_(product_of(factors)), measure_(measure) {
+    for (const Factor& factor : factors) fields_.push_back(factor.field);
+    is_plain_ = factors.size() == 1 && factors[0].scale == 1 &&
+                fields_[0]->precision() == precision() && fields_[0]->grid().axes == grid().axes;
+  }
 
   Measure measure() const { return measure_; }
 
   void read(const Box& box, void* out) const override {
-    auto* product = static_cast<double*>(out);
-    const Index cells = cell_count(box);
-    std::fill_n(product, cells, 1.0);
-    for (const Factor& factor : factors_) {
-      const std::vector<double> values = factor.read(grid(), box);
-      for (Index n = 0; n < cells; ++n) product[n] *= values[n];
-    }
+    if (is_plain_) return fields_[0]->read(box, out);
+    formula_.write(fields_, grid(), box, precision(), out);
   }
 
  private:
-  std::vector<Factor> factors_;
+  std::vector<FieldPtr> fields_;
+  CellFormula formula_;
   Measure measure_;
+  bool is_plain_;
 };
 
 class BoxField final : public Field {
@@ -52,12 +73,7 @@ class BoxField final : public Field {
 }  // namespace
 
 Factor field_factor(const FieldPtr& field, double scale) {
-  return {field->grid().axes, Digest::of(field->id(), scale),
-          [=](const Grid& grid, const Box& box) {
-            std::vector<double> values = read_broadcast(*field, grid, box);
-            for (double& value : values) value *= scale;
-            return values;
-          }};
+  return {field, scale, Digest::of(field->id(), scale)};
 }
 
 Factor axis_factor(const AxisPtr& axis, const std::vector<AxisCell>& cells,
@@ -95,13 +111,12 @@ Factor kept_factor(const Grid& grid, Digest identity,
     std::mutex mutex;
     FieldPtr values;
   };
-  return {grid.axes, identity,
-          [=, kept = std::make_shared<Kept>()](const Grid& wanted, const Box& box) {
-            std::unique_lock lock(kept->mutex);
-            if (!kept->values) kept->values = memory_field({"factor", grid}, compute());
-            lock.unlock();
-            return read_broadcast(*kept->values, wanted, box);
-          }};
+  return box_factor(grid, identity, [=, kept = std::make_shared<Kept>()](const Box& box) {
+    std::unique_lock lock(kept->mutex);
+    if (!kept->values) kept->values = memory_field({"factor", grid}, compute());
+    lock.unlock();
+    return read_values(*kept->values, box);
+  });
 }
 
 Factor stacked_factor(const Grid& grid, const AxisPtr& along, Digest identity,
@@ -118,20 +133,20 @@ Factor stacked_factor(const Grid& grid, const AxisPtr& along, Digest identity,
     last->index = index;
     return last->factor;
   };
-  return {grid.axes, identity, [=](const Grid& wanted, const Box& box) {
-            const auto d = wanted.position(along->name);
-            if (!d) return layer_at(0).read(wanted, box);
-            std::vector<double> values(cell_count(box));
-            const Index inner = cell_count({box.begin() + static_cast<Index>(*d) + 1, box.end()});
-            for (Index k = 0; k < box[*d].count; ++k) {
-              Box one = box;
-              one[*d] = {box[*d].begin + k, 1};
-              const std::vector<double> own = layer_at(one[*d].begin).read(wanted, one);
-              for (Index n = 0; n < std::ssize(own); ++n)
-                values[(n / inner * box[*d].count + k) * inner + n % inner] = own[n];
-            }
-            return values;
-          }};
+  const std::size_t d = grid.position(along->name).value();
+  return box_factor(grid, identity, [=](const Box& box) {
+    std::vector<double> values(cell_count(box));
+    const Index inner = cell_count({box.begin() + static_cast<Index>(d) + 1, box.end()});
+    for (Index k = 0; k < box[d].count; ++k) {
+      Box one = box;
+      one[d] = {box[d].begin + k, 1};
+      const Factor factor = layer_at(one[d].begin);
+      const std::vector<double> own = read_broadcast(*factor.field, grid, one);
+      for (Index n = 0; n < std::ssize(own); ++n)
+        values[(n / inner * box[d].count + k) * inner + n % inner] = own[n] * factor.scale;
+    }
+    return values;
+  });
 }
 
 std::optional<Measure> measure_of(const Field& field) {
@@ -152,21 +167,20 @@ void require_widths(const Axis& axis) {
     throw DataError(fmt::format("{} has a single coordinate and no bounds", axis.name));
 }
 
-FieldPtr product_field(FieldInfo info, const Grid& grid, std::vector<Factor> factors,
+FieldPtr product_field(FieldInfo info, const Grid& grid, const std::vector<Factor>& factors,
                        Measure measure) {
   Digest identity = Digest::of("product", info.name);
   for (const Factor& factor : factors) identity.add(factor.identity);
   for (const AxisPtr& axis : grid.axes) {
     const auto varies = [&](const Factor& factor) {
-      return Grid{factor.axes}.position(axis->name);
+      return factor.field->grid().position(axis->name);
     };
     if (std::none_of(factors.begin(), factors.end(), varies)) continue;
     info.grid.axes.push_back(axis);
     identity.add(coordinate_field(axis)->id());
   }
   info.precision = Precision::f64;
-  return std::make_shared<ProductField>(std::move(info), identity.word(), std::move(factors),
-                                        measure);
+  return std::make_shared<ProductField>(std::move(info), identity.word(), factors, measure);
 }
 
 }  // namespace sounder

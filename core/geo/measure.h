@@ -11,12 +11,11 @@ namespace sounder {
 
 /// One factor of a cell's area or volume.
 struct Factor {
-  /// Those that it varies along, in any order.
-  std::vector<AxisPtr> axes;
+  /// On the axes that it varies along, in any order.
+  FieldPtr field;
+  double scale = 1;
   /// Equal only for factors with equal values.
   Digest identity;
-  /// Its values at the cells of a box, on a grid that has all of `axes`. Any thread.
-  std::function<std::vector<double>(const Grid&, const Box&)> read;
 };
 
 /// A field, times `scale`.
@@ -37,10 +36,11 @@ Factor kept_factor(const Grid& grid, Digest identity, std::function<std::vector<
 Factor stacked_factor(const Grid& grid, const AxisPtr& along, Digest identity,
                       std::function<Factor(Index)> layer);
 
-enum class Measure : std::uint8_t { area, volume, depth, thickness };
+/// `once` is 1, but 0 for a cell that repeats another.
+enum class Measure : std::uint8_t { area, volume, depth, thickness, once };
 
 /// The product of `factors`, as a field on their axes in the order that `grid` has them.
-FieldPtr product_field(FieldInfo info, const Grid& grid, std::vector<Factor> factors,
+FieldPtr product_field(FieldInfo info, const Grid& grid, const std::vector<Factor>& factors,
                        Measure measure);
 /// What a field that `product_field` made measures; none for any other.
 std::optional<Measure> measure_of(const Field& field);

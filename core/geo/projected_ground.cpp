@@ -39,7 +39,8 @@ class ProjectedLocator final : public CellLocator {
     std::vector<LonLat> places;
     for (const int column : columns) {
       const double x = window.column_x(column, width);
-      std::optional<LonLat> place = map_.is_polar() ? map_.inverse(x, y) : std::nullopt;
+      std::optional<LonLat> place =
+          map_.has_straight_parallels() ? std::nullopt : map_.inverse(x, y);
       if (parallel && std::abs(x - parallel->centre) <= 180 * parallel->scale) {
         place = {map_.central_longitude + (x - parallel->centre) / parallel->scale,
                  parallel->latitude};

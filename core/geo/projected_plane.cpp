@@ -75,15 +75,22 @@ ProjectedPlane::ProjectedPlane(Grid plane, MapPlacement placement)
 }
 
 std::vector<LonLat> ProjectedPlane::places(std::span<const Point> points) const {
+  std::vector<Point> on_axes;
+  for (const Point at : points)
+    on_axes.push_back({coordinate_at(x(), at.x), coordinate_at(y(), at.y)});
+  return places_at(on_axes);
+}
+
+std::vector<LonLat> ProjectedPlane::places_at(std::span<const Point> coordinates) const {
   std::vector<double> east;
   std::vector<double> north;
-  for (const Point at : points) {
-    const Point point = placement_.on_map({coordinate_at(x(), at.x), coordinate_at(y(), at.y)});
+  for (const Point at : coordinates) {
+    const Point point = placement_.on_map(at);
     east.push_back(point.x);
     north.push_back(point.y);
   }
   crs_->to_lon_lat(east, north);
-  std::vector<LonLat> found(points.size());
+  std::vector<LonLat> found(coordinates.size());
   for (std::size_t n = 0; n < found.size(); ++n) found[n] = {east[n], north[n]};
   return found;
 }

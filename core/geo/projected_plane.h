@@ -17,6 +17,8 @@ class ProjectedPlane {
 
   /// Of points in cells, as in `Ground`.
   std::vector<LonLat> places(std::span<const Point> points) const;
+  /// Of points that are given by their coordinates on the two axes.
+  std::vector<LonLat> places_at(std::span<const Point> coordinates) const;
   /// Where places lie on the two axes; NaN for those that the map doesn't have.
   std::vector<Point> coordinates(std::span<const LonLat> places) const;
   /// In m² on the map's own ellipsoid, row by row. Missing for cells that reach beyond the Earth.

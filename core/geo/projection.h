@@ -11,7 +11,17 @@
 namespace sounder {
 
 /// The polar maps are stereographic and end at the equator. The equal-area map is Equal Earth.
-enum class Projection : std::uint8_t { plate_carree, north_polar, south_polar, equal_area };
+/// Lambert's conformal cone touches the globe at the central latitude.
+enum class Projection : std::uint8_t {
+  plate_carree,
+  north_polar,
+  south_polar,
+  equal_area,
+  robinson,
+  mollweide,
+  orthographic,
+  lambert
+};
 
 /// In degrees; west <= east and south <= north.
 struct GeoRange {
@@ -19,6 +29,11 @@ struct GeoRange {
   double east = 0;
   double south = 0;
   double north = 0;
+
+  void include(LonLat place) {
+    *this = {std::min(west, place.longitude), std::max(east, place.longitude),
+             std::min(south, place.latitude), std::max(north, place.latitude)};
+  }
 };
 
 /// A map of the sphere. In plate carrée x and y are longitude and latitude. The other maps are
@@ -27,7 +42,15 @@ struct MapProjection {
   Projection kind = Projection::plate_carree;
   /// The seam lies 180° from it. It points down from the north pole and up from the south pole.
   double central_longitude = 0;
+  /// Of an orthographic or a conic map; else 0.
+  double central_latitude = 0;
 
+  bool takes_latitude() const {
+    return kind == Projection::orthographic || kind == Projection::lambert;
+  }
+  bool has_straight_parallels() const { return !is_polar() && !takes_latitude(); }
+  /// Whether it is cut open along the meridian opposite its centre.
+  bool has_seam() const { return !is_polar() && kind != Projection::orthographic; }
   bool is_polar() const {
     return kind == Projection::north_polar || kind == Projection::south_polar;
   }
@@ -43,7 +66,23 @@ struct MapProjection {
   /// `forward` without wrapping or checks, which tells the two sides of the seam apart.
   MapPoint project(LonLat place) const;
 
-  /// A horizontal line of a map that isn't polar, along which x = centre + scale · (degrees
+  /// The southernmost and the northernmost latitude that it may show.
+  std::pair<double, double> latitudes() const;
+  /// Of the angle between a place and the middle of an orthographic map; below 0 behind the globe.
+  double cosine_from_centre(LonLat place) const;
+
+  /// A conic map, seen as one of the north: a parallel lies `radius` · tan(colatitude / 2) ^
+  /// `power` from the apex, which is `apex` above the centre. `sign` is -1 if y and latitudes are
+  /// mirrored.
+  struct Cone {
+    double sign;
+    double power;
+    double radius;
+    double apex;
+  };
+  Cone cone() const;
+
+  /// A horizontal line of a map with straight parallels, along which x = centre + scale · (degrees
   /// east of the central longitude).
   struct Parallel {
     double latitude;
@@ -54,5 +93,8 @@ struct MapProjection {
 
   bool operator==(const MapProjection&) const = default;
 };
+
+/// With the centre that suits what lies in that range.
+MapProjection map_for(const GeoRange& range, Projection kind);
 
 }  // namespace sounder

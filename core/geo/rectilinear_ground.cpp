@@ -44,7 +44,7 @@ class RectilinearLocator final : public CellLocator {
     for (Index row = rows.begin; row < rows.end(); ++row) {
       const double y = window.row_y(row, height);
       std::int32_t* line = pixels + row * width;
-      if (map_.is_polar()) {
+      if (!map_.has_straight_parallels()) {
         for (int column = 0; column < width; ++column) {
           const auto place = map_.inverse(window.column_x(column, width), y);
           if (!place) continue;
@@ -105,11 +105,6 @@ class RectilinearGround final : public Ground {
         plane().axes[1], cells, [](double, double) { return 1.0; }, 0);
   }
 
- private:
-  std::vector<Factor> own_area() const override {
-    return area_between_meridians(plane(), *meridians_, *parallels_);
-  }
-
   GeoRange range() const override {
     std::vector<AxisCell> columns = longitude_cells(*meridians_);
     const std::vector<AxisCell> rows = latitude_cells(*parallels_);
@@ -117,6 +112,11 @@ class RectilinearGround final : public Ground {
     close_seam(columns);
     const double west = columns.front().low;
     return {west, std::min(columns.back().high, west + 360), rows.front().low, rows.back().high};
+  }
+
+ private:
+  std::vector<Factor> own_area() const override {
+    return area_between_meridians(plane(), *meridians_, *parallels_);
   }
 
   AxisPtr meridians_;

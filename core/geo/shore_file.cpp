@@ -5,8 +5,10 @@
 
 #include <cmath>
 #include <filesystem>
+#include <map>
 
 #include "core/base/error.h"
+#include "core/geo/rings.h"
 #include "core/io/netcdf/library.h"
 
 namespace sounder {
@@ -58,6 +60,24 @@ class Tables {
   int file_ = -1;
 };
 
+/// Follows pieces from one's end to the nearest start, until the ring's own start is the nearest.
+GeoLine take_ring(std::vector<GeoLine>& pieces) {
+  GeoLine ring = std::move(pieces.back());
+  pieces.pop_back();
+  const auto gap = [&](const GeoLine& next) {
+    return std::abs(std::remainder(next.front().longitude - ring.back().longitude, 360)) +
+           std::abs(next.front().latitude - ring.back().latitude);
+  };
+  while (!pieces.empty()) {
+    const auto next = std::ranges::min_element(pieces, {}, gap);
+    if (gap(ring) < gap(*next)) break;
+    ring.insert(ring.end(), next->begin(), next->end());
+    pieces.erase(next);
+  }
+  ring.push_back(ring.front());
+  return closed_over_pole(without_jumps(std::move(ring)));
+}
+
 }  // namespace
 
 ShoreFile::ShoreFile(const std::string& path) {
@@ -89,8 +109,8 @@ ShoreFile::ShoreFile(const std::string& path) {
       tables.require(first_point[n] >= 0 && Index{first_point[n]} + points <= std::ssize(east_));
       // Wide rivers are listed as lakes of negative area.
       if (level == kGroundingLine || area[polygon[n]] < 0) continue;
-      bins_[bin].push_back(
-          {first_point[n], points, level >= 2 && level <= 4, static_cast<float>(area[polygon[n]])});
+      bins_[bin].push_back({first_point[n], points, level >= 2 && level <= 4,
+                            static_cast<float>(area[polygon[n]]), polygon[n]});
     }
   }
 }
@@ -103,21 +123,43 @@ void ShoreFile::for_each_piece(const GeoRange& range, double least_land, double 
   const int last_row = std::min(bin_of(90 - range.south), columns_ / 2 - 1);
   const int first_column = bin_of(range.west);
   const int last_column = std::min(bin_of(range.east), first_column + columns_ - 1);
-  const double unit = bin_size_ / 65535;
-  std::vector<LonLat> line;
   for (int row = std::max(bin_of(90 - range.north), 0); row <= last_row; ++row) {
     for (int column = first_column; column <= last_column; ++column) {
-      const LonLat corner{column * bin_size_, 90 - (row + 1) * bin_size_};
       for (const Piece& piece : bins_[row * columns_ + (column % columns_ + columns_) % columns_]) {
-        if (piece.area < (piece.is_inland ? least_lake : least_land)) continue;
-        line.clear();
-        for (int n = piece.first_point; n < piece.first_point + piece.point_count; ++n) {
-          line.push_back({corner.longitude + east_[n] * unit, corner.latitude + north_[n] * unit});
-        }
-        visit(line);
+        if (piece.area >= (piece.is_inland ? least_lake : least_land))
+          visit(places_of(piece, row, column));
       }
     }
   }
+}
+
+GeoLine ShoreFile::places_of(const Piece& piece, int row, int column) const {
+  const double unit = bin_size_ / 65535;
+  const LonLat corner{column * bin_size_, 90 - (row + 1) * bin_size_};
+  GeoLine line;
+  for (int n = piece.first_point; n < piece.first_point + piece.point_count; ++n)
+    line.push_back({corner.longitude + east_[n] * unit, corner.latitude + north_[n] * unit});
+  return line;
+}
+
+const std::vector<ShoreFile::Shore>& ShoreFile::shores() const {
+  std::call_once(joined_, [this] {
+    std::map<std::uint32_t, std::pair<const Piece*, std::vector<GeoLine>>> polygons;
+    for (int bin = 0; bin < std::ssize(bins_); ++bin) {
+      for (const Piece& piece : bins_[bin]) {
+        if (piece.point_count == 0) continue;
+        auto& [any, lines] = polygons[piece.polygon];
+        any = &piece;
+        lines.push_back(places_of(piece, bin / columns_, bin % columns_));
+      }
+    }
+    for (auto& [number, polygon] : polygons) {
+      while (!polygon.second.empty())
+        shores_.push_back(
+            {take_ring(polygon.second), polygon.first->is_inland, polygon.first->area});
+    }
+  });
+  return shores_;
 }
 
 }  // namespace sounder

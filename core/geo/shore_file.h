@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <string>
 
 #include "core/geo/projection.h"
@@ -20,6 +21,16 @@ class ShoreFile {
   void for_each_piece(const GeoRange& range, double least_land, double least_lake,
                       const std::function<void(const std::vector<LonLat>&)>& visit) const;
 
+  /// A whole shore. Longitudes don't jump, and Antarctica's is closed over the pole.
+  struct Shore {
+    GeoLine ring;
+    bool is_inland;
+    /// In km².
+    float area;
+  };
+  /// Joins the pieces on first use.
+  const std::vector<Shore>& shores() const;
+
  private:
   struct Piece {
     std::int32_t first_point;
@@ -27,7 +38,10 @@ class ShoreFile {
     bool is_inland;
     /// Of the whole polygon, in km².
     float area;
+    std::uint32_t polygon;
   };
+
+  GeoLine places_of(const Piece& piece, int row, int column) const;
 
   /// In degrees.
   double bin_size_;
@@ -36,6 +50,8 @@ class ShoreFile {
   /// From the bin's south-west corner, in 65,535ths of its side.
   std::vector<std::uint16_t> east_;
   std::vector<std::uint16_t> north_;
+  mutable std::once_flag joined_;
+  mutable std::vector<Shore> shores_;
 };
 
 }  // namespace sounder

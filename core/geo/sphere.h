@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/data/broadcast.h"
+#include "core/data/repeated.h"
 #include "core/geo/map_types.h"
 
 namespace sounder {
@@ -72,7 +73,9 @@ inline std::vector<Vector> read_vectors(const Field& longitude, const Field& lat
   const std::vector<double> east = read_broadcast(longitude, grid, box);
   const std::vector<double> north = read_broadcast(latitude, grid, box);
   std::vector<Vector> vectors(east.size());
-  for (std::size_t n = 0; n < east.size(); ++n) vectors[n] = to_vector({east[n], north[n]});
+  in_parallel(std::ssize(east), [&](Range part) {
+    for (Index n = part.begin; n < part.end(); ++n) vectors[n] = to_vector({east[n], north[n]});
+  });
   return vectors;
 }
 

@@ -7,41 +7,93 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/data/broadcast.h"
+#include "core/data/repeated.h"
 #include "core/data/units.h"
 
 namespace sounder {
 namespace {
 
 /// Of levels at true depths, which may differ from column to column.
+class LevelThickness final : public Field {
+ public:
+  LevelThickness(FieldPtr depth, const Axis& z)
+      : Field({"thickness", depth->grid(), Precision::f64},
+              Digest::of("thickness", depth->id(), z.name).word()),
+        depth_(std::move(depth)),
+        dimension_(grid().position(z.name).value()) {}
+
+  void read(const Box& box, void* out) const override {
+    constexpr Index kPieceCells = 1 << 21;
+    if (cell_count(box) == 0) return;
+    const Range wanted = box[dimension_];
+    // One level more on each side, so that only the grid's own outer levels are extrapolated.
+    const Index top = std::max<Index>(wanted.begin - 1, 0);
+    const Range levels{top, std::min(wanted.end() + 1, grid().axes[dimension_]->size) - top};
+    const Index inner = cell_count({box.begin() + static_cast<Index>(dimension_) + 1, box.end()});
+    Box columns = box;
+    columns[dimension_] = {top, 1};
+    Index done = 0;
+    for (Box piece : split_box(columns, 1 + kPieceCells / levels.count)) {
+      const Index count = cell_count(piece);
+      const Index run = std::min(count, inner);
+      piece[dimension_] = levels;
+      const Repeated depths(*depth_, grid(), piece);
+      in_parallel(count, [&](Range part) {
+        for (Index n = part.begin; n < part.end();) {
+          const Index width = std::min({kWidth, part.end() - n, run - n % run});
+          const Index column = done + n;
+          const auto read_level = [&](Index k, Row& row) {
+            depths.copy({(n / run * levels.count + k - top) * run + n % run, width}, row.data());
+          };
+          write_columns(
+              read_level, wanted, width, inner,
+              static_cast<double*>(out) + column / inner * wanted.count * inner + column % inner);
+          n += width;
+        }
+      });
+      done += count;
+    }
+  }
+
+ private:
+  static constexpr Index kWidth = 256;
+  using Row = std::array<double, kWidth>;
+
+  /// Of neighbouring columns, whose levels lie `stride` apart in `out`.
+  void write_columns(const auto& read_level, Range wanted, Index width, Index stride,
+                     double* out) const {
+    const Index last = grid().axes[dimension_]->size - 1;
+    std::array<Row, 3> rows{};
+    const auto level = [&](Index k) -> Row& { return rows[(k + 3) % 3]; };
+    if (wanted.begin > 0) read_level(wanted.begin - 1, level(wanted.begin - 1));
+    read_level(wanted.begin, level(wanted.begin));
+    for (Index k = wanted.begin; k < wanted.end(); ++k, out += stride) {
+      if (k < last) read_level(k + 1, level(k + 1));
+      const Row& above = level(k - 1);
+      const Row& own = level(k);
+      const Row& below = level(k + 1);
+      if (k > 0 && k < last) {
+        Row sizes;
+        for (Index i = 0; i < kWidth; ++i)
+          sizes[i] = std::abs((own[i] + below[i]) / 2 - (above[i] + own[i]) / 2);
+        std::copy_n(sizes.begin(), width, out);
+        continue;
+      }
+      for (Index i = 0; i < width; ++i) {
+        const std::array pair{own[i], k == 0 ? below[i] : above[i]};
+        std::array<double, 3> edges{};
+        level_edges(pair.data(), 2, edges.data());
+        out[i] = std::abs(edges[1] - edges[0]);
+      }
+    }
+  }
+
+  FieldPtr depth_;
+  std::size_t dimension_;
+};
+
 Factor level_thickness(const FieldPtr& depth, const AxisPtr& z, double scale) {
-  return {depth->grid().axes, Digest::of("thickness", depth->id(), z->name, scale),
-          [=](const Grid& grid, const Box& box) {
-            const std::size_t d = *grid.position(z->name);
-            // One level more on each side, so that only the grid's own outer levels are
-            // extrapolated.
-            Box wider = box;
-            wider[d].begin = std::max<Index>(box[d].begin - 1, 0);
-            wider[d].count = std::min(box[d].end() + 1, z->size) - wider[d].begin;
-            const std::vector<double> depths = read_broadcast(*depth, grid, wider);
-            const Index levels = wider[d].count;
-            const Index inner = cell_count(Box(box.begin() + static_cast<Index>(d) + 1, box.end()));
-            std::vector<double> result(cell_count(box));
-            std::vector<double> column(levels);
-            std::vector<double> edges(levels + 1);
-            for (Index n = 0; !result.empty() && n < std::ssize(result) / box[d].count; ++n) {
-              const Index outer = n / inner;
-              for (Index k = 0; k < levels; ++k)
-                column[k] = depths[(outer * levels + k) * inner + n % inner];
-              level_edges(column.data(), levels, edges.data());
-              const double* edge = &edges[box[d].begin - wider[d].begin];
-              for (Index k = 0; k < box[d].count; ++k) {
-                result[(outer * box[d].count + k) * inner + n % inner] =
-                    std::abs(edge[k + 1] - edge[k]) * scale;
-              }
-            }
-            return result;
-          }};
+  return field_factor(std::make_shared<LevelThickness>(depth, *z), scale);
 }
 
 }  // namespace

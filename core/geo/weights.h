@@ -11,6 +11,7 @@ FieldPtr cell_area(const FieldInfo& info);
 /// Likewise the volume in m³.
 FieldPtr cell_volume(const FieldInfo& info);
 /// The fields whose product that is, so that a pass can multiply them and none fills the grid.
+/// The first is in doubles.
 std::vector<FieldPtr> volume_factors(const FieldInfo& info);
 /// One of those, or `Vertical::depth`, which may be null.
 FieldPtr cell_measure(const FieldInfo& info, Measure measure);

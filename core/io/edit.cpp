@@ -58,4 +58,17 @@ void replace_axes(Dataset& dataset, const std::map<std::string, AxisPtr>& axes) 
   replace_fields(dataset, change);
 }
 
+void rename_fields(Dataset& dataset,
+                   const std::function<std::string(const std::string&)>& renamed) {
+  std::map<FieldPtr, FieldPtr> done;
+  const std::function<FieldPtr(const FieldPtr&)> change = [&](const FieldPtr& field) {
+    if (!field || done.contains(field)) return done[field];
+    FieldInfo info = field->info();
+    info.name = renamed(info.name);
+    for (const auto part : kGeometryParts) info.geometry.*part = change(info.geometry.*part);
+    return done[field] = redescribed(field, std::move(info));
+  };
+  replace_fields(dataset, change);
+}
+
 }  // namespace sounder::io

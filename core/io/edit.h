@@ -13,4 +13,7 @@ void replace_fields(Dataset& dataset, const std::function<FieldPtr(const FieldPt
 /// Puts axes of the same sizes in the place of those named by the keys, in every field too.
 void replace_axes(Dataset& dataset, const std::map<std::string, AxisPtr>& axes);
 
+/// Gives every field the name that `renamed` makes of its own, those of geometries too.
+void rename_fields(Dataset& dataset, const std::function<std::string(const std::string&)>& renamed);
+
 }  // namespace sounder::io

@@ -5,13 +5,17 @@
 #include <limits>
 
 #include "core/base/digest.h"
-#include "core/data/broadcast.h"
+#include "core/data/chunking.h"
+#include "core/data/overview.h"
+#include "core/data/repeated.h"
 
 namespace sounder::io {
 namespace {
 
 /// Bounds the memory that a read needs beside its output.
 constexpr Index kPieceCells = 1 << 18;
+/// A mask is applied on all cores, which need larger pieces.
+constexpr Index kMaskCells = 1 << 21;
 
 template <class T>
 T finite_or_missing(double value) {
@@ -20,7 +24,7 @@ T finite_or_missing(double value) {
                                                            : std::numeric_limits<T>::quiet_NaN();
 }
 
-class Redescribed final : public Field {
+class Redescribed final : public Field, public Chunked, public HasOverview {
  public:
   Redescribed(FieldInfo info, FieldPtr source)
       : Field(info, identify(info.grid, *source)), source_(std::move(source)) {}
@@ -37,6 +41,28 @@ class Redescribed final : public Field {
     source_->read(inner, out);
   }
 
+  Chunking chunking() const override {
+    const Chunking inner = chunking_of(*source_);
+    if (inner.lengths.empty() || cell_count(grid().whole()) == 0) return {};
+    Chunking own{std::vector<Index>(grid().rank(), 1), inner.readers};
+    std::size_t d = 0;
+    for (std::size_t s = 0; s < inner.lengths.size(); ++s) {
+      if (source_->grid().axes[s]->size == 1) continue;
+      while (grid().axes[d]->size == 1) ++d;
+      own.lengths[d++] = inner.lengths[s];
+    }
+    return own;
+  }
+
+  FieldPtr overview() const override {
+    const FieldPtr small = overview_of(*source_);
+    const auto is_same = [&](Index back) {
+      return grid().axes.end()[-back]->size == source_->grid().axes.end()[-back]->size;
+    };
+    if (!small || grid().rank() < 2 || !is_same(1) || !is_same(2)) return nullptr;
+    return redescribed(small, overview_info(info(), *small));
+  }
+
   const FieldPtr& source() const { return source_; }
 
  private:
@@ -49,7 +75,7 @@ class Redescribed final : public Field {
   FieldPtr source_;
 };
 
-class Calibrated final : public Field {
+class Calibrated final : public Field, public Chunked, public HasOverview {
  public:
   Calibrated(FieldPtr source, std::size_t dimension, std::vector<double> gains,
              std::vector<double> offsets)
@@ -75,6 +101,13 @@ class Calibrated final : public Field {
     });
   }
 
+  Chunking chunking() const override { return chunking_of(*source_); }
+
+  FieldPtr overview() const override {
+    const FieldPtr small = dimension_ + 2 < grid().rank() ? overview_of(*source_) : nullptr;
+    return small ? calibrated(small, dimension_, gains_, offsets_) : nullptr;
+  }
+
  private:
   /// So that masking the same bands again finds the cached values.
   static std::uint64_t identify(const Field& source, std::size_t dimension,
@@ -92,7 +125,7 @@ class Calibrated final : public Field {
 };
 
 /// For a mask whose axes are the last ones of the field.
-class Masked final : public Field {
+class Masked final : public Field, public Chunked {
  public:
   Masked(FieldPtr source, FieldPtr mask)
       : Field(source->info()), source_(std::move(source)), mask_(std::move(mask)) {}
@@ -102,20 +135,26 @@ class Masked final : public Field {
     const Box plane(box.end() - static_cast<Index>(mask_->grid().rank()), box.end());
     const Index total = cell_count(box);
     Index first = 0;
-    for (const Box& piece : split_box(plane, kPieceCells)) {
-      const std::vector<double> mask = read_values(*mask_, piece);
-      with_type(precision(), [&]<class T>(T) {
-        for (Index at = first; at < total; at += cell_count(plane)) {
-          T* cells = static_cast<T*>(out) + at;
-          for (std::size_t i = 0; i < mask.size(); ++i) {
-            const T value = cells[i];
-            cells[i] = std::abs(mask[i]) > 0 ? value : std::numeric_limits<T>::quiet_NaN();
+    for (const Box& piece : split_box(plane, kMaskCells)) {
+      const Repeated mask(*mask_, mask_->grid(), piece);
+      in_parallel(cell_count(piece), [&](Range part) {
+        std::vector<double> kept(part.count);
+        mask.copy(part, kept.data());
+        with_type(precision(), [&]<class T>(T) {
+          for (Index at = first + part.begin; at < total; at += cell_count(plane)) {
+            T* cells = static_cast<T*>(out) + at;
+            for (std::size_t i = 0; i < kept.size(); ++i) {
+              const T value = cells[i];
+              cells[i] = std::abs(kept[i]) > 0 ? value : std::numeric_limits<T>::quiet_NaN();
+            }
           }
-        }
+        });
       });
       first += cell_count(piece);
     }
   }
+
+  Chunking chunking() const override { return chunking_of(*source_); }
 
  private:
   FieldPtr source_;
@@ -130,20 +169,7 @@ class Computed final : public Field {
       : Field(std::move(info), id), inputs_(std::move(inputs)), formula_(std::move(formula)) {}
 
   void read(const Box& box, void* out) const override {
-    with_type(precision(), [&]<class T>(T) {
-      T* next = static_cast<T*>(out);
-      std::vector<double> arguments(inputs_.size());
-      for (const Box& piece : split_box(box, kPieceCells)) {
-        std::vector<std::vector<double>> columns;
-        columns.reserve(inputs_.size());
-        for (const FieldPtr& input : inputs_)
-          columns.push_back(read_broadcast(*input, grid(), piece));
-        for (Index i = 0, count = cell_count(piece); i < count; ++i) {
-          for (std::size_t k = 0; k < columns.size(); ++k) arguments[k] = columns[k][i];
-          *next++ = finite_or_missing<T>(formula_(arguments));
-        }
-      }
-    });
+    formula_.write(inputs_, grid(), box, precision(), out);
   }
 
  private:

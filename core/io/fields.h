@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/base/digest.h"
-#include "core/data/field.h"
+#include "core/data/formula.h"
 
 namespace sounder::io {
 
@@ -20,7 +20,7 @@ FieldPtr calibrated(const FieldPtr& field, std::size_t dimension, std::vector<do
 /// `field`, missing where `mask` is 0 or missing. The mask has no axes but the field's.
 FieldPtr masked(const FieldPtr& field, FieldPtr mask);
 
-using Formula = std::function<double(std::span<const double>)>;
+using Formula = CellFormula;
 
 /// A function of other fields, cell by cell, each repeated along the axes of `info` that it lacks.
 /// `formula` gets one value of each input, and is called from any thread.

@@ -18,6 +18,7 @@
 #include "core/io/encoding.h"
 #include "core/io/envi/reader.h"
 #include "core/io/gdal/reader.h"
+#include "core/io/longitude_start.h"
 #include "core/io/netcdf/reader.h"
 #include "core/io/raw/input_file.h"
 
@@ -30,7 +31,7 @@ constexpr std::array kReaders{
     io::Reader{"GeoTIFF and HDF4", "*.tif *.tiff *.hdf", gdal::recognises, gdal::open, gdal::files},
     io::Reader{"ENVI", "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli", envi::recognises,
                envi::open, envi::files},
-    io::Reader{"Tables of spectra", "*.csv *.tsv *.txt", csv::recognises, csv::open},
+    io::Reader{"Tables", "*.csv *.tsv *.txt", csv::recognises, csv::open},
 };
 
 constexpr std::size_t kProbeBytes = 4096;
@@ -147,6 +148,7 @@ DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
   io::check_names(dataset, source);
   io::assign_roles(dataset, source.roles);
   cf::link_grids(dataset);
+  if (source.west) io::start_longitudes_at(dataset, *source.west);
   io::assign_kinds(dataset, source.kinds);
   io::add_bad_bands(dataset, source.bad_bands);
   // In a grid file, the grid is the data.

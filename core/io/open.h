@@ -22,6 +22,8 @@ struct Source {
   std::string launcher;
   /// By variable name, in place of what the files state.
   std::map<std::string, SeawaterKind> kinds;
+  /// Where a longitude axis that goes round the globe starts, in place of the files' own start.
+  std::optional<double> west;
 
   bool operator==(const Source&) const = default;
 };

@@ -24,6 +24,8 @@ struct Output {
   };
   /// Besides its axes and positions, such as the date or the height of all its cells.
   std::vector<Coordinate> coordinates;
+  /// For fields that are the bands of one image: each one's units, in place of `info`'s.
+  std::vector<std::string> band_units;
 };
 
 /// Writes a variable block by block. The target appears, or changes, only in `finish`.
@@ -41,7 +43,8 @@ class Writer {
 /// A writer for the format that the extension of `path` names.
 /// Throws UsageError for an unknown extension or a shape that the format can't hold, or DataError.
 std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output);
-/// The same for variables that are written one after the other. Only NetCDF holds more than one.
+/// The same for variables that are written one after the other. NetCDF holds any; GeoTIFF and ENVI
+/// hold maps on one grid as bands.
 std::unique_ptr<Writer> open_joint_writer(const std::string& path,
                                           const std::vector<Output>& outputs);
 

@@ -17,7 +17,7 @@ struct alignas(16) Quad {
 /// Eccentricities are summed as whole multiples of this, so their order doesn't matter.
 constexpr double kEccentricityUnit = 1.0 / (1ULL << 36);
 
-/// Rows of a cube that are dilated together.
+/// A rectangle of a cube whose pixels are dilated together.
 struct AmeeTile {
   /// A distance is summed in this many interleaved parts, which are then added by halves.
   static constexpr int kParts = 32;
@@ -131,12 +131,14 @@ struct ScaleSpectra {
 /// Gives a pixel the purest spectrum of its window, which gains the distance to the most mixed.
 struct Dilate {
   AmeeTile tile;
-  /// The tile's first pixel among the eccentricities of the whole image, whose rows are that long.
+  /// The tile's first pixel among the eccentricities, whose rows are that long.
   U64* totals;
   U64 row_length;
-  /// The rows whose windows count. The others are a halo, which another tile counts.
+  /// The pixels whose windows count. The others are a halo, which another tile counts.
   int first_row;
   int end_row;
+  int first_column;
+  int end_column;
   /// The first dilation adds 1 to every usable pixel, which tells it from the others.
   bool marks;
 
@@ -163,7 +165,7 @@ struct Dilate {
     }
     const int origin = tile.origins[purest.y * tile.width + purest.x];
     tile.next_origins[pixel] = origin;
-    if (y < first_row || y >= end_row) return;
+    if (y < first_row || y >= end_row || x < first_column || x >= end_column) return;
     const double eccentricity = between(purest.y, purest.x, most_mixed.y, most_mixed.x);
     add(origin, static_cast<U64>(ceil(eccentricity / kEccentricityUnit)));
     if (marks) add(pixel, 1);

@@ -54,8 +54,10 @@ struct AddCounts {
 
 /// Where a vertex lies: `share` of the way from a point to the next one along an axis.
 struct alignas(16) Edge {
+  /// Its number within the lattice's plane.
   U32 point;
-  U32 axis;
+  U32 plane : 30;
+  U32 axis : 2;
   double share;
 };
 
@@ -175,32 +177,37 @@ struct FindEdges {
 /// Lists each word's edges, axis by axis, and its triangles, once the counts are summed.
 struct ListTriangles {
   Words words;
+  /// The word of item 0, from which the counts were summed.
+  long long first_word;
+  /// The whole mesh's number for the first of `edges`.
+  U32 first_vertex;
   Edge* edges;
   U32* corners;
 
-  SOUNDER_SHARED void operator()(long long at) const {
+  SOUNDER_SHARED void operator()(long long item) const {
+    const long long at = first_word + item;
     const Cuts own = words.cuts[at];
     if ((own.edges[0] | own.edges[1] | own.edges[2] | own.cubes) == 0) return;
     const Counts before = words.counts[at];
-    const U32 row = static_cast<U32>(at) / words.per_row;
-    const U32 word = static_cast<U32>(at) - row * words.per_row;
-    const U32 first = row * words.points.size[0] + word * kWordBits;
+    const Words::Place place = words.place(at);
+    const U32 first = place.j * words.points.size[0] + place.word * kWordBits;
+    const auto plane = static_cast<U32>(words.points.first + place.k);
     Edge* edge = edges + before.vertices;
     for (U32 axis = 0; axis < 3; ++axis) {
       for (U32 left = own.edges[axis]; left != 0; left &= left - 1) {
-        *edge++ = {first + lowest_bit(left), axis, 0};
+        *edge++ = {first + lowest_bit(left), plane, axis, 0};
       }
     }
     if (own.cubes == 0) return;
     U64 above[4];
     U64 whole = 0;
-    words.rows(at, word + 1 == words.per_row, above, whole);
+    words.rows(at, place.word + 1 == words.per_row, above, whole);
     U32* corner = corners + 3LL * before.triangles;
     for (U32 left = own.cubes; left != 0; left &= left - 1) {
       const U32 bit = lowest_bit(left);
       CubeCase triangles = words.case_at(above, bit);
       for (U32 n = 3 * static_cast<U32>(triangles >> kCaseCountShift); n > 0; --n) {
-        *corner++ = vertex_on(at, bit, triangles & 15);
+        *corner++ = first_vertex + vertex_on(at, bit, triangles & 15);
         triangles >>= 4;
       }
     }

@@ -17,20 +17,28 @@ struct Dye {
   Rgba* colors;
 
   SOUNDER_SHARED void operator()(long long at) const {
-    const double value = element_at(values, element, at);
-    if (look.style == Style::color) {
-      colors[at] = value >= 0 && value <= 0xffffffff ? static_cast<Rgba>(value) : 0;
-      return;
+    // Floats aren't widened where a drag changes the colours, since most cards are slow at it.
+    const bool narrow = element == Element::f32;
+    const float single = narrow ? static_cast<const float*>(values)[at] : 0;
+    if (look.style == Style::tint) {
+      const bool inside = narrow ? single >= 0.5F : element_at(values, element, at) >= 0.5;
+      colors[at] = inside ? blend(look.color, under[at] | 0xff000000) : under[at];
+    } else if (present(single)) {
+      colors[at] = color_of(element_at(values, element, at));
+    } else {
+      colors[at] = look.style == Style::ramp ? look.color : 0;
     }
+  }
+
+ private:
+  SOUNDER_SHARED Rgba color_of(double value) const {
+    if (look.style == Style::color)
+      return value >= 0 && value <= 0xffffffff ? static_cast<Rgba>(value) : 0;
     // A picture of one pixel, so that the colours are a slice's to the last bit.
     const Span only{0, 1};
     const Shader pixel{look,  1,     1, &value, Element::f64, nullptr, ramp,
                        &only, &only, 0, 0,      nullptr};
-    if (look.style == Style::ramp) {
-      colors[at] = pixel.shade(0, 0, look.color);
-    } else {
-      colors[at] = value >= 0.5 ? pixel.shade(0, 0, under[at] | 0xff000000) : under[at];
-    }
+    return pixel.shade(0, 0, look.color);
   }
 };
 

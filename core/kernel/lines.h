@@ -62,8 +62,8 @@ struct Tally {
   double value;
   double squares;
 
-  SOUNDER_SHARED void add(Kind kind, double v) {
-    ++count;
+  SOUNDER_SHARED void add(Kind kind, double v, double weight = 1) {
+    count += weight;
     if (kind == Kind::min || kind == Kind::max) {
       if (count == 1 || (kind == Kind::min ? v < value : v > value)) value = v;
     } else if (kind == Kind::deviation) {
@@ -71,7 +71,7 @@ struct Tally {
       value += step / count;
       squares += step * (v - value);
     } else {
-      value += v;
+      value += v * weight;
     }
   }
 
@@ -86,6 +86,8 @@ struct Tally {
 /// Takes a slab into each line's tally. Called once a line.
 template <class T>
 struct Reduce {
+  static constexpr int kMostEarlier = 11;
+
   const T* in;
   Lines lines;
   Tally::Kind kind;
@@ -94,14 +96,40 @@ struct Reduce {
   Tally* tallies;
   /// Null unless the slab is the last. Extremes are of type T, and all else doubles.
   void* out;
+  /// For a sum or a mean; may be null.
+  const double* weights;
+  /// The weights' shape. Their outer lines repeat; their length and `inner` are the values', or 1.
+  Lines weighted;
+  /// More slabs of that shape, which are taken before `in`. There are none with weights.
+  int earlier_count;
+  const T* earlier[kMostEarlier];  // NOLINT(modernize-avoid-c-arrays)
 
   SOUNDER_SHARED void operator()(I64 o, I64 /*i*/, I64 n) const {
-    const I64 line = o * lines.inner + n;
-    Tally tally = is_first ? Tally{} : tallies[line];
-    for (I64 i = 0; i < lines.length; ++i) {
-      const T value = in[lines.at(o, i, n)];
-      if (present(value)) tally.add(kind, value);
+    Tally tally = before(o * lines.inner + n);
+    const double* own = weights_of(o, n);
+    for (int s = 0; s <= earlier_count; ++s) {
+      const T* values = slab(s);
+      for (I64 i = 0; i < lines.length; ++i) {
+        const T value = values[lines.at(o, i, n)];
+        const double weight = own == nullptr ? 1 : own[i * weight_step()];
+        if (present(value) && present(weight)) tally.add(kind, value, weight);
+      }
     }
+    keep(o * lines.inner + n, tally);
+  }
+
+  SOUNDER_SHARED const T* slab(int s) const { return s < earlier_count ? earlier[s] : in; }
+  /// A line's first weight, or null.
+  SOUNDER_SHARED const double* weights_of(I64 o, I64 n) const {
+    if (weights == nullptr) return nullptr;
+    return weights + weighted.at(o % weighted.outer, 0, weighted.inner == 1 ? 0 : n);
+  }
+  /// How far it is from each weight of a line to the next.
+  SOUNDER_SHARED I64 weight_step() const { return weighted.length == 1 ? 0 : weighted.inner; }
+
+  SOUNDER_SHARED Tally before(I64 line) const { return is_first ? Tally{} : tallies[line]; }
+
+  SOUNDER_SHARED void keep(I64 line, const Tally& tally) const {
     if (out == nullptr) {
       tallies[line] = tally;
     } else if (kind == Tally::Kind::min || kind == Tally::Kind::max) {

@@ -4,26 +4,34 @@
 
 namespace sounder::kernel {
 
-/// A field's values at the points of a lattice, x fastest.
+/// A field's values at the points of some planes of a lattice, x fastest.
 struct Points {
-  const void* values;
+  /// Where each plane starts.
+  const void* const* planes;
   Element element;
   int size[3];
   /// How many are stored along x. Round the globe that is one fewer: the last repeats the first.
   int columns;
+  /// The lattice's number for plane 0.
+  int first;
 
-  SOUNDER_SHARED long long cell(int i, int j, int k) const {
-    return (static_cast<long long>(k) * size[1] + j) * columns + (i == columns ? 0 : i);
+  template <class T>
+  SOUNDER_SHARED const T* row(int j, int k) const {
+    return static_cast<const T*>(planes[k]) + j * columns;
+  }
+  template <class T>
+  SOUNDER_SHARED T value(int i, int j, int k) const {
+    return row<T>(j, k)[i == columns ? 0 : i];
   }
   SOUNDER_SHARED double at(const int* p) const {
-    return element_at(values, element, cell(p[0], p[1], p[2]));
+    return element == Element::f32 ? value<float>(p[0], p[1], p[2])
+                                   : value<double>(p[0], p[1], p[2]);
   }
-  /// The indices of the point with that number.
-  SOUNDER_SHARED void locate(U32 point, int* p) const {
-    const U32 row = point / size[0];
-    p[0] = static_cast<int>(point - row * size[0]);
-    p[2] = static_cast<int>(row / size[1]);
-    p[1] = static_cast<int>(row - p[2] * size[1]);
+  /// The indices of the point with that number in plane `k`.
+  SOUNDER_SHARED void locate(U32 point, int k, int* p) const {
+    p[1] = static_cast<int>(point / size[0]);
+    p[0] = static_cast<int>(point) - p[1] * size[0];
+    p[2] = k;
   }
 };
 
@@ -37,20 +45,24 @@ struct Coordinate {
   }
 };
 
-/// For each column, how many levels lie above its floor, which is below its last value.
+/// For each column, how many levels lie above its floor, which is below its last value. It takes
+/// one slab after another.
 struct FindFloor {
   Points points;
   /// Whether level 0 is the lowest.
   bool rising;
+  int all_levels;
   int* levels;
 
   SOUNDER_SHARED void operator()(long long column) const {
     int p[3];
-    points.locate(static_cast<U32>(column), p);
-    int count = points.size[2];
-    for (; count > 0; --count) {
-      p[2] = rising ? points.size[2] - count : count - 1;
-      if (present(points.at(p))) break;
+    points.locate(static_cast<U32>(column), 0, p);
+    int count = points.first == 0 ? 0 : levels[column];
+    for (int n = 0; n < points.size[2]; ++n) {
+      p[2] = rising ? n : points.size[2] - 1 - n;
+      const int own = rising ? all_levels - points.first - p[2] : points.first + p[2] + 1;
+      if (own <= count) break;
+      if (present(points.at(p))) count = own;
     }
     levels[column] = count;
   }

@@ -16,6 +16,39 @@ SOUNDER_SHARED double element_at(const void* data, Element element, long long at
   return count == 0 ? missing<double>() : static_cast<double>(static_cast<long long>(count));
 }
 
+/// Whether `element_at` would be present, and also not 0 if `skip_zero`. It converts nothing.
+template <class T>
+SOUNDER_SHARED bool has_value(T value, bool skip_zero) {
+  return skip_zero ? holds(value) : present(value);
+}
+SOUNDER_SHARED bool has_value(U64 count, bool /*skip_zero*/) { return count != 0; }
+
+/// Whether a pixel that far from a point is part of its disc. The limit is about (radius + 1/2)²,
+/// which gives the roundest one.
+SOUNDER_SHARED bool in_disc(int dx, int dy, int radius) {
+  return dx * dx + dy * dy < radius * (radius + 1) || (dx == 0 && dy == 0);
+}
+
+/// `color`, which isn't premultiplied, over `under`, which is.
+SOUNDER_SHARED Rgba blend(Rgba color, Rgba under) {
+  constexpr U32 kEven = 0x00ff00ff;
+  const U32 alpha = color >> 24;
+  const Rgba own = color | 0xff000000;
+  // Two channels at a time. Each sum is divided by 255 and rounded.
+  U32 even = (own & kEven) * alpha + (under & kEven) * (255 - alpha) + 0x00800080;
+  U32 odd = (own >> 8 & kEven) * alpha + (under >> 8 & kEven) * (255 - alpha) + 0x00800080;
+  even += even >> 8 & kEven;
+  odd += odd >> 8 & kEven;
+  return (even >> 8 & kEven) | (odd & ~kEven);
+}
+
+/// How many of the ascending levels a value has reached. The last step holds both its ends.
+SOUNDER_SHARED int step_of(double value, const double* levels, int count) {
+  int step = 0;
+  while (step < count - 1 && value >= levels[step]) ++step;
+  return value > levels[count - 1] ? count : step;
+}
+
 /// Consecutive cells that one column or row of pixels covers.
 struct Span {
   int first;
@@ -30,6 +63,8 @@ enum class Style : U8 {
   fade,         ///< The value as the opacity of what lies beneath
   column_bars,  ///< Bars of `color` that rise from the bottom; `rows` is unused
   row_bars,     ///< Bars of `color` that grow from the left; `columns` is unused
+  mark,         ///< Sets the bits of `color` wherever there is a value, which makes no colour
+  outline,      ///< The values are such marks, one for each pixel: see outline.h
 };
 
 /// How values become colours.
@@ -62,13 +97,18 @@ struct Shader {
   long long row_stride;
   /// or each by its own offset, -1 for none.
   const int* offsets;
+  /// If there are any, the ramp has one colour for each step between them and beyond them.
+  const double* levels;
+  int level_count;
 
   SOUNDER_SHARED Rgba shade(int x, int y, Rgba under) const {
     if (look.style == Style::column_bars || look.style == Style::row_bars) return bar(x, y, under);
     if (look.style == Style::color) return own_color(x, y);
+    if (look.style == Style::tint || look.style == Style::mark)
+      return is_reached(x, y) ? covered(under) : under;
     const double value = nearest(x, y);
     if (!present(value)) return under;
-    if (look.style == Style::tint) return blend(look.color, under);
+    if (level_count > 0) return ramp[step_of(value, levels, level_count)];
     const double share = scaled(value);
     if (!present(share)) return under;
     const int level = static_cast<int>(fmin(share * kRampColors, kRampColors - 1.0));
@@ -77,7 +117,54 @@ struct Shader {
     return under | 0xff000000 | (look.color & (level * 0x010101U));
   }
 
+  /// What a tint or a mark makes of a pixel that has a value.
+  SOUNDER_SHARED Rgba covered(Rgba under) const {
+    return look.style == Style::mark ? under | look.color : blend(look.color, under);
+  }
+
+  /// How many pixels the bar in that column or row has.
+  SOUNDER_SHARED int bar_length(int at) const {
+    const bool upright = look.style == Style::column_bars;
+    const double value = upright ? pooled(columns[at], {0, 1}) : pooled({0, 1}, rows[at]);
+    if (!present(value)) return 0;
+    return static_cast<int>(ceil(fmax(1.0, scaled(value) * (upright ? height : width)) - 0.5));
+  }
+
  private:
+  SOUNDER_SHARED bool cell_has_value(long long at) const {
+    if (element == Element::f32)
+      return has_value(static_cast<const float*>(values)[at], look.skip_zero);
+    if (element == Element::f64)
+      return has_value(static_cast<const double*>(values)[at], look.skip_zero);
+    return has_value(static_cast<const U64*>(values)[at], look.skip_zero);
+  }
+
+  SOUNDER_SHARED bool pixel_has_value(int x, int y) const {
+    if (offsets != nullptr) {
+      const int at = offsets[static_cast<long long>(y) * width + x];
+      return at >= 0 && cell_has_value(at);
+    }
+    const Span across = columns[x];
+    const Span down = rows[y];
+    for (int j = down.first; j < down.first + down.count; ++j) {
+      for (int i = across.first; i < across.first + across.count; ++i) {
+        if (cell_has_value(i * column_stride + j * row_stride)) return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether a pixel within the radius has a value.
+  SOUNDER_SHARED bool is_reached(int x, int y) const {
+    const int r = look.radius;
+    for (int j = y > r ? y - r : 0; j <= y + r && j < height; ++j) {
+      for (int i = x > r ? x - r : 0; i <= x + r && i < width; ++i) {
+        if (in_disc(i - x, j - y, r) && pixel_has_value(i, j)) return true;
+      }
+    }
+    return false;
+  }
+
   SOUNDER_SHARED double cell(long long at) const {
     const double value = element_at(values, element, at);
     if (divisors != nullptr) return value / element_at(divisors, Element::count, at);
@@ -133,7 +220,7 @@ struct Shader {
     double value = pixel(x, y);
     if (present(value)) return value;
     const int r = look.radius;
-    int best = r * (r + 1);  // about (r + 1/2)², which gives the roundest disc
+    int best = r * (r + 1);  // as in_disc
     for (int j = y > r ? y - r : 0; r > 0 && j <= y + r && j < height; ++j) {
       for (int i = x > r ? x - r : 0; i <= x + r && i < width; ++i) {
         const int distance = (i - x) * (i - x) + (j - y) * (j - y);
@@ -157,20 +244,8 @@ struct Shader {
 
   SOUNDER_SHARED Rgba bar(int x, int y, Rgba under) const {
     const bool upright = look.style == Style::column_bars;
-    const double value = upright ? pooled(columns[x], {0, 1}) : pooled({0, 1}, rows[y]);
-    if (!present(value)) return under;
-    const double length = fmax(1.0, scaled(value) * (upright ? height : width));
-    return (upright ? height - 1 - y : x) + 0.5 < length ? blend(look.color, under) : under;
-  }
-
-  static SOUNDER_SHARED Rgba blend(Rgba color, Rgba under) {
-    const U32 alpha = color >> 24;
-    Rgba mixed = 0;
-    for (int bit = 0; bit < 32; bit += 8) {
-      const U32 own = bit == 24 ? 255 : (color >> bit) & 255;
-      mixed |= ((own * alpha + ((under >> bit) & 255) * (255 - alpha) + 127) / 255) << bit;
-    }
-    return mixed;
+    const bool within = (upright ? height - 1 - y : x) < bar_length(upright ? x : y);
+    return within ? blend(look.color, under) : under;
   }
 };
 

@@ -78,6 +78,19 @@ struct Screen {
 
   template <int kLanes>
   SOUNDER_SHARED void lanes(int first) const {
+    // Where the mask keeps few pixels, the others' bands aren't read.
+    constexpr int kSparse = 32;
+    int wanted = 0;
+    for (int i = 0; i < kLanes; ++i) wanted += mask == nullptr || present(mask[first + i]) ? 1 : 0;
+    if constexpr (kLanes > 1) {
+      if (wanted * kSparse <= kLanes) {
+        for (int i = 0; i < kLanes; ++i) lanes<1>(first + i);
+        return;
+      }
+    } else if (wanted == 0) {
+      usable[first] = missing<float>();
+      return;
+    }
     float sum[kLanes] = {};
     float low[kLanes] = {};
     float high[kLanes] = {};

@@ -16,9 +16,25 @@ struct alignas(8) Vertex {
   float normal[3];
 };
 
-/// The indices of an edge's two ends.
+/// Keeps the least distance, which isn't negative, with the bits of its number below it. `nearest`
+/// is all ones at first.
+SOUNDER_SHARED void keep_nearest(U64* nearest, float distance, U32 number) {
+#ifdef __CUDA_ARCH__
+  atomicMin(nearest, U64(__float_as_uint(distance)) << 32 | number);
+#else
+  U32 bits = 0;
+  __builtin_memcpy(&bits, &distance, sizeof bits);
+  const U64 found = U64(bits) << 32 | number;
+  U64 known = __atomic_load_n(nearest, __ATOMIC_RELAXED);
+  while (found < known && !__atomic_compare_exchange_n(nearest, &known, found, true,
+                                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  }
+#endif
+}
+
+/// The indices of an edge's two ends among `points`.
 SOUNDER_SHARED void ends_of(const Points& points, const Edge& edge, int* from, int* to) {
-  points.locate(edge.point, from);
+  points.locate(edge.point, static_cast<int>(edge.plane) - points.first, from);
   for (U32 d = 0; d < 3; ++d) to[d] = from[d] + (d == edge.axis ? 1 : 0);
 }
 
@@ -41,7 +57,7 @@ struct PlaceVertices {
  private:
   template <class T>
   SOUNDER_SHARED T value(int i, int j, int k) const {
-    return static_cast<const T*>(points.values)[points.cell(i, j, k)];
+    return points.value<T>(i, j, k);
   }
 
   template <class T>
@@ -112,11 +128,41 @@ struct PlaceVertices {
   }
 };
 
+/// Joins the pieces of a mesh.
+struct CopyWords {
+  const U32* from;
+  U32* to;
+
+  SOUNDER_SHARED void operator()(long long at) const { to[at] = from[at]; }
+};
+
+/// For each plane, how many of `count` edges start in the planes before it.
+struct FindPlanes {
+  const Edge* edges;
+  U32 count;
+  U32* starts;
+
+  SOUNDER_SHARED void operator()(long long plane) const {
+    U32 low = 0;
+    for (U32 high = count; low < high;) {
+      const U32 middle = low + (high - low) / 2;
+      if (edges[middle].plane < plane) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    starts[plane] = low;
+  }
+};
+
 /// Another field's values at the vertices, in its own type.
 struct Interpolate {
   Points points;
   const Edge* edges;
   void* out;
+  /// Takes the value at the nearer end of each edge instead.
+  bool nearest;
 
   SOUNDER_SHARED void operator()(long long at) const {
     const Edge edge = edges[at];
@@ -124,7 +170,10 @@ struct Interpolate {
     int to[3];
     ends_of(points, edge, from, to);
     const double first = points.at(from);
-    const double value = finite_or_missing(first + edge.share * (points.at(to) - first));
+    const double second = points.at(to);
+    const double nearer = edge.share > 0.5 ? second : first;
+    const double value =
+        nearest ? nearer : finite_or_missing(first + edge.share * (second - first));
     if (points.element == Element::f32) {
       static_cast<float*>(out)[at] = static_cast<float>(value);
     } else {
@@ -141,7 +190,7 @@ struct PickVertex {
   float sight[3][4];
   /// What has a larger z is cut off.
   float deepest;
-  /// The distance's bits above the vertex; all ones at first.
+  /// The vertex, as `keep_nearest` has it.
   U64* nearest;
 
   SOUNDER_SHARED void operator()(long long triangle) const {
@@ -170,18 +219,7 @@ struct PickVertex {
       z += weights[v] * vertices[own[v]].position[2];
       if (weights[v] > weights[best]) best = v;
     }
-    if (!(distance >= 0 && z <= deepest)) return;
-#ifdef __CUDA_ARCH__
-    atomicMin(nearest, U64(__float_as_uint(distance)) << 32 | own[best]);
-#else
-    U32 bits = 0;
-    __builtin_memcpy(&bits, &distance, sizeof bits);
-    const U64 found = U64(bits) << 32 | own[best];
-    U64 known = __atomic_load_n(nearest, __ATOMIC_RELAXED);
-    while (found < known && !__atomic_compare_exchange_n(nearest, &known, found, true,
-                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
-#endif
+    if (distance >= 0 && z <= deepest) keep_nearest(nearest, distance, own[best]);
   }
 };
 

@@ -18,11 +18,6 @@ AxisPtr axis_behind(const Field& field) {
   return grid.rank() == 1 && grid.axes[0]->name == field.name() ? grid.axes[0] : nullptr;
 }
 
-std::optional<TimeUnits> units_of_time(const Field& field) {
-  const AxisPtr axis = axis_behind(field);
-  return time_units(field.info().units, axis ? axis->attributes : field.info().attributes);
-}
-
 /// `text` with a 0 for each digit.
 std::string digit_pattern(std::string_view text) {
   std::string pattern(text);
@@ -44,6 +39,11 @@ bool is_mistaken_date(double number, const Axis& axis, const TimeUnits& units) {
 }
 
 }  // namespace
+
+std::optional<TimeUnits> units_of_time(const Field& field) {
+  const AxisPtr axis = axis_behind(field);
+  return time_units(field.info().units, axis ? axis->attributes : field.info().attributes);
+}
 
 FieldPtr time_of(const Value& value) {
   const auto* number = std::get_if<Expr>(&value);

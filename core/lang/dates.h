@@ -1,9 +1,13 @@
 #pragma once
 
+#include "core/io/time/time_units.h"
 #include "core/lang/syntax/syntax.h"
 #include "core/lang/value.h"
 
 namespace sounder::lang {
+
+/// None unless the field holds dates.
+std::optional<TimeUnits> units_of_time(const Field& field);
 
 /// The field of times that `value` is a part of, such as a time axis's coordinate; or null.
 FieldPtr time_of(const Value& value);

@@ -1,6 +1,9 @@
 #include "core/lang/deferred.h"
 
+#include "core/lang/groups.h"
 #include "core/lang/node.h"
+#include "core/lang/regridding.h"
+#include "core/lang/units_of.h"
 #include "core/lang/walk.h"
 
 namespace sounder {
@@ -9,6 +12,7 @@ namespace {
 bool reduces(Deferred::Kind kind) {
   switch (kind) {
     case Deferred::Kind::statistic:
+    case Deferred::Kind::crossing:
     case Deferred::Kind::quantile: return true;
     case Deferred::Kind::scan:
     case Deferred::Kind::sort:
@@ -20,6 +24,8 @@ bool reduces(Deferred::Kind kind) {
     case Deferred::Kind::gradient:
     case Deferred::Kind::filter:
     case Deferred::Kind::pin:
+    case Deferred::Kind::regrid:
+    case Deferred::Kind::ungroup:
     case Deferred::Kind::store: break;
   }
   return false;
@@ -40,6 +46,9 @@ bool keeps_precision(const Deferred& step) {
     case Deferred::Kind::derivative:
     case Deferred::Kind::filter:
     case Deferred::Kind::pin:
+    case Deferred::Kind::regrid:
+    case Deferred::Kind::ungroup:
+    case Deferred::Kind::crossing:
     case Deferred::Kind::store: break;
   }
   return true;
@@ -61,9 +70,31 @@ bool keeps_quantity(const Deferred& step) {
     case Deferred::Kind::scatter:
     case Deferred::Kind::shift:
     case Deferred::Kind::pin:
+    case Deferred::Kind::regrid:
+    case Deferred::Kind::ungroup:
+    case Deferred::Kind::crossing:
     case Deferred::Kind::store: break;
   }
   return true;
+}
+
+Expr defer_regridding(Deferred step, std::vector<Expr> operands) {
+  const Regridding& regridding = *step.regridding;
+  Node node = compound(Node::Kind::deferred, {operands[0]});
+  for (const Expr& operand : operands) node.key.add(operand->key);
+  node.key.add(step.kind, step.follows_sliders, regridding.key);
+  node.grid = regridding.grid;
+  node.extent = regridding.extent;
+  node.main_field = regridding.like;
+  if (regridding.keeps_quantity) node.quantity = operands[0]->quantity;
+  if (regridding.keeps_quantity && !node.quantity) node.quantity = units_of_step(step, operands);
+  node.firmness = Node::Firmness::value;
+  node.precision = operands[0]->precision;
+  node.depth = 1;
+  node.has_deferred = true;
+  node.operands = std::move(operands);
+  node.deferred = std::make_shared<Deferred>(std::move(step));
+  return finish(std::move(node));
 }
 
 }  // namespace
@@ -80,14 +111,16 @@ Grid without(Grid grid, const std::string& axis) {
 }
 
 Expr defer(Deferred step, std::vector<Expr> operands) {
+  if (step.regridding) return defer_regridding(std::move(step), std::move(operands));
   const Expr array = operands[0];
   // What a gather reads may lie on any grid.
   Node node = compound(Node::Kind::deferred,
                        step.kind == Deferred::Kind::gather ? std::vector{operands[1]} : operands);
   node.key.add(step.kind, step.axis, step.statistic, step.on_surface, array->key);
-  node.key.add(step.follows_sliders);
+  node.key.add(step.follows_sliders, step.from_last, step.ignores_filter);
   for (const std::string& axis : step.more_axes) node.key.add(axis);
   if (keeps_quantity(step)) node.quantity = array->quantity;
+  if (!node.quantity) node.quantity = units_of_step(step, operands);
   const Filter& filter = step.filter;
   node.key.add(filter.kind, filter.channel, filter.axes.size());
   for (const Index length : filter.lengths) node.key.add(length);
@@ -102,6 +135,20 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
     node.firmness = Node::Firmness::value;
     node.precision = keeps_precision(step) ? array->precision : Precision::f64;
   }
+  if (step.groups) {
+    const Groups& groups = *step.groups;
+    const bool back = step.kind == Deferred::Kind::ungroup;
+    const std::string& from = (back ? groups.axis : groups.time)->name;
+    node.key.add(groups.key);
+    node.grid.axes[node.grid.position(from).value()] = back ? groups.time : groups.axis;
+    node.extent.erase(from);
+  }
+  if (step.kind == Deferred::Kind::pin && node.main_field) {
+    if (const auto position = node.main_field->grid().position(step.axis)) {
+      node.main_field =
+          pinned_field(node.main_field, *position, static_cast<Index>(node.operands[1]->number));
+    }
+  }
   if (reduces(step.kind) || step.kind == Deferred::Kind::pin) {
     for (const std::string& axis : step.axes()) {
       node.grid = without(node.grid, axis);
@@ -112,6 +159,14 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
   if (step.kind != Deferred::Kind::pin) node.depth = 1;
   node.deferred = std::make_shared<Deferred>(std::move(step));
   return finish(std::move(node));
+}
+
+Expr mean_of_all(const Expr& expr, const std::string& axis) {
+  return defer({.kind = Deferred::Kind::statistic,
+                .axis = axis,
+                .statistic = Statistic::mean,
+                .ignores_filter = true},
+               {expr});
 }
 
 Expr pinned(const Expr& expr, const std::string& axis, Index index) {

@@ -7,13 +7,16 @@
 
 namespace sounder {
 
+struct Groups;
+struct Regridding;
+
 /// A step that needs more than one cell, and so can't be fused with its neighbours. `resolve`
 /// replaces it with a number or a computed field, once it is known which cells are kept.
 struct Deferred {
   /// The first operand is the array. The others are named here.
   enum class Kind : std::uint8_t {
-    statistic,
-    quantile,  ///< The share
+    statistic,  ///< The weights, if it has any
+    quantile,   ///< The share
     scan,
     sort,     ///< The condition for the cells that take the sorted values
     index,    ///< The flat index of each of the array's cells
@@ -24,7 +27,10 @@ struct Deferred {
     gradient,  ///< Its length over the axes
     filter,    ///< Its numbers
     pin,       ///< The index
+    regrid,    ///< What its `regridding` needs; each may lie on any grid
     store,     ///< The array itself, kept rather than computed again
+    ungroup,   ///< At each step of time, the array's value for that step's group
+    crossing,  ///< What is 0 where the array is wanted
   };
 
   Kind kind = Kind::statistic;
@@ -38,12 +44,22 @@ struct Deferred {
   std::vector<std::string> more_axes;
   /// It belongs to a picture, and so sees only the current index of the axes that sliders hold.
   bool follows_sliders = false;
+  std::shared_ptr<const Regridding> regridding;
+  /// For a reduction within groups, whose `axis` is their time; and to ungroup.
+  std::shared_ptr<const Groups> groups;
+  /// A crossing is looked for from the end of the axis.
+  bool from_last = false;
+  /// It sees the cells that a filter leaves out too.
+  bool ignores_filter = false;
 
   std::vector<std::string> axes() const;
 };
 
 /// Throws UsageError.
 Expr defer(Deferred step, std::vector<Expr> operands);
+
+/// The mean along an axis of what describes cells, such as their sizes, whichever of them are kept.
+Expr mean_of_all(const Expr& expr, const std::string& axis);
 
 /// `expr` at one index of the axis of that name, without that axis.
 Expr pinned(const Expr& expr, const std::string& axis, Index index);

@@ -8,9 +8,13 @@
 #include "core/base/text.h"
 #include "core/geo/ground.h"
 #include "core/geo/vertical.h"
+#include "core/io/csv/columns.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
+#include "core/lang/selections.h"
+#include "core/lang/staggered.h"
+#include "core/lang/units_of.h"
 
 namespace sounder::lang {
 namespace {
@@ -54,18 +58,23 @@ void collect_names(const Term& term, std::vector<std::string_view>& names) {
 class Evaluator::Within {
  public:
   Within(Evaluator& evaluator, const Term& term)
-      : evaluator_(evaluator), before_(evaluator.outermost_) {
-    if (before_ != nullptr) return;
-    evaluator.outermost_ = &term;
+      : evaluator_(evaluator),
+        counts_(evaluator.enclosing_.empty() || term.kind == Term::Kind::call) {
+    if (!counts_) return;
+    evaluator.enclosing_.push_back({&term});
     evaluator.implied_.clear();
   }
-  ~Within() { evaluator_.outermost_ = before_; }
+  ~Within() {
+    if (!counts_) return;
+    evaluator_.enclosing_.pop_back();
+    evaluator_.implied_.clear();
+  }
   Within(const Within&) = delete;
   Within& operator=(const Within&) = delete;
 
  private:
   Evaluator& evaluator_;
-  const Term* before_;
+  bool counts_;
 };
 
 void Evaluator::fail(const Token& token, std::string cause) const {
@@ -82,7 +91,9 @@ void Evaluator::spend(const Token& at, std::size_t steps) {
 Value Evaluator::value(const Term& term) {
   const Within within(*this, term);
   spend(term.token);
-  return placed(term.token, [&] { return meaning(term); });
+  Value own = placed(term.token, [&] { return meaning(term); });
+  if (auto* number = std::get_if<Expr>(&own)) *number = with_model_geometry(*number, data_);
+  return own;
 }
 
 Expr Evaluator::number(const Term& term) {
@@ -118,13 +129,17 @@ Value Evaluator::meaning(const Term& term) {
     case Term::Kind::chain: return chain(term);
     case Term::Kind::unary: return signed_or_negated(term);
     case Term::Kind::conditional: {
-      const Expr condition = number(term.parts[0]);
-      std::vector<Value> branches{value(term.parts[1]), value(term.parts[2])};
+      std::vector<Value> branches{number(term.parts[0]), value(term.parts[1]),
+                                  value(term.parts[2])};
+      carry_selections(branches, data_);
+      const Expr condition = as_number(branches[0]);
+      branches.erase(branches.begin());
       if (branches[0].index() != branches[1].index()) {
         branches = {as_color(branches[0]), as_color(branches[1])};
       }
-      return channelwise(branches,
-                         [&](const std::vector<Expr>& e) { return choose(condition, e[0], e[1]); });
+      return channelwise(branches, [&](const std::vector<Expr>& e) {
+        return choose(condition, e[0], in_units_of(e[1], e[0]));
+      });
     }
     default: fail(token, "expected a value");
   }
@@ -141,19 +156,48 @@ Value Evaluator::named(const Token& name) {
   if (std::optional<Value> own = known(name.text)) return std::move(*own);
   if (name.text == "true" || name.text == "false") return constant(name.text == "true" ? 1 : 0);
   if (name.text == "null") return constant(NAN);
+  if (const FieldPtr position = position_of_points(name.text)) return load(position);
   if (name.text == "time") {
     if (const AxisPtr axis = time_axis()) return coordinate_of(axis);
   }
   const std::size_t letter =
       name.text.size() == 1 ? std::string_view("xyzijk").find(name.text) : std::string_view::npos;
   if (letter == std::string_view::npos) {
+    if (Expr selection = selection_named(name.text, data_)) return selection;
+    // An expression may make an axis that no data set has, such as a section's distance.
+    for (const AxisPtr& axis : context.axes) {
+      if (axis->name == name.text) return coordinate_of(axis);
+    }
     std::vector<std::string> names = data_.names();
+    for (const FieldPtr& selection : data_.selections) names.push_back(selection->name());
     for (std::string& own : local_names ? local_names() : std::vector<std::string>()) {
       names.push_back(std::move(own));
+    }
+    if (csv::is_in_plain_table(data_, name.text)) {
+      fail(name, fmt::format("there is no variable '{}', since {}", name.text,
+                             csv::lacks_positions("its table")));
     }
     fail(name, fmt::format("there is no variable '{}'.{}", name.text, suggest(name.text, names)));
   }
   return coordinate(name, letter);
+}
+
+FieldPtr Evaluator::position_of_points(std::string_view name) {
+  const std::optional<Role> role = parse_role(name);
+  if (!role || role > Role::time || (!active.shape && implied_shapes().empty())) return nullptr;
+  const Shape& shape = active.shape ? *active.shape : implied_.front();
+  if (shape.grid.find(*role) || shape.grid.find(Role::x)) return nullptr;
+  // A shape that is only a grid lies where a variable on that grid does.
+  FieldPtr like = shape.like;
+  for (std::size_t n = 0; !like && n < data_.variables.size(); ++n) {
+    if (data_.variables[n]->grid().axes == shape.grid.axes) like = data_.variables[n];
+  }
+  if (!like) return nullptr;
+  const Ground ground(like->info());
+  if (!ground.has_points()) return nullptr;
+  const std::array positions{ground.longitude(), ground.latitude(), Vertical(like->info()).depth(),
+                             ground.time()};
+  return positions.at(static_cast<int>(*role));
 }
 
 Expr Evaluator::coordinate(const Token& name, std::size_t position) {
@@ -186,17 +230,29 @@ Expr Evaluator::coordinate_of(const AxisPtr& axis) {
   return known;
 }
 
-const std::vector<Shape>& Evaluator::implied_shapes() {
-  if (!implied_.empty()) return implied_;
+std::vector<Shape> Evaluator::shapes_named_in(const Term& term) {
   std::vector<std::string_view> names;
-  collect_names(*outermost_, names);
-  std::vector<Shape>& shapes = implied_;
+  collect_names(term, names);
+  std::vector<Shape> shapes;
   std::set<std::string_view> seen;
   for (const std::string_view name : names) {
-    const std::optional<Value> own = seen.insert(name).second ? known(name) : std::nullopt;
+    if (!seen.insert(name).second) continue;
+    std::optional<Value> own = known(name);
+    if (const Expr selection = own ? nullptr : selection_named(name, data_)) own = selection;
     const auto* array = own ? std::get_if<Expr>(&*own) : nullptr;
     if (array != nullptr && (*array)->grid.rank() > 0) shapes.push_back(shape_of(*array));
   }
+  return shapes;
+}
+
+const std::vector<Shape>& Evaluator::implied_shapes() {
+  if (!implied_.empty()) return implied_;
+  std::vector<Shape>& shapes = implied_;
+  for (Enclosing& own : enclosing_) {
+    if (!own.shapes) own.shapes = shapes_named_in(*own.term);
+    shapes.insert(shapes.begin(), own.shapes->begin(), own.shapes->end());
+  }
+  spent_ += (shapes.size() + data_.variables.size()) / 16;
   if (context.rank() > 0) shapes.push_back({context});
   told_shapes_ = std::ssize(shapes);
   for (const FieldPtr& field : data_.variables) shapes.push_back({field->grid(), {}, field});
@@ -221,6 +277,12 @@ Value Evaluator::call(const Term& term) {
   for (const Term& part : term.parts) {
     if (part.kind == Term::Kind::along) {
       arguments.along.push_back(part.token.text);
+    } else if (part.kind == Term::Kind::by) {
+      if (!arguments.by.empty()) fail(part.token, "by: is given twice");
+      arguments.by = part.token.text;
+    } else if (part.kind == Term::Kind::labelled) {
+      if (!arguments.labelled.emplace(part.token.text, value(part.parts[0])).second)
+        fail(part.token, fmt::format("{}: is given twice", part.token.text));
     } else {
       arguments.values.push_back(value(part));
     }

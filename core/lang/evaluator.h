@@ -38,7 +38,8 @@ class Evaluator {
   std::function<std::vector<std::string>()> local_names;
 
  private:
-  /// Notes the outermost term, whose fields tell what x, y and z mean.
+  /// Notes the outermost term and the calls within it. The fields of the innermost that has any
+  /// tell what x, y and z mean.
   class Within;
 
   Value meaning(const Term& term);
@@ -47,6 +48,8 @@ class Evaluator {
   Value call(const Term& term);
   /// The coordinate that x, y or z means, for `position` 0 to 2; or the index, for 3 to 5.
   Expr coordinate(const Token& name, std::size_t position);
+  /// What x, y, z or time means on a table of points; or null.
+  FieldPtr position_of_points(std::string_view name);
   Expr coordinate_of(const AxisPtr& axis);
   /// The one in use, or null.
   AxisPtr time_axis();
@@ -66,15 +69,21 @@ class Evaluator {
   /// The coordinate of a date: on `time`, or if that is null on the time axis in use.
   Expr date(const Term& term, const FieldPtr& time);
 
+  std::vector<Shape> shapes_named_in(const Term& term);
   /// The likeliest first.
   const std::vector<Shape>& implied_shapes();
 
   std::string_view source_;
   const Dataset& data_;
-  const Term* outermost_ = nullptr;
-  /// For that term, once they have been needed.
+  struct Enclosing {
+    const Term* term;
+    std::optional<std::vector<Shape>> shapes;
+  };
+  /// The outermost first.
+  std::vector<Enclosing> enclosing_;
+  /// For those terms, once they have been needed.
   std::vector<Shape> implied_;
-  /// How many of those the term or the context names. The others are the data set's.
+  /// How many of those the terms or the context name. The others are the data set's.
   Index told_shapes_ = 0;
   /// Making a coordinate's field hashes its whole axis, which is far more than one step's work. So
   /// each name of the data set, and each axis that x, y or z means, is loaded once.

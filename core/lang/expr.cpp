@@ -9,7 +9,10 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/geo/ground.h"
 #include "core/lang/node.h"
+#include "core/lang/regridding.h"
+#include "core/lang/staggered.h"
 
 namespace sounder {
 namespace {
@@ -52,6 +55,12 @@ FieldPtr shared_quantity(const Node& a, const Node& b) {
   return same ? a.quantity : nullptr;
 }
 
+/// Whether `field` is the better one to lend its geometry. A field of depths has no places.
+bool tells_more(const Field& field, const Field& other) {
+  if (field.grid().rank() != other.grid().rank()) return field.grid().rank() > other.grid().rank();
+  return &field != &other && !is_geographic(other.info()) && is_geographic(field.info());
+}
+
 struct PublishedField final : Field {
   PublishedField(FieldInfo info, Expr own)
       : Field(std::move(info), Digest::of("published", own->key).word()), value(std::move(own)) {}
@@ -77,9 +86,7 @@ Node compound(Node::Kind kind, std::vector<Expr> operands) {
     node.depth = std::max(node.depth, operand->depth + 1);
     node.has_deferred |= operand->has_deferred;
     const FieldPtr& main = operand->main_field;
-    if (main && (!node.main_field || main->grid().rank() > node.main_field->grid().rank())) {
-      node.main_field = main;
-    }
+    if (main && (!node.main_field || tells_more(*main, *node.main_field))) node.main_field = main;
   }
   if (node.depth > kDeepest) {
     throw UsageError(fmt::format("the expression chains more than {} operations", kDeepest));
@@ -135,6 +142,9 @@ Expr operation(Op op, std::vector<Expr> operands) {
     for (std::size_t i = 0; i < operands.size(); ++i) values.at(i) = operands[i]->number;
     return constant(fold(op, values, std::make_index_sequence<kernel::kOpCount>()));
   }
+  for (std::size_t later = 1; later < operands.size(); ++later) {
+    for (std::size_t i = 0; i < later; ++i) meet(operands[i], operands[later]);
+  }
   if (op == Op::choose) operands[0] = as_condition(operands[0]);
   if (op == Op::logical_and || op == Op::logical_or) {
     for (Expr& operand : operands) operand = as_condition(operand);
@@ -156,7 +166,9 @@ Expr operation(Op op, std::vector<Expr> operands) {
 }
 
 Expr inside(const Expr& x, const Expr& y, std::vector<Point> polygon) {
-  Node node = compound(Node::Kind::lasso, {x, y});
+  std::vector<Expr> pair{x, y};
+  meet(pair[0], pair[1]);
+  Node node = compound(Node::Kind::lasso, std::move(pair));
   adopt_precision(node, 0);
   node.firmness = Node::Firmness::condition;
   // A lone vertex encloses nothing, like no vertex, and has a bounding box.
@@ -224,13 +236,16 @@ Expr where_present(const Expr& value, const Expr& other) {
 
 Grid common_grid(const std::vector<Expr>& expressions) {
   Grid grid;
+  const Node* widest = nullptr;
   for (const Expr& expr : expressions) {
     if (!expr) continue;
     std::optional<Grid> joined = join(grid, expr->grid);
     if (!joined) {
-      throw UsageError(fmt::format("fields on different grids can't be combined: ({}) and ({})",
-                                   grid.describe(), expr->grid.describe()));
+      throw UsageError(fmt::format("fields on different grids can't be combined: ({}) and ({}){}",
+                                   grid.describe(), expr->grid.describe(),
+                                   regrid_advice(*widest, *expr)));
     }
+    if (widest == nullptr || expr->grid.rank() > widest->grid.rank()) widest = expr.get();
     grid = std::move(*joined);
   }
   return grid;

@@ -53,7 +53,7 @@ struct Node {
 
 Expr constant(double value);
 Expr load(FieldPtr field);
-/// Folds constants.
+/// Folds constants. Staggered operands of one model meet at the cells' centres.
 Expr operation(Op op, std::vector<Expr> operands);
 /// 1 where (x, y) lies inside the polygon by the even-odd rule, else 0.
 Expr inside(const Expr& x, const Expr& y, std::vector<Point> polygon);

@@ -18,6 +18,18 @@ bool continues_name(char c) { return starts_name(c) || is_digit(c); }
 bool continues_number(char c) { return continues_name(c) || c == '.'; }
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 
+/// The length of the name that `text` starts with. A dot joins a data set's name to a variable's.
+std::size_t name_length(std::string_view text) {
+  if (text.empty() || !starts_name(text[0])) return 0;
+  std::size_t length = 1;
+  while (length < text.size() &&
+         (continues_name(text[length]) ||
+          (text[length] == '.' && length + 1 < text.size() && starts_name(text[length + 1])))) {
+    ++length;
+  }
+  return length;
+}
+
 std::size_t characters(std::string_view text) {
   return text.size() - std::count_if(text.begin(), text.end(), continues_character);
 }
@@ -86,7 +98,7 @@ class Lexer {
       return take(Token::Kind::date, length);
     }
     if (is_digit(c) || (c == '.' && rest().size() > 1 && is_digit(rest()[1]))) return number();
-    if (starts_name(c)) return take(Token::Kind::name, run(0, continues_name));
+    if (starts_name(c)) return take(Token::Kind::name, name_length(rest()));
     if (c == '`') return quoted(Token::Kind::quoted_name, "this backquote is never closed");
     if (c == '"') return quoted(Token::Kind::text, "this quotation is never closed");
     for (const char* pair : {"<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "**"}) {
@@ -183,8 +195,7 @@ std::vector<Token> tokenize(std::string_view source) {
 }
 
 std::string quote_name(std::string_view name) {
-  const bool plain = !name.empty() && starts_name(name[0]) &&
-                     std::all_of(name.begin(), name.end(), continues_name);
+  const bool plain = !name.empty() && name_length(name) == name.size();
   return plain ? std::string(name) : fmt::format("`{}`", name);
 }
 

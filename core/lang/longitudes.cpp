@@ -81,6 +81,18 @@ Expr wrapped(const Expr& longitude, double west) {
   return longitude - unary(Op::floor, (longitude - west) / 360) * 360;
 }
 
+std::optional<double> start_of_turn(const Expr& expr) {
+  const Node* difference = expr.get();
+  for (const std::size_t operand : {1, 0, 0, 0}) {
+    if (difference->operands.size() <= operand) return std::nullopt;
+    difference = difference->operands[operand].get();
+  }
+  if (difference->operands.size() != 2 || !is_constant(difference->operands[1]))
+    return std::nullopt;
+  const double west = difference->operands[1]->number;
+  return wrapped(expr->operands[0], west)->key == expr->key ? std::optional(west) : std::nullopt;
+}
+
 Expr between_meridians(const Expr& condition) {
   const auto takes_part = [](const Node& node) {
     return is_conjunction(node) || bounded_longitudes(node);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/lang/expr.h"
 
 namespace sounder {
@@ -8,6 +10,8 @@ namespace sounder {
 bool holds_longitudes(const Expr& expr);
 /// The same meridians, from `west` up to but not including `west + 360`.
 Expr wrapped(const Expr& longitude, double west);
+/// The `west` of what `wrapped` has made, whose first operand is the longitude.
+std::optional<double> start_of_turn(const Expr& expr);
 /// `condition`, in which numbers that bound a field of longitudes from both sides mean meridians,
 /// whichever turn of the globe the field counts them in.
 Expr between_meridians(const Expr& condition);

@@ -8,18 +8,22 @@
 #include "core/lang/dates.h"
 #include "core/lang/evaluator.h"
 #include "core/lang/longitudes.h"
+#include "core/lang/selections.h"
 #include "core/lang/slips.h"
+#include "core/lang/units_of.h"
 
 namespace sounder::lang {
 namespace {
 
-Expr apply_binary(const Binary& binary, const Operand& left, const Operand& right) {
+/// With `converts`, the right side takes the units of the left if the operator needs them alike.
+Expr apply_binary(const Binary& binary, const Operand& left, const Operand& right, bool converts) {
   const Op op = binary.op;
   check_operands(op, left, right);
   if (op == Op::pow && is_constant(right.value) && right.value->number == 2)
     return left.value * left.value;
-  const Expr result = binary.swapped ? operation(op, {right.value, left.value})
-                                     : operation(op, {left.value, right.value});
+  const Expr second = converts ? to_meet(op, left.value, right.value) : right.value;
+  const Expr result =
+      binary.swapped ? operation(op, {second, left.value}) : operation(op, {left.value, second});
   const bool joins_conditions =
       op >= Op::bit_and && op <= Op::bit_xor && left.is_condition() && right.is_condition();
   return joins_conditions ? operation(Op::not_equal, {result, constant(0)}) : result;
@@ -67,6 +71,7 @@ std::vector<Value> Evaluator::operands(const Term& term) {
     }
     values[n] = date(part, time);
   }
+  carry_selections(values, data_);
   return values;
 }
 
@@ -85,7 +90,7 @@ Expr Evaluator::comparisons(const Term& term) {
     all = placed(term.operators[n], [&] {
       return both(
           all, apply_binary(*find_binary(term.operators[n]), {term.parts[n], as_number(values[n])},
-                            {term.parts[n + 1], as_number(values[n + 1])}));
+                            {term.parts[n + 1], as_number(values[n + 1])}, true));
     });
   }
   return between_meridians(all);
@@ -94,6 +99,11 @@ Expr Evaluator::comparisons(const Term& term) {
 Value Evaluator::chain(const Term& term) {
   if (find_binary(term.operators[0])->precedence == kComparisonPrecedence) return comparisons(term);
   const std::vector<Value> values = operands(term);
+  // A sum that has yet to meet 273.15 converts its temperatures by hand.
+  const auto by_hand = std::ranges::find_if(values, [](const Value& own) {
+    return std::holds_alternative<Expr>(own) && is_celsius_zero(std::get<Expr>(own));
+  });
+  const std::size_t first_converted = by_hand == values.end() ? 0 : by_hand - values.begin();
   Value left = values[0];
   for (std::size_t n = 0; n < term.operators.size(); ++n) {
     const Binary& binary = *find_binary(term.operators[n]);
@@ -104,8 +114,13 @@ Value Evaluator::chain(const Term& term) {
       if (colors && binary.op <= Op::divide) return combine_colors(binary.op, left, right);
       // After the first operator, the left side is no longer a term of its own.
       return apply_binary(binary, {n == 0 ? term.parts[0] : term, as_number(left)},
-                          {term.parts[n + 1], as_number(right)});
+                          {term.parts[n + 1], as_number(right)}, n + 1 >= first_converted);
     });
+    // Stated now and then, the units of a long sum aren't worked out from its start for each term.
+    const auto* sum = std::get_if<Expr>(&left);
+    if (n % 128 == 127 && binary.op <= Op::subtract && sum != nullptr &&
+        !units_of(as_number(right)).empty())
+      left = with_units(*sum, units_of(*sum), is_difference(*sum));
   }
   const Op op = find_binary(term.operators[0])->op;
   return op == Op::logical_and || op == Op::bit_and ? between_meridians(as_number(left)) : left;

@@ -7,6 +7,7 @@
 #include "core/lang/arithmetic.h"
 #include "core/lang/deferred.h"
 #include "core/lang/interpreter.h"
+#include "core/lang/units_of.h"
 
 namespace sounder::lang {
 namespace {
@@ -46,9 +47,7 @@ Variable& Interpreter::declare_field(const Statement& statement,
 
 void Interpreter::label_field(Variable& variable) {
   const Expr& value = as_number(variable.value);
-  FieldInfo info{variable.name};
-  if (const FieldPtr& own = value->field ? value->field : value->quantity)
-    info.units = own->info().units;
+  FieldInfo info{.name = variable.name, .units = units_of(value)};
   variable.value = load(
       published_field(std::move(info), variable.shape ? variable.shape->spread(value) : value));
 }

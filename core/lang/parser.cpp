@@ -1,6 +1,7 @@
 #include "core/lang/parser.h"
 
 #include "core/lang/evaluator.h"
+#include "core/lang/units_of.h"
 
 namespace sounder {
 
@@ -12,7 +13,7 @@ Expr parse_expression(std::string_view text, const Dataset& data, const Grid& co
 }
 
 std::string caption(const Expr& expr, std::string_view text) {
-  if (!expr->field) return std::string(text);
+  if (!expr->field) return caption(text, "", units_of(expr));
   const FieldInfo& info = expr->field->info();
   return caption(info.name, info.long_name, info.units);
 }

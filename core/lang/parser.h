@@ -10,7 +10,8 @@ namespace sounder {
 /// text, else those of `context`. Throws UsageError.
 Expr parse_expression(std::string_view text, const Dataset& data, const Grid& context = {});
 
-/// "long name (units)" if `expr` is a plain field, else the text that it was parsed from.
+/// "long name (units)" if `expr` is a plain field, else likewise with the text that it was parsed
+/// from.
 std::string caption(const Expr& expr, std::string_view text);
 
 }  // namespace sounder

@@ -88,7 +88,7 @@ Expr sea_pressure(const Expr& values, const Dataset& data) {
                       "{} first, and then reduce that or take a level of it",
                       like->name()));
     }
-    pressure = defer({Deferred::Kind::statistic, axis->name, Statistic::mean}, {pressure});
+    pressure = mean_of_all(pressure, axis->name);
   }
   return pressure;
 }

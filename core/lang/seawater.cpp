@@ -9,6 +9,7 @@
 #include "core/lang/node.h"
 #include "core/lang/sea_pressure.h"
 #include "core/lang/teos10.h"
+#include "core/lang/units_of.h"
 #include "core/lang/walk.h"
 
 namespace sounder {
@@ -19,8 +20,9 @@ std::vector<FieldPtr> quantities_in(const Expr& expr) {
   std::vector<FieldPtr> fields;
   post_order(expr, [&](const Node& node) {
     if (node.firmness == Node::Firmness::condition) return false;
-    if (node.quantity) fields.push_back(node.quantity);
-    return !node.quantity;
+    if (!node.quantity || states_only_units(*node.quantity)) return true;
+    fields.push_back(node.quantity);
+    return false;
   });
   return fields;
 }
@@ -149,17 +151,37 @@ double Seawater::surface_sigma(double salinity, double celsius) const {
   return teos10::sigma(salinity, celsius, 0.0);
 }
 
-Expr potential_density(const Expr& salinity, const Expr& temperature, const Expr& dbar,
-                       const Dataset& data) {
+Parcel Parcel::of(const Expr& salinity, const Expr& temperature, const Dataset& data) {
   const Water water(salinity, temperature);
   if (water.kinds.temperature_kind() == SeawaterKind::conservative)
-    return teos10::sigma(water.salinity, water.celsius, dbar);
+    return {water.salinity, water.celsius, true};
   const Expr theta = water.potential(temperature, data);
-  if (water.kinds.is_teos10())
-    return teos10::sigma(water.salinity, teos10::conservative_from_potential(water.salinity, theta),
-                         dbar);
-  if (is_constant(dbar) && dbar->number == 0) return eos80::surface_sigma(water.salinity, theta);
-  return eos80::sigma(water.salinity, eos80::in_situ(water.salinity, theta, dbar), dbar);
+  if (!water.kinds.is_teos10()) return {water.salinity, theta, false};
+  return {water.salinity, teos10::conservative_from_potential(water.salinity, theta), true};
+}
+
+Expr Parcel::sigma(const Expr& dbar) const {
+  if (is_teos10) return teos10::sigma(salinity, heat, dbar);
+  if (is_constant(dbar) && dbar->number == 0) return eos80::surface_sigma(salinity, heat);
+  return eos80::sigma(salinity, eos80::in_situ(salinity, heat, dbar), dbar);
+}
+
+Expr potential_density(const Expr& salinity, const Expr& temperature, const Expr& dbar,
+                       const Dataset& data) {
+  return Parcel::of(salinity, temperature, data).sigma(dbar);
+}
+
+Expr temperature_at(const Expr& salinity, const Expr& temperature, const Expr& dbar,
+                    const Dataset& data) {
+  const Water water(salinity, temperature);
+  const Expr theta = water.potential(temperature, data);
+  if (!water.kinds.is_teos10())
+    return with_units(eos80::in_situ(water.salinity, theta, dbar), "degC");
+  // Each round leaves a thirtieth of the error, and the first guess is good to a hundredth of a
+  // degree.
+  const Expr guess = eos80::in_situ(water.salinity, theta, dbar);
+  return with_units(guess + theta - teos10::potential_from_in_situ(water.salinity, guess, dbar),
+                    "degC");
 }
 
 Expr potential_temperature(const Expr& salinity, const Expr& temperature, const Dataset& data) {

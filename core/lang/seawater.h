@@ -46,10 +46,25 @@ double salinity_scale(const FieldInfo& info);
 
 // These throw UsageError. `data` may hold the pressure of an in-situ temperature.
 
+/// Water by what it keeps as it rises or sinks.
+struct Parcel {
+  /// Absolute Salinity and Conservative Temperature for TEOS-10; else practical and potential.
+  Expr salinity;
+  Expr heat;
+  bool is_teos10;
+
+  static Parcel of(const Expr& salinity, const Expr& temperature, const Dataset& data);
+  /// Its density less 1000 at a sea pressure in dbar, in kg/m³.
+  Expr sigma(const Expr& dbar) const;
+};
+
 /// The density less 1000, in kg/m³, that the water would have at a sea pressure in dbar.
 Expr potential_density(const Expr& salinity, const Expr& temperature, const Expr& dbar,
                        const Dataset& data);
-/// In °C.
+/// In °C, at the surface.
 Expr potential_temperature(const Expr& salinity, const Expr& temperature, const Dataset& data);
+/// The temperature in °C that the water would have at a sea pressure in dbar.
+Expr temperature_at(const Expr& salinity, const Expr& temperature, const Expr& dbar,
+                    const Dataset& data);
 
 }  // namespace sounder

@@ -10,8 +10,10 @@
 #include "core/base/error.h"
 #include "core/compute/computed_field.h"
 #include "core/spectral/background.h"
+#include "core/spectral/materials.h"
 #include "core/spectral/mei.h"
 #include "core/spectral/refine.h"
+#include "core/spectral/sample.h"
 #include "core/spectral/simplex.h"
 #include "core/spectral/subspace.h"
 #include "core/spectral/unmixer.h"
@@ -21,7 +23,7 @@ namespace {
 
 using Method = ExtractionSettings::Method;
 /// The pixels that each endmember is the mean of.
-using Regions = std::vector<std::vector<Index>>;
+using Regions = std::vector<PixelList>;
 
 void check_count(int count, const Statistics& statistics, const Eigenpairs& components) {
   const auto refuse = [&](const std::string& cause) {
@@ -43,25 +45,15 @@ void check_count(int count, const Statistics& statistics, const Eigenpairs& comp
   }
 }
 
-/// The first components, and the part of the mean that they leave, without which the angles
-/// between pixels would be lost.
-Matrix signal_basis(int count, const Statistics& statistics, const Eigenpairs& components) {
-  Matrix basis(count, components.vectors.columns());
-  std::copy_n(components.vectors.values().begin(), (count - 1) * basis.columns(),
-              basis.values().begin());
-  std::ranges::copy(statistics.mean, basis[count - 1].begin());
-  orthonormalise(basis[count - 1], basis, count - 1);
-  return basis;
-}
-
-std::vector<double> in_basis(const Matrix& basis, std::span<const double> spectrum) {
-  std::vector<double> coordinates(basis.rows());
-  for (int k = 0; k < basis.rows(); ++k) coordinates[k] = dot(basis[k], spectrum);
-  return coordinates;
-}
-
-Task<Cloud> project_pixels(const Strips& strips, const Matrix& basis) {
-  Cloud cloud(basis.rows(), strips.cube().pixels());
+Task<Cloud> project_pixels(const Strips& strips, const Matrix& basis, Keeping keeping) {
+  Cloud cloud(basis.rows(), strips.cube().pixels(), keeping);
+  // Strips without a selected pixel are skipped.
+  const PixelWalk walk(strips.session(), cloud.values);
+  const PixelWalk::Work clear = [&](Range part) {
+    for (int d = 0; d < cloud.dimensions; ++d)
+      std::fill_n(cloud.plane(d) + part.begin, part.count, NAN);
+  };
+  co_await walk.through(cloud.size, clear);
   Projector project(strips, basis);
   const Strips::Visit fetch = [&](const kernel::Strip& strip, Index first) {
     const Index pixels = strip.pixels;
@@ -69,6 +61,7 @@ Task<Cloud> project_pixels(const Strips& strips, const Matrix& basis) {
     strips.kernels().run(kernel::Narrow{project(strip), {data_of<float>(out), kernel::U64(pixels)}},
                          {0, pixels});
     for (int d = 0; d < basis.rows(); ++d) out->read({d * pixels, pixels}, cloud.plane(d) + first);
+    cloud.values.rest();
   };
   co_await strips.for_each(fetch);
   co_return cloud;
@@ -104,12 +97,11 @@ std::vector<Index> grow(const Cloud& cloud, Index width, Index seed) {
 }
 
 /// The grown candidates that span the largest simplex.
-Task<Regions> amee_regions(Session& session, const Cloud& cloud, Index width,
-                           std::vector<Index> seeds) {
-  constexpr Index kBetweenPauses = 16384;
-  Cloud candidates(cloud.dimensions, std::ssize(seeds));
-  for (Index first = 0; first < candidates.size; first += kBetweenPauses) {
-    tbb::parallel_for(first, std::min(first + kBetweenPauses, candidates.size), [&](Index c) {
+Task<Regions> amee_regions(Session& session, const Cloud& cloud, Index width, PixelList seeds) {
+  const Cloud candidates(cloud.dimensions, seeds.size(), cloud.keeping);
+  const PixelWalk walk(session, cloud.values, candidates.values);
+  const PixelWalk::Work average_round_seeds = [&](Range part) {
+    tbb::parallel_for(part.begin, part.end(), [&](Index c) {
       const std::vector<Index> region = grow(cloud, width, seeds[c]);
       for (int d = 0; d < cloud.dimensions; ++d) {
         double sum = 0;
@@ -117,28 +109,50 @@ Task<Regions> amee_regions(Session& session, const Cloud& cloud, Index width,
         candidates.plane(d)[c] = static_cast<float>(sum / static_cast<double>(region.size()));
       }
     });
-    co_await session.pause();
-  }
+  };
+  co_await walk.through(seeds, average_round_seeds);
   Regions regions;
-  if (seeds.empty()) co_return regions;
+  if (seeds.size() == 0) co_return regions;
   const std::vector<Index> corners = co_await largest_simplex(session, candidates);
-  for (const Index corner : corners) regions.push_back(grow(cloud, width, seeds[corner]));
+  for (const Index corner : corners) {
+    regions.push_back(pixel_list(grow(cloud, width, seeds[corner])));
+    cloud.values.rest();
+  }
   co_return regions;
 }
 
-Task<std::vector<Index>> eccentric_pixels(Session& session, Cube cube, FieldPtr mei) {
-  const Box box{cube.rows(), cube.columns()};
-  const BufferPtr buffer = co_await values_of(session, load(mei), mei->grid(), box);
-  const std::vector<float> values = buffer->to_vector<float>();
+/// Those whose eccentricity is above the mean.
+Task<PixelList> eccentric_pixels(Session& session, Cube cube, FieldPtr mei, Keeping keeping) {
+  const PixelArray<float> values(cube.pixels(), keeping);
+  Index done = 0;
+  for (const Box& box : split_box({cube.rows(), cube.columns()}, session.part_cells(16))) {
+    const BufferPtr buffer = co_await values_of(session, load(mei), mei->grid(), box);
+    buffer->read({0, buffer->size()}, values.data() + done);
+    values.rest();
+    done += buffer->size();
+  }
+  PixelWalk walk(session, values);
   Moments moments{};
-  for (const float value : values) {
-    if (kernel::present(value)) moments.add(value);
-  }
-  const double mean = moments.mean();
-  std::vector<Index> pixels;
-  for (Index i = 0; i < std::ssize(values); ++i) {
-    if (values[i] > mean) pixels.push_back(i);
-  }
+  const PixelWalk::Work add_up = [&](Range part) {
+    for (Index i = part.begin; i < part.end(); ++i) {
+      if (kernel::present(values[i])) moments.add(values[i]);
+    }
+  };
+  co_await walk.through(values.size(), add_up);
+  const auto is_eccentric = [mean = moments.mean()](float value) { return value > mean; };
+  Index count = 0;
+  const PixelWalk::Work count_them = [&](Range part) {
+    count += std::count_if(values.data() + part.begin, values.data() + part.end(), is_eccentric);
+  };
+  co_await walk.through(values.size(), count_them);
+  const PixelList pixels(std::exchange(count, 0), keeping);
+  walk.add(pixels);
+  const PixelWalk::Work list = [&](Range part) {
+    for (Index i = part.begin; i < part.end(); ++i) {
+      if (is_eccentric(values[i])) pixels[count++] = static_cast<std::int32_t>(i);
+    }
+  };
+  co_await walk.through(values.size(), list);
   co_return pixels;
 }
 
@@ -153,38 +167,81 @@ bool is_clean(int count, const Statistics& statistics, const Eigenpairs& compone
   return signal - share * all > std::pow(10, 1.5) * count * (all - signal);
 }
 
-Endmember describe(const Strips& strips, const Cloud& cloud, const Matrix& basis,
-                   std::span<const double> spectrum, const std::vector<Index>& region) {
+Task<Endmember> describe(const Strips& strips, const Cloud& cloud, const Matrix& basis,
+                         std::span<const double> spectrum, PixelList region) {
   const std::vector<double> middle = in_basis(basis, spectrum);
   std::vector<double> own(middle.size());
-  Index source = region.front();
+  Index source = region[0];
   double best = -INFINITY;
-  for (const Index pixel : region) {
-    cloud.get(pixel, own);
-    const double likeness = dot(own, middle) / std::sqrt(dot(own, own));
-    if (likeness <= best) continue;
-    best = likeness;
-    source = pixel;
-  }
+  const PixelWalk walk(strips.session(), cloud.values);
+  const PixelWalk::Work compare = [&](Range part) {
+    for (Index n = part.begin; n < part.end(); ++n) {
+      cloud.get(region[n], own);
+      const double likeness = dot(own, middle) / std::sqrt(dot(own, own));
+      if (likeness <= best) continue;
+      best = likeness;
+      source = region[n];
+    }
+  };
+  co_await walk.through(region, compare);
   const Range columns = strips.cube().columns();
-  return {"", strips.on_axis(spectrum), 0, std::ssize(region),
-          std::array{columns.begin + source % columns.count,
-                     strips.cube().rows().begin + source / columns.count}};
+  co_return Endmember{"", strips.on_axis(spectrum), 0, region.size(),
+                      std::array{columns.begin + source % columns.count,
+                                 strips.cube().rows().begin + source / columns.count}};
 }
 
-int count_from(std::optional<int> estimate, const Statistics& statistics,
-               std::vector<std::string>& notices) {
+/// A pixel has its coordinates, about as much again as a candidate, and a few numbers more.
+Keeping keeping_for(const Session& session, const Cube& cube, int count) {
+  const std::size_t bytes = cube.pixels() * (8 * count + 24);
+  const std::size_t room = session.memory().limit > 0 ? session.room() / 2 : 4 * session.room();
+  return bytes > room ? Keeping::disk : Keeping::memory;
+}
+
+/// Some more than the signal has dimensions, since stray pixels take the place of materials.
+int candidate_count(std::optional<int> estimate, const Statistics& statistics,
+                    const Eigenpairs& components) {
+  constexpr Index kMost = 28;
   if (!estimate) {
     throw UsageError(fmt::format(
         "HySime needs more usable pixels ({}) than bands ({}) to estimate the count of endmembers; "
         "give the count",
         statistics.pixels, statistics.mean.size()));
   }
-  const int count = std::clamp(*estimate, 2, kMostEndmembers);
-  notices.push_back(
-      fmt::format("HySime estimates the count of endmembers at {}{}.", *estimate,
-                  count == *estimate ? "" : fmt::format("; {} are extracted", count)));
-  return count;
+  const Index most =
+      std::min({kMost, std::ssize(components.values) + 1, std::ssize(statistics.mean)});
+  return static_cast<int>(std::max<Index>(2, std::min<Index>(*estimate + 3, most)));
+}
+
+/// Among the regions' means, by a sample of the cloud. That holds a few pixels of each region, so
+/// that a material may be rare.
+Task<Materials> materials_among(Session& session, const Cloud& cloud, const Regions& regions,
+                                Index usable) {
+  constexpr Index kSamples = 10'000;
+  constexpr Index kOfEachRegion = 4;
+  std::set<Index> drawn;
+  const PixelWalk walk(session, cloud.values);
+  const PixelWalk::Work draw = [&](Range part) {
+    for (Index pixel = part.begin; pixel < part.end(); ++pixel) {
+      if (is_drawn(pixel, kSamples, usable) && !std::isnan(cloud.plane(0)[pixel]))
+        drawn.insert(pixel);
+    }
+  };
+  co_await walk.through(cloud.size, draw);
+  Matrix means(static_cast<int>(regions.size()), cloud.dimensions);
+  for (int k = 0; k < means.rows(); ++k) {
+    const PixelList& own = regions[k];
+    for (Index n = 0; n < own.size(); ++n) {
+      if (n < kOfEachRegion) drawn.insert(own[n]);
+      for (int d = 0; d < cloud.dimensions; ++d)
+        means(k, d) += cloud.plane(d)[own[n]] / static_cast<double>(own.size());
+    }
+  }
+  Matrix pixels(static_cast<int>(drawn.size()), cloud.dimensions);
+  for (int row = 0; const Index pixel : drawn) {
+    cloud.get(pixel, pixels[row++]);
+    if (row % 64 == 0) cloud.values.rest();
+  }
+  co_return co_await find_materials(session, std::move(pixels), std::move(means));
 }
 
 }  // namespace
@@ -192,7 +249,8 @@ int count_from(std::optional<int> estimate, const Statistics& statistics,
 bool Endmember::operator==(const Endmember& other) const {
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   return name == other.name && color == other.color && pixels == other.pixels &&
-         source == other.source && std::ranges::equal(values, other.values, same);
+         source == other.source && pinned == other.pinned &&
+         std::ranges::equal(values, other.values, same);
 }
 
 Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSettings settings) {
@@ -206,18 +264,21 @@ Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSetti
   int count = settings.count;
   if (count == 0) {
     result.estimate = co_await result_of(session, estimate);
-    count = count_from(result.estimate, *statistics, result.notices);
+    count = candidate_count(result.estimate, *statistics, *components);
   }
   check_count(count, *statistics, *components);
+  const int least = settings.count == 0 ? 2 : count;
 
   const Matrix basis = signal_basis(count, *statistics, *components);
   strips.progress = {0.1, 0.2};
-  const Cloud cloud = co_await project_pixels(strips, basis);
+  const Keeping keeping = keeping_for(session, cube, count);
+  const Cloud cloud = co_await project_pixels(strips, basis, keeping);
   Regions regions;
-  if (settings.method == Method::amee) {
-    const std::vector<Index> seeds = co_await eccentric_pixels(session, cube, mei);
+  // AMEE's regions tell a material from a stray pixel, so they do the counting for all methods.
+  if (settings.method == Method::amee || settings.count == 0) {
+    const PixelList seeds = co_await eccentric_pixels(session, cube, mei, keeping);
     regions = co_await amee_regions(session, cloud, cube.columns().count, seeds);
-    if (std::ssize(regions) < count) {
+    if (std::ssize(regions) < least) {
       regions.clear();
       result.notices.emplace_back(
           "Too few pixels stand out from their neighbours, so all were candidates.");
@@ -230,24 +291,37 @@ Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSetti
                                 is_clean(count, *statistics, *components))
             : largest_simplex(session, cloud);
     const std::vector<Index> corners = co_await search;
-    for (const Index corner : corners) regions.emplace_back(1, corner);
+    for (const Index corner : corners) regions.push_back(pixel_list({corner}));
   }
-  if (std::ssize(regions) < count) {
+  if (std::ssize(regions) < least) {
     throw UsageError(
         fmt::format("{} endmembers are more than the data can hold: only {} can be told apart",
                     count, regions.size()));
   }
 
   strips.progress = {0.3, 0.35};
-  Classes classes = co_await average(strips, regions);
+  const bool refines = settings.method == Method::amee && settings.refine;
+  Classes classes;
+  if (settings.count == 0) {
+    const Materials materials =
+        co_await materials_among(session, cloud, regions, statistics->pixels);
+    settings.count = count = materials.spectra.rows();
+    if (!refines) result = co_await extract_endmembers(session, cube, settings);
+    result.residuals = materials.residuals;
+    if (!refines) co_return result;
+    classes.means = materials.spectra * basis;
+    for (const int k : materials.kept) classes.pixels.push_back(regions[k]);
+  } else {
+    classes = co_await average(strips, regions, keeping);
+  }
   result.estimate = co_await result_of(session, estimate);
-  if (settings.method == Method::amee && settings.refine) {
+  if (refines) {
     strips.progress = {0.35, 1};
-    classes = co_await refine(strips, classes, result.estimate.value_or(0) > count);
+    classes = co_await refine(strips, classes, result.estimate.value_or(0) > count, keeping);
   }
   for (int k = 0; k < count; ++k) {
-    result.endmembers.push_back(
-        describe(strips, cloud, basis, classes.means[k], classes.pixels[k]));
+    Endmember own = co_await describe(strips, cloud, basis, classes.means[k], classes.pixels[k]);
+    result.endmembers.push_back(std::move(own));
   }
   std::ranges::sort(result.endmembers, {}, [](const Endmember& own) {
     return std::tuple(-own.pixels, own.source->at(1), own.source->at(0));

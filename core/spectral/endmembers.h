@@ -12,6 +12,8 @@ struct Extraction {
   /// HySime's count, unless there are too few pixels for it.
   std::optional<int> estimate;
   Index usable_pixels = 0;
+  /// As those of `Materials`; none if the count was given.
+  std::vector<double> residuals;
   /// What the user should know.
   std::vector<std::string> notices;
 };

@@ -7,62 +7,14 @@
 
 #include "core/base/error.h"
 #include "core/compute/computed_field.h"
+#include "core/spectral/map_field.h"
 #include "core/spectral/spectra.h"
+#include "core/spectral/spread.h"
 #include "core/spectral/subspace.h"
 #include "core/spectral/unmixer.h"
 
 namespace sounder::spectral {
 namespace {
-
-/// Fills a strip's part of the planes.
-using Mapper = std::function<void(const kernel::Strip&, kernel::Planes)>;
-/// Sets a mapper up. It may choose other bands.
-using Preparation = std::function<Task<Mapper>(Strips&)>;
-
-AxisPtr layer_axis(std::string name, Index size, std::vector<std::string> labels = {}) {
-  Axis axis{std::move(name), size};
-  axis.labels = std::move(labels);
-  return std::make_shared<const Axis>(std::move(axis));
-}
-
-Task<BufferPtr> compute_map(Session& session, Cube cube, Preparation prepare, Box box) {
-  Strips strips = co_await Strips::open(session, cube);
-  const Mapper map = co_await prepare(strips);
-  const Strips part = strips.over(box[1], box[2]);
-  BufferPtr out = session.backend().allocate(Element::f32, cell_count(box));
-  const Strips::Visit fill = [&](const kernel::Strip& strip, Index first) {
-    map(strip, {data_of<float>(out) + first, kernel::U64(part.cube().pixels())});
-  };
-  co_await part.for_each(fill, false);
-  co_return out;
-}
-
-/// A field whose planes are computed together, for just the pixels that are asked for.
-FieldPtr map_field(const Cube& cube, const FieldInfo& info, Digest identity, Preparation prepare) {
-  return computed_field(info, identity.add(info.name, cube.key()), {info.grid.axes[0]->name},
-                        [cube, prepare](Session& session, Box box) {
-                          return compute_map(session, cube, prepare, std::move(box));
-                        });
-}
-
-/// One plane of a stack, under another name.
-FieldPtr plane_of(const FieldPtr& stack, Index plane, FieldInfo info) {
-  return published_field(std::move(info), load(pinned_field(stack, 0, plane)));
-}
-
-/// A row for each endmember, over the bands in which all have values, which `strips` is left with.
-Matrix shared_bands(Strips& strips, const std::vector<Endmember>& endmembers) {
-  std::vector<Index> bands = strips.bands();
-  for (const Endmember& own : endmembers)
-    std::erase_if(bands, [&](Index band) { return std::isnan(own.values[band]); });
-  if (bands.empty()) throw UsageError("the endmembers have no good band in common with the cube");
-  strips.use_bands(bands);
-  Matrix matrix(static_cast<int>(endmembers.size()), strips.band_count());
-  for (int k = 0; k < matrix.rows(); ++k) {
-    for (int b = 0; b < matrix.columns(); ++b) matrix(k, b) = endmembers[k].values[bands[b]];
-  }
-  return matrix;
-}
 
 Task<Mapper> prepare_unmixing(Strips& strips, std::vector<Endmember> endmembers,
                               Constraint constraint) {
@@ -153,14 +105,11 @@ UnmixingFields unmixing_fields(const Cube& cube, const std::vector<Endmember>& e
     throw UsageError(
         fmt::format("unmixing takes up to {} endmembers, not {}", kMostEndmembers, count));
   }
-  Digest spectra;
-  std::vector<std::string> names;
-  for (const Endmember& own : endmembers) {
-    if (std::ssize(own.values) != cube.band_axis()->size)
-      throw UsageError(fmt::format("the endmember '{}' has other bands than the cube", own.name));
-    names.push_back(own.name);
-    for (const double value : own.values) spectra.add(value);
-  }
+  const Digest spectra = key_of_spectra(cube, endmembers);
+  std::vector<std::string> names(count);
+  std::ranges::transform(endmembers, names.begin(), &Endmember::name);
+  FieldInfo dominant = cube.map_info("dominant", "most abundant endmember", "");
+  dominant.attributes = legend_of(endmembers);
   const AxisPtr axis = layer_axis("endmember", count, std::move(names));
   const Digest solution = Digest::of(spectra, constraint);
   // One solution gives the abundances and, as one more plane, the residual.
@@ -176,8 +125,7 @@ UnmixingFields unmixing_fields(const Cube& cube, const std::vector<Endmember>& e
                      }),
       plane_of(both, count,
                cube.map_info("rmse", "root-mean-square residual", own ? own->info().units : "")),
-      computed_field(cube.map_info("dominant", "most abundant endmember", ""),
-                     Digest::of("dominant", both->id()), {},
+      computed_field(std::move(dominant), Digest::of("dominant", both->id()), {},
                      [both](Session& session, Box box) {
                        return compute_dominant(session, both, std::move(box));
                      }),
@@ -198,6 +146,24 @@ Task<std::optional<double>> scale_mismatch(Session& session, Cube cube,
   for (const double abundance : unmix.solve(mean)) sum += abundance;
   if (!(sum > 0) || (sum > 1 / kFar && sum < kFar)) co_return std::nullopt;
   co_return sum;
+}
+
+Task<bool> require_same_scale(Session& session, Cube cube, std::vector<Endmember> spectra) {
+  const auto spread = co_await spread_of(session, cube);
+  double own = 0;
+  double theirs = 0;
+  for (const Endmember& spectrum : spectra) {
+    for (std::size_t band = 0; band < spectrum.values.size(); ++band) {
+      if (std::isnan(spectrum.values[band] + spread->mean[band])) continue;
+      own += std::abs(spread->mean[band]);
+      theirs += std::abs(spectrum.values[band]);
+    }
+  }
+  if (!(own > kOtherUnits * theirs || theirs > kOtherUnits * own)) co_return true;
+  throw UsageError(
+      fmt::format("the spectra are {:.3g} times as bright as the cube, so they seem to be in other "
+                  "units, which only the spectral angle ignores; scale them first",
+                  theirs / own));
 }
 
 FieldPtr component_field(const Cube& cube, Transform transform, int count) {

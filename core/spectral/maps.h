@@ -24,6 +24,11 @@ UnmixingFields unmixing_fields(const Cube& cube, const std::vector<Endmember>& e
 Task<std::optional<double>> scale_mismatch(Session& session, Cube cube,
                                            std::vector<Endmember> endmembers);
 
+/// Light and shade don't reach this far, and other units such as percent do.
+constexpr double kOtherUnits = 20;
+/// Throws UsageError if the spectra are that many times brighter or dimmer than the cube.
+Task<bool> require_same_scale(Session& session, Cube cube, std::vector<Endmember> spectra);
+
 /// The first components, as pc(component, y, x) or mnf(mnf_component, y, x). Those along which
 /// nothing varies are 0.
 FieldPtr component_field(const Cube& cube, Transform transform, int count);

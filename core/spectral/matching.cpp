@@ -12,22 +12,13 @@ namespace sounder::spectral {
 namespace {
 
 constexpr int kFewestBands = 3;
+/// In radians. Depths vary far more than values do.
+constexpr double kPoorValues = 0.1;
+constexpr double kPoorAbsorptions = 0.5;
 /// Library spectra between pauses.
 constexpr std::size_t kBatch = 256;
 
 using Shape = std::function<Spectrum(const Spectrum&)>;
-
-/// Over the bands where both have values.
-Match compare(const Spectrum& a, const Spectrum& b, Index entry) {
-  std::array<std::vector<double>, 2> both;
-  for (auto& values : both) values.reserve(a.size());
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (std::isnan(a[i]) || std::isnan(b[i])) continue;
-    both[0].push_back(a[i]);
-    both[1].push_back(b[i]);
-  }
-  return {entry, angle_between(both[0], both[1]), static_cast<int>(both[0].size())};
-}
 
 /// The rankings by the angle between the spectra's shapes.
 Task<std::vector<std::vector<Match>>> rank(Session& session, const Spectra& spectra,
@@ -39,7 +30,7 @@ Task<std::vector<std::vector<Match>>> rank(Session& session, const Spectra& spec
   for (std::size_t entry = 0; entry < library.values.size(); ++entry) {
     const Spectrum own = shape(resample(library.values[entry]));
     for (std::size_t s = 0; s < shapes.size(); ++s)
-      rankings[s].push_back(compare(shapes[s], own, static_cast<Index>(entry)));
+      rankings[s].push_back(compare_spectra(shapes[s], own, static_cast<Index>(entry)));
     if (entry % kBatch == 0) co_await session.pause();
   }
   for (std::vector<Match>& ranking : rankings) {
@@ -94,6 +85,17 @@ Task<std::optional<double>> find_shift(Session& session, Spectra spectra, const 
 
 }  // namespace
 
+Match compare_spectra(const Spectrum& a, const Spectrum& b, Index entry) {
+  std::array<std::vector<double>, 2> both;
+  for (auto& values : both) values.reserve(a.size());
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (std::isnan(a[i]) || std::isnan(b[i])) continue;
+    both[0].push_back(a[i]);
+    both[1].push_back(b[i]);
+  }
+  return {entry, angle_between(both[0], both[1]), static_cast<int>(both[0].size())};
+}
+
 Task<Matches> match_spectra(Session& session, Spectra spectra,
                             std::shared_ptr<const Spectra> library, MatchSettings settings) {
   const Axis& axis = *spectra.bands;
@@ -122,7 +124,7 @@ Task<Matches> match_spectra(Session& session, Spectra spectra,
     for (double& ratio : kept) ratio = 1 - ratio;
     return kept;
   };
-  Matches matches;
+  Matches matches{.poor = settings.continuum ? kPoorAbsorptions : kPoorValues};
   matches.rankings = co_await rank(session, spectra, *library, settings.shift, shape);
   matches.better_shift = co_await find_shift(session, spectra, *library, bands, settings.shift);
   co_return matches;

@@ -14,6 +14,9 @@ struct Match {
   int bands;
 };
 
+/// Over the bands where both have values.
+Match compare_spectra(const Spectrum& a, const Spectrum& b, Index entry = 0);
+
 struct Matches {
   /// For each spectrum, the library's by rising angle. Those that share under half as many bands
   /// with it as another does are left out, since few bands match too easily.
@@ -21,6 +24,12 @@ struct Matches {
   /// A shift of the wavelengths, other than the given one, with which absorptions clearly line up
   /// better with the library's.
   std::optional<double> better_shift;
+  /// The angle beyond which a match says little.
+  double poor = 0;
+
+  bool fits(std::size_t spectrum) const {
+    return !rankings[spectrum].empty() && rankings[spectrum][0].angle <= poor;
+  }
 };
 
 /// Throws DataError, saying why, if the library doesn't fit the spectra.

@@ -6,15 +6,15 @@ namespace sounder::spectral {
 
 /// Groups of a cube's pixels, with a row for each one's mean.
 struct Classes {
-  std::vector<std::vector<Index>> pixels;
+  std::vector<PixelList> pixels;
   Matrix means;
 };
 
 /// Groups may overlap, but none may be empty.
-Task<Classes> average(const Strips& strips, std::vector<std::vector<Index>> pixels);
+Task<Classes> average(const Strips& strips, std::vector<PixelList> pixels, Keeping keeping);
 
 /// Moves each endmember to the mean of the pixels that are almost wholly of it, until they settle.
 /// If materials are `variable`, an extreme pixel is no typical one, and less pure ones count too.
-Task<Classes> refine(Strips strips, Classes classes, bool variable);
+Task<Classes> refine(Strips strips, Classes classes, bool variable, Keeping keeping);
 
 }  // namespace sounder::spectral

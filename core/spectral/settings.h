@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/compute/request.h"
+#include "core/kernel/classifier.h"
 #include "core/kernel/constraint.h"
 
 namespace sounder::spectral {
@@ -25,7 +26,7 @@ struct ExtractionSettings {
   enum class Method { amee, nfindr, vca };
 
   Method method = Method::amee;
-  /// 0: HySime's estimate.
+  /// 0: as many as there are materials.
   int count = 0;
   // For AMEE alone.
   MeiSettings mei;
@@ -34,6 +35,7 @@ struct ExtractionSettings {
   bool operator==(const ExtractionSettings&) const = default;
 };
 
+using kernel::Classifier;
 using kernel::Constraint;
 using kernel::kMostEndmembers;
 
@@ -61,9 +63,32 @@ struct Endmember {
   /// How many pixels it is the mean of, and the x and y index of the one that is most like it.
   Index pixels = 0;
   std::optional<std::array<Index, 2>> source;
+  /// It stays when endmembers are sought anew.
+  bool pinned = false;
 
   /// A missing value equals a missing one.
   bool operator==(const Endmember& other) const;
 };
 
+struct Classification {
+  Classifier method = Classifier::sam;
+  /// What the best score must reach. None: the method's usual one.
+  std::optional<double> threshold;
+  /// One for each class. Without any, nothing is classified.
+  std::vector<Endmember> references;
+
+  std::vector<std::string> names() const;
+  bool operator==(const Classification&) const = default;
+};
+
+// What the command line and workspaces call them.
+inline std::vector<std::string> names_of(ExtractionSettings::Method) {
+  return {"amee", "nfindr", "vca"};
+}
+
 }  // namespace sounder::spectral
+
+namespace sounder::kernel {
+inline std::vector<std::string> names_of(Classifier) { return {"sam", "ace", "mf", "kmeans"}; }
+inline std::vector<std::string> names_of(Constraint) { return {"full", "nonneg", "none"}; }
+}  // namespace sounder::kernel

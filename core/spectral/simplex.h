@@ -1,24 +1,23 @@
 #pragma once
 
-#include "core/compute/session.h"
 #include "core/spectral/matrix.h"
+#include "core/spectral/pixel_array.h"
 
 namespace sounder::spectral {
 
 /// Points on the host, with a plane for each dimension. Missing ones take no part.
 struct Cloud {
-  Cloud(int planes, Index points) : dimensions(planes), size(points), values(planes * size, NAN) {}
+  Cloud(int planes, Index points, Keeping where)
+      : dimensions(planes), size(points), keeping(where), values(planes * size, where) {}
 
   int dimensions;
   Index size;
-  std::vector<float> values;
+  Keeping keeping;
+  PixelArray<float> values;
 
-  float* plane(int d) { return values.data() + d * size; }
-  const float* plane(int d) const { return values.data() + d * size; }
+  float* plane(int d) const { return values.data() + d * size; }
   /// Fills `out` with the point's first coordinates.
   void get(Index point, std::span<double> out) const;
-  /// Each point's product with `weights`, which may leave out the last dimensions, plus `offset`.
-  std::vector<double> along(std::span<const double> weights, double offset) const;
 };
 
 // Each gives as many points as the cloud has dimensions, or fewer if it is flatter than that.
@@ -29,7 +28,7 @@ Task<std::vector<Index>> largest_simplex(Session& session, const Cloud& cloud);
 
 /// Vertex component analysis (Nascimento and Bioucas-Dias, 2005), with fixed random directions.
 /// `mean` is the cloud's. If `projective`, brightness is divided out, which noise doesn't bear.
-Task<std::vector<Index>> vertex_components(Session& session, Cloud cloud, std::vector<double> mean,
-                                           bool projective);
+Task<std::vector<Index>> vertex_components(Session& session, const Cloud& cloud,
+                                           std::vector<double> mean, bool projective);
 
 }  // namespace sounder::spectral

@@ -144,10 +144,11 @@ Spectra table_of(const std::vector<Endmember>& endmembers, const AxisPtr& bands)
   return table;
 }
 
-std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& bands, Range kept) {
-  if (std::ssize(spectra.names) > kMostEndmembers) {
+std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& bands, Range kept,
+                                       Index most) {
+  if (std::ssize(spectra.names) > most) {
     throw DataError(fmt::format("{}: it has {} spectra, and there can be up to {} endmembers",
-                                spectra.path, spectra.names.size(), kMostEndmembers));
+                                spectra.path, spectra.names.size(), most));
   }
   // A table may have rows for just the bands that are kept.
   if (spectra.bands->size != kept.count) kept = {0, bands->size};

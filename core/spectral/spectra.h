@@ -28,7 +28,8 @@ void write_spectra(const std::string& path, const Spectra& spectra, Range bands,
 Spectra table_of(const std::vector<Endmember>& endmembers, const AxisPtr& bands);
 /// The spectra on the bands of a cube, of which those in `kept` matter. Throws DataError, saying
 /// why, if they don't fit it.
-std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& bands, Range kept);
+std::vector<Endmember> endmembers_from(const Spectra& spectra, const AxisPtr& bands, Range kept,
+                                       Index most = kMostEndmembers);
 
 /// Carries spectra from one sensor's bands to another's, which are taken to be Gaussians as wide as
 /// the file says, or else as their spacing. Without wavelengths, bands go by their order.

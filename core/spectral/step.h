@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "core/kernel/amee.h"
+#include "core/kernel/classifying.h"
 #include "core/kernel/continuum.h"
 #include "core/kernel/unmixing.h"
 
@@ -12,6 +13,7 @@ namespace sounder::spectral {
 using PixelStep =
     std::variant<kernel::Screen, kernel::Project, kernel::Narrow, kernel::Angles, kernel::Unmix,
                  kernel::UnmixFreely, kernel::Dominant, kernel::Absorption, kernel::ScaleSpectra,
-                 kernel::Dilate, kernel::ClearTotals, kernel::ReadTotals>;
+                 kernel::Dilate, kernel::ClearTotals, kernel::ReadTotals, kernel::AddSquares,
+                 kernel::ScorePixels>;
 
 }  // namespace sounder::spectral

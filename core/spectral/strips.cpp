@@ -5,6 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/compute/lookahead.h"
+#include "core/lang/node.h"
 #include "core/spectral/spectra.h"
 
 namespace sounder::spectral {
@@ -47,20 +48,6 @@ Task<Held> values_in(Session& session, Cube part) {
 
 void merge(std::vector<kernel::BandSums>& all, const std::vector<kernel::BandSums>& part) {
   for (std::size_t i = 0; i < part.size(); ++i) all[i].merge(part[i]);
-}
-
-Task<Spread> compute_spread(Session& session, Cube cube) {
-  const Strips strips = co_await Strips::open(session, cube);
-  const std::span<const float> unlabelled;
-  const std::vector<kernel::BandSums> sums = co_await strips.sum_classes(unlabelled, 1);
-  std::vector<double> mean(sums.size());
-  std::vector<double> deviation(sums.size());
-  for (std::size_t b = 0; b < sums.size(); ++b) {
-    mean[b] = sums[b].sum / sums[b].count;
-    deviation[b] = std::sqrt(std::max(sums[b].squares / sums[b].count - mean[b] * mean[b], 0.0));
-  }
-  co_return Spread{static_cast<Index>(sums[0].count), strips.on_axis(mean),
-                   strips.on_axis(deviation)};
 }
 
 }  // namespace
@@ -147,7 +134,8 @@ Task<bool> Strips::for_each(Visit visit, bool sparse) const {
     const Cube part = cube_.over(rows, cube_.columns());
     Result mask;
     if (part.selection) {
-      mask = co_await floats_of(*session_, *part.selection, constant(0));
+      const Expr zero = retyped(constant(0), Precision::f32, Node::Firmness::value);
+      mask = co_await floats_of(*session_, *part.selection, zero);
       if (sparse && mask.moments.count == 0) continue;
     }
     const Held held = co_await values_in(*session_, part);
@@ -167,23 +155,18 @@ Task<bool> Strips::for_each(Visit visit, bool sparse) const {
   co_return true;
 }
 
-Task<std::vector<kernel::BandSums>> Strips::sum_classes(std::span<const float> labels,
+Task<std::vector<kernel::BandSums>> Strips::sum_classes(PixelArray<float> labels,
                                                         int classes) const {
   std::vector<kernel::BandSums> sums(classes * bands_.size());
   const Visit add = [&](const kernel::Strip& strip, Index first) {
     BufferPtr own;
-    if (!labels.empty())
+    if (labels.size() > 0)
       own = session_->backend().upload(Element::f32, strip.pixels, labels.data() + first);
+    labels.rest();
     merge(sums, kernels().sum_classes(strip, own ? data_of<float>(own) : strip.usable, classes));
   };
   co_await for_each(add);
   co_return sums;
-}
-
-Task<std::shared_ptr<const Spread>> spread_of(Session& session, Cube cube) {
-  return session.share<Spread>(Digest::of("spread", cube.key()),
-                               2 * cube.band_axis()->size * sizeof(double),
-                               [cube](Session& own) { return compute_spread(own, cube); });
 }
 
 }  // namespace sounder::spectral

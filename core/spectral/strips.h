@@ -4,6 +4,7 @@
 #include "core/spectral/cube.h"
 #include "core/spectral/kernels.h"
 #include "core/spectral/matrix.h"
+#include "core/spectral/pixel_array.h"
 #include "core/spectral/settings.h"
 
 namespace sounder::spectral {
@@ -39,7 +40,7 @@ class Strips {
 
   /// For each class, the sums of each band in use. `labels` has a class or NaN for each pixel;
   /// without any, all usable pixels are of one class.
-  Task<std::vector<kernel::BandSums>> sum_classes(std::span<const float> labels, int classes) const;
+  Task<std::vector<kernel::BandSums>> sum_classes(PixelArray<float> labels, int classes) const;
 
  private:
   Strips(Session& session, Cube cube) : session_(&session), cube_(std::move(cube)) {}
@@ -51,14 +52,5 @@ class Strips {
   std::vector<Index> bands_;
   BufferPtr planes_;
 };
-
-/// The mean and the standard deviation of a cube's usable pixels.
-struct Spread {
-  Index pixels = 0;
-  Spectrum mean;
-  Spectrum deviation;
-};
-/// Computed once for all who ask.
-Task<std::shared_ptr<const Spread>> spread_of(Session& session, Cube cube);
 
 }  // namespace sounder::spectral

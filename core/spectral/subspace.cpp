@@ -51,23 +51,14 @@ Task<Statistics> compute_statistics(Session& session, Cube cube, bool difference
   co_return statistics;
 }
 
-/// Those of a covariance whose variance is above `least`.
-Eigenpairs varying(const Matrix& covariance, double least) {
-  Eigenpairs pairs = eigenpairs(covariance);
-  std::erase_if(pairs.values, [&](double variance) { return !(variance > least); });
-  pairs.vectors = pairs.vectors.first_rows(static_cast<int>(pairs.values.size()));
-  return pairs;
-}
-
 /// Only MNF uses the `differences`.
 Eigenpairs find_components(const Statistics& signal, const Statistics& differences,
                            Transform transform) {
-  const double least = kRounding * (signal.covariance.trace() + dot(signal.mean, signal.mean));
   Eigenpairs components;
   if (transform == Transform::pca) {
-    components = varying(signal.covariance, least);
+    components = varying(signal.covariance, signal.mean);
   } else {
-    Eigenpairs noise = varying(differences.covariance, least);
+    Eigenpairs noise = varying(differences.covariance, signal.mean);
     if (noise.values.empty()) return components;
     // A difference holds the noise of two pixels.
     for (int k = 0; k < noise.vectors.rows(); ++k) {
@@ -97,6 +88,14 @@ Task<Eigenpairs> compute_components(Session& session, Cube cube, Transform trans
 }
 
 }  // namespace
+
+Eigenpairs varying(const Matrix& covariance, std::span<const double> mean) {
+  const double least = kRounding * (covariance.trace() + dot(mean, mean));
+  Eigenpairs pairs = eigenpairs(covariance);
+  std::erase_if(pairs.values, [&](double variance) { return !(variance > least); });
+  pairs.vectors = pairs.vectors.first_rows(static_cast<int>(pairs.values.size()));
+  return pairs;
+}
 
 Task<std::shared_ptr<const Statistics>> statistics_of(Session& session, Cube cube) {
   return session.share<Statistics>(

@@ -27,13 +27,13 @@ Projector::Projector(const Strips& strips, const Matrix& directions, std::span<c
   weights_ = backend_.upload(Element::f64, std::ssize(weights.values()), weights.values().data());
 }
 
-kernel::Projection Projector::operator()(const kernel::Strip& strip) {
+kernel::Projection Projector::into(BufferPtr& out, const kernel::Strip& strip) const {
   const Index size = Index{directions_ + 1} * strip.pixels;
-  if (!out_ || out_->size() < size) out_ = backend_.allocate(Element::f64, size);
+  if (!out || out->size() < size) out = backend_.allocate(Element::f64, size);
   backend_.kernels<Kernels>().run(
-      kernel::Project{strip, data_of<double>(weights_), directions_, data_of<double>(out_)},
+      kernel::Project{strip, data_of<double>(weights_), directions_, data_of<double>(out)},
       {0, strip.pixels});
-  return {data_of<double>(out_), strip.pixels, directions_};
+  return {data_of<double>(out), strip.pixels, directions_};
 }
 
 Unmixer::Unmixer(const Strips& strips, const Matrix& endmembers, Constraint constraint)

@@ -11,7 +11,9 @@ class Projector {
   Projector(const Strips& strips, const Matrix& directions, std::span<const double> origin = {});
 
   /// Valid until the next call.
-  kernel::Projection operator()(const kernel::Strip& strip);
+  kernel::Projection operator()(const kernel::Strip& strip) { return into(out_, strip); }
+  /// In a buffer that several share. It is replaced if it is too small.
+  kernel::Projection into(BufferPtr& out, const kernel::Strip& strip) const;
 
  private:
   Backend& backend_;

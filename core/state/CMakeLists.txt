@@ -1,4 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+
 add_library(sounder_state STATIC)
-sounder_folders(sounder_state .)
-target_link_libraries(sounder_state PUBLIC sounder_change sounder_compute sounder_spectral
-                      PRIVATE sounder_io)
+sounder_folders(sounder_state . options)
+target_link_libraries(sounder_state PUBLIC sounder_compute
+                      PRIVATE sounder_geo sounder_io nlohmann_json::nlohmann_json)

@@ -4,10 +4,8 @@
 
 #include "core/base/error.h"
 #include "core/data/color_maps.h"
-#include "core/state/defaults.h"
 #include "core/state/derive.h"
-#include "core/state/program.h"
-#include "core/state/spectral.h"
+#include "core/state/following.h"
 
 namespace sounder::commands {
 namespace {
@@ -30,6 +28,14 @@ void change_by_id(std::vector<Item>& items, int id, Change change) {
   }
 }
 
+/// A command after which expressions know the selections as they then are.
+Command on_selections(std::string label, std::function<void(Document&)> change) {
+  return {std::move(label), [change = std::move(change)](Document& document) {
+            change(document);
+            derive_selections(document);
+          }};
+}
+
 void append_selection(Document& document) {
   const int id = next_id(document.selections);
   document.selections.push_back({id, "Selection " + std::to_string(id),
@@ -37,64 +43,17 @@ void append_selection(Document& document) {
   document.active = id;
 }
 
-void repair_active(Document& document) {
-  if (document.find_selection(document.active) != nullptr) return;
-  document.active = document.selections.empty() ? 0 : document.selections.back().id;
-}
-
 bool takes_any_pair(const ScatterState& state) { return is_plain(state); }
 bool takes_any_pair(const HistogramState& state) { return !state.isopycnals; }
 
 template <class State>
 void put_pair(Document& document, const std::string& x, const std::string& y) {
-  State& state = first_or_added(document, State(), takes_any_pair);
+  State& state = first_or_added(document, State{.bulk = true}, takes_any_pair);
   state.x = x;
   state.y = y;
 }
 
-/// Runs the program on the new data too, if it has a meaning there.
-void carry_program(const Document& from, Document& to) {
-  if (!from.script) return;
-  Document with = to;
-  with.parameters = from.parameters;
-  try {
-    set_program(from.program).apply(with);
-  } catch (const UsageError&) {
-    return;
-  }
-  to = std::move(with);
-}
-
 }  // namespace
-
-Command open(Source source, DatasetPtr data) {
-  return {"Open", [source = std::move(source), data = std::move(data)](Document& document) {
-            Document next = default_document(source, data);
-            next.formulas = document.formulas;
-            if (!next.formulas.empty()) derive(next);
-            carry_spectral(document, next);
-            carry_program(document, next);
-            const auto fits = [&](const View& view) {
-              return fits_data(view.state, *next.data) &&
-                     (next.script || block_of(view.state) == 0);
-            };
-            // Other roles for the axes call for other views.
-            if (!document.views.empty() && source.roles == document.source.roles &&
-                std::all_of(document.views.begin(), document.views.end(), fits) &&
-                data->names() == document.opened()->names()) {
-              next.views = document.views;
-              next.navigation = document.navigation;
-              next.weight = document.weight;
-              next.page = document.page;
-            }
-            next.selections = document.selections;
-            std::erase_if(next.selections,
-                          [&](const Selection& s) { return !has_meaning(s, *next.data); });
-            next.active = document.active;
-            repair_active(next);
-            document = std::move(next);
-          }};
-}
 
 Command add_view(ViewState state) {
   return {"Add View", [state = std::move(state)](Document& document) {
@@ -124,56 +83,84 @@ Command plot_pair(std::string x, std::string y) {
           }};
 }
 
-Command add_selection() { return {"New Selection", append_selection}; }
+void set_bulk(ViewState& state, bool bulk) {
+  const auto set = [bulk](auto& own) {
+    if constexpr (requires { own.bulk; }) own.bulk = bulk;
+  };
+  std::visit(set, state);
+}
+
+Command add_selection() { return on_selections("New Selection", append_selection); }
 
 Command remove_selection(int id) {
-  return {"Delete Selection", [id](Document& document) {
-            std::erase_if(document.selections, [&](const Selection& s) { return s.id == id; });
-            repair_active(document);
-          }};
+  return on_selections("Delete Selection", [id](Document& document) {
+    std::erase_if(document.selections, [&](const Selection& s) { return s.id == id; });
+    document.repair_active();
+  });
 }
 
 Command activate_selection(int id) {
   return {"", [id](Document& document) {
             document.active = id;
-            repair_active(document);
+            document.repair_active();
           }};
 }
 
 Command change_selection(std::string label, Selection selection) {
-  return {std::move(label), [selection = std::move(selection)](Document& document) {
-            change_by_id(document.selections, selection.id, [&](Selection& s) { s = selection; });
-          }};
+  return on_selections(std::move(label), [selection = std::move(selection)](Document& document) {
+    change_by_id(document.selections, selection.id, [&](Selection& s) { s = selection; });
+  });
 }
 
 Command select(Step step) {
   std::string label = std::holds_alternative<Brush>(step.test) ? "Brush" : "Select by Expression";
-  return {std::move(label), [step = std::move(step)](Document& document) {
-            if (document.active == 0) append_selection(document);
-            change_by_id(document.selections, document.active, [&](Selection& selection) {
-              if (step.combine == Combine::replace) selection.steps.clear();
-              selection.steps.push_back(step);
-              selection.visible = true;
-              condition_of(selection.steps, *document.data);
-            });
-          }};
+  return on_selections(std::move(label), [step = std::move(step)](Document& document) {
+    if (document.active == 0) append_selection(document);
+    change_by_id(document.selections, document.active, [&](Selection& selection) {
+      if (step.combine == Combine::replace) selection.steps.clear();
+      selection.steps.push_back(step);
+      selection.visible = true;
+      condition_of(selection.steps, *document.data);
+    });
+    if (std::holds_alternative<Brush>(step.test)) return;
+    derive_selections(document);
+    if (!has_meaning(*document.find_selection(document.active), *document.data))
+      throw UsageError("a selection can't name itself; start a new one, or choose Intersect");
+  });
+}
+
+Command apply_selection(int id, std::string input) {
+  return on_selections("Apply Selection", [id, input = std::move(input)](Document& document) {
+    const Selection* original = document.find_selection(id);
+    if (original == nullptr) return;
+    Selection copy = *original;
+    bool has_brush = false;
+    for (Step& step : copy.steps) {
+      auto* brush = std::get_if<Brush>(&step.test);
+      if (brush != nullptr) brush->input = input;
+      has_brush |= brush != nullptr;
+    }
+    if (!has_brush) throw UsageError("only a brush can be applied to another data set; draw one");
+    condition_of(copy.steps, *document.data);
+    append_selection(document);
+    document.selections.back().name = copy.name + " in " + input;
+    document.selections.back().steps = std::move(copy.steps);
+  });
 }
 
 Command move_brush(int selection, std::size_t step, Point by) {
-  return {"Move Brush", [=](Document& document) {
-            change_by_id(document.selections, selection, [&](Selection& s) {
-              auto* brush =
-                  step < s.steps.size() ? std::get_if<Brush>(&s.steps[step].test) : nullptr;
-              if (brush != nullptr) *brush = brush->moved(by);
-            });
-          }};
+  return on_selections("Move Brush", [=](Document& document) {
+    change_by_id(document.selections, selection, [&](Selection& s) {
+      auto* brush = step < s.steps.size() ? std::get_if<Brush>(&s.steps[step].test) : nullptr;
+      if (brush != nullptr) *brush = brush->moved(by);
+    });
+  });
 }
 
 Command clear_selection() {
-  return {"Clear Selection", [](Document& document) {
-            change_by_id(document.selections, document.active,
-                         [](Selection& s) { s.steps.clear(); });
-          }};
+  return on_selections("Clear Selection", [](Document& document) {
+    change_by_id(document.selections, document.active, [](Selection& s) { s.steps.clear(); });
+  });
 }
 
 Command set_weight(std::string weight) {
@@ -183,7 +170,15 @@ Command set_weight(std::string weight) {
 
 Command go_to(std::map<std::string, Index> indices) {
   return {"", [indices = std::move(indices)](Document& document) {
-            for (const auto& [axis, index] : indices) document.navigation.indices[axis] = index;
+            std::map<std::string, Index>& current = document.navigation.indices;
+            for (const auto& [name, index] : indices) {
+              const AxisPtr moved = document.data ? document.data->find_axis(name) : nullptr;
+              if (!moved) continue;
+              for (const AxisPtr& other : document.data->axes) {
+                if (can_lead(*moved, *other, *document.data)) current.erase(other->name);
+              }
+            }
+            for (const auto& [name, index] : indices) current[name] = index;
           }};
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "core/state/store.h"
+#include "core/state/input_commands.h"
 
 /// Every change that menus, keys, mouse and command line can make.
 namespace sounder::commands {
-
-/// Keeps the views and selections that make sense on the new data, else starts with useful views.
-Command open(Source source, DatasetPtr data);
 
 Command add_view(ViewState state);
 Command change_view(int id, ViewState state);
@@ -23,6 +20,9 @@ State& first_or_added(Document& document, const State& fresh,
 /// A temperature-salinity diagram stays as it is.
 Command plot_pair(std::string x, std::string y);
 
+/// Whether a view's axes leave out far tails, if it is a plot that can.
+void set_bulk(ViewState& state, bool bulk);
+
 /// Adds an empty selection and makes it the active one.
 Command add_selection();
 Command remove_selection(int id);
@@ -32,11 +32,15 @@ Command change_selection(std::string label, Selection selection);
 /// Combines a brush or a condition with the active selection, which it makes if need be.
 /// Applying it throws UsageError if the result has no meaning on the data.
 Command select(Step step);
+/// Adds a copy of a selection whose brushes test that input's own variables, such as its salinity
+/// and temperature. Applying it throws UsageError if it has none like them.
+Command apply_selection(int id, std::string input);
 Command move_brush(int selection, std::size_t step, Point by);
 Command clear_selection();
 
 Command set_weight(std::string weight);
 
+/// The axes of other data sets that measure the same follow.
 Command go_to(std::map<std::string, Index> indices);
 Command hold_axis(std::string axis, bool held);
 /// No camera: show everything.

@@ -6,10 +6,12 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "core/data/color_maps.h"
 #include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
 #include "core/lang/sea_pressure.h"
 #include "core/lang/seawater.h"
+#include "core/state/layouts.h"
 #include "core/state/planes.h"
 #include "core/state/variables.h"
 
@@ -48,7 +50,7 @@ std::pair<std::string, std::string> telling_pair(const Dataset& data) {
 }  // namespace
 
 SliceState SliceState::initial(const Dataset& data) {
-  SliceState slice{.scale = {.range = ColorScale::Range::steps}};
+  SliceState slice{.scale = {.map = kAutomaticMap, .range = ColorScale::Range::steps}};
   const FieldPtr field = main_variable(data);
   if (!field) return slice;
   slice.variable = field->name();
@@ -66,12 +68,12 @@ SliceState SliceState::initial(const Dataset& data) {
 
 ScatterState ScatterState::initial(const Dataset& data) {
   const auto [x, y] = telling_pair(data);
-  return {.x = x, .y = y, .field_scale = {.range = ColorScale::Range::steps}};
+  return {.x = x, .y = y, .field_scale = {.range = ColorScale::Range::steps}, .bulk = true};
 }
 
 HistogramState HistogramState::initial(const Dataset& data) {
   const ScatterState scatter = ScatterState::initial(data);
-  return {scatter.x, scatter.y};
+  return {.x = scatter.x, .y = scatter.y, .bulk = true};
 }
 
 IsosurfaceState IsosurfaceState::initial(const Dataset& data) {
@@ -90,12 +92,11 @@ VolumeState VolumeState::initial(const Dataset& data) {
 }
 
 LagState LagState::initial(const Dataset& data) {
-  constexpr Index kQuickCells = Index{1} << 22;
+  constexpr Index kFewCells = Index{1} << 22;
   LagState state{ScatterState::initial(data).x};
   // Scores over time read every time step.
   const FieldPtr field = main_variable(data);
-  if (field && cell_count(field->grid().whole()) > kQuickCells)
-    state.show = LagState::Show::picture;
+  if (field && cell_count(field->grid().whole()) > kFewCells) state.show = LagState::Show::picture;
   return state;
 }
 
@@ -116,7 +117,8 @@ std::optional<HistogramState> temperature_salinity_diagram(const Dataset& data) 
     diagram.y = fmt::format("potential_temperature({}, {})", salt, heat);
   const Grid& grid = salinity->grid();
   if (has_plane(grid)) diagram.weight = grid.find(Role::z) ? "volume" : "area";
-  diagram.isopycnals = true;
+  if (lies_at_points(*salinity)) diagram.x_bins = diagram.y_bins = HistogramState().x_bins;
+  diagram.isopycnals = diagram.bulk = true;
   return diagram;
 }
 
@@ -129,24 +131,14 @@ void start_at_surface(Document& document) {
   }
 }
 
-Document default_document(Source source, DatasetPtr data) {
-  Document document{std::move(source), std::move(data)};
+Document default_document(Source source, const DatasetPtr& data) {
+  Document document = document_of(std::move(source), data);
   document.weight = kTrueWeight;
   const Dataset& own = *document.data;
   const FieldPtr field = main_variable(own);
   if (!field) return document;
 
-  std::vector<ViewState> states{ScatterState::initial(own), HistogramState::initial(own)};
-  const bool sliced = field->grid().rank() >= 2;
-  if (sliced) states.insert(states.begin(), SliceState::initial(own));
-  constexpr Index kFewBands = 8;
-  if (const AxisPtr bands = field->grid().find(Role::band);
-      bands && bands->size >= kFewBands && has_plane(field->grid())) {
-    states.back() = SpectraState();  // in place of the histogram, so that it gets a whole row
-  } else if (field->grid().rank() > 0) {
-    states.emplace_back(ProfileState{sliced ? "" : field->name()});
-  }
-  for (ViewState& state : states) {
+  for (ViewState& state : first_views(own)) {
     document.views.push_back({static_cast<int>(document.views.size()) + 1, std::move(state)});
   }
 

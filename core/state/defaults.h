@@ -5,7 +5,7 @@
 namespace sounder {
 
 /// What a freshly opened data set shows.
-Document default_document(Source source, DatasetPtr data);
+Document default_document(Source source, const DatasetPtr& data);
 
 /// The volume-weighted temperature-salinity diagram, or nothing if the data set lacks either.
 std::optional<HistogramState> temperature_salinity_diagram(const Dataset& data);

@@ -1,17 +1,106 @@
 #include "core/state/derive.h"
 
+#include <algorithm>
+#include <set>
+
 #include "core/base/error.h"
 #include "core/lang/parser.h"
-#include "core/state/change.h"
+#include "core/state/carry.h"
 #include "core/state/commands.h"
-#include "core/state/formulas.h"
-#include "core/state/program.h"
-#include "core/state/spectral.h"
+#include "core/state/namespace.h"
 
 namespace sounder {
 namespace {
 
-bool is_field(const std::string& text, const Dataset& data) {
+/// A definition or a selection, as a step of the evaluation.
+struct Publisher {
+  std::vector<std::string> uses;
+  std::vector<std::string> publishes;
+  const Definition* definition = nullptr;
+  const Selection* selection = nullptr;
+};
+
+std::vector<Publisher> publishers_of(const Document& document, const Dataset& known,
+                                     bool with_definitions) {
+  std::vector<Publisher> all;
+  std::set<std::string> taken;
+  for (const Definition* own : document.definitions.all()) {
+    const std::vector<std::string> names = own->publishes();
+    taken.insert(names.begin(), names.end());
+    if (with_definitions) all.push_back({own->uses(document), names, own});
+  }
+  for (const Selection& own : document.selections) {
+    if (taken.insert(own.name).second && !known.find(own.name))
+      all.push_back({names_in(own.steps), {own.name}, nullptr, &own});
+  }
+  return all;
+}
+
+/// Each after those that publish what it uses, and otherwise in turn. Nobody waits for one that
+/// makes a variable of `known` anew from itself, since that one may wait for them. Of those that
+/// wait for one another, the later goes first.
+std::vector<const Publisher*> in_order(const std::vector<Publisher>& all, const Dataset& known) {
+  std::multimap<std::string_view, const Publisher*> by_name;
+  for (const Publisher& own : all) {
+    for (const std::string& name : own.publishes) {
+      if (!known.find(name) || std::ranges::count(own.uses, name) == 0) by_name.emplace(name, &own);
+    }
+  }
+  std::vector<const Publisher*> order;
+  std::set<const Publisher*> seen;
+  // With a stack of its own, since a workspace may chain any number of formulas.
+  std::vector<std::pair<const Publisher*, bool>> stack;
+  for (std::size_t n = all.size(); n-- > 0;) stack.emplace_back(&all[n], false);
+  while (!stack.empty()) {
+    const auto [own, is_ready] = stack.back();
+    stack.pop_back();
+    if (is_ready) order.push_back(own);
+    if (is_ready || !seen.insert(own).second) continue;
+    stack.emplace_back(own, true);
+    for (const std::string& name : own->uses) {
+      const auto [first, last] = by_name.equal_range(name);
+      for (auto source = first; source != last; ++source) stack.emplace_back(source->second, false);
+    }
+  }
+  return order;
+}
+
+FieldPtr selection_field(const std::string& name, const Expr& condition) {
+  return published_field({.name = name, .units = "1"},
+                         condition ? operation(Op::is_true, {condition}) : constant(0));
+}
+
+void publish_selection(const Selection& selection, Namespace& names) {
+  try {
+    const Expr condition = condition_of(selection.steps, names.data());
+    const auto on_grid = [selection, condition](const Grid& grid, const Dataset& data) {
+      const Expr there = selection_carried_to(grid, condition, selection.steps, data);
+      return join(grid, there->grid) ? selection_field(selection.name, there) : nullptr;
+    };
+    names.add_selection(selection_field(selection.name, condition), on_grid);
+  } catch (const UsageError&) {
+    return;  // its fields may come back
+  }
+}
+
+/// `failed` is set to the definition that throws.
+void evaluate(Document& document, Namespace names, bool with_definitions,
+              const Definition** failed = nullptr) {
+  const std::vector<Publisher> all = publishers_of(document, names.data(), with_definitions);
+  for (const Publisher* own : in_order(all, names.data())) {
+    if (failed != nullptr) *failed = own->definition;
+    own->definition != nullptr ? own->definition->publish(document, names)
+                               : publish_selection(*own->selection, names);
+  }
+  document.data = std::move(names).finish();
+}
+
+void derive_all(Document& document, const Definition** failed) {
+  document.script = nullptr;
+  evaluate(document, Namespace(document.inputs), true, failed);
+}
+
+bool has_meaning(const std::string& text, const Dataset& data) {
   try {
     parse_expression(text, data);
     return true;
@@ -22,50 +111,54 @@ bool is_field(const std::string& text, const Dataset& data) {
 
 /// Only what had a meaning `before`: the rest waits for other fields.
 void drop_orphans(Document& document, const Dataset& before) {
-  const Dataset& data = *document.data;
+  const DatasetPtr data = document.data;
   for (const View& view : std::vector(document.views)) {
-    if (fits_data(view.state, data) || !fits_data(view.state, before)) continue;
+    if (fits_data(view.state, *data) || !fits_data(view.state, before)) continue;
     (std::holds_alternative<SliceState>(view.state)
-         ? commands::change_view(view.id, SliceState::initial(*document.opened()))
+         ? commands::change_view(view.id, SliceState::initial(*document.main_data()))
          : commands::remove_view(view.id))
         .apply(document);
   }
   for (const Selection& selection : std::vector(document.selections)) {
-    if (!has_meaning(selection, data) && has_meaning(selection, before))
+    if (!has_meaning(selection, *data) && has_meaning(selection, before))
       commands::remove_selection(selection.id).apply(document);
   }
   std::string& weight = document.weight;
   const bool is_measure = weight.empty() || weight == "area" || weight == "volume";
-  if (!is_measure && !is_field(weight, data) && is_field(weight, before)) weight.clear();
+  if (!is_measure && !has_meaning(weight, *data) && has_meaning(weight, before)) weight.clear();
 }
 
 }  // namespace
 
-void derive(Document& document) {
-  const DatasetPtr opened = document.opened();
-  auto data = std::make_shared<Dataset>(*opened);
-  data->base = opened;
-  // Formulas may feed analyses and the program, or be fed by them.
-  publish_formulas(document, *data);
-  publish_spectral(document, *data);
-  publish_formulas(document, *data);
-  // A program's fields can be searched for change, unless it uses what that search publishes.
-  const bool program_last = change::is_used_by_program(document);
-  if (program_last) change::add_fields(document, *data);
-  publish_program(document, *data);
-  if (!program_last) change::add_fields(document, *data);
-  publish_formulas(document, *data);
-  document.data = std::move(data);
+void derive(Document& document) { derive_all(document, nullptr); }
+
+void derive_selections(Document& document) {
+  if (!document.data) return;
+  std::set<std::string> selections;
+  for (const Selection& own : document.selections) selections.insert(own.name);
+  for (const FieldPtr& own : document.data->selections) selections.insert(own->name());
+  for (const Definition* own : document.definitions.all()) {
+    for (const std::string& name : own->uses(document)) {
+      if (selections.contains(name) && !document.data->find(name)) return derive(document);
+    }
+  }
+  Dataset data = *document.data;
+  data.selections.clear();
+  data.selections_elsewhere.clear();
+  evaluate(document, Namespace(std::move(data)), false);
 }
 
 void derive_and_prune(Document& document, Orphans orphans) {
   const DatasetPtr before = document.data;
-  try {
-    derive(document);
-  } catch (const UsageError&) {
-    if (change::is_used_by_program(document)) throw;
-    document.change = {};
-    derive(document);
+  for (bool done = false; !done;) {
+    const Definition* failed = nullptr;
+    try {
+      derive_all(document, &failed);
+      done = true;
+    } catch (const UsageError&) {
+      if (failed == nullptr || !failed->ends_with_its_fields()) throw;
+      document.definitions.remove(failed);
+    }
   }
   if (orphans == Orphans::dropped) drop_orphans(document, *before);
 }

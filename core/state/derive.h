@@ -4,10 +4,13 @@
 
 namespace sounder {
 
-/// Makes `document.data` anew: what was opened, and the fields that the document's analyses and
-/// its program publish. It reads no data, since those fields are computed only when asked for.
-/// Every command that changes one of them ends with it. Throws UsageError.
+/// Makes `document.data` anew: the inputs' fields, and those that the definitions and selections
+/// publish, each after what it uses. It reads no data, since those fields are computed only when
+/// asked for. Every command that changes an input or a definition ends with it. Throws UsageError.
 void derive(Document& document);
+/// The same after a change of selections alone. It is quick enough for each frame of a drag, and
+/// keeps the data set's `edition`, unless a definition uses one.
+void derive_selections(Document& document);
 
 /// What becomes of the views, selections and weight whose fields a command takes away.
 enum class Orphans {
@@ -17,8 +20,8 @@ enum class Orphans {
   kept
 };
 
-/// `derive` for a command that may take fields away. A search for change ends with the field that
-/// it was made in, unless the program uses its results. Throws UsageError.
+/// `derive` for a command that may take fields away. A definition that ends with its fields goes,
+/// unless another that can't do without it would then fail. Throws UsageError.
 void derive_and_prune(Document& document, Orphans orphans);
 
 }  // namespace sounder

@@ -2,11 +2,10 @@
 
 #include <set>
 
-#include "core/change/settings.h"
-#include "core/io/open.h"
+#include "core/state/definition.h"
+#include "core/state/input.h"
 #include "core/state/page.h"
 #include "core/state/selection.h"
-#include "core/state/spectral_state.h"
 #include "core/state/view_state.h"
 
 namespace sounder {
@@ -25,6 +24,9 @@ struct View {
   bool shows_cell() const { return kind_of(state).cell == ViewKind::Cell::shown; }
   bool operator==(const View&) const = default;
 };
+
+/// The files that their overlays draw.
+std::vector<std::string*> files_of_layers(std::vector<View>& views);
 
 /// The coordinates at a plot's edges: `low` is left or bottom, and may be the larger.
 struct Window {
@@ -56,18 +58,10 @@ struct Orbit {
   bool operator==(const Orbit&) const = default;
 };
 
-/// An expression that is offered as a variable.
-struct Formula {
-  std::string name;
-  std::string text;
-  std::string units;
-
-  bool operator==(const Formula&) const = default;
-};
-
 /// Where the user is looking. Undo leaves it alone.
 struct Navigation {
-  /// By axis: the sliders, and the cell that was clicked.
+  /// By axis: the sliders, and the cell that was clicked. An axis that has none takes the date,
+  /// depth or place of another data set's: see following.h.
   std::map<std::string, Index> indices;
   /// Axes of which scatter plots, histograms and statistics take just the current index.
   std::set<std::string> held;
@@ -83,8 +77,10 @@ constexpr const char* kTrueWeight = "auto";
 
 /// All state, as a plain value that jobs copy.
 struct Document {
-  Source source;
-  /// What `source` opened to, with the derived fields; null while nothing is open.
+  /// None while nothing is open.
+  std::vector<Input> inputs;
+  /// The fields of all inputs, definitions and selections; null while nothing is open. `derive`
+  /// sets it.
   DatasetPtr data;
   /// What is kept of the data set: indices of some axes, and cells that pass these steps.
   Scope cuts;
@@ -99,19 +95,18 @@ struct Document {
   Navigation navigation;
   Page page;
 
-  /// Each may use those before it.
-  std::vector<Formula> formulas;
-  SpectralState spectral;
-  change::Settings change;
-
-  /// A program in the field language, and the values given to its `param`s.
-  std::string program;
-  std::map<std::string, double> parameters;
-  /// What they mean on the data; null without a program. `derive` sets it.
+  /// The formulas, the program and the analyses.
+  Definitions definitions;
+  /// What the program means on the data; null without one. `derive` sets it.
   std::shared_ptr<const Script> script;
 
-  /// What `source` opened to. Unlike `data`, it stays the same when derived fields change.
-  DatasetPtr opened() const { return data && data->base ? data->base : data; }
+  /// The first input as it was opened, which stays the same when others or derived fields change;
+  /// null while nothing is open.
+  DatasetPtr main_data() const { return inputs.empty() ? nullptr : inputs[0].data; }
+  /// Its files.
+  std::vector<std::string> main_paths() const {
+    return inputs.empty() ? std::vector<std::string>() : inputs[0].source.paths;
+  }
 
   const View* find_view(int id) const;
   const Selection* find_selection(int id) const;
@@ -126,6 +121,8 @@ struct Document {
   }
   /// Whether the active selection has steps.
   bool is_selecting() const;
+  /// Makes the last selection the active one, if that is gone.
+  void repair_active();
 
   /// The current index of an axis.
   Index index(const Axis& axis) const;
@@ -134,7 +131,11 @@ struct Document {
   /// The current index of every axis but those of `free`, which keep what `base` says of them.
   Scope pinned_except(const Grid& free, Scope base) const;
 
-  bool operator==(const Document&) const = default;
+  /// Of all but what `derive` makes of the rest.
+  bool operator==(const Document& other) const;
 };
+
+/// A document of one input, with no views.
+Document document_of(Source source, const DatasetPtr& data);
 
 }  // namespace sounder

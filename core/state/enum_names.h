@@ -22,23 +22,13 @@ inline Names names_of(SeawaterKind) {
 }
 
 inline Names names_of(Projection) {
-  return {"plate-carree", "north-polar", "south-polar", "equal-area"};
+  return {"plate-carree", "north-polar", "south-polar",  "equal-area",
+          "robinson",     "mollweide",   "orthographic", "lambert"};
 }
-inline Names names_of(SliceState::Plane) { return {"xy", "xz", "yz"}; }
-inline Names names_of(SliceState::Map) {
-  return {"auto", "grid", "plate-carree", "north-polar", "south-polar", "equal-area"};
-}
-inline Names names_of(VolumeState::Selections) { return {"lit", "alone", "ignored"}; }
-inline Names names_of(SpectraState::Scaling) { return {"values", "mean", "continuum"}; }
 inline Names names_of(CorrelationState::Method) { return {"pearson", "spearman"}; }
 inline Names names_of(CorrelationState::Order) {
   return {"listed", "clustered", "clustered-by-selection"};
 }
 inline Names names_of(Page::Letters) { return {"bracketed", "lower", "upper", "none"}; }
-inline Names names_of(spectral::ExtractionSettings::Method) { return {"amee", "nfindr", "vca"}; }
-inline Names names_of(spectral::Constraint) { return {"full", "nonneg", "none"}; }
-inline Names names_of(change::Preparation::Period) { return {"none", "year", "season"}; }
-inline Names names_of(change::Preparation::Summary) { return {"mean", "max"}; }
-inline Names names_of(change::Direction) { return {"decrease", "increase"}; }
 
 }  // namespace sounder

@@ -4,9 +4,30 @@
 
 namespace sounder {
 
-/// For `derive`: adds those of the document's formulas that have a meaning on `data`, and that it
-/// lacks.
-void publish_formulas(const Document& document, Dataset& data);
+/// A definition: an expression that is offered as a variable. It waits while it has no meaning.
+struct Formula {
+  static constexpr int kTurn = 0;
+
+  std::string name;
+  std::string text;
+  /// Empty: those of the expression.
+  std::string units;
+  /// For axes and colour bars. Empty: the expression.
+  std::string long_name;
+
+  std::vector<std::string> uses(const Document& /*document*/) const { return names_in(text); }
+  std::vector<std::string> publishes() const { return {name}; }
+  void publish(Document& document, Namespace& names) const;
+  void carry(const Document& from, Document& to) const;
+  bool operator==(const Formula&) const = default;
+};
+
+inline std::vector<Formula> formulas_of(const Document& document) {
+  return document.definitions.each<Formula>();
+}
+
+/// A name that needs no backquotes and that `data` lacks, made of these words.
+std::string field_name_from(std::string words, const Dataset& data);
 
 namespace commands {
 

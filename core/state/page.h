@@ -28,6 +28,8 @@ struct Page {
   bool clear = false;
   /// Whether the line of counts under each title shows.
   bool counts = true;
+  /// Slices of one quantity have one colour range, and one bar beside them all.
+  bool shares_bar = false;
 
   bool operator==(const Page&) const = default;
 };

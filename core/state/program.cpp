@@ -10,8 +10,10 @@
 #include "core/base/text.h"
 #include "core/io/raw/input_file.h"
 #include "core/lang/lexer.h"
+#include "core/lang/syntax/syntax.h"
 #include "core/state/commands.h"
 #include "core/state/derive.h"
+#include "core/state/namespace.h"
 
 namespace sounder {
 namespace {
@@ -19,16 +21,25 @@ namespace {
 using Render = Script::Render;
 
 /// Makes a value known to the data set by its text, which is changed if that is taken.
-void offer(Script::Quoted& quoted, Dataset& data) {
+void offer(Script::Quoted& quoted, Namespace& names) {
   if (const FieldPtr& own = quoted.value->field) {
-    const FieldPtr known = data.find(own->name());
+    const FieldPtr known = names.data().find(own->name());
     if (known && known->id() == own->id()) {
       quoted.text = own->name();
       return;
     }
   }
-  while (data.find(quoted.text)) quoted.text += "′";
-  data.auxiliary.push_back(published_field({quoted.text}, quoted.value));
+  quoted.text = names.unused(quoted.text, "′");
+  names.add_auxiliary(published_field({quoted.text}, quoted.value));
+}
+
+void collect_published(const lang::Statement& statement, std::vector<std::string>& names) {
+  using Kind = lang::Statement::Kind;
+  if (statement.kind == Kind::select ||
+      (statement.kind == Kind::declare && statement.type == lang::Type::field)) {
+    names.emplace_back(statement.name.text);
+  }
+  for (const lang::Statement& inner : statement.body) collect_published(inner, names);
 }
 
 /// The variable whose axes the sliders of a slice or a volume follow.
@@ -120,6 +131,7 @@ void follow_selections(Document& document, const Script* before) {
     document.selections.back().name = own.text;
     document.selections.back().steps = {step(own.text)};
   }
+  derive_selections(document);
 }
 
 }  // namespace
@@ -129,26 +141,40 @@ std::string read_program(const std::string& path) {
   return io::InputFile(path).head((1 << 20) + 1);
 }
 
-void publish_program(Document& document, Dataset& data) {
-  document.script = nullptr;
-  if (trim(document.program).empty()) return;
-  Script script = check_program(document.program, data, document.parameters);
-  for (const FieldPtr& field : script.fields) {
-    std::erase_if(data.variables,
-                  [&](const FieldPtr& own) { return own->name() == field->name(); });
-    data.variables.push_back(field);
-    for (const AxisPtr& axis : field->grid().axes) {
-      if (!data.find_axis(axis->name)) data.axes.push_back(axis);
-    }
+std::vector<std::string> UserProgram::publishes() const {
+  std::vector<std::string> names;
+  collect_published(lang::parse_statements(text), names);
+  return names;
+}
+
+void UserProgram::carry(const Document& from, Document& to) const {
+  if (!from.script) return;
+  Document with = to;
+  with.definitions.edit<UserProgram>().parameters = parameters;
+  try {
+    commands::set_program(text).apply(with);
+  } catch (const UsageError&) {
+    return;
   }
+  to = std::move(with);
+}
+
+bool UserProgram::is_lost_in(const Document& next) const {
+  return !trim(text).empty() && !next.script;
+}
+
+void UserProgram::publish(Document& document, Namespace& names) const {
+  if (trim(text).empty()) return;
+  Script script = check_program(text, names.data(), parameters);
+  for (const FieldPtr& field : script.fields) names.add_variable(field);
   for (Script::Quoted& selection : script.selections) {
     // So that it isn't taken for the variable that it may be a copy of.
     selection.value = view(selection.value, selection.value->grid, {});
-    offer(selection, data);
+    offer(selection, names);
   }
   for (Render& render : script.renders) {
-    if (render.kind == Render::Kind::scatter) offer(render.arguments[1], data);
-    if (render.arguments.size() == 2) offer(render.arguments[0], data);
+    if (render.kind == Render::Kind::scatter) offer(render.arguments[1], names);
+    if (render.arguments.size() == 2) offer(render.arguments[0], names);
   }
   document.script = std::make_shared<Script>(std::move(script));
 }
@@ -176,31 +202,33 @@ const Render* render_block(const Document& document, int block, Render::Kind kin
 namespace commands {
 
 Command set_program(std::string source) {
-  return {"Edit Program", [source = std::move(source)](Document& document) {
-            const std::shared_ptr<const Script> before = document.script;
-            if (source != document.program || !before) {
-              document.program = source;
-              derive_and_prune(document, Orphans::kept);
-              const auto redeclared = [&](const auto& setting) {
-                const auto initial = [&](const std::shared_ptr<const Script>& script) {
-                  for (const auto& own : script ? script->parameters : Script().parameters) {
-                    if (own.name == setting.first) return own.initial;
-                  }
-                  return double{NAN};
-                };
-                return before && initial(before) != initial(document.script);
-              };
-              if (std::erase_if(document.parameters, redeclared) > 0) derive(document);
-            }
-            follow_renders(document, 0);
-            follow_selections(document, before.get());
-          }};
+  return {
+      "Edit Program", [source = std::move(source)](Document& document) {
+        const std::shared_ptr<const Script> before = document.script;
+        if (source != program_of(document).text || !before) {
+          document.definitions.edit<UserProgram>().text = source;
+          derive_and_prune(document, Orphans::kept);
+          const auto redeclared = [&](const auto& setting) {
+            const auto initial = [&](const std::shared_ptr<const Script>& script) {
+              for (const auto& own : script ? script->parameters : Script().parameters) {
+                if (own.name == setting.first) return own.initial;
+              }
+              return double{NAN};
+            };
+            return before && initial(before) != initial(document.script);
+          };
+          if (std::erase_if(document.definitions.edit<UserProgram>().parameters, redeclared) > 0)
+            derive(document);
+        }
+        follow_renders(document, 0);
+        follow_selections(document, before.get());
+      }};
 }
 
 Command set_parameter(std::string name, double value) {
   return {"Change Parameter", [name = std::move(name), value](Document& document) {
             const std::shared_ptr<const Script> before = document.script;
-            document.parameters[name] = value;
+            document.definitions.edit<UserProgram>().parameters[name] = value;
             derive(document);
             follow_renders(document, before ? static_cast<int>(before->renders.size()) : 0);
             follow_selections(document, before.get());

@@ -8,8 +8,25 @@ namespace sounder {
 /// The text of a .scout file. Throws DataError.
 std::string read_program(const std::string& path);
 
-/// For `derive`: checks the document's program on `data`, and adds what it publishes.
-void publish_program(Document& document, Dataset& data);
+/// A definition: a program in the field language, and the values given to its `param`s.
+struct UserProgram {
+  static constexpr int kTurn = 2;
+
+  std::string text;
+  std::map<std::string, double> parameters;
+
+  std::vector<std::string> uses(const Document& /*document*/) const { return names_in(text); }
+  std::vector<std::string> publishes() const;
+  /// Sets the document's `script` too.
+  void publish(Document& document, Namespace& names) const;
+  void carry(const Document& from, Document& to) const;
+  bool is_lost_in(const Document& next) const;
+  bool operator==(const UserProgram&) const = default;
+};
+
+inline const UserProgram& program_of(const Document& document) {
+  return document.definitions.get<UserProgram>();
+}
 
 /// The number of the render block that a view shows, or 0.
 int block_of(const ViewState& state);

@@ -5,27 +5,19 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 
 #include "core/base/error.h"
 #include "core/compute/levels.h"
 #include "core/lang/longitudes.h"
+#include "core/lang/outline.h"
 #include "core/lang/parser.h"
+#include "core/state/counterparts.h"
+#include "core/state/definition.h"
 #include "core/state/map_coordinates.h"
+#include "core/state/variables.h"
 
 namespace sounder {
 namespace {
-
-Expr between(const Expr& value, double a, double b) {
-  return both(operation(Op::less_equal, {constant(std::min(a, b)), value}),
-              operation(Op::less_equal, {value, constant(std::max(a, b))}));
-}
-
-/// The square of the distance from the middle of a and b, in units of half their distance.
-Expr squared_offset(const Expr& value, double a, double b) {
-  const Expr offset = (value - constant((a + b) / 2)) / constant((b - a) / 2);
-  return offset * offset;
-}
 
 /// Whether the text is a variable's longitudes, as a map names them.
 bool names_positions(const std::string& text) {
@@ -36,9 +28,8 @@ Expr within_outline(const Brush& brush, const Expr& x, const Expr& y) {
   if (brush.shape == Brush::Shape::lasso) return inside(x, y, brush.points);
   const Point a = brush.points.at(0);
   const Point b = brush.points.at(1);
-  if (brush.shape == Brush::Shape::box) return both(between(x, a.x, b.x), between(y, a.y, b.y));
-  return operation(Op::less_equal,
-                   {squared_offset(x, a.x, b.x) + squared_offset(y, a.y, b.y), constant(1)});
+  if (brush.shape == Brush::Shape::box) return both(in_range(x, a.x, b.x), in_range(y, a.y, b.y));
+  return in_ellipse(x, y, a, b);
 }
 
 /// `test` of a value; or, of a longitude, of each of its names that lies beside the brush.
@@ -57,9 +48,37 @@ Expr on_any_turn(const Expr& value, const Brush& brush, double Point::*side, Tes
   return operation(Op::logical_or, {first, test(wrapped(value, west.*side + 360))});
 }
 
-Expr brush_condition(const Brush& brush, const Dataset& data, const Grid& context) {
-  Expr x = parse_expression(brush.x, data, context);
-  Expr y = parse_expression(brush.y, data, context);
+/// The same quantity as `drawn`, made of the variables of one input. Positions stay as they are.
+Expr own_quantity(const Expr& drawn, const std::string& text, const std::string& input,
+                  const Dataset& data) {
+  if (drawn->field && (data.find_axis(drawn->field->name()) || data.position_role(*drawn->field)))
+    return drawn;
+  const Dataset own = data.part(data.inputs.at(0) == input ? "" : input);
+  const auto pair = hydrography(own);
+  std::vector<FieldPtr> variables = own.variables;
+  if (pair) variables.insert(variables.begin(), pair->first);
+  for (const FieldPtr& variable : variables) {
+    if (Expr found = counterpart(drawn, variable->grid(), own)) return found;
+  }
+  throw UsageError(fmt::format("{} has no variable like {}", input, text));
+}
+
+using Exchange = std::function<Expr(const Expr&)>;
+
+Expr brush_condition(const Brush& brush, const Dataset& data, const Grid& context,
+                     const Exchange& exchange) {
+  const auto coordinate = [&](const std::string& text) {
+    const Expr drawn = parse_expression(text, data, context);
+    return exchange(brush.input.empty() ? drawn : own_quantity(drawn, text, brush.input, data));
+  };
+  Expr x = coordinate(brush.x);
+  if (x && brush.y.empty()) {
+    return on_any_turn(x, brush, &Point::x, [&](const Expr& value) {
+      return in_range(value, brush.points.front().x, brush.points.back().x);
+    });
+  }
+  Expr y = x ? coordinate(brush.y) : nullptr;
+  if (!y) return nullptr;
   share_levels(x, y);
   if (brush.map) {
     const auto [right, up] = map_coordinates(*brush.map, x, y);
@@ -78,14 +97,7 @@ std::vector<Point> Brush::outline() const {
   const Point a = points.at(0);
   const Point b = points.at(1);
   if (shape == Shape::box) return {a, {b.x, a.y}, b, {a.x, b.y}};
-  constexpr int kSides = 96;
-  std::vector<Point> ring;
-  for (int i = 0; i < kSides; ++i) {
-    const double angle = 2 * std::numbers::pi * i / kSides;
-    ring.push_back({std::lerp(a.x, b.x, (1 + std::cos(angle)) / 2),
-                    std::lerp(a.y, b.y, (1 + std::sin(angle)) / 2)});
-  }
-  return ring;
+  return ellipse_ring(a, b);
 }
 
 bool Brush::contains(Point point) const {
@@ -109,12 +121,18 @@ Brush Brush::moved(Point by) const {
 }
 
 Expr condition_of(const std::vector<Step>& steps, const Dataset& data, const Grid& context) {
+  return condition_with(steps, data, context, [](const Expr& own) { return own; });
+}
+
+Expr condition_with(const std::vector<Step>& steps, const Dataset& data, const Grid& context,
+                    const Exchange& exchange) {
   Expr result;
   for (const Step& step : steps) {
     const auto* brush = std::get_if<Brush>(&step.test);
     Expr test = brush != nullptr
-                    ? brush_condition(*brush, data, context)
+                    ? brush_condition(*brush, data, context, exchange)
                     : parse_expression(std::get<std::string>(step.test), data, context);
+    if (!test) return nullptr;
     if (result) unite_levels(result, test);
     if (step.combine == Combine::subtract) {
       // A cell where the test is missing was never in it, so it stays.
@@ -127,6 +145,19 @@ Expr condition_of(const std::vector<Step>& steps, const Dataset& data, const Gri
     }
   }
   return result;
+}
+
+std::vector<std::string> names_in(const std::vector<Step>& steps) {
+  std::vector<std::string> names;
+  const auto add = [&](const std::string& text) {
+    for (std::string& name : names_in(text)) names.push_back(std::move(name));
+  };
+  for (const Step& step : steps) {
+    const auto* brush = std::get_if<Brush>(&step.test);
+    add(brush != nullptr ? brush->x : std::get<std::string>(step.test));
+    if (brush != nullptr) add(brush->y);
+  }
+  return names;
 }
 
 bool has_meaning(const Selection& selection, const Dataset& data) {
@@ -151,8 +182,10 @@ std::string describe(const std::vector<Step>& steps) {
       continue;
     }
     const bool on_map = brush->map || names_positions(brush->x);
-    text += fmt::format("{} on {}", kShapes.at(static_cast<int>(brush->shape)),
-                        on_map ? "the map" : brush->x + " × " + brush->y);
+    text += brush->y.empty() ? "range of " + brush->x
+                             : fmt::format("{} on {}", kShapes.at(static_cast<int>(brush->shape)),
+                                           on_map ? "the map" : brush->x + " × " + brush->y);
+    if (!brush->input.empty()) text += " of " + brush->input;
   }
   return text;
 }

@@ -16,11 +16,15 @@ struct Brush {
 
   Shape shape = Shape::lasso;
   std::string x;
+  /// Empty: a box is a range of `x` alone.
   std::string y;
   /// A lasso's vertices, or two opposite corners of the box round the other shapes.
   std::vector<Point> points;
   /// If set, `x` and `y` are a longitude and a latitude, and the points lie on this map of them.
   std::optional<MapProjection> map;
+  /// If set, it tests that data set's own quantities like `x` and `y`, such as its salinity and
+  /// temperature.
+  std::string input;
 
   /// As a polygon, for drawing.
   std::vector<Point> outline() const;
@@ -54,6 +58,13 @@ struct Selection {
 /// The condition that the steps amount to, or null for no steps. `context` is as for
 /// parse_expression. Throws UsageError.
 Expr condition_of(const std::vector<Step>& steps, const Dataset& data, const Grid& context = {});
+
+/// The same, with `exchange` of each brush's coordinates in their place. Null if that gives null.
+Expr condition_with(const std::vector<Step>& steps, const Dataset& data, const Grid& context,
+                    const std::function<Expr(const Expr&)>& exchange);
+
+/// The names that their texts mention.
+std::vector<std::string> names_in(const std::vector<Step>& steps);
 
 /// Whether it has steps, and all their fields exist.
 bool has_meaning(const Selection& selection, const Dataset& data);

@@ -77,7 +77,7 @@ void Store::travel(std::deque<Entry>& from, std::deque<Entry>& to) {
 }
 
 Document Store::in_place(Document document) const {
-  if (document.opened() == document_.opened()) document.navigation = document_.navigation;
+  if (document.main_data() == document_.main_data()) document.navigation = document_.navigation;
   return document;
 }
 

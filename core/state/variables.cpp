@@ -8,14 +8,17 @@
 #include "core/data/seawater_kind.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
+#include "core/lang/syntax/syntax.h"
+#include "core/state/counterparts.h"
 #include "core/state/kept_range.h"
 
 namespace sounder {
 namespace {
 
-/// Maps before other fields, then the largest.
-std::pair<bool, Index> prominence(const FieldPtr& field) {
-  return {has_plane(field->grid()), cell_count(field->grid().whole())};
+/// The first input's before others, maps before other fields, and then the largest.
+std::tuple<bool, bool, Index> prominence(const FieldPtr& field, const Dataset& data) {
+  return {data.input_of(field->name()).empty(), has_plane(field->grid()),
+          cell_count(field->grid().whole())};
 }
 
 /// By its standard name; or, if it has none, by one of `names`.
@@ -28,7 +31,7 @@ bool is_seawater(const Field& field, bool temperature,
   }
   if (stated.starts_with("sea_") && stated.ends_with(temperature ? "_temperature" : "_salinity"))
     return true;
-  const std::string name = to_lower(field.name().substr(field.name().rfind('/') + 1));
+  const std::string name = to_lower(field.name().substr(field.name().find_last_of("/.") + 1));
   return std::ranges::find(names, name) != names.end();
 }
 
@@ -45,23 +48,29 @@ bool same_axes(const Grid& a, const Grid& b) {
 FieldPtr best_variable(const Dataset& data, const std::function<bool(const Field&)>& wanted) {
   FieldPtr best;
   for (const FieldPtr& field : data.variables) {
-    if (wanted(*field) && (!best || prominence(field) > prominence(best))) best = field;
+    if (wanted(*field) && (!best || prominence(field, data) > prominence(best, data))) best = field;
   }
   return best;
 }
 
+bool is_sea_salinity(const Field& field) {
+  return is_seawater(field, false,
+                     {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal",
+                      "ocn_sur_sal", "soce", "sss", "sos"});
+}
+
+bool is_sea_temperature(const Field& field) {
+  return is_seawater(field, true,
+                     {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper",
+                      "ocn_temp", "ocn_sur_temp", "toce", "sst", "tos"});
+}
+
 std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data) {
-  const FieldPtr salinity = best_variable(data, [](const Field& field) {
-    return is_seawater(field, false,
-                       {"salt", "salinity", "so", "sal", "psal", "s_an", "vosaline", "ocn_sal",
-                        "ocn_sur_sal", "soce"});
-  });
+  const FieldPtr salinity = best_variable(data, is_sea_salinity);
   if (!salinity) return std::nullopt;
   const FieldPtr temperature = best_variable(data, [&](const Field& field) {
-    return same_axes(field.grid(), salinity->grid()) &&
-           is_seawater(field, true,
-                       {"temp", "temperature", "thetao", "theta", "ptemp", "t_an", "votemper",
-                        "ocn_temp", "ocn_sur_temp", "toce"});
+    return data.input_of(field.name()) == data.input_of(salinity->name()) &&
+           same_axes(field.grid(), salinity->grid()) && is_sea_temperature(field);
   });
   if (!temperature) return std::nullopt;
   return std::pair(salinity, temperature);
@@ -69,8 +78,37 @@ std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data) {
 
 FieldPtr main_variable(const Dataset& data) {
   if (data.cube) return data.cube;
-  if (const auto pair = hydrography(data)) return pair->second;
-  return best_variable(data, [](const Field&) { return true; });
+  const FieldPtr best = best_variable(data, [](const Field&) { return true; });
+  const auto pair = hydrography(data);
+  return pair && data.input_of(pair->second->name()) == data.input_of(best->name()) ? pair->second
+                                                                                    : best;
+}
+
+std::string partner_of(const std::string& text, const Dataset& data) {
+  const FieldPtr field = data.find(text);
+  const auto likeness = [&](const FieldPtr& other) {
+    const auto stated = [](const Field& own) {
+      return attribute_value(own.info().attributes, "standard_name");
+    };
+    const bool alike = field && (bare_name(*other) == bare_name(*field) ||
+                                 (is_sea_salinity(*field) && is_sea_salinity(*other)) ||
+                                 (is_sea_temperature(*field) && is_sea_temperature(*other)) ||
+                                 (!stated(*field).empty() && stated(*other) == stated(*field)));
+    return std::tuple(other != field, data.input_of(other->name()) != data.input_of(text), alike,
+                      !other->is_computed());
+  };
+  const auto best = std::ranges::max_element(data.variables, {}, likeness);
+  return best == data.variables.end() || *best == field ? "" : (*best)->name();
+}
+
+std::string as_expression(const std::string& text, const Dataset& data) {
+  return data.find(text) ? quote_name(text) : text;
+}
+
+std::string as_operand(const std::string& expression) {
+  const lang::Term::Kind kind = lang::parse_term(expression).kind;
+  const bool is_whole = kind == lang::Term::Kind::name || kind == lang::Term::Kind::call;
+  return is_whole ? expression : "(" + expression + ")";
 }
 
 AxisPtr stack_axis(const Dataset& data, const FieldPtr& field) {

@@ -13,10 +13,22 @@ bool same_axes(const Grid& a, const Grid& b);
 
 /// Of the variables that are `wanted`, the largest map, else the largest; or null.
 FieldPtr best_variable(const Dataset& data, const std::function<bool(const Field&)>& wanted);
+/// By its standard name, or else by a name that models and observers use for it.
+bool is_sea_salinity(const Field& field);
+bool is_sea_temperature(const Field& field);
 /// Salinity and temperature on one grid.
 std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data);
 /// The cube, else the temperature, else the best; or null.
 FieldPtr main_variable(const Dataset& data);
+
+/// What `text` is most likely compared with: the same quantity of another data set, else that one's
+/// main variable, else another variable of its own; or "".
+std::string partner_of(const std::string& text, const Dataset& data);
+
+/// The text of a view's field, as it stands within an expression: a name in backquotes if need be.
+std::string as_expression(const std::string& text, const Dataset& data);
+/// An expression, in brackets unless it is a name or a call.
+std::string as_operand(const std::string& expression);
 
 /// The axis that an image cube is stacked along, or null for other fields.
 AxisPtr stack_axis(const Dataset& data, const FieldPtr& field);

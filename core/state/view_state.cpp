@@ -1,18 +1,11 @@
 #include "core/state/view_state.h"
 
-#include <utility>
-
 #include "core/base/error.h"
 #include "core/lang/parser.h"
 
 namespace sounder {
 
-std::vector<ViewState> blank_states() {
-  return []<std::size_t... Kind>(std::index_sequence<Kind...>) {
-    return std::vector<ViewState>{ViewState(std::in_place_index<Kind>)...};
-  }
-  (std::make_index_sequence<std::variant_size_v<ViewState>>());
-}
+std::vector<ViewState> blank_states() { return one_of_each<ViewState>(); }
 
 const ViewKind& kind_of(const ViewState& state) {
   return *std::visit([]<class State>(const State&) { return &State::kKind; }, state);

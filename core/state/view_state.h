@@ -5,11 +5,15 @@
 
 #include "core/compute/request.h"
 #include "core/data/dataset.h"
+#include "core/geo/projection.h"
+#include "core/state/layers.h"
 
 namespace sounder {
 
 // Fields are named by text, which is a variable's name or an expression. Where `block` isn't 0,
 // the program's render block of that number, from 1, gives the fields and the colours instead.
+// `follows` is the id of the slice that a view goes by; 0, or a closed one's, stands for the first.
+// The files of core/state/options declare how each member is saved, shown and typed.
 
 /// What the rest of the program must know of a kind of view. Each state has one as `kKind`, beside
 /// `initial`, which is what a new view shows of a data set, and `fields`, of which some may be "".
@@ -41,17 +45,40 @@ struct ColorScale {
   bool logarithmic = false;
   Range range = Range::shown;
   Interval typed;
+  /// An automatic range reaches equally far on both sides of 0.
+  bool centred = false;
+  /// Another field, whose values an automatic range spans too; or empty.
+  std::string shared_with;
+  bool reversed = false;
 
   bool operator==(const ColorScale&) const = default;
 };
+
+/// How selections show. With `outline`, selected cells keep their colours within a line of the
+/// selection's colour, and the others are dimmed. `tint` covers them with that colour.
+enum class HighlightStyle { outline, tint };
 
 struct SliceState {
   static constexpr ViewKind kKind{"slice", "Slice", "New &Slice", ViewKind::Shape::map,
                                   ViewKind::Cell::ignored};
 
-  enum class Plane { xy, xz, yz };
-  /// `grid` draws the axes' own coordinates.
-  enum class Map { automatic, grid, plate_carree, north_polar, south_polar, equal_area };
+  /// t is time. It runs upwards against x, and to the right against y or z.
+  enum class Plane { xy, xz, yz, xt, yt, zt };
+  /// `grid` draws the axes' own coordinates, and `own` draws them as the map that they lie on.
+  /// Those between are in the order of `Projection`.
+  enum class Map {
+    automatic,
+    grid,
+    plate_carree,
+    north_polar,
+    south_polar,
+    equal_area,
+    robinson,
+    mollweide,
+    orthographic,
+    lambert,
+    own
+  };
 
   std::string variable;
   Plane plane = Plane::xy;
@@ -60,8 +87,8 @@ struct SliceState {
   bool composite = false;
   std::array<std::string, 3> channels;
   Map map = Map::automatic;
-  bool coastlines = true;
-  bool graticule = true;
+  /// The lowest first.
+  std::vector<Layer> layers = usual_layers();
   /// Each colour covers an equal share of the cells. A composite keeps its hues.
   bool equalized = false;
   int block = 0;
@@ -69,6 +96,36 @@ struct SliceState {
   std::optional<double> centre;
   /// A field of classes is drawn in their own colours, with a legend.
   bool classes = true;
+  /// Each is an axis, by its name or its role, in place of that side of `plane`; or empty.
+  std::string across;
+  std::string up;
+  HighlightStyle highlight_style = HighlightStyle::outline;
+  /// A composite's channels are hue, saturation and value.
+  bool hsv = false;
+  /// In the middle of a globe or a conic map. None: that of the grid.
+  std::optional<double> centre_latitude;
+  /// As `parse_steps` reads it. Empty: the colours are continuous.
+  std::string steps;
+  /// Steps are drawn from values that are interpolated between the cells' centres.
+  bool smooth = true;
+  /// If given, it is a section along great circles through "lon,lat lon,lat …".
+  std::string track;
+  /// A section's height goes by the square root of the depth.
+  bool stretched = false;
+  /// Of a composite's channels, as `parse_stretches` reads it.
+  std::string stretches;
+
+  /// The one that `map` names, if any.
+  std::optional<Projection> projection() const {
+    if (map < Map::plate_carree || map == Map::own) return std::nullopt;
+    return static_cast<Projection>(static_cast<int>(map) - static_cast<int>(Map::plate_carree));
+  }
+  /// `own`, with the centre that the user has chosen.
+  MapProjection centred(MapProjection own) const {
+    own.central_longitude = centre.value_or(own.central_longitude);
+    if (own.takes_latitude()) own.central_latitude = centre_latitude.value_or(own.central_latitude);
+    return own;
+  }
 
   static SliceState initial(const Dataset& data);
   std::vector<std::string> fields() const {
@@ -89,6 +146,12 @@ struct ScatterState {
   ColorScale field_scale;
   ColorScale density_scale{"density", true};
   int block = 0;
+  /// With equal ranges, the 1:1 line, and the bias, RMS difference and correlation of y against x.
+  bool compare = false;
+  PointsShown points = PointsShown::nearby;
+  HighlightStyle highlight_style = HighlightStyle::outline;
+  /// The axes leave out far tails of the data.
+  bool bulk = false;
 
   ColorScale& scale() { return color.empty() ? density_scale : field_scale; }
   static ScatterState initial(const Dataset& data);
@@ -102,6 +165,7 @@ struct HistogramState {
   static constexpr int kMostBins = 4096;
 
   std::string x;
+  /// Empty: the histogram is of x alone.
   std::string y;
   int x_bins = 128;
   int y_bins = 128;
@@ -110,6 +174,12 @@ struct HistogramState {
   ColorScale scale{"density", true};
   /// Lines of equal sigma0, taking x for salinity and y for potential temperature.
   bool isopycnals = false;
+  PointsShown points = PointsShown::nearby;
+  /// For x alone: the bars' heights are on a logarithmic axis.
+  bool log_heights = false;
+  HighlightStyle highlight_style = HighlightStyle::outline;
+  /// The axes leave out far tails of the data.
+  bool bulk = false;
 
   static HistogramState initial(const Dataset& data);
   std::vector<std::string> fields() const { return {x, y}; }
@@ -120,14 +190,37 @@ struct ProfileState {
   static constexpr ViewKind kKind{"profile", "Profile", "New &Profile", ViewKind::Shape::plot,
                                   ViewKind::Cell::shown};
 
-  /// Empty: the first slice's.
+  /// Empty: that of the slice that it follows.
   std::string variable;
   /// An axis's name. Empty: depth, else band, else time.
   std::string along;
+  int follows = 0;
 
   static ProfileState initial(const Dataset& /*data*/) { return {}; }
   std::vector<std::string> fields() const { return {variable}; }
   bool operator==(const ProfileState&) const = default;
+};
+
+/// Everything, and each selection, reduced to one number at each step of an axis.
+struct SeriesState {
+  static constexpr ViewKind kKind{"series", "Series", "New S&eries", ViewKind::Shape::plot,
+                                  ViewKind::Cell::ignored};
+
+  /// `size` is the volume, area or number of the cells that have a value.
+  enum class Summary { average, integral, size };
+
+  /// Empty: that of the slice that it follows.
+  std::string variable;
+  /// An axis, by its name or its role. Empty: time, else the first of the others.
+  std::string along;
+  Summary summary = Summary::average;
+  int follows = 0;
+  /// Whether the average of all cells shows beside those of selections.
+  bool everything = true;
+
+  static SeriesState initial(const Dataset& /*data*/) { return {}; }
+  std::vector<std::string> fields() const { return {variable}; }
+  bool operator==(const SeriesState&) const = default;
 };
 
 /// The box that a view in three dimensions is drawn in.
@@ -155,11 +248,13 @@ struct IsosurfaceState {
   ColorScale scale;
   Framing framing;
   bool floor = true;
-  /// How the plane of the first slice view shows.
+  /// How the plane of the slice that it follows shows.
   Slice slice = Slice::outline;
   /// Whether each selection has a surface of its own round it.
   bool hulls = true;
   int block = 0;
+  int follows = 0;
+  HighlightStyle highlight_style = HighlightStyle::outline;
 
   static IsosurfaceState initial(const Dataset& data);
   std::vector<std::string> fields() const { return {variable, color}; }
@@ -274,8 +369,8 @@ struct LagState {
 
 /// In the order of the View menu.
 using ViewState =
-    std::variant<SliceState, ScatterState, HistogramState, ProfileState, IsosurfaceState,
-                 VolumeState, SpectraState, CorrelationState, LagState>;
+    std::variant<SliceState, ScatterState, HistogramState, ProfileState, SeriesState,
+                 IsosurfaceState, VolumeState, SpectraState, CorrelationState, LagState>;
 
 /// One of each kind, with no fields.
 std::vector<ViewState> blank_states();

@@ -79,10 +79,10 @@ Workspace parse_workspace(std::string_view text) {
   root.member("format", [&](Entry& own) { own.text(format); });
   if (version == 0 || format != kFormat) throw DataError("it is no Sounder workspace");
   if (version == 1) workspace::migrate_from_version_1(json);
-  Workspace workspace{.has_old_brushes = version == 1};
+  Workspace workspace{.is_of_version_1 = version == 1};
   transfer(root, workspace);
   root.finish();
-  if (workspace.document.source.paths.empty()) throw DataError("it names no data file");
+  if (workspace.document.main_paths().empty()) throw DataError("it names no data file");
   return workspace;
 }
 

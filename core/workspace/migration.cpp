@@ -3,8 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
+#include "core/change/definition.h"
 #include "core/lang/lexer.h"
+#include "core/spectral/definition.h"
 #include "core/state/enum_names.h"
+#include "core/state/formulas.h"
+#include "core/workspace/rename.h"
+#include "core/workspace/view_migration.h"
 
 namespace sounder::workspace {
 namespace {
@@ -95,26 +100,8 @@ void migrate_camera(Tree& camera) {
   }
 }
 
-/// A slice whose colours the user has chosen keeps them, also on a field of classes.
-void migrate_view(Tree& view) {
-  Tree* scale = part_of(&view, "scale");
-  if (text_in(part_of(&view, "kind")) != "slice" || scale == nullptr) return;
-  if (text_in(part_of(scale, "map")) != "viridis" || text_in(part_of(scale, "range")) != "shown")
-    view["classes"] = false;
-}
-
-}  // namespace
-
-void migrate_from_version_1(Tree& json) {
-  for_each_in(part_of(part_of(&json, "source"), "missing_values"),
-              [](Tree& value) { value = Tree::array({value}); });
-  for_each_in(part_of(&json, "narrowing"), migrate_step);
-  for_each_in(part_of(&json, "selections"),
-              [](Tree& selection) { for_each_in(part_of(&selection, "steps"), migrate_step); });
-  for_each_in(part_of(part_of(&json, "navigation"), "cameras"), migrate_camera);
-  for_each_in(part_of(&json, "views"), migrate_view);
-}
-
+/// In version 1 a brush that hung over the end of a longitude axis stopped there; now it would go
+/// on round the globe. Such brushes get the map that they were drawn on.
 void stop_brushes_at_the_seam(Document& document) {
   for (const AxisPtr& axis : document.data->axes) {
     if (!is_longitude(*axis)) continue;
@@ -132,4 +119,53 @@ void stop_brushes_at_the_seam(Document& document) {
   }
 }
 
+/// Where the file had a variable named as a product of the search for change, version 1 put an
+/// underscore after the product's name. Now the product hides the variable.
+void rename_products(Document& document) {
+  std::map<std::string, std::string> names;
+  const Dataset& data = *document.data;
+  for (const std::string& product : change::settings_of(document).publishes()) {
+    std::string old = product;
+    while (data.find(old)) old += '_';
+    if (old == product) continue;
+    names[old] = product;
+    names[product] = data.inputs[0] + "." + product;
+  }
+  if (names.empty()) return;
+  rename_in_texts(document, [&](const std::string& name, bool /*quoted*/) {
+    return names.contains(name) ? names.at(name) : name;
+  });
+}
+
+/// In version 1 a formula went by the file's variable, where a map of spectra had the same name.
+void keep_formulas_on_variables(Document& document) {
+  const std::vector<std::string> maps = spectral_of(document).publishes();
+  const Dataset& data = *document.data;
+  std::vector<Formula> formulas = formulas_of(document);
+  for (Formula& formula : formulas) {
+    formula.text = with_names(formula.text, [&](const std::string& name, bool /*quoted*/) {
+      return std::ranges::count(maps, name) > 0 && data.find(name) ? data.inputs[0] + "." + name
+                                                                   : name;
+    });
+  }
+  document.definitions.set_each(std::move(formulas));
+}
+
+}  // namespace
+
+void migrate_from_version_1(Tree& json) {
+  for_each_in(part_of(part_of(&json, "source"), "missing_values"),
+              [](Tree& value) { value = Tree::array({value}); });
+  for_each_in(part_of(&json, "narrowing"), migrate_step);
+  for_each_in(part_of(&json, "selections"),
+              [](Tree& selection) { for_each_in(part_of(&selection, "steps"), migrate_step); });
+  for_each_in(part_of(part_of(&json, "navigation"), "cameras"), migrate_camera);
+  for_each_in(part_of(&json, "views"), migrate_view);
+}
+
+void migrate_on_data(Document& document) {
+  rename_products(document);
+  keep_formulas_on_variables(document);
+  stop_brushes_at_the_seam(document);
+}
 }  // namespace sounder::workspace

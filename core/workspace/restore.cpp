@@ -5,37 +5,22 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/spectral/spectra.h"
+#include "core/state/coordinate_range.h"
 #include "core/state/derive.h"
-#include "core/state/spectral.h"
+#include "core/state/formulas.h"
+#include "core/state/namespace.h"
 #include "core/workspace/migration.h"
 
 namespace sounder {
 namespace {
 
-/// Why the scope can't be had of the data set, or "".
-std::string fault_of(const Scope& scope, const Dataset& data) {
-  for (const auto& [name, range] : scope) {
-    const AxisPtr axis = data.find_axis(name);
-    if (!axis) return fmt::format("there is no dimension {}", name);
-    if (range.end() > axis->size) return fmt::format("{} has no index {}", name, range.end() - 1);
-  }
-  return "";
-}
-
-void check_endmembers(Document& document) {
-  if (document.spectral.endmembers.empty()) return;
-  fit_endmembers(document);
-  const Grid& grid = spectral_variable(document)->grid();
-  for (spectral::Endmember& own : document.spectral.endmembers) {
-    if (own.source && ((*own.source)[0] >= grid.find(Role::x)->size ||
-                       (*own.source)[1] >= grid.find(Role::y)->size))
-      own.source.reset();
-  }
+void check_cuts(const Scope& cuts, const Dataset& data) {
+  if (const std::string fault = fault_of(cuts, data); !fault.empty())
+    throw DataError("it keeps only some indices, but " + fault);
 }
 
 void tell_of_idle_parts(const Document& document, std::vector<std::string>& notices) {
-  for (const Formula& formula : document.formulas) {
+  for (const Formula& formula : formulas_of(document)) {
     if (!document.data->find(formula.name))
       notices.push_back(fmt::format("the field {} has no meaning on this data", formula.name));
   }
@@ -48,46 +33,52 @@ void tell_of_idle_parts(const Document& document, std::vector<std::string>& noti
 
 }  // namespace
 
-Workspace workspace_of(Document document, DockLayout layout) {
-  const auto library = std::exchange(document.spectral.library, nullptr);
-  document.data = nullptr;
-  document.script = nullptr;
-  return {.document = std::move(document),
-          .library = library ? library->path : "",
-          .layout = std::move(layout)};
+std::vector<std::string*> Workspace::other_files() {
+  std::vector<std::string*> files;
+  for (Definition* own : document.definitions.all()) {
+    std::string* file = own->pack();
+    if (file != nullptr && !file->empty()) files.push_back(file);
+  }
+  for (std::string* file : files_of_layers(document.views)) files.push_back(file);
+  return files;
 }
 
-Document restore(const Workspace& workspace, DatasetPtr data, std::vector<std::string>& notices) {
+Workspace workspace_of(Document document, DockLayout layout) {
+  for (Input& input : document.inputs) input.opened = input.data = nullptr;
+  for (Definition* own : document.definitions.all()) own->pack();
+  document.data = nullptr;
+  document.script = nullptr;
+  return {.document = std::move(document), .layout = std::move(layout)};
+}
+
+Document restore(const Workspace& workspace, std::vector<Input> inputs,
+                 std::vector<std::string>& notices) {
   Document document = workspace.document;
-  document.data = std::move(data);
-  if (workspace.has_old_brushes) sounder::workspace::stop_brushes_at_the_seam(document);
-  if (const std::string fault = fault_of(document.cuts, *document.data); !fault.empty())
-    throw DataError("it keeps only some indices, but " + fault);
-  if (!workspace.library.empty()) {
-    document.spectral.library =
-        std::make_shared<spectral::Spectra>(spectral::read_spectra(workspace.library));
-  }
-  check_endmembers(document);
+  document.inputs = std::move(inputs);
+  document.data = Namespace(document.inputs).finish();
+  if (workspace.is_of_version_1) sounder::workspace::migrate_on_data(document);
+  // Other axes come with the definitions and the views.
+  Scope of_inputs = document.cuts;
+  std::erase_if(of_inputs, [&](const auto& cut) { return !document.data->find_axis(cut.first); });
+  check_cuts(of_inputs, *document.data);
+  for (Definition* own : document.definitions.all()) own->unpack(document, notices);
   derive(document);
-  if (document.change.method != change::Settings::Method::none &&
-      document.change.preparation.variable.empty()) {
-    document.change.method = change::Settings::Method::none;
-    document.change.chosen.clear();
-    notices.emplace_back("the search for change names no variable, and isn't made");
+  std::vector<std::string> shown;
+  for (const View& view : document.views) {
+    for (const std::string& text : fields_of(view.state)) shown.push_back(text);
   }
-  if (!fault_of(document.change.chosen, *document.data).empty()) document.change.chosen.clear();
+  if (of_inputs != document.cuts) check_cuts(document.cuts, with_axes_of(shown, *document.data));
   if (document.find_selection(document.active) == nullptr) document.active = 0;
   tell_of_idle_parts(document, notices);
   return document;
 }
 
 Workspace with_files(Workspace workspace, std::vector<std::string> paths) {
-  workspace.document.source.paths = std::move(paths);
-  workspace.document.source.launcher.clear();
-  workspace.has_old_brushes = false;
-  // These were found in the old files.
-  workspace.document.change.chosen.clear();
-  for (spectral::Endmember& own : workspace.document.spectral.endmembers) own.source.reset();
+  Source& source = workspace.document.inputs.at(0).source;
+  source.paths = std::move(paths);
+  source.launcher.clear();
+  workspace.is_of_version_1 = false;
+  for (Definition* own : workspace.document.definitions.all()) own->forget_findings();
   return workspace;
 }
 

@@ -5,23 +5,14 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/workspace/transfer.h"
+#include "core/change/settings.h"
+#include "core/spectral/state.h"
+#include "core/state/formulas.h"
+#include "core/state/program.h"
+#include "core/state/regions.h"
+#include "core/state/transfer.h"
 
 namespace sounder::workspace {
-
-void transfer(Entry& e, Interval& interval) { transfer_pair(e, interval.low, interval.high); }
-
-void keep_color(Entry& entry, kernel::Rgba& color) {
-  entry.member("color", [&](Entry& e) {
-    std::string text = fmt::format("#{:08x}", __builtin_bswap32(color));
-    e.text(text);
-    const char* end = text.data() + text.size();
-    e.expect(
-        text.size() == 9 && text[0] == '#' && std::from_chars(&text[1], end, color, 16).ptr == end,
-        "a colour such as #ff8800ff");
-    if (e.reading()) color = __builtin_bswap32(color);
-  });
-}
 
 // Not in an unnamed namespace, where the templates of transfer.h wouldn't find them.
 
@@ -30,28 +21,30 @@ static void transfer(Entry& e, Point& point) {
   e.expect(std::isfinite(point.x) && std::isfinite(point.y), "finite");
 }
 
-/// As on the command line: the first index and the last.
-static void transfer(Entry& e, Range& range) {
-  Index last = range.end() - 1;
-  transfer_pair(e, range.begin, last);
-  e.expect(last >= range.begin, "a first index and a last one");
-  range.count = last - range.begin + 1;
-}
-
 static void transfer(Entry& e, Source& source) {
-  auto& [paths, roles, missing_values, bad_bands, launcher, kinds] = source;
+  auto& [paths, roles, missing_values, bad_bands, launcher, kinds, west] = source;
   keep(e, "paths", paths);
   keep(e, "roles", roles);
   keep(e, "missing_values", missing_values);
   keep(e, "bad_bands", bad_bands);
   keep(e, "launcher", launcher);
   keep(e, "kinds", kinds);
+  keep(e, "west", west, -kFarthestLongitude, kFarthestLongitude);
+}
+
+/// What it opened to isn't saved.
+static void transfer(Entry& e, Input& input) {
+  auto& [name, source, opened, data] = input;
+  keep(e, "name", name);
+  keep(e, "source", source);
+  e.expect(!source.paths.empty(), "with a data file");
 }
 
 static void transfer(Entry& e, MapProjection& map) {
-  auto& [kind, central_longitude] = map;
+  auto& [kind, central_longitude, central_latitude] = map;
   keep(e, "projection", kind);
   keep(e, "centre", central_longitude, -kFarthestLongitude, kFarthestLongitude);
+  keep(e, "centre_latitude", central_latitude, -90.0, 90.0);
 }
 
 static void transfer(Entry& e, Step& step) {
@@ -59,12 +52,13 @@ static void transfer(Entry& e, Step& step) {
   keep(e, "combine", combine, Names{"replace", "add", "subtract", "intersect"});
   if (e.reading() && e.has("where")) test = std::string();
   if (auto* condition = std::get_if<std::string>(&test)) return keep(e, "where", *condition);
-  auto& [shape, x, y, points, map] = std::get<Brush>(test);
+  auto& [shape, x, y, points, map, input] = std::get<Brush>(test);
   keep(e, "shape", shape, Names{"box", "ellipse", "lasso"});
   keep(e, "x", x);
   keep(e, "y", y);
   keep(e, "points", points);
   keep(e, "map", map);
+  keep(e, "input", input);
   e.expect(shape == Brush::Shape::lasso ? !points.empty() : points.size() == 2,
            "a lasso with points, or a box or an ellipse with two");
 }
@@ -129,8 +123,8 @@ static void transfer(Entry& e, Navigation& navigation) {
 }
 
 static void transfer(Entry& e, Page& page) {
-  auto& [panels, columns, width, height, dpi, font, font_size, title, letters, clear, counts] =
-      page;
+  auto& [panels, columns, width, height, dpi, font, font_size, title, letters, clear, counts,
+         shares_bar] = page;
   keep(e, "panels", panels);
   keep(e, "columns", columns);
   keep(e, "width", width);
@@ -142,96 +136,22 @@ static void transfer(Entry& e, Page& page) {
   keep(e, "letters", letters);
   keep(e, "clear", clear);
   keep(e, "counts", counts);
+  keep(e, "shares_bar", shares_bar);
 }
 
 static void transfer(Entry& e, Formula& formula) {
-  auto& [name, text, units] = formula;
+  auto& [name, text, units, long_name] = formula;
   keep(e, "name", name);
   keep(e, "expression", text);
   keep(e, "units", units);
+  keep(e, "long_name", long_name);
 }
 
-static void transfer(Entry& e, spectral::ExtractionSettings& settings) {
-  using spectral::MeiSettings;
-  auto& [method, count, mei, refine] = settings;
-  auto& [divergence, window, iterations] = mei;
-  keep(e, "method", method);
-  keep(e, "count", count, 0, spectral::kMostEndmembers);
-  keep(e, "divergence", divergence);
-  keep(e, "window", window, 1, MeiSettings::kWidestWindow);
-  keep(e, "iterations", iterations, 1, MeiSettings::kMostIterations);
-  keep(e, "refine", refine);
-}
-
-static void transfer(Entry& e, spectral::Endmember& endmember) {
-  auto& [name, values, color, pixels, source] = endmember;
+static void transfer(Entry& e, RegionFromFile& region) {
+  auto& [name, file, choices] = region;
   keep(e, "name", name);
-  keep_color(e, color);
-  keep(e, "pixels", pixels);
-  keep(e, "source", source);
-  keep(e, "values", values);
-}
-
-static void transfer(Entry& e, spectral::MatchSettings& settings) {
-  auto& [continuum, range, shift] = settings;
-  keep(e, "continuum", continuum);
-  keep(e, "range", range);
-  keep(e, "shift", shift);
-  e.expect(std::isfinite(shift), "with a finite shift");
-}
-
-/// The library is kept as its path, beside the source's.
-static void transfer(Entry& e, SpectralState& state) {
-  auto& [variable, extraction, endmembers, constraint, has_mei, principal_components,
-         mnf_components, absorption, library, matching, plotted, wavelengths] = state;
-  keep(e, "variable", variable);
-  keep(e, "extraction", extraction);
-  keep(e, "endmembers", endmembers);
-  keep(e, "wavelengths", wavelengths);
-  keep(e, "constraint", constraint);
-  keep(e, "mei", has_mei);
-  keep(e, "principal_components", principal_components);
-  keep(e, "mnf_components", mnf_components);
-  keep(e, "absorption", absorption);
-  keep(e, "matching", matching);
-  keep(e, "plotted", plotted);
-}
-
-static void transfer(Entry& e, change::Preparation& preparation) {
-  auto& [variable, mask, period, summary, first_month, last_month] = preparation;
-  keep(e, "variable", variable);
-  keep(e, "mask", mask);
-  keep(e, "composite", period);
-  keep(e, "by", summary);
-  keep(e, "first_month", first_month, 1, 12);
-  keep(e, "last_month", last_month, 1, 12);
-}
-
-static void transfer(Entry& e, change::RegionRule& rule) {
-  auto& [direction, rate, height, width] = rule;
-  keep(e, "direction", direction);
-  keep(e, "rate", rate);
-  keep(e, "height", height, 1);
-  keep(e, "width", width, 1);
-}
-
-static void transfer(Entry& e, change::PathRule& rule) {
-  auto& [along, direction, abrupt, in_percent, sameness] = rule;
-  keep(e, "along", along);
-  keep(e, "direction", direction);
-  keep(e, "abrupt", abrupt);
-  keep(e, "in_percent", in_percent);
-  keep(e, "sameness", sameness);
-}
-
-static void transfer(Entry& e, change::Settings& settings) {
-  auto& [method, preparation, regions, paths, marks, chosen] = settings;
-  keep(e, "method", method, Names{"none", "regions", "paths", "trend"});
-  keep(e, "series", preparation);
-  keep(e, "regions", regions);
-  keep(e, "paths", paths);
-  keep(e, "marks", marks);
-  keep(e, "chosen", chosen);
+  keep(e, "file", file);
+  keep(e, "choices", choices);
 }
 
 template <class Item>
@@ -244,28 +164,48 @@ static void keep_numbered(Entry& entry, const char* key, std::vector<Item>& item
   });
 }
 
+/// The first input's members stand at the top.
+static void keep_inputs(Entry& e, std::vector<Input>& inputs) {
+  if (inputs.empty()) inputs.emplace_back();
+  keep(e, "name", inputs[0].name);
+  keep(e, "source", inputs[0].source);
+  std::vector<Input> added(inputs.begin() + 1, inputs.end());
+  keep(e, "inputs", added);
+  inputs.resize(1);
+  inputs.insert(inputs.end(), added.begin(), added.end());
+}
+
+static void keep_definitions(Entry& e, Definitions& definitions) {
+  std::vector<Formula> formulas = definitions.each<Formula>();
+  keep(e, "formulas", formulas);
+  definitions.set_each(std::move(formulas));
+  std::vector<RegionFromFile> regions = definitions.each<RegionFromFile>();
+  keep(e, "polygons", regions);
+  definitions.set_each(std::move(regions));
+  auto& [text, parameters] = definitions.edit<UserProgram>();
+  keep(e, "program", text);
+  keep(e, "parameters", parameters);
+  transfer_root(e, definitions.edit<SpectralState>());
+  transfer_root(e, definitions.edit<change::Settings>());
+}
+
 void transfer(Entry& e, Workspace& workspace) {
-  auto& [document, library, saved_in, origin, layout, has_old_brushes] = workspace;
+  auto& [document, saved_in, origin, layout, is_of_version_1] = workspace;
   // `restore` makes `data` and `script`.
-  auto& [source, data, cuts, narrowing, views, selections, active, weight, navigation, page,
-         formulas, spectral, change, program, parameters, script] = document;
-  keep(e, "source", source);
-  keep(e, "library", library);
+  auto& [inputs, data, cuts, narrowing, views, selections, active, weight, navigation, page,
+         definitions, script] = document;
+  keep_inputs(e, inputs);
   if (e.reading() || !saved_in.empty()) keep(e, "saved_in", saved_in);
   if (e.reading() || !origin.empty()) keep(e, "origin", origin);
   keep(e, "cuts", cuts);
   keep(e, "narrowing", narrowing);
-  keep(e, "formulas", formulas);
-  keep(e, "program", program);
-  keep(e, "parameters", parameters);
   keep_numbered(e, "selections", selections);
   keep(e, "active", active);
   keep(e, "weight", weight);
   keep_numbered(e, "views", views);
   keep(e, "navigation", navigation);
   keep(e, "figure", page);
-  keep(e, "spectral", spectral);
-  keep(e, "change", change);
+  keep_definitions(e, definitions);
   e.member("layout", [&layout = layout](Entry& own) {
     keep(own, "panels", layout.panels);
     keep(own, "views", layout.views);

@@ -4,7 +4,7 @@
 // structured binding, so a new member doesn't compile until it is saved too. Keys and names are the
 // format: to add, rename or remove one, raise kWorkspaceVersion and write a migration.
 
-#include "core/workspace/entry.h"
+#include "core/state/entry.h"
 #include "core/workspace/workspace.h"
 
 namespace sounder::workspace {
@@ -12,9 +12,6 @@ namespace sounder::workspace {
 void transfer(Entry& entry, Workspace& workspace);
 
 // What schema.cpp and view_schema.cpp share.
-void transfer(Entry& entry, Interval& interval);
 void transfer(Entry& entry, ViewState& state);
-/// As "#rrggbbaa".
-void keep_color(Entry& entry, kernel::Rgba& color);
 
 }  // namespace sounder::workspace

@@ -17,17 +17,19 @@ struct DockLayout {
 
 /// A document apart from its data.
 struct Workspace {
-  /// Without `data`, `script` and the spectral library.
+  /// Without what its files opened to, and what `derive` makes.
   Document document;
-  /// The library's file, or empty.
-  std::string library;
   /// The folder that it was saved in, from which its files are found if it has moved without them.
   std::string saved_in;
   /// In a copy that is kept for recovery: the file that the user saves to, if any.
   std::string origin;
   DockLayout layout;
-  /// It comes from version 1, and `stop_brushes_at_the_seam` is still due. Never saved.
-  bool has_old_brushes = false;
+  /// It comes from version 1, and `migrate_on_data` is still due. Never saved.
+  bool is_of_version_1 = false;
+
+  /// The files that its definitions need, such as a spectral library. It opens without one whose
+  /// name is cleared.
+  std::vector<std::string*> other_files();
 
   bool operator==(const Workspace&) const = default;
 };

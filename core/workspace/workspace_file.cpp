@@ -51,11 +51,12 @@ fs::path from(const fs::path& folder, const fs::path& relative) {
 /// Those that lie on this machine.
 std::vector<std::string*> local_files(Workspace& workspace) {
   std::vector<std::string*> files;
-  Source& source = workspace.document.source;
-  for (std::string& path : source.paths) {
-    if (source.launcher.empty()) files.push_back(&path);
+  for (Input& input : workspace.document.inputs) {
+    for (std::string& path : input.source.paths) {
+      if (input.source.launcher.empty()) files.push_back(&path);
+    }
   }
-  if (!workspace.library.empty()) files.push_back(&workspace.library);
+  for (std::string* other : workspace.other_files()) files.push_back(other);
   return files;
 }
 
@@ -109,12 +110,21 @@ Workspace load_workspace(const std::string& path, std::vector<std::string>& noti
   return workspace;
 }
 
-std::vector<std::string> missing_files(const Source& source) {
+std::vector<std::string> missing_files(Workspace workspace) {
   std::vector<std::string> missing;
-  for (const std::string& path : source.paths) {
-    if (source.launcher.empty() && !is_there(path)) missing.push_back(path);
+  for (const std::string* path : local_files(workspace)) {
+    if (!is_there(*path)) missing.push_back(*path);
   }
   return missing;
+}
+
+bool go_without(Workspace& workspace, const std::string& file) {
+  for (std::string* other : workspace.other_files()) {
+    if (*other != file) continue;
+    other->clear();
+    return true;
+  }
+  return false;
 }
 
 void relocate(Workspace& workspace, const std::string& lost, const std::string& found) {

@@ -19,8 +19,10 @@ std::optional<std::size_t> workspace_stamp(const std::string& path);
 /// Throws DataError.
 Workspace load_workspace(const std::string& path, std::vector<std::string>& notices);
 
-/// Those of the source's files that don't exist. There are none on a cluster.
-std::vector<std::string> missing_files(const Source& source);
+/// Those of its files that don't exist, the inputs' first. There are none on a cluster.
+std::vector<std::string> missing_files(Workspace workspace);
+/// Does without a file, if it is one of its `other_files`. Whether it is.
+bool go_without(Workspace& workspace, const std::string& file);
 
 /// Tells the workspace that the file `lost` now is `found`. Its other missing files are then looked
 /// for in the same relation to that one.

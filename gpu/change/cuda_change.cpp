@@ -124,7 +124,10 @@ class CudaChange final : public change::Kernels {
     return counts->to_vector<std::uint64_t>();
   }
 
-  Index trend_pairs() const override { return Index{1} << 29; }
+  Index trend_cells(Index frames) const override {
+    // A cell costs something beyond its pairs.
+    return 1 + (Index{1} << 29) / (frames * frames / 2 + 64);
+  }
 
   void fit_trends(const Buffer& values, const change::TrendTile& tile, Range cells) override {
     change::with_values(values, [&](const auto* own) {
@@ -132,6 +135,16 @@ class CudaChange final : public change::Kernels {
             "fitting trends");
     });
     device_->synchronize();  // or a cancelled job would leave a long queue behind
+  }
+
+  void examine(const Buffer& values, const change::Examination& examination, Range cells) override {
+    const auto room = DeviceBuffer::of<double>(device_, examination.frames.count * cells.count);
+    change::with_values(values, [&](const auto* own) {
+      check(examine_cells(own, examination, cells.begin, static_cast<int>(cells.count),
+                          room->as<double>(), device_->stream()),
+            "testing histories");
+    });
+    device_->synchronize();
   }
 
   void fold(const Buffer& values, int frames, const double* weights, Buffer& out,

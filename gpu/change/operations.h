@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "core/change/examination.h"
 #include "core/change/path_math.h"
 #include "core/change/region_math.h"
 #include "core/change/trend_math.h"
@@ -47,6 +48,10 @@ cudaError_t bin_steps(const T* values, const change::PathTile& tile, std::uint64
 template <class T>
 cudaError_t fit_cells(const T* values, const change::TrendTile& tile, std::int64_t first, int count,
                       cudaStream_t stream);
+/// `room` has a double for each frame of those cells.
+template <class T>
+cudaError_t examine_cells(const T* values, const change::Examination& examination,
+                          std::int64_t first, int count, double* room, cudaStream_t stream);
 template <class T>
 cudaError_t fold_cells(const T* values, int frames, std::int64_t cells, const double* weights,
                        T* out, cudaStream_t stream);

@@ -1,5 +1,8 @@
 #include "gpu/correlation/cuda_correlation.h"
 
+#include <algorithm>
+
+#include "core/kernel/float_products.h"
 #include "gpu/correlation/operations.h"
 #include "gpu/device_buffer.h"
 
@@ -11,33 +14,53 @@ using kernel::U32;
 
 class CudaProducts final : public ProductSums {
  public:
-  CudaProducts(const DevicePtr& device, const Columns& columns)
+  CudaProducts(const DevicePtr& device, const Columns& columns, bool in_floats)
       : device_(device),
         count_(static_cast<int>(columns.variables.size())),
+        cells_(static_cast<U32>(columns.cells)),
+        in_floats_(in_floats && std::ranges::none_of(columns.variables, &BlockValues::wide)),
         variables_(DeviceBuffer::of<BlockValues>(device, count_)),
         sums_(device, Element::f64, kernel::product_count(count_)),
         arguments_{variables_->as<BlockValues>(), count_, columns.weights, columns.weighted,
                    sums_.as<double>()} {
     device->upload(variables_->data(), columns.variables.data(), count_ * sizeof(BlockValues));
-    sums_.clear();
-    check(find_origins(arguments_, columns.cells,
-                       DeviceBuffer::of<U32>(device, count_ + 1)->as<U32>(),
-                       device->properties().multiProcessorCount, device->stream()),
-          "correlating");
+    start();
   }
 
   void add(Range cells) override {
-    const auto add_cells = count_ >= 2 && count_ <= kFewVariables ? add_few_products : add_products;
+    const auto in_doubles =
+        count_ >= 2 && count_ <= kFewVariables ? add_few_products : add_products;
+    const auto add_cells = in_floats_ ? add_float_products : in_doubles;
     check(add_cells(arguments_, cells.begin, cells.end(), device_->properties().multiProcessorCount,
                     device_->stream()),
           "correlating");
+    if (in_floats_) added_.push_back(cells);
   }
 
-  std::vector<double> finish() override { return sums_.to_vector<double>(); }
+  std::vector<double> finish() override {
+    std::vector<double> sums = sums_.to_vector<double>();
+    if (!in_floats_ || kernel::floats_sufficed(sums.data(), count_, arguments_.weighted))
+      return sums;
+    in_floats_ = false;
+    start();
+    for (const Range cells : added_) add(cells);
+    return sums_.to_vector<double>();
+  }
 
  private:
+  void start() {
+    sums_.clear();
+    check(find_origins(arguments_, cells_, DeviceBuffer::of<U32>(device_, count_ + 1)->as<U32>(),
+                       device_->properties().multiProcessorCount, device_->stream()),
+          "correlating");
+  }
+
   DevicePtr device_;
   int count_;
+  U32 cells_;
+  bool in_floats_;
+  /// What was summed in floats, in case it has to be done again in doubles.
+  std::vector<Range> added_;
   std::shared_ptr<DeviceBuffer> variables_;
   DeviceBuffer sums_;
   ProductArguments arguments_;
@@ -48,7 +71,7 @@ class CudaCorrelation final : public CorrelationKernels {
   explicit CudaCorrelation(DevicePtr device) : device_(std::move(device)) {}
 
   std::unique_ptr<ProductSums> multiply(const Columns& columns) override {
-    return std::make_unique<CudaProducts>(device_, columns);
+    return std::make_unique<CudaProducts>(device_, columns, device_->prefers_floats());
   }
 
   BufferPtr places(const Buffer& values, const Buffer& sorted) override {

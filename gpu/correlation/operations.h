@@ -26,6 +26,10 @@ cudaError_t add_products(const ProductArguments& arguments, kernel::U32 first, k
 constexpr int kFewVariables = 4;
 cudaError_t add_few_products(const ProductArguments& arguments, kernel::U32 first, kernel::U32 end,
                              int multiprocessors, cudaStream_t stream);
+/// The same for variables that are all floats, with hardly any doubles. The sums hold only if
+/// kernel::floats_sufficed says so.
+cudaError_t add_float_products(const ProductArguments& arguments, kernel::U32 first,
+                               kernel::U32 end, int multiprocessors, cudaStream_t stream);
 
 template <class T>
 cudaError_t place_values(const T* values, const T* sorted, kernel::U32 size, kernel::U32* places,

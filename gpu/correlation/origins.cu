@@ -8,6 +8,13 @@ using kernel::U32;
 constexpr int kThreads = 256;
 constexpr U32 kNone = 0xffffffff;
 
+/// Whether a cell's value is above `least`. Floats aren't widened, which is slow on most cards.
+__device__ bool exceeds(const kernel::BlockValues& column, U32 cell, float least) {
+  const U32 at = column.input.dense ? cell : column.input.offset(cell);
+  if (column.wide) return static_cast<const double*>(column.input.data)[at] > least;
+  return static_cast<const float*>(column.input.data)[at] > least;
+}
+
 /// Lowers `firsts[v]` to the first cell from `start` on that takes part and has variable v. Without
 /// `start` it finds the first cell that takes part at all.
 __global__ void find_first(const __grid_constant__ ProductArguments a, U32 cells, const U32* start,
@@ -17,8 +24,8 @@ __global__ void find_first(const __grid_constant__ ProductArguments a, U32 cells
   volatile U32& first = firsts[blockIdx.y];
   for (U32 cell = from + blockIdx.x * kThreads + threadIdx.x; cell < cells && cell < first;
        cell += gridDim.x * kThreads) {
-    if (a.weights.weight(cell) > 0 &&
-        (start == nullptr || kernel::present(a.variables[blockIdx.y].at(cell)))) {
+    if ((a.weights.input.data == nullptr || exceeds(a.weights, cell, 0)) &&
+        (start == nullptr || exceeds(a.variables[blockIdx.y], cell, -INFINITY))) {
       // Of the lanes that have found one, the lowest has the first.
       const U32 least = __ffs(__activemask()) - 1;
       if (threadIdx.x % 32 == least) atomicMin(firsts + blockIdx.y, cell);

@@ -1,10 +1,19 @@
 #pragma once
 
+#include "core/kernel/float_moments.h"
 #include "gpu/device/arguments.h"
 
 namespace sounder::gpu {
 
 constexpr U32 kWholeWarp = 0xffffffff;
+
+/// Joins the values of all threads of a warp, for each of them.
+template <class T, class Join>
+__device__ T over_warp(T value, Join join) {
+  for (int apart = 16; apart > 0; apart /= 2)
+    value = join(value, __shfl_xor_sync(kWholeWarp, value, apart));
+  return value;
+}
 
 /// Merges the moments of all threads of a block into `*total`. Every thread must call it.
 __device__ __noinline__ inline void merge_block(kernel::Moments own, kernel::Moments* total) {
@@ -64,6 +73,14 @@ struct MomentsSink {
   __device__ void close(const SinkArguments& sink) const {
     merge_block({count, kWeighted ? weight : count, origin, first, second, low, high},
                 sink.partials + blockIdx.x);
+  }
+};
+
+/// For floats, on a card whose doubles are slow.
+template <bool kWeighted>
+struct FloatMomentsSink : kernel::FloatMoments<kWeighted> {
+  __device__ void close(const SinkArguments& sink) const {
+    merge_block(this->moments(), sink.partials + blockIdx.x);
   }
 };
 

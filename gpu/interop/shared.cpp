@@ -1,6 +1,8 @@
 #include <cuda_gl_interop.h>
 
+#include <algorithm>
 #include <functional>
+#include <vector>
 
 #include "gpu/device.h"
 #include "gpu/gpu.h"
@@ -21,30 +23,69 @@ class Registered final : public SharedObject {
     if (stream_ != nullptr) cudaStreamDestroy(stream_);
   }
 
+  struct Handover {
+    Registered* to;
+    const Buffer* contents;
+  };
+  /// Set while `fill_together` runs.
+  static inline thread_local std::vector<Handover>* waiting = nullptr;
+
   void fill(const Buffer& contents) override {
-    constexpr const char* kDoing = "handing a picture to OpenGL";
-    // A stream of its own, with priority, so that the copy doesn't queue behind the next frame.
-    if (stream_ == nullptr) {
-      int least = 0;
-      int greatest = 0;
-      check(cudaDeviceGetStreamPriorityRange(&least, &greatest), kDoing);
-      check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, greatest), kDoing);
+    const Handover own{this, &contents};
+    waiting != nullptr ? waiting->push_back(own) : hand_over({own});
+  }
+
+  static void hand_over(const std::vector<Handover>& all) {
+    if (all.empty()) return;
+    cudaStream_t stream = all.front().to->stream();
+    std::vector<cudaGraphicsResource_t> resources(all.size());
+    std::ranges::transform(all, resources.begin(),
+                           [](const Handover& own) { return own.to->resource_; });
+    const int count = static_cast<int>(all.size());
+    check(cudaGraphicsMapResources(count, resources.data(), stream), kDoing);
+    cudaError_t status = cudaSuccess;
+    for (const auto& [to, contents] : all) {
+      if (status == cudaSuccess) status = to->copy_(to->resource_, *contents, stream);
     }
-    check(cudaGraphicsMapResources(1, &resource_, stream_), kDoing);
-    const cudaError_t status = copy_(resource_, contents, stream_);
-    check(cudaGraphicsUnmapResources(1, &resource_, stream_), kDoing);
+    check(cudaGraphicsUnmapResources(count, resources.data(), stream), kDoing);
     check(status, kDoing);
     // The caller may let go of the contents, which are freed in another stream's order.
-    check(cudaStreamSynchronize(stream_), kDoing);
+    check(cudaStreamSynchronize(stream), kDoing);
   }
 
  private:
+  static constexpr const char* kDoing = "handing a picture to OpenGL";
+
+  /// One of its own, with priority, so that the copy doesn't queue behind the next frame.
+  cudaStream_t stream() {
+    if (stream_ != nullptr) return stream_;
+    int least = 0;
+    int greatest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&least, &greatest), kDoing);
+    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, greatest), kDoing);
+    return stream_;
+  }
+
   cudaGraphicsResource_t resource_;
   Copy copy_;
   cudaStream_t stream_ = nullptr;
 };
 
 }  // namespace
+
+void fill_together(const std::function<void()>& fill) {
+  std::vector<Registered::Handover> all;
+  Registered::waiting = &all;
+  std::exception_ptr error;
+  try {
+    fill();
+  } catch (const std::exception&) {
+    error = std::current_exception();
+  }
+  Registered::waiting = nullptr;
+  Registered::hand_over(all);
+  if (error) std::rethrow_exception(error);
+}
 
 std::unique_ptr<SharedObject> share_texture(unsigned texture, int width, int height) {
   cudaGraphicsResource_t resource = nullptr;

@@ -24,11 +24,14 @@ class CudaKernels final : public spectral::Kernels {
 
   std::vector<kernel::BandSums> sum_classes(const kernel::Strip& strip, const float* labels,
                                             int classes) override {
-    const auto sums =
-        DeviceBuffer::of<kernel::BandSums>(device_, Index{classes} * strip.band_count);
-    check(sum_band_classes(strip, labels, classes, sums->as<kernel::BandSums>(), device_->stream()),
-          "summing spectra");
-    return sums->to_vector<kernel::BandSums>();
+    std::vector<kernel::BandSums> sums(Index{classes} * strip.band_count);
+    const auto parts =
+        DeviceBuffer::of<kernel::BandSums>(device_, std::ssize(sums) * class_parts(strip, classes));
+    check(
+        sum_band_classes(strip, labels, classes, parts->as<kernel::BandSums>(), device_->stream()),
+        "summing spectra");
+    device_->download(sums.data(), parts->data(), sums.size() * sizeof(kernel::BandSums));
+    return sums;
   }
 
   std::vector<double> sum_products(const kernel::Strip& strip, bool differences) override {

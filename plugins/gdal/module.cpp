@@ -12,23 +12,33 @@ class Module final : public Plugin {
     CPLSetErrorHandler(CPLQuietErrorHandler);
     go_offline();
     // The program caches what it reads; GDAL's default would take a twentieth of memory besides.
-    if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(128 << 20);
+    if (CPLGetConfigOption("GDAL_CACHEMAX", nullptr) == nullptr) GDALSetCacheMax64(16 << 20);
+    // A damaged JPEG tile would otherwise be filled with grey.
+    CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     // Else each file of a series lists the whole folder in search of its companions.
     CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
   }
 
   std::unique_ptr<Raster> open(const std::string& name) const override { return open_raster(name); }
 
+  std::unique_ptr<Raster> open_overview(const std::string& name, int number) const override {
+    return open_raster(name, number);
+  }
+
   std::unique_ptr<Raster> create_geotiff(const std::string& path,
                                          const RasterInfo& info) const override {
     return create_raster(path, info);
+  }
+
+  io::FeatureLayers read_features(const std::string& path) const override {
+    return read_vector_file(path);
   }
 };
 
 }  // namespace
 }  // namespace sounder::gdal
 
-extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_4() {
+extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_5() {
   // Never destroyed, as GDAL's own state may be gone by then.
   static const auto* const module = new sounder::gdal::Module;
   return module;

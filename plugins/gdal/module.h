@@ -13,7 +13,9 @@ void go_offline();
 void describe_place(GDALDatasetH dataset, RasterInfo& info);
 std::vector<io::ClassEntry> classes_of(GDALRasterBandH band, std::optional<io::Exact> no_data);
 
-std::unique_ptr<Raster> open_raster(const std::string& name);
+io::FeatureLayers read_vector_file(const std::string& path);
+
+std::unique_ptr<Raster> open_raster(const std::string& name, std::optional<int> overview = {});
 std::unique_ptr<Raster> create_raster(const std::string& path, const RasterInfo& info);
 
 }  // namespace sounder::gdal

@@ -11,12 +11,25 @@
 namespace sounder::gdal {
 namespace {
 
+/// Whether it reads shapes from a local file, and does nothing else. The others ask servers or
+/// databases, run programs, follow references to other data, or use libraries that we use too.
+bool reads_local_shapes(GDALDriverH driver) {
+  const CPLStringList others(CSLTokenizeString(
+      "OGR_VRT HTTP ODBC PGeo MSSQLSpatial OGDI GPSBabel GMLAS NAS netCDF BAG PDF CSV Memory MEM "
+      "OGCAPI OAPIF WFS CSW PDS4 VICAR FITS JP2OpenJPEG PCIDSK MBTiles GTI ADBC"));
+  return GDALGetMetadataItem(driver, GDAL_DCAP_VECTOR, nullptr) != nullptr &&
+         GDALGetMetadataItem(driver, GDAL_DMD_CONNECTION_PREFIX, nullptr) == nullptr &&
+         GDALGetMetadataItem(driver, GDAL_DMD_EXTENSIONS, nullptr) != nullptr &&
+         others.FindString(GDALGetDriverShortName(driver)) < 0;
+}
+
 void keep_only_our_drivers() {
   GDALAllRegister();
   for (int n = GDALGetDriverCount() - 1; n >= 0; --n) {
     GDALDriverH driver = GDALGetDriver(n);
     const std::string name = GDALGetDriverShortName(driver);
-    if (name == "GTiff" || name == "HDF4" || name == "HDF4Image") continue;
+    if (name == "GTiff" || name == "HDF4" || name == "HDF4Image" || reads_local_shapes(driver))
+      continue;
     GDALDeregisterDriver(driver);
     GDALDestroyDriver(driver);
   }
@@ -38,7 +51,8 @@ void empty_virtual_file_systems() {
   CPLStringList prefixes(VSIGetFileSystemsPrefixes());
   if (prefixes.FindString("/vsicurl?") < 0) prefixes.AddString("/vsicurl?");
   for (int n = 0; n < prefixes.size(); ++n) {
-    if (EQUAL(prefixes[n], "/vsimem/")) continue;
+    // Shapefiles come in archives.
+    if (EQUAL(prefixes[n], "/vsimem/") || EQUAL(prefixes[n], "/vsizip/")) continue;
     replaced->push_back({prefixes[n], VSIFileManager::GetHandler(prefixes[n])});
     VSIInstallPluginHandler(replaced->back().prefix.c_str(), nothing);
   }

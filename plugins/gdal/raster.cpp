@@ -46,6 +46,21 @@ void set_metadata(GDALMajorObjectH object, const std::vector<Attribute>& items) 
   }
 }
 
+/// Their values run from 0.
+void set_classes(GDALRasterBandH band, const std::vector<io::ClassEntry>& classes) {
+  const std::unique_ptr<void, void (*)(GDALColorTableH)> table(GDALCreateColorTable(GPI_RGB),
+                                                               GDALDestroyColorTable);
+  CPLStringList names;
+  for (const io::ClassEntry& own : classes) {
+    const auto part = [&](int n) { return static_cast<short>(own.colour.value().at(n)); };
+    const GDALColorEntry entry{part(0), part(1), part(2), 255};
+    GDALSetColorEntry(table.get(), static_cast<int>(own.value), &entry);
+    names.AddString(own.name.c_str());
+  }
+  check(GDALSetRasterColorTable(band, table.get()));
+  check(GDALSetRasterCategoryNames(band, names.List()));
+}
+
 StoredType stored_type(GDALRasterBandH band) {
   if (text(GDALGetMetadataItem(band, "PIXELTYPE", "IMAGE_STRUCTURE")) == "SIGNEDBYTE") {
     return StoredType::i8;
@@ -108,6 +123,51 @@ class GdalRaster final : public Raster {
     return info;
   }
 
+  Storage storage() override {
+    const auto structure = [](GDALMajorObjectH object, const char* key) {
+      return text(GDALGetMetadataItem(object, key, "IMAGE_STRUCTURE"));
+    };
+    int columns = 0;
+    int rows = 0;
+    GDALGetBlockSize(band(0), &columns, &rows);
+    Storage own{GDALGetRasterXSize(dataset_), GDALGetRasterYSize(dataset_),
+                GDALGetRasterCount(dataset_), std::max(columns, 1), std::max(rows, 1)};
+    const bool is_tiff = text(GDALGetDriverShortName(GDALGetDatasetDriver(dataset_))) == "GTiff";
+    own.by_pixel = is_tiff && structure(dataset_, "INTERLEAVE") == "PIXEL";
+    // GDAL passes off the rows of one large strip as blocks.
+    own.is_sequential = !is_tiff || (rows == 1 && own.height > 1 && !block_bytes(0, 1, 0));
+    if (!own.is_sequential && structure(dataset_, "COMPRESSION") == "DEFLATE" &&
+        structure(dataset_, "SOURCE_COLOR_SPACE").empty() && structure(band(0), "NBITS").empty()) {
+      const std::string predictor = structure(dataset_, "PREDICTOR");
+      // Older versions of GDAL don't name the predictor.
+      if (!predictor.empty())
+        own.deflate_predictor = static_cast<int>(CPLAtoGIntBig(predictor.c_str()));
+      if (predictor.empty() && GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 6, 0))
+        own.deflate_predictor = 1;
+    }
+    return own;
+  }
+
+  std::optional<Range> block_bytes(Index number, Index row, Index column) override {
+    const auto item = [&](const std::string& kind) -> Index {
+      const std::string key = kind + std::to_string(column) + "_" + std::to_string(row);
+      const char* value = GDALGetMetadataItem(band(static_cast<int>(number)), key.c_str(), "TIFF");
+      return value != nullptr ? CPLAtoGIntBig(value) : 0;
+    };
+    const Range bytes{item("BLOCK_OFFSET_"), item("BLOCK_SIZE_")};
+    return bytes.begin > 0 && bytes.count > 0 ? std::optional(bytes) : std::nullopt;
+  }
+
+  std::vector<std::array<Index, 2>> overviews() override {
+    std::vector<std::array<Index, 2>> sizes;
+    for (int n = 0; n < GDALGetOverviewCount(band(0)); ++n) {
+      GDALRasterBandH overview = GDALGetOverview(band(0), n);
+      if (overview == nullptr) break;
+      sizes.push_back({GDALGetRasterBandXSize(overview), GDALGetRasterBandYSize(overview)});
+    }
+    return sizes;
+  }
+
   void read(const Window& window, void* out) override { transfer(GF_Read, window, out); }
 
   void read_mask(const Window& window, std::uint8_t* out) override {
@@ -147,6 +207,7 @@ class GdalRaster final : public Raster {
       if (!own.units.empty()) check(GDALSetRasterUnitType(band(n), own.units.c_str()));
       if (own.no_data) check(GDALSetRasterNoDataValue(band(n), static_cast<double>(*own.no_data)));
       set_metadata(band(n), own.metadata);
+      if (!own.classes.empty()) set_classes(band(n), own.classes);
     }
   }
 
@@ -169,21 +230,34 @@ class GdalRaster final : public Raster {
 
 }  // namespace
 
-std::unique_ptr<Raster> open_raster(const std::string& name) {
+std::unique_ptr<Raster> open_raster(const std::string& name, std::optional<int> overview) {
+  CPLStringList options;
+  if (overview) options.SetNameValue("OVERVIEW_LEVEL", std::to_string(*overview).c_str());
+  constexpr std::array<const char*, 4> kDrivers{"GTiff", "HDF4", "HDF4Image", nullptr};
   CPLErrorReset();
-  return std::make_unique<GdalRaster>(
-      GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr));
+  return std::make_unique<GdalRaster>(GDALOpenEx(name.c_str(),
+                                                 GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR,
+                                                 kDrivers.data(), options.List(), nullptr));
 }
 
 std::unique_ptr<Raster> create_raster(const std::string& path, const RasterInfo& info) {
-  constexpr std::array<const char*, 4> kOptions{"INTERLEAVE=BAND", "BIGTIFF=IF_SAFER",
-                                                "PHOTOMETRIC=MINISBLACK", nullptr};
+  std::vector<const char*> options{
+      "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER",
+      info.bands.at(0).classes.empty() ? "PHOTOMETRIC=MINISBLACK" : "PHOTOMETRIC=PALETTE"};
+  // GDAL's own strips of 8 kB are too small to be worth a thread.
+  const std::string strip = "BLOCKYSIZE=" + std::to_string(1 + (1 << 16) / (info.width + 1));
+  if (info.is_deflated) {
+    options.insert(options.end(),
+                   {"COMPRESS=DEFLATE", "ZLEVEL=1", "NUM_THREADS=ALL_CPUS",
+                    io::is_integer(info.type) ? "PREDICTOR=1" : "PREDICTOR=3", strip.c_str()});
+  }
+  options.push_back(nullptr);
   const GDALDataType type =
       GDALGetDataTypeByName(kTypeNames.at(static_cast<std::size_t>(info.type)));
   CPLErrorReset();
   auto raster = std::make_unique<GdalRaster>(GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(),
                                                         info.width, info.height, info.bands.size(),
-                                                        type, kOptions.data()));
+                                                        type, options.data()));
   raster->set_info(info);
   return raster;
 }

@@ -3,7 +3,8 @@ find_package(TBB REQUIRED)
 
 # Cases run in this order. Opening comes first, while the process is still small.
 add_executable(sounder_bench
-  open_bench.cpp lasso_bench.cpp kernels_bench.cpp filters_bench.cpp cloud.cpp measure.cpp
+  open_bench.cpp lasso_bench.cpp window_bench.cpp map_bench.cpp lasso_frames.cpp
+  kernels_bench.cpp filters_bench.cpp cloud.cpp measure.cpp
   correlation_bench.cpp ../correlation/reference.cpp change_bench.cpp ../support/files.cpp
   isosurface_bench.cpp gl_context.cpp spectral_bench.cpp streaming_bench.cpp)
 target_link_libraries(sounder_bench PRIVATE sounder_driver benchmark::benchmark_main TBB::tbb

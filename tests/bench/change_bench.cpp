@@ -2,8 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
-#include "core/change/fields.h"
 #include "core/change/ranking.h"
+#include "core/change/trends.h"
 #include "core/compute/computed_field.h"
 #include "tests/bench/measure.h"
 #include "tests/support/change_reference.h"
@@ -141,7 +141,7 @@ void paths(benchmark::State& state, const Target& target, double abrupt, bool in
   if (found != expected || found.empty()) state.SkipWithError("wrong paths");
 }
 
-void trend(benchmark::State& state, const Target& target) {
+void trend(benchmark::State& state, const Target& target, change::TrendTest test) {
   constexpr int kFrames = 32;
   const Index side = target.is_device ? 2400 : 600;
   const Expr values = load(std::make_shared<Landscape>(kFrames, side));
@@ -150,9 +150,10 @@ void trend(benchmark::State& state, const Target& target) {
   const auto fit = [&](int round) {
     // A cut of an axis that it lacks makes a series new to the cache.
     const FieldPtr slope =
-        change::trend_fields({"ndvi", values, {{"round", {round, 1}}}}, "", "").slope;
-    slopes = engine.run<BufferPtr>(
-        [&](Session& session) { return compute(session, slope, slope->grid().whole()); });
+        change::trend_fields({"ndvi", values, {{"round", {round, 1}}}}, test).slope;
+    slopes = engine.run<BufferPtr>([&](Session& session) {
+      return values_of(session, load(slope), slope->grid(), slope->grid().whole());
+    });
   };
   fit(0);
   measure(state, memory_floor(target, 4.0 * kFrames * static_cast<double>(side * side)), fit);
@@ -174,7 +175,10 @@ const bool registered =
     register_case("change_regions", 3, regions) &&
     register_case("change_paths", 5, [](auto& s, auto& t) { paths(s, t, 0.08, false); }) &&
     register_case("change_paths_dense", 3, [](auto& s, auto& t) { paths(s, t, 20, true); }) &&
-    register_case("change_trend", 3, trend);
+    register_case("change_trend", 3,
+                  [](auto& s, auto& t) { trend(s, t, change::TrendTest::mann_kendall); }) &&
+    register_case("change_trend_adjusted", 3,
+                  [](auto& s, auto& t) { trend(s, t, change::TrendTest::adjusted); });
 
 }  // namespace
 }  // namespace sounder::bench

@@ -11,10 +11,13 @@
 
 #include "core/analysis/isosurface.h"
 #include "gpu/gpu.h"
+#include "tests/bench/cloud.h"
 #include "tests/bench/gl_context.h"
 #include "tests/bench/measure.h"
 #include "tests/support/fields.h"
 #include "views/figures.h"
+#include "views/isosurface/marks.h"
+#include "views/space/scenery.h"
 #include "views/stage/gl_buffer.h"
 
 namespace sounder::bench {
@@ -162,8 +165,49 @@ void volume(benchmark::State& state, const Target& target) {
     state.SkipWithError("the fog is too thin or too thick");
 }
 
-const bool registered =
-    register_case("isosurface", 15, isosurface) && register_case("volume", 7, volume);
+/// A moving lasso's outline on the cloud's isosurface, without the count of its cells.
+void isosurface_highlight(benchmark::State& state, const Target& target) {
+  const Cloud cloud{target.is_device ? 32 : target.log2_points, false};
+  Document document;
+  document.data = cloud.dataset(true);
+  document.views = {{1, IsosurfaceState{.variable = "z", .level = 0}}};
+  Engine engine({target.backend});
+  Engine::Channel view(engine);
+  const auto figure = on_channel<Figure>(engine, view, [&](Session& session) {
+    return make_figure(session, document, 1, {640, 560});
+  });
+  const Stage stage = figure.scenery->stage.value();
+  const auto& fields = document.data->variables;
+  Engine::Channel channel(engine);
+  Image image;
+  const auto drag = [&](int step) {
+    Marks marks;
+    marks.selections.resize(1);
+    marks.selections[0].color = rgba(255, 0, 0);
+    marks.selections[0].condition =
+        inside(load(fields[0]), load(fields[1]), Cloud{}.moving_lasso(step));
+    image = on_channel<Image>(engine, channel,
+                              [&](Session& session) { return paint_marks(session, stage, marks); });
+  };
+  drag(0);
+  const Traffic before = engine.status().traffic;
+  measure(state, 0, drag);
+  const Traffic after = engine.status().traffic;
+  state.counters["bytes_a_frame"] =
+      static_cast<double>(after.to_device - before.to_device + after.to_host - before.to_host) /
+      static_cast<double>(state.iterations());
+  state.counters["triangles"] = static_cast<double>(stage.solids.at(0).mesh->triangle_count);
+  // With a tenth of the pixels selected at random, so many are outside but beside one.
+  const std::vector<Rgba> pixels = image.pixels->to_vector<Rgba>();
+  const auto lines = static_cast<double>(std::ranges::count(pixels, rgba(255, 0, 0)));
+  const auto painted = static_cast<double>(std::ssize(pixels) - std::ranges::count(pixels, 0U));
+  if (std::abs(lines / painted - (1 - std::pow(0.9, 4))) > 0.05 || engine.status().device_failed)
+    state.SkipWithError("the wrong share of the surface is outlined");
+}
+
+const bool registered = register_case("isosurface", 15, isosurface) &&
+                        register_case("isosurface_highlight", 60, isosurface_highlight) &&
+                        register_case("volume", 7, volume);
 
 }  // namespace
 }  // namespace sounder::bench

@@ -1,6 +1,7 @@
 // AMEE and unmixing on a cube of the size of an AVIRIS scene, mixed from 16 minerals with noise.
 
 #include "core/compute/computed_field.h"
+#include "core/spectral/classes.h"
 #include "core/spectral/endmembers.h"
 #include "core/spectral/maps.h"
 #include "core/spectral/mei.h"
@@ -100,7 +101,25 @@ void unmixing(benchmark::State& state, const Target& target, Constraint constrai
   }
 }
 
+void classify(benchmark::State& state, const Target& target) {
+  Trial trial(target);
+  const Classification settings{.references = references_from(trial.minerals, trial.fresh_cube())};
+  const auto run = [&] { return trial.values(class_fields(trial.fresh_cube(), settings).number); };
+  BufferPtr result = run();
+  measure(state, trial.floor, [&](int) { result = run(); });
+  const std::vector<float> found = result->to_vector<float>();
+  const std::vector<Spectrum>& minerals = trial.minerals.values;
+  for (Index p = 0; p < trial.image.pixels(); p += 37) {
+    const auto angle = [own = trial.image.spectrum(p)](const Spectrum& mineral) {
+      return test::plain_angle(own, mineral);
+    };
+    const auto nearest = std::ranges::min_element(minerals, {}, angle) - minerals.begin();
+    if (found[p] != static_cast<float>(nearest + 1)) return state.SkipWithError("wrong classes");
+  }
+}
+
 const bool registered =
+    register_case("classify_sam", 7, classify) &&
     register_case("mei_sam", 7, [](auto& s, auto& t) { mei(s, t, false); }) &&
     register_case("mei_sid", 7, [](auto& s, auto& t) { mei(s, t, true); }) &&
     register_case("endmembers", 5, endmembers) &&

@@ -1,5 +1,7 @@
 """A small made-up ocean, and ways to write it that don't change its meaning."""
 
+from pathlib import Path
+
 import numpy as np
 from program import EAST, NORTH, write
 
@@ -43,3 +45,16 @@ def write_ocean(path, seed=1, roll=0, turns=0, wrap=None, flips="", order="time 
         temp=(order, temp, {"units": "degC"}),
         salt=(order, salt, {"units": "psu"}),
     )
+
+
+def write_casts(path):
+    """A table of seven casts in that ocean, on its three days."""
+    lines = ["lon,lat,depth,time,temperature,salinity"]
+    places = [(-38, 24), (-22, 28), (-150, -32), (170, 44), (-10, -52), (160, 22), (-170, 8)]
+    for n, (lon, lat) in enumerate(places):
+        for depth in (2, 40, 90, 200, 450, 900, 1400):
+            warmth = np.cos(np.radians(lat)) ** 2 * np.exp(-depth / 500)
+            values = f"{2 + 26 * warmth:.2f},{34.4 + 1.5 * warmth:.3f}"
+            lines.append(f"{lon},{lat},{depth},2000-01-0{1 + n % 3}T03:00,{values}")
+    Path(path).write_text("\n".join(lines))
+    return path

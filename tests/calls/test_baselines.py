@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ocean import write_ocean
+from ocean import write_casts, write_ocean
 from pictures import difference, picture, pixels_of
 from program import answer, write
 
@@ -20,6 +20,23 @@ WARM = "temp > 15 && salt > 35.1"
 
 def ocean():
     return write_ocean("ocean.nc")
+
+
+def observed():
+    return [ocean(), "--input", "ctd=" + write_casts("casts.csv")]
+
+
+def overlaid():
+    notes = ["--note-box", "160,-15 220,15=Box", "--note-arrow", "300,60 330,30=Gyre"]
+    return [ocean(), "--overlay", write_casts("casts.csv"), *notes]
+
+
+def tracked():
+    return [ocean(), "--track", "-110,-60 -110,0 -150,50"]
+
+
+def casts():
+    return write_casts("casts.csv")
 
 
 def cube():
@@ -36,12 +53,27 @@ def cube():
 VIEWS = {
     "map": (ocean, "--var temp", WARM, True),
     "polar_map": (ocean, "--var temp --projection north-polar", WARM, True),
+    "steps": (ocean, "--var temp --steps 2:22:4 --projection robinson --land", WARM, True),
+    "contours": (ocean, "--var temp --contours salt-35 --projection mollweide", WARM, True),
+    "arrows": (ocean, "--arrows temp,30*(salt-35) --projection orthographic", WARM, True),
+    "streamlines": (ocean, "--streamlines temp,30*(salt-35) --projection lambert", WARM, True),
+    "hatching": (ocean, "--hatch temp<5 --hatch salt>36 --hatch-pattern crossed", WARM, True),
+    "overlay": (overlaid, "--overlay-var temperature --note 180,-70=CO_{2}", WARM, True),
+    "track": (tracked, "--steps auto --stretch-depth", "temp > 18", True),
     "section": (ocean, "--var temp --plane xz --at lat=9", "temp > 8", True),
     "scatter": (ocean, "--view scatter", WARM, True),
     "histogram": (ocean, "--view hist2d --bins 40", WARM, True),
     "temperature_salinity": (ocean, "--view ts --bins 40", WARM, True),
     "profile": (ocean, "--view profile --var temp --along lat --at lon=3", "temp > 8", False),
-    "isosurface": (ocean, "--view iso --var temp --level 8 --color salt", WARM, True),
+    "series": (ocean, "--view series --along lat", WARM, False),
+    "bars": (ocean, "--view histogram --x temp --bins 40", WARM, False),
+    "hovmoeller": (ocean, "--plane xt --at lat=9", "temp > 25", True),
+    "comparison": (ocean, "--view scatter --x temp --y temp*salt/33 --compare", WARM, True),
+    "points": (casts, "--var salinity --plane yz", "temperature > 5", True),
+    "points_on_map": (observed, "--points all --var salt", WARM, True),
+    "points_on_section": (observed, "--plane xz --at lat=11 --points all", "temp > 18", True),
+    "points_on_diagram": (observed, "--view ts --bins 40", WARM, True),
+    "isosurface": (ocean, "--view iso --var temp --level 8 --color salt", "salt > 34.9", True),
     "volume": (ocean, "--view volume --var temp", WARM, True),
     "spectra": (cube, "--view spectra", "v[:, :, 12] > 0.35", False),
     "correlation": (ocean, "--view correlation --vars temp,salt,depth,lat", WARM, True),
@@ -79,6 +111,20 @@ def test_view(name):
     Path("view.sounder").write_text(json.dumps(saved))
     assert difference(picture("view.sounder"), right) > TOLERANCE
     assert not has_bar or difference(without_color_bar(pixels), right) > TOLERANCE
+
+
+@pytest.mark.parametrize(
+    "name", ["steps", "contours", "arrows", "streamlines", "hatching", "overlay", "track"]
+)
+def test_a_missing_layer_shows(name):
+    data, options, condition, _ = VIEWS[name]
+    call = [data(), *options.split(), "--highlight", condition, "--no-counts", *FONT]
+    answer("render", *call, "--size", "600x400", "--out", "view.sounder")
+    saved = json.loads(Path("view.sounder").read_text())
+    usual = "graticule coasts points change endmembers tracks".split()
+    next(own for own in saved["views"][0]["layers"] if own["kind"] not in usual)["visible"] = False
+    Path("view.sounder").write_text(json.dumps(saved))
+    assert difference(picture("view.sounder"), pixels_of(BASELINES / f"{name}.png")) > TOLERANCE
 
 
 def test_time_frequency():

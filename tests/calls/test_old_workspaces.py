@@ -34,7 +34,9 @@ def counts(*call):
     answer("select", *call, "--vars", "plain,bent", "--stats", "stats.csv")
     with open("stats.csv", encoding="utf-8-sig") as table:
         rows = [row for row in csv.DictReader(table) if row["selection"] != "All cells"]
-    return {row["selection"]: int(row["count"]) for row in rows}
+    # Each holds on both grids, and was drawn on one.
+    drawn = [row for row in rows if (row["field"] == "bent") == (row["selection"] == "Selection 5")]
+    return {row["selection"]: int(row["count"]) for row in drawn}
 
 
 def test_each_brush_keeps_its_cells_and_does_so_when_saved_again():

@@ -99,7 +99,7 @@ TEST_F(Change, GeoJsonOfAProjectedImageIsInDegrees) {
 }
 
 TEST_F(Change, TrendIsPerYearOnTheRealDates) {
-  EXPECT_EQ(json(trend)["count"], 2400);
+  EXPECT_EQ(json(trend + Words{"--test", "mann-kendall"})["count"], 2400);
   // Of 15 slopes six are 0 and nine fall; the middle one spans 731 days. S is -9, with variance 21.
   EXPECT_NEAR(cell(nc, "slope", 10, 20), -6000 / (731 / 365.25), 1e-3);
   EXPECT_NEAR(cell(nc, "p", 10, 20), std::erfc(8 / std::sqrt(2 * 21.0)), 1e-12);

@@ -83,9 +83,9 @@ TEST_F(Program, RendersInThreeDimensionsWithTextAsText) {
     json({"render", levitus, "--view", view, "--title", "<T & S>", "--size", "800x500", "--out",
           folder / "f.svg"});
     EXPECT_THAT(read_file(folder / "f.svg"),
-                AllOf(HasSubstr(">&lt;T &amp; S&gt;<"), HasSubstr(">Depth (METERS)<"),
+                AllOf(HasSubstr(">&lt;T &amp; S&gt;<"), HasSubstr(">Depth (m)<"),
                       HasSubstr(">Latitude<"), HasSubstr(">180°<"),
-                      HasSubstr(view == "iso" ? ">SALINITY (PPT)<" : ">TEMPERATURE (DEG C)<")));
+                      HasSubstr(view == "iso" ? ">SALINITY (ppt)<" : ">TEMPERATURE (°C)<")));
     json({"render", levitus, "--view", view, "--size", "400x300", "--out", folder / "f.pdf"});
     EXPECT_THAT(read_file(folder / "f.pdf"), HasSubstr("/FontFile"));
   }

@@ -67,7 +67,7 @@ TEST_F(Program, StatsOfNoCellsAreNull) {
   EXPECT_EQ(json({"stats", levitus, "--var", "-TEMP", "--where", "TEMP > 99"}),
             json::parse(
                 R"({"count": 0, "min": null, "max": null, "mean": null, "std": null, "weight": 0,
-              "average": null, "average_by": "volume"})"));
+              "average": null, "average_by": "volume", "units": "DEG C"})"));
 }
 
 TEST_F(Program, HistWritesCountsWithYFirst) {

@@ -23,7 +23,7 @@ TEST_F(Program, DrawingsKeepTextAsText) {
   json({"render", levitus, "--view", "scatter", "--x", "SALT", "--y", "TEMP", "--at", "ZAXLEVITR=0",
         "--highlight", "TEMP > 29", "--title", "<b>T & S</b>", "--out", out});
   EXPECT_THAT(read_file(out),
-              AllOf(HasSubstr(">SALINITY (PPT)<"), HasSubstr(">&lt;b&gt;T &amp; S&lt;/b&gt;<"),
+              AllOf(HasSubstr(">SALINITY (ppt)<"), HasSubstr(">&lt;b&gt;T &amp; S&lt;/b&gt;<"),
                     HasSubstr(">42,164 points<"), HasSubstr("TEMP &gt; 29: ")));
   json({"render", levitus, "--out", folder / "figure.pdf"});
   EXPECT_THAT(read_file(folder / "figure.pdf"),

@@ -72,7 +72,7 @@ TEST_F(Programs, SaysWhatIsWrong) {
   expect_failure({"run", saved("field r = TEMP;"), levitus, "--out", out}, 2, "no render block");
   expect_failure({"run", saved(""), levitus, "--out", folder / "r.nc"}, 2, "declares no field");
   expect_failure({"run", saved("field a = TEMP, b = a;"), levitus, "--out", folder / "r.csv"}, 2,
-                 "only NetCDF");
+                 "write NetCDF");
   expect_failure(
       {"run", saved("param float level = 1;"), levitus, "--set", "levle=2", "--out", out}, 2,
       "Did you mean level?");

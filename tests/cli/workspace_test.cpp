@@ -190,7 +190,7 @@ TEST_F(Program, TheManPageAndCompletionsNameEveryOption) {
     offer sounder re; offer sounder render --pla; offer sounder render --plane x)");
   ASSERT_EQ(std::system(("cd " + folder.path() + " && bash complete >offers").c_str()), 0);
   EXPECT_THAT(read_file(folder / "offers"),
-              AllOf(HasSubstr("render regions"), HasSubstr("\n--plane\nxy xz\n")));
+              AllOf(HasSubstr("render regions"), HasSubstr("\n--plane\nxy xz xt\n")));
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ class Cluster : public testing::Test {
 
   Moments moments(const DatasetPtr& data, const std::string& text, const std::string& weight = "") {
     Document document;
-    document.data = data;
+    document = document_of({}, data);
     return engine.run<Moments>([&](Session& session) -> Task<Moments> {
       const Scene scene = co_await Scene::make(session, document, text);
       const Expr value = co_await scene.field(text);

@@ -82,6 +82,20 @@ TEST_P(Spread, CountsAreIdentical) {
   expect_same({"render", levitus, "--view", "scatter", "--x", "SALT", "--y", "TEMP"}, ".png");
 }
 
+TEST_P(Spread, AddedDataSetsAndTheirReductionsAgree) {
+  const auto close = [&](const Words& call, const char* key) {
+    const auto [spread, alone] = both(call);
+    EXPECT_EQ(spread["count"], alone["count"]);
+    EXPECT_NEAR(spread[key].get<double>() / alone[key].get<double>(), 1, 1e-9) << call.back();
+  };
+  const Words files{coads, "--input", "lev=" + levitus, "--input", "navy=" + winds};
+  close(Words{"stats"} + files + Words{"--sel", "x=-80:60", "--median", "--var", "lev.SALT"},
+        "median");
+  close(Words{"stats"} + files + Words{"--where", "COADSY > 0", "--var", "lev.SALT"}, "average");
+  close(Words{"stats"} + files + Words{"--var", "average(anomaly(navy.UWND, by: month))"}, "std");
+  close(Words{"compare"} + files + Words{"--var", "navy.UWND", "--with", "UWND"}, "rms");
+}
+
 TEST_P(Spread, CorrelationsAgree) {
   const auto [spread, alone] = both({"correlate", coads, "--vars", "SST,AIRT,SLP"});
   for (const int j : {1, 2}) {

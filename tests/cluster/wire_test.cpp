@@ -116,11 +116,11 @@ TEST(Wire, DamagedExpressionsAndDescriptionsAreRefusedOrHarmless) {
   const Catalogue catalogue({}, open_dataset({{test::sample_path("etopo120.cdf")}}));
   const Expr value = parse_expression("ROSE > 0 ? sqrt(ROSE) : ETOPO120Y", *catalogue.data());
   Packer out;
-  Sheet{cells_of({value}, {}, inside(value, value, {{0, 0}, {1, 5}, {4, 2}})), {value}}.put(
+  Workload{cells_of({value}, {}, inside(value, value, {{0, 0}, {1, 5}, {4, 2}})), {value}}.put(
       out, catalogue);
   expect_no_crash(out.bytes, [&](const std::string& bytes) {
     Unpacker in(bytes);
-    Sheet::take(in, catalogue);
+    Workload::take(in, catalogue);
   });
   expect_no_crash(description_of(catalogue), [](const std::string& bytes) {
     dataset_from(bytes, [](FieldInfo info, std::size_t /*number*/) {

@@ -15,9 +15,12 @@ Pass full_pass(double level, const std::vector<Point>& polygon, bool values = tr
   const Cells cells =
       cells_of({a}, {}, both(inside(a, b, polygon), operation(Op::less, {a, constant(level)})));
   const BinAxis bins{{0, level}, static_cast<int>(level)};
-  const std::vector<Request> requests{
-      Request::count(cells), Request::moments(cells, a, b), Request::bins(cells, a, bins, b, bins),
-      Request::bins(cells, a, bins, nullptr, {}, b), Request::values(cells, a)};
+  const std::vector<Request> requests{Request::count(cells),
+                                      Request::moments(cells, a, b),
+                                      Request::moments(cells, parse_expression("a", data), b),
+                                      Request::bins(cells, a, bins, b, bins),
+                                      Request::bins(cells, a, bins, nullptr, {}, b),
+                                      Request::values(cells, a)};
   std::vector<const Request*> pointers;
   pointers.reserve(requests.size());
   for (const Request& request : requests) pointers.push_back(&request);
@@ -28,7 +31,11 @@ Pass full_pass(double level, const std::vector<Point>& polygon, bool values = tr
 TEST(GeneratedKernel, CompilesForOldAndNewCardsWithoutAGpu) {
   for (const bool values : {true, false}) {
     const std::string source = gpu::kernel_source(full_pass(9, {{0, 0}}, values), {true, false});
-    for (const int capability : {75, 90}) EXPECT_GT(gpu::compile(source, capability).size(), 1000U);
+    EXPECT_GT(gpu::compile(source, 90).size(), 1000U);
+    const std::string in_floats =
+        gpu::kernel_source(full_pass(9, {{0, 0}}, values), {true, false}, true);
+    EXPECT_THAT(in_floats, testing::HasSubstr("FloatMomentsSink<true>"));
+    EXPECT_GT(gpu::compile(in_floats, 75).size(), 1000U);
   }
 }
 

@@ -115,6 +115,34 @@ TEST(Engine, ANewerJobReplacesALongOneAndResultsNeverGoBack) {
   EXPECT_EQ(sums.back(), 300);
 }
 
+TEST(Engine, AQuickChannelGoesOnWhileASlowOneHasANewerJobWaiting) {
+  Engine engine({make_cpu_backend, nullptr, kLittleMemory});
+  // The slow job ends only once the quick channel has had several turns.
+  std::atomic<int> turns = 0;
+  std::atomic<int> slow_starts = 0;
+  const std::function<Task<int>(Session&)> slow = [&](Session& session) -> Task<int> {
+    ++slow_starts;
+    while (turns < 5) co_await session.pause();
+    co_return 0;
+  };
+  const std::function<Task<int>(Session&)> quick = [&](Session&) -> Task<int> { co_return 0; };
+  Engine::Channel slow_channel(engine);
+  Engine::Channel quick_channel(engine);
+  for (; turns < 5; ++turns) {
+    std::optional<int> done;
+    {
+      const Engine::Batch batch(engine);
+      slow_channel.submit<int>(slow, [](const auto&) {});
+      quick_channel.submit<int>(quick, [&](const Outcome<int>& outcome) { done = outcome.value; });
+    }
+    for (engine.deliver(); !done.has_value(); engine.deliver())
+      engine.wait(std::chrono::milliseconds(50));
+  }
+  // In step with the quick one, it would have been started five times.
+  EXPECT_LT(slow_starts, 5);
+  drain(engine);
+}
+
 TEST(Engine, AClosedChannelStopsAndHearsNothing) {
   Engine engine({make_cpu_backend, nullptr, kLittleMemory});
   bool heard = false;
@@ -190,6 +218,37 @@ TEST(Engine, SurvivesAFallbackThatFailsToo) {
 TEST(Engine, TakesAMachineWithoutADeviceForNoFault) {
   Engine engine({[]() -> std::shared_ptr<Backend> { throw NoDevice("none"); }, make_cpu_backend});
   EXPECT_EQ(engine.run<double>(sum_of(watched(5))), 5);
+  EXPECT_FALSE(engine.status().device_failed);
+}
+
+TEST(Engine, StartsADeviceOnDemandOnlyOnceItIsWanted) {
+  std::atomic<int> starts = 0;
+  const auto device = [&] {
+    ++starts;
+    return std::make_shared<WatchedBackend>([](const Pass&) {});
+  };
+  Engine engine({.backend = device, .fallback = make_cpu_backend, .on_demand = true});
+  EXPECT_EQ(engine.run<double>(sum_of(watched(5))), 5);
+  EXPECT_EQ(engine.status().backend, "cpu");
+  EXPECT_EQ(starts, 0);
+  for (const int cells : {6, 7}) {
+    engine.want_backend();
+    EXPECT_EQ(engine.run<double>(sum_of(watched(cells))), cells);
+    EXPECT_EQ(engine.status().backend, "watched");
+    EXPECT_EQ(starts, 1);
+  }
+}
+
+TEST(Engine, KeepsWhatItHasReadIfTheWantedDeviceIsAbsent) {
+  const auto absent = []() -> std::shared_ptr<Backend> { throw NoDevice("none"); };
+  Engine engine({.backend = absent, .fallback = make_cpu_backend, .on_demand = true});
+  std::atomic<int> reads = 0;
+  const Expr ones = watched(5, [&] { ++reads; });
+  EXPECT_EQ(engine.run<double>(sum_of(ones)), 5);
+  engine.want_backend();
+  EXPECT_EQ(engine.run<double>(sum_of(ones + ones)), 10);
+  EXPECT_EQ(reads, 1);
+  EXPECT_EQ(engine.status().fallback_reason, "none");
   EXPECT_FALSE(engine.status().device_failed);
 }
 

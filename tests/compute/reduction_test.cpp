@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/compute/picture.h"
+#include "core/cpu/cpu_backend.h"
 #include "tests/compute/backend_test.h"
 
 namespace sounder::test {
@@ -180,6 +181,24 @@ TEST_P(BackendTest, MarginsAndSummariesOfBins) {
     });
     EXPECT_TRUE(same_values({summary.min(), summary.max(), summary.sum()}, {1, 3, 6}));
   }
+}
+
+TEST(CpuBackend, SumsHaveTheSameDigitsInEveryRun) {
+  constexpr Index kCells = 1'000'003;
+  const Expr x = load(line_field("x", random_values<float>(kCells, 1, 34, 36)));
+  const Expr weight = load(line_field("weight", random_values<double>(kCells, 2, 0, 1e9)));
+  const Cells cells = cells_of({x}, {});
+  Engine engine({make_cpu_backend});
+  const auto sums = [&](Session& session) -> Task<std::vector<double>> {
+    const auto of_values = session.ask_once(Request::moments(cells, x, weight));
+    const Moments moments = (co_await of_values).moments;
+    const auto bins = session.ask_once(Request::bins(cells, x, {{34, 36}, 9}, nullptr, {}, weight));
+    std::vector<double> all = (co_await bins).buffer->to_vector<double>();
+    all.insert(all.end(), {moments.weight, moments.mean(), moments.deviation()});
+    co_return all;
+  };
+  const auto first = engine.run<std::vector<double>>(sums);
+  for (int run = 0; run < 20; ++run) ASSERT_EQ(engine.run<std::vector<double>>(sums), first);
 }
 
 TEST(Request, RefusesMoreBinsThanTheLimit) {

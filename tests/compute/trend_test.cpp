@@ -1,5 +1,6 @@
+#include "core/change/composite.h"
 #include "core/change/dates.h"
-#include "core/change/fields.h"
+#include "core/change/trends.h"
 #include "core/io/time/time_axis.h"
 #include "tests/compute/backend_test.h"
 
@@ -59,13 +60,102 @@ TEST_P(BackendTest, TrendsOnUnevenDatesWithTiesAndGapsAreTheTextbooks) {
     for (const FieldPtr& field :
          {memory_field(info, values),
           memory_field(info, std::vector<float>(values.begin(), values.end()))}) {
-      const change::TrendFields trend = change::trend_fields({"v", load(field)}, "slope", "p");
+      const change::TrendFields trend =
+          change::trend_fields({"v", load(field)}, change::TrendTest::mann_kendall);
       EXPECT_TRUE(same_values(evaluate(load(trend.slope)), slopes,
                               field->precision() == Precision::f32 ? 1e-6 : 1e-12));
       EXPECT_TRUE(same_values(evaluate(load(trend.p)), p, 1e-14));
       EXPECT_EQ(trend.slope->info().units, "1/year");
     }
   }
+}
+
+/// The median of all slopes, each rounded as the field's type has it.
+template <class T>
+double listed_median(const T* history, const std::vector<double>& years) {
+  std::vector<T> slopes;
+  for (std::size_t j = 0; j < years.size(); ++j) {
+    for (std::size_t i = 0; i < j; ++i) {
+      if (std::isnan(history[i]) || std::isnan(history[j])) continue;
+      slopes.push_back((history[j] - history[i]) / static_cast<T>(years[j] - years[i]));
+    }
+  }
+  std::ranges::sort(slopes);
+  return (double{slopes[(slopes.size() - 1) / 2]} + slopes[slopes.size() / 2]) / 2;
+}
+
+TEST_P(BackendTest, TrendsOfLongAwkwardHistoriesAreExactlyTheMedianOfAllSlopes) {
+  using History = std::function<double(double, double)>;  // of time and noise
+  const std::vector<History> kinds{
+      [](double, double noise) { return noise; },
+      [](double t, double noise) { return 290 - t / 500 + noise / 100; },
+      [](double t, double) { return 0.1 * t; },
+      [](double t, double noise) { return std::round(t / 3 + noise); },
+      [](double t, double noise) { return noise < 0 ? 0 : noise * t; },
+      [](double t, double noise) { return noise > 0.8 ? 1e9 * noise : 1e-9 * t * noise; },
+      [](double t, double noise) { return 1e-38 * (noise + t / 100); },
+      [](double t, double noise) { return 1e30 * (noise - t / 100); },
+      [](double t, double noise) { return (t > 30 ? 1 : 0) + (noise > 0.9 ? NAN : 0); },
+      [](double, double) { return 7; }};
+  const Index cells = 3 * std::ssize(kinds);
+  for (const int frames : {24, 61, 142}) {
+    std::vector<double> years(frames);
+    for (int t = 0; t < frames; ++t) years[t] = frames == 61 ? -t * (1 + t / 7.0) : t;
+    const FieldInfo info{
+        "v", {{make_axis("x", cells, Role::x), make_axis("t", frames, Role::time, years)}}};
+    std::vector<double> values = random_values<double>(cells * frames, frames, -1, 1, 0);
+    for (Index n = 0; n < cells * frames; ++n)
+      values[n] = kinds[n / frames / 3](std::abs(years[n % frames]), values[n]);
+    const auto check = [&]<class T>(const std::vector<T>& stored) {
+      std::vector<double> right(cells);
+      for (Index cell = 0; cell < cells; ++cell)
+        right[cell] = listed_median(&stored[cell * frames], years);
+      const auto trend = change::trend_fields({"v", load(memory_field(info, stored))},
+                                              change::TrendTest::mann_kendall);
+      EXPECT_TRUE(same_values(evaluate(load(trend.slope)), right)) << frames;
+    };
+    check(values);
+    check(std::vector<float>(values.begin(), values.end()));
+  }
+}
+
+TEST_P(BackendTest, TrendsAndBreaksAllowForSeasonsAndNoise) {
+  constexpr int kFrames = 120;
+  constexpr int kCells = 1500;
+  std::vector<double> dates(kFrames);
+  // Noise with a deviation of 0.058. Every other cell steps up after six years.
+  std::vector<float> values = random_values<float>(kFrames * kCells, 1, -0.1, 0.1, 0.05);
+  for (int t = 0; t < kFrames; ++t) {
+    const double years = (t + 0.5) / 12;
+    dates[t] = 365.25 * years;
+    for (int cell = 0; cell < kCells; ++cell) {
+      values[t * kCells + cell] += static_cast<float>(std::cos(2 * M_PI * years) + 0.03 * years +
+                                                      (cell % 2 == 1 && years > 6 ? 1 : 0));
+    }
+  }
+  const change::Series series{
+      "v", load(memory_field({"v", {{days(dates), make_axis("x", kCells, Role::x)}}}, values))};
+  const change::TrendFields trend = change::trend_fields(series, change::TrendTest::adjusted);
+  const change::BreakFields breaks = change::break_fields(series);
+  const auto of = [&](const FieldPtr& field) { return evaluate(load(field)); };
+  const std::array results{of(trend.low),   of(trend.high),    of(trend.discovered),
+                           of(breaks.year), of(breaks.change), of(breaks.p)};
+  const auto& [low, high, discovered, year, size, p] = results;
+  const std::vector<double> fit = of(breaks.fit);
+  int covered = 0;
+  int by_chance = 0;
+  for (int cell = 0; cell < kCells; cell += 2) {
+    covered += low[cell] < 0.03 && 0.03 < high[cell] ? 1 : 0;
+    by_chance += p[cell] < 0.05 ? 1 : 0;
+    ASSERT_EQ(discovered[cell], 1);
+    ASSERT_NEAR(year[cell + 1], 1976, 0.15);
+    ASSERT_NEAR(size[cell + 1], 1, 0.25);
+    ASSERT_LT(p[cell + 1], 1e-6);
+    ASSERT_NEAR(fit[89 * kCells + cell + 1], std::cos(2 * M_PI * 89.5 / 12) + 0.03 * 89.5 / 12 + 1,
+                0.25);
+  }
+  EXPECT_NEAR(covered, 0.95 * kCells / 2, 20);
+  EXPECT_NEAR(by_chance, 0.05 * kCells / 2, 20);
 }
 
 TEST_P(BackendTest, CompositesSkipMissingValuesAndKeepEmptyYears) {

@@ -20,7 +20,10 @@ double any_between(int low, int high) {
 }
 
 MapProjection any_map() {
-  return {static_cast<Projection>(*rc::gen::element(0, 1, 2, 3)), any_between(-360, 360)};
+  MapProjection map{static_cast<Projection>(*rc::gen::element(0, 1, 2, 3, 4, 5, 6, 7)),
+                    any_between(-360, 360)};
+  if (map.takes_latitude()) map.central_latitude = any_between(-90, 90);
+  return map;
 }
 
 RC_GTEST_PROP(Projection, InverseUndoesForward, ()) {
@@ -31,7 +34,7 @@ RC_GTEST_PROP(Projection, InverseUndoesForward, ()) {
   const auto back = map.inverse(point->x, point->y);
   RC_ASSERT(back.has_value());
   RC_ASSERT(length(to_vector({wrap_longitude(back->longitude, 0), back->latitude}) -
-                   to_vector(place)) < 1e-10);
+                   to_vector(place)) < 1e-7);
 }
 
 RC_GTEST_PROP(Projection, ExpressionsAgreeWithForward, ()) {

@@ -9,6 +9,7 @@ sounder_folders(gui_tests .)
 sounder_leave_out(gui_tests driver.cpp)
 target_link_libraries(gui_tests PRIVATE sounder_driver sounder_scenes sounder_test_support PkgConfig::NETCDF)
 target_link_options(gui_tests PRIVATE LINKER:--wrap=_Znwm)  # see faults_test.cpp
+sounder_embed(gui_tests released_layouts tests/workspace/version1/maps.sounder)
 add_dependencies(gui_tests sounder)
 # The tests share one screen, its pointer and its keyboard focus.
 gtest_discover_tests(gui_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

@@ -46,7 +46,7 @@ TEST_F(Application, TheWelcomePageOpensASampleAndATutorial) {
   EXPECT_THAT(ui->find<QTextBrowser>("page").toPlainText().toStdString(),
               testing::StartsWith("Minerals in a cube"));
   ui->click(ui->find<QWidget>("Levitus Ocean"));
-  EXPECT_EQ(ui->document().source.paths.at(0), levitus);
+  EXPECT_EQ(ui->document().inputs.at(0).source.paths.at(0), levitus);
 }
 
 TEST_F(Application, TheWelcomePageIsAwayWhileAFileOpens) {
@@ -97,9 +97,14 @@ TEST_F(Application, ThePaletteAndTheKeyboardWorkTheViews) {
   EXPECT_TRUE(std::get<HistogramState>(ui->document().views.back().state).isopycnals);
 
   ui->key({"F6"});  // from the last view round to the first
+  const auto degrees_a_point = [&] {
+    const Placement placement = ui->view<SliceState>().placement();
+    return placement.window.x.span() / placement.plot.width;
+  };
+  const double before = degrees_a_point();
   ui->key({"Ctrl+="});
   const Window zoomed = ui->view<SliceState>().placement().window;
-  EXPECT_NEAR(zoomed.y.span(), 120, 1);
+  EXPECT_NEAR(before / degrees_a_point(), 1.5, 0.02);
   ui->key({"Up"});
   EXPECT_GT(ui->view<SliceState>().placement().window.y.low, zoomed.y.low + 5);
   ui->key({"."});
@@ -131,7 +136,7 @@ TEST_F(Application, TheFigureDialogSetsThePageThatIsCopied) {
   auto& panels = ui->find<QListWidget>("panels");
   panels.item(3)->setCheckState(Qt::Unchecked);
   panels.setCurrentRow(1);
-  ui->click(ui->find<QWidget>("up"));
+  ui->click(ui->find<QWidget>("up", &ui->find<QWidget>("figure")));
   ui->type(ui->find<QLineEdit>("panel x label"), "theta");
   EXPECT_THAT(ui->document().page.panels, testing::ElementsAre(2, 1, 3));
   EXPECT_EQ(ui->document().find_view(2)->x_label, "theta");

@@ -43,7 +43,7 @@ TEST_F(Brushing, AFrameOfADragRepaintsNoPanelThatStaysTheSame) {
     }
     int count = 0;
   };
-  ui->open(levitus);
+  open_plots(levitus);
   FigureWidget& scatter = ui->view<ScatterState>();
   ui->drag(scatter, subtropics);
   ui->press(scatter, {36, 20});
@@ -62,6 +62,7 @@ TEST_F(Brushing, AFrameOfADragRepaintsNoPanelThatStaysTheSame) {
 TEST_F(Brushing, ALassoOnLevitusShowsInEveryView) {
   ui->choose({"File", "Open…"});
   ui->answer_file_dialog(levitus);
+  ui->choose({"View", "Show All"});
   FigureWidget& scatter = ui->view<ScatterState>();
   ASSERT_EQ(scatter.figure()->x.label, "SALINITY (PPT)");
   ASSERT_EQ(scatter.figure()->y.label, "TEMPERATURE (DEG C)");
@@ -137,7 +138,7 @@ TEST_F(Brushing, ALassoOnAnEnviCubeShowsInEveryView) {
 }
 
 TEST_F(Brushing, ShapesCombineAcrossViewsAndCanBeMoved) {
-  ui->open(levitus);
+  open_plots(levitus);
   FigureWidget& scatter = ui->view<ScatterState>();
   ui->key({"B"});
   auto first = ui->drag(scatter, {{30, 5}, {37, 20}});
@@ -182,7 +183,7 @@ TEST_F(Brushing, EscapeTakesADragBack) {
 }
 
 TEST_F(Brushing, TypedSelectionsHaveNamesColoursAndStatistics) {
-  ui->open(levitus);
+  open_plots(levitus);
   ui->type(ui->find<QWidget>("statistics weight"), "none");
   auto& expression = ui->find<QLineEdit>("expression");
   ui->type(expression, "SALT > 34.7");
@@ -199,18 +200,18 @@ TEST_F(Brushing, TypedSelectionsHaveNamesColoursAndStatistics) {
   std::vector<float> warm_salt;
   for (std::size_t i = 0; i < salt.size(); ++i) warm_salt.push_back(temp[i] > 28 ? salt[i] : NAN);
   const QTreeWidgetItem* row =
-      ui->find<QTreeWidget>("statistics").findItems("SALT", Qt::MatchExactly).at(0);
-  EXPECT_NEAR(row->text(2).toDouble(), reference_statistics(warm_salt).mean, 1e-3);
+      ui->find<QTreeWidget>("statistics").findItems("SALT", Qt::MatchStartsWith).at(0);
+  EXPECT_NEAR(row->text(3).toDouble(), reference_statistics(warm_salt).mean, 1e-3);
 
   const Document before = ui->document();
   ui->type(expression, "TMP > 28");
-  EXPECT_THAT(ui->window().messages().text().toStdString(),
+  EXPECT_THAT(ui->find<QLabel>("problem note", &expression).text().toStdString(),
               testing::HasSubstr("Did you mean TEMP?"));
   EXPECT_EQ(ui->document(), before);
 }
 
 TEST_F(Brushing, MovingABrushUploadsNoFieldAndDownloadsNoImage) {
-  ui->open(levitus);
+  open_plots(levitus);
   const Engine& engine = ui->window().bench().engine();
   if (engine.status().backend != "cuda") GTEST_SKIP() << engine.status().fallback_reason;
   FigureWidget& scatter = ui->view<ScatterState>();

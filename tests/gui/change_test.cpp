@@ -7,6 +7,7 @@
 #include <QTableView>
 #include <QTest>
 
+#include "core/change/definition.h"
 #include "tests/gui/window_test.h"
 #include "tests/support/clearing.h"
 
@@ -19,7 +20,7 @@ class Change : public WindowTest {
  protected:
   void SetUp() override {
     WindowTest::SetUp();
-    if (ui) ui->open(write_clearing(folder));
+    if (ui) open_plots(write_clearing(folder));
   }
 
   std::string status() { return ui->find<QLabel>("change status").text().toStdString(); }
@@ -80,6 +81,7 @@ TEST_F(Change, AChosenRegionIsZoomedToPlottedAndSelected) {
 
 TEST_F(Change, TheTableSortsAndTheDockFollowsUndo) {
   ui->choose({"Analysis", "Change Regions"});
+  type("rate", "0.1");
   EXPECT_THAT(status(), HasSubstr("that don't overlap"));
   ui->click(ui->find<QWidget>("change distinct"));
   const int last = table().model()->rowCount() - 1;
@@ -95,7 +97,7 @@ TEST_F(Change, TheTableSortsAndTheDockFollowsUndo) {
   auto& dock = ui->find<QDockWidget>("Change");
   dock.close();
   ui->settle();
-  EXPECT_EQ(ui->document().change.method, change::Settings::Method::none);
+  EXPECT_EQ(change::settings_of(ui->document()).method, change::Settings::Method::none);
   ui->key(QKeySequence::Undo);
   EXPECT_TRUE(dock.isVisible());
 }
@@ -135,6 +137,30 @@ TEST_F(Change, ATrendWithoutDatesSaysWhatItsSlopesAre) {
   ui->settle();
   ui->choose({"Analysis", "Trend"});
   EXPECT_THAT(status(), HasSubstr("has no dates, so slopes are per unit of ZAXLEVITR"));
+}
+
+TEST_F(Change, OnAMonthlySeriesRegionsAndBreaksStartFromRealChange) {
+  ui->choose({"File", "Open Sample", "Practice Vegetation"});
+  if (!ui->question().isEmpty()) ui->reply("Discard");
+  ui->choose({"Analysis", "Change Regions"});
+  EXPECT_THAT(ui->window().messages().text().toStdString(), HasSubstr("each year's maximum"));
+  EXPECT_EQ(change::settings_of(ui->document()).preparation.period,
+            change::Preparation::Period::year);
+  ASSERT_GE(table().model()->rowCount(), 2);
+  EXPECT_LT(table().model()->rowCount(), 30);
+  QTest::mouseClick(table().viewport(), Qt::LeftButton, {}, {8, 8});
+  ui->settle();
+
+  pick("composite", "None");
+  ui->choose({"Analysis", "Breaks"});
+  EXPECT_THAT(status(), HasSubstr("have a break with p < 0.05"));
+  EXPECT_THAT(ui->view<ProfileState>().figure()->summary, HasSubstr("largest break -0."));
+  EXPECT_THAT(ui->view<ProfileState>().figure()->summary, HasSubstr("p < 0.001"));
+  EXPECT_EQ(lines_of<ProfileState>(Curve::Pen::mark).at(0).size(), 96);
+  ui->choose({"Analysis", "Trend"});
+  EXPECT_THAT(ui->view<ProfileState>().figure()->summary, HasSubstr(" ± "));
+  pick("test", "Plain Mann–Kendall");
+  EXPECT_EQ(ui->document().data->find("trend_low"), nullptr);
 }
 
 }  // namespace

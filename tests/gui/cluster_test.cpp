@@ -39,7 +39,7 @@ TEST_F(WindowTest, BrushingWorksOnAClusterAndOutlivesTheConnection) {
                  ->button(QDialogButtonBox::Open));
   ui->settle();
 
-  const auto connection = cluster::connection_of(ui->document().opened());
+  const auto connection = cluster::connection_of(ui->document().main_data());
   ASSERT_NE(connection, nullptr) << ui->window().messages().text().toStdString();
 
   FigureWidget& scatter = ui->view<ScatterState>();
@@ -73,7 +73,7 @@ TEST_F(WindowTest, BrushingWorksOnAClusterAndOutlivesTheConnection) {
 
   ui->open(folder / "remote.sounder");
   ui->reply("Run");
-  EXPECT_EQ(ui->document().source.launcher, trim(launcher));
+  EXPECT_EQ(ui->document().inputs.at(0).source.launcher, trim(launcher));
   expect_count_everywhere(count_inside(later));
 }
 

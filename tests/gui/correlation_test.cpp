@@ -16,7 +16,7 @@ class Correlation : public WindowTest {
  protected:
   void SetUp() override {
     WindowTest::SetUp();
-    if (ui) ui->open(sample_path("coads_climatology.cdf"));
+    if (ui) open_plots(sample_path("coads_climatology.cdf"));
   }
 
   void go_to_step(const QString& axis, int step) {
@@ -67,11 +67,11 @@ TEST_F(Correlation, ChoosingARankedVariableShowsItAndTheReferenceCanBeHeld) {
   go_to_step("TIME", 6);
   const double in_step = table.topLevelItem(0)->text(1).toDouble();
   go_to_step("TIME", 0);
-  ui->find<QCheckBox>("hold").click();
+  ui->find<QCheckBox>("held step").click();
   go_to_step("TIME", 6);
   EXPECT_LT(table.topLevelItem(0)->text(1).toDouble(), in_step - 1);
   ASSERT_TRUE(view.figure()->below);
-  EXPECT_THAT(view.figure()->below->title, HasSubstr("held at 0000-01"));
+  EXPECT_THAT(view.figure()->below->title, HasSubstr("held at January"));
 }
 
 TEST_F(Correlation, PlanktonAgainstNutrientsOfARealModelMonthByMonth) {
@@ -81,7 +81,7 @@ TEST_F(Correlation, PlanktonAgainstNutrientsOfARealModelMonthByMonth) {
   ui->choose({"View", "New Correlation Heatmap"});
   ui->drag(ui->view<CorrelationState>(), {{16.5, 17.5}});
   FigureWidget& scatter = ui->view<ScatterState>();
-  ASSERT_THAT(scatter.figure()->title, StartsWith("diatC against SiO3 at month 1"));
+  ASSERT_THAT(scatter.figure()->title, StartsWith("diatC against SiO3 in January"));
   ui->key({"B"});
   ui->drag(scatter, {{8, 5}, {30, 13}});
   const std::uint64_t january = count_in<ScatterState>();

@@ -35,7 +35,7 @@ std::uint64_t wet_cells_in(const std::vector<Point>& box) {
 }
 
 TEST_F(Defaults, ABrushCrossesTheSeamOfAMapThatIsCentredOnTheAtlantic) {
-  ui->open(levitus);
+  open_plots(levitus);
   FigureWidget& map = ui->view<SliceState>();
   ui->type(ui->find<QLineEdit>("centre"), "30W");
   EXPECT_EQ(map.figure()->window.x, (Interval{-210, 150}));
@@ -46,6 +46,7 @@ TEST_F(Defaults, ABrushCrossesTheSeamOfAMapThatIsCentredOnTheAtlantic) {
   EXPECT_TRUE(highlighted({35, -51}));
 
   // On the file's own map it shows at both ends, and on another projection too.
+  ui->move(map, {-150, 60});  // the values beside the pointer would cover it
   ui->type(ui->find<QLineEdit>("centre"), "200");
   EXPECT_TRUE(highlighted({365, -51}));
   EXPECT_TRUE(can_grab(first_brush(ui->document()), *map.figure(), {365, -51}));
@@ -57,7 +58,7 @@ TEST_F(Defaults, ABrushCrossesTheSeamOfAMapThatIsCentredOnTheAtlantic) {
 }
 
 TEST_F(Defaults, ABrushEndsAtTheEdgeOfTheMapAndTheMapPansRoundTheGlobe) {
-  ui->open(levitus);
+  open_plots(levitus);
   FigureWidget& map = ui->view<SliceState>();
   ui->choose({"Select", "Box"});
   const std::vector<Point> box = ui->drag(map, {{340, -60}, {392, -40}});
@@ -74,9 +75,9 @@ TEST_F(Defaults, ABrushEndsAtTheEdgeOfTheMapAndTheMapPansRoundTheGlobe) {
 
 TEST_F(Defaults, StatisticsAreByVolumeAndSaySo) {
   ui->open(levitus);
-  const QTreeWidgetItem* row = ui->find<QTreeWidget>("statistics").topLevelItem(0);
-  ASSERT_EQ(row->text(0), "TEMP");
-  EXPECT_NEAR(row->text(2).toDouble(), 3.865, 0.001);
+  const QTreeWidgetItem* row = ui->find<QTreeWidget>("statistics").topLevelItem(1);
+  ASSERT_EQ(row->text(0), "TEMP (DEG C)");
+  EXPECT_NEAR(row->text(1).toDouble(), 3.865, 0.001);
   EXPECT_EQ(ui->find<QLabel>("weighting").text(), "Means by volume");
   // The north has about two fifths of the ocean's volume.
   ui->window().bench().apply(commands::select({Combine::replace, "YAXLEVITR > 0"}));
@@ -116,7 +117,7 @@ TEST_F(Defaults, EveryPositionOfThePointerCountsWhenManyComeAtOnce) {
   ui->press(scatter, scatter.placement().to_data({middle.x + 60, middle.y}));
   int changes = -1;
   QObject counter;
-  ui->window().bench().observe(&counter, [&] { ++changes; });
+  ui->window().bench().observe(&counter, Topic::brushes, [&] { ++changes; });
   constexpr int kMoves = 60;
   for (int n = 1; n <= kMoves; ++n) {
     const QPointF at(middle.x + 60 * std::cos(0.1 * n), middle.y + 60 * std::sin(0.1 * n));

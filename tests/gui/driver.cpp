@@ -35,6 +35,7 @@ bool start_qt() {
 }
 
 Driver::Driver(Engine::Options engine) : window_(std::move(engine)) {
+  window_.resize(1560, 960);
   window_.show();
   window_.activateWindow();
   if (!QTest::qWaitForWindowExposed(&window_, 60'000))
@@ -42,17 +43,25 @@ Driver::Driver(Engine::Options engine) : window_(std::move(engine)) {
 }
 
 void Driver::settle() {
-  Engine& engine = window_.bench().engine();
   QTimer pulse;
   pulse.start(2);
   // Twice in a row, since a result's painting or layout may ask for more.
   for (int quiet = 0; quiet < 2;) {
     QCoreApplication::processEvents();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    quiet =
-        engine.idle() && !window_.opener().progress() && !window_.keeper().busy() ? quiet + 1 : 0;
+    quiet = window_.bench().idle() && !window_.opener().progress() && !window_.keeper().busy()
+                ? quiet + 1
+                : 0;
     if (quiet == 0) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   }
+}
+
+void Driver::await_frame() {
+  // The engine is busy for a moment after its last result, and then wakes nobody.
+  QTimer pulse;
+  pulse.start(1);
+  while (!window_.bench().frame_done())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
 
 void Driver::choose(const QStringList& path) {
@@ -158,8 +167,8 @@ void Driver::wheel(FigureWidget& view, Point at, int notches) {
 QColor Driver::color_at(FigureWidget& view, Point at) {
   const Point on_screen = view.placement().to_screen(at);
   const double ratio = view.figure_size().ratio;
-  return view.grabFramebuffer().pixelColor(static_cast<int>(on_screen.x * ratio),
-                                           static_cast<int>(on_screen.y * ratio));
+  return view.picture().pixelColor(static_cast<int>(on_screen.x * ratio),
+                                   static_cast<int>(on_screen.y * ratio));
 }
 
 }  // namespace sounder::test

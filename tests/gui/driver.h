@@ -20,6 +20,8 @@ class Driver {
 
   /// Handles events until nothing is being opened, computed or painted.
   void settle();
+  /// Handles events until all views have been computed and presented. Panels may still be behind.
+  void await_frame();
 
   /// Chooses from the menus by the entries' texts, such as {"File", "Open…"}.
   void choose(const QStringList& path);

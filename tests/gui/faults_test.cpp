@@ -8,8 +8,11 @@
 
 #include <atomic>
 #include <filesystem>
+#include <fstream>
 
+#include "app/window/menu_maker.h"
 #include "app/window/qt_paths.h"
+#include "core/state/input_commands.h"
 #include "core/workspace/workspace_file.h"
 #include "tests/gui/window_test.h"
 #include "tests/support/watched_backend.h"
@@ -70,6 +73,7 @@ class Faults : public WindowTest {
     Workbench& bench = ui->window().bench();
     const Engine::Batch together(bench.engine());
     bench.apply(commands::open({{path}}, open_dataset({{path}})));
+    do_command(bench, "show-all");
     bench.apply(commands::select({Combine::replace, std::string("TEMP > 20")}));
     before = workspace_of(ui->document());
   }
@@ -145,6 +149,29 @@ TEST_F(Faults, TheDeviceFailsAndTheCpuTakesOver) {
     expect_count_everywhere(kWarmCells);
     expect_intact();
   }
+}
+
+TEST_F(Faults, TheDeviceIsLeftAloneUntilLargeDataIsAdded) {
+  Engine::Options engine{[] { return std::make_shared<WatchedBackend>([](const Pass&) {}); },
+                         make_cpu_backend};
+  engine.on_demand = true;
+  start(engine);
+  load(levitus);
+  ui->settle();
+  Workbench& bench = ui->window().bench();
+  EXPECT_EQ(bench.engine().status().backend, "cpu");
+  const std::string large = folder / "large.hdr";
+  std::ofstream(large) << "ENVI\nsamples = 4096\nlines = 4096\nbands = 1\ndata type = 1\n"
+                          "interleave = bsq\nbyte order = 0\n";
+  std::ofstream(folder / "large.img") << std::string(std::size_t{1} << 24, '\1');
+  std::vector<Input> inputs = ui->document().inputs;
+  inputs.push_back({"large", {{large}}});
+  ui->window().opener().change_inputs(inputs, [](std::vector<Input> all) {
+    return commands::set_inputs("Add Data", std::move(all));
+  });
+  ui->settle();
+  EXPECT_EQ(bench.engine().status().backend, "watched");
+  expect_count_everywhere(kWarmCells);
 }
 
 TEST_F(Faults, TheFileIsCutOrRemovedWhileItIsOpen) {

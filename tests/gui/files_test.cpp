@@ -48,7 +48,7 @@ TEST_F(Files, OpenByDroppingAndFromTheRecentList) {
   QCoreApplication::sendEvent(&ui->window(), &enter);
   QCoreApplication::sendEvent(&ui->window(), &drop);
   ui->settle();
-  const QTreeWidgetItem* row = ui->find<QTreeWidget>("variables").topLevelItem(1);
+  const QTreeWidgetItem* row = ui->find<QTreeWidget>("variables").topLevelItem(0)->child(1);
   EXPECT_EQ(
       (QStringList{row->text(0), row->text(1), row->text(2), row->text(3)}.join('|').toStdString()),
       "SALT|SALINITY|PPT|20×180×360");

@@ -233,7 +233,7 @@ TEST_F(WindowTest, WhateverAMonkeyDoesCanBeSavedAndOpened) {
     const Workspace saved = workspace_of(ui->document());
     const Workspace read = parse_workspace(format_workspace(saved));
     std::vector<std::string> notices;
-    EXPECT_EQ(format_workspace(workspace_of(restore(read, ui->document().opened(), notices))),
+    EXPECT_EQ(format_workspace(workspace_of(restore(read, ui->document().inputs, notices))),
               format_workspace(saved));
     EXPECT_TRUE(read == saved);
   }

@@ -60,11 +60,12 @@ TEST_F(Programming, AnExampleGetsAViewWithAColourBarOfItsOwnColours) {
 TEST_F(Programming, AnExampleOpensTheSampleThatItNeeds) {
   ui->choose({"Program", "Examples", "Wind Direction and Speed"});
   ASSERT_TRUE(QTest::qWaitFor([&] { return ui->document().script != nullptr; }, 60'000));
-  EXPECT_THAT(ui->document().source.paths.at(0), HasSubstr("coads"));
+  EXPECT_THAT(ui->document().inputs.at(0).source.paths.at(0), HasSubstr("coads"));
   EXPECT_EQ(status(), "1 picture · 2 fields");
 }
 
 TEST_F(Programming, FieldsAndSelectionsArePublishedAndFollowTheirSlider) {
+  ui->choose({"View", "Show All"});
   run("param float least = 28 [20, 30]; field excess = TEMP - least; select warm = excess > 0;");
   EXPECT_GE(ui->find<QComboBox>("x", &ui->panel<ScatterState>()).findText("excess"), 0);
   const auto warmer = [&](float least) {
@@ -96,7 +97,7 @@ TEST_F(Programming, TypingCompletesRunsAndMarksAFaultWithoutLosingTheLastProgram
   EXPECT_THAT(status(), HasSubstr("sqrt(f)"));
   QTest::keyClicks(&editor(), "SALT);");
   ASSERT_TRUE(QTest::qWaitFor([&] { return ui->document().script != nullptr; }, 60'000));
-  EXPECT_EQ(ui->document().program, "field r = sqrt(SALT);");
+  EXPECT_EQ(program_of(ui->document()).text, "field r = sqrt(SALT);");
 
   run("// °C\nfield s = TMEP;");
   EXPECT_EQ(editor().fault(), 16);
@@ -107,9 +108,10 @@ TEST_F(Programming, TypingCompletesRunsAndMarksAFaultWithoutLosingTheLastProgram
 TEST_F(Programming, UndoingAnOpenBringsBackTheProgramAndCanBeRedone) {
   run("field a = 2 * TEMP;");
   Workspace other = workspace_of(ui->document());
-  other.document.program = "field b = 3 * TEMP;";
+  other.document.definitions.edit<UserProgram>().text = "field b = 3 * TEMP;";
   std::vector<std::string> notices;
-  const Document next = restore(other, open_dataset({{levitus}}), notices);
+  const Document next =
+      restore(other, document_of({{levitus}}, open_dataset({{levitus}})).inputs, notices);
   Store& store = ui->window().bench().store();
   store.apply({"Open Workspace", [&](Document& document) { document = next; }});
   ui->window().show_workspace({}, {});
@@ -119,11 +121,12 @@ TEST_F(Programming, UndoingAnOpenBringsBackTheProgramAndCanBeRedone) {
   store.undo();
   ui->settle();
   EXPECT_EQ(editor().toPlainText(), "field a = 2 * TEMP;");
-  EXPECT_EQ(ui->document().program, "field a = 2 * TEMP;");
+  EXPECT_EQ(program_of(ui->document()).text, "field a = 2 * TEMP;");
   EXPECT_EQ(store.redo_label(), "Open Workspace");
 }
 
 TEST_F(Programming, ASelectionWaitsForItsFieldWithoutBlankingTheStatistics) {
+  ui->choose({"View", "Show All"});
   const auto count = [&] { return ui->find<QLabel>("count").text().toStdString(); };
   const std::string unselected = count();
   run("field excess = TEMP - 28;");

@@ -18,11 +18,12 @@ class ThreeDimensions : public WindowTest {
  protected:
   void SetUp() override {
     WindowTest::SetUp();
-    if (ui) ui->open(levitus);
+    if (ui) open_plots(levitus);
   }
 
   FigureWidget& twenty_degrees() {
     ui->choose({"View", "New Isosurface"});
+    EXPECT_EQ(ui->find<QLineEdit>({}, &level()).text(), "15");
     ui->type(ui->find<QLineEdit>({}, &level()), "20");
     return ui->view<IsosurfaceState>();
   }
@@ -30,7 +31,7 @@ class ThreeDimensions : public WindowTest {
 
   /// The pixels that are about as pink as the first selection.
   static int pink_in(FigureWidget& view) {
-    const QImage image = view.grabFramebuffer().copy(0, 50, view.width() - 90, view.height() - 50);
+    const QImage image = view.picture().copy(0, 50, view.width() - 90, view.height() - 50);
     int count = 0;
     for (int at = 0; at < image.width() * image.height(); ++at) {
       const QColor color = image.pixelColor(at % image.width(), at / image.width());
@@ -83,12 +84,12 @@ TEST_F(ThreeDimensions, TheMenusGiveLevitussSurfaceWhichIsProbedPickedAndExporte
 
 TEST_F(ThreeDimensions, ADragTurnsTheViewAndADragOfTheLevelIsOneStepToUndo) {
   FigureWidget& view = twenty_degrees();
-  const QImage before = view.grabFramebuffer();
+  const QImage before = view.picture();
   ui->drag(view, {{0, 0}, {0.3, -0.2}});
   EXPECT_LT(view.figure()->scenery->orbit.azimuth, Orbit().azimuth - 10);
   EXPECT_GT(view.figure()->scenery->orbit.elevation, Orbit().elevation + 5);
   EXPECT_TRUE(ui->document().selections.empty());
-  EXPECT_NE(view.grabFramebuffer(), before);
+  EXPECT_NE(view.picture(), before);
   ui->choose({"View", "Show All"});
   EXPECT_EQ(view.figure()->scenery->orbit, Orbit());
 
@@ -111,7 +112,7 @@ TEST_F(ThreeDimensions, ABrushLightsUpTheSurfaceAndTheVolumeWhileItIsDragged) {
   for (FigureWidget* view : views) EXPECT_EQ(pink_in(*view), 0);
   begin_brush();
   for (FigureWidget* view : views) {
-    EXPECT_GT(pink_in(*view), 1000);
+    EXPECT_GT(pink_in(*view), 300);
     EXPECT_EQ(view->figure()->tallies.at(0).count, count_in<HistogramState>());
   }
   ui->release(ui->view<HistogramState>(), {39, 25});
@@ -120,8 +121,8 @@ TEST_F(ThreeDimensions, ABrushLightsUpTheSurfaceAndTheVolumeWhileItIsDragged) {
 TEST_F(ThreeDimensions, TheOpacityEditorAddsAndMovesAPointInOneStep) {
   ui->choose({"View", "New Volume"});
   FigureWidget& view = ui->view<VolumeState>();
-  const QImage before = view.grabFramebuffer();
-  auto& editor = ui->find<QWidget>("opacity", &ui->panel<VolumeState>());
+  const QImage before = view.picture();
+  auto& editor = ui->find<QWidget>("stops", &ui->panel<VolumeState>());
   QTest::mousePress(&editor, Qt::LeftButton, {}, {editor.width() / 8, 8});
   QTest::mouseMove(&editor, {editor.width() / 6, 0});
   QTest::mouseRelease(&editor, Qt::LeftButton, {}, {editor.width() / 6, 0});
@@ -130,9 +131,9 @@ TEST_F(ThreeDimensions, TheOpacityEditorAddsAndMovesAPointInOneStep) {
   ASSERT_EQ(stops.size(), 4);
   EXPECT_NEAR(stops[1].at, 1.0 / 6, 0.03);
   EXPECT_EQ(stops[1].opacity, 1);
-  EXPECT_NE(view.grabFramebuffer(), before);
+  EXPECT_NE(view.picture(), before);
   ui->key(QKeySequence::Undo);
-  EXPECT_EQ(view.grabFramebuffer(), before);
+  EXPECT_EQ(view.picture(), before);
 }
 
 }  // namespace

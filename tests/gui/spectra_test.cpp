@@ -2,9 +2,12 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTableWidget>
 #include <QTest>
+#include <QTreeWidget>
 
 #include "app/filters/preview.h"
+#include "core/spectral/definition.h"
 #include "core/state/commands.h"
 #include "tests/gui/window_test.h"
 #include "tests/spectral/scenes.h"
@@ -43,7 +46,7 @@ class SpectraWindow : public WindowTest {
   }
   std::vector<std::string> names() {
     std::vector<std::string> all;
-    for (const auto& own : ui->document().spectral.endmembers) all.push_back(own.name);
+    for (const auto& own : spectral_of(ui->document()).endmembers) all.push_back(own.name);
     return all;
   }
 
@@ -62,7 +65,7 @@ TEST_F(SpectraWindow, FollowsThePointerAndShowsTheSelectionsMean) {
       spectra().areas.at(0).outline,
       Contains(testing::Field(&Point::y, testing::DoubleNear(row.mean() + row.deviation(), 1e-9))));
   choose("Add the Selection's Mean");
-  EXPECT_NEAR(ui->document().spectral.endmembers.at(0).values[10], row.mean(), 1e-9);
+  EXPECT_NEAR(spectral_of(ui->document()).endmembers.at(0).values[10], row.mean(), 1e-9);
 }
 
 TEST_F(SpectraWindow, AClickShowsItsBandAndChangesNoData) {
@@ -72,7 +75,7 @@ TEST_F(SpectraWindow, AClickShowsItsBandAndChangesNoData) {
   EXPECT_EQ(ui->view<SliceState>().figure()->title, "data at 1450 nm");
   ui->drag(view, {{1700, 0.1}, {1900, 0.1}});
   EXPECT_EQ(ui->view<SliceState>().figure()->title, "data at 1900 nm");
-  EXPECT_THAT(ui->document().source.bad_bands, testing::IsEmpty());
+  EXPECT_THAT(ui->document().inputs.at(0).source.bad_bands, testing::IsEmpty());
 }
 
 TEST_F(SpectraWindow, MaskingMarksBandsAndMarkersMoveTheSlice) {
@@ -91,7 +94,7 @@ TEST_F(SpectraWindow, MaskingMarksBandsAndMarkersMoveTheSlice) {
 
   ui->click(ui->find<QCheckBox>("mask bands"));
   ui->drag(view, {{spectra().handles.back().x, 0.1}, {2000, 0.1}});
-  EXPECT_THAT(ui->view<SliceState>().figure()->title, StartsWith("Red b33,"));
+  EXPECT_THAT(ui->view<SliceState>().figure()->title, StartsWith("Red b33 ("));
   ui->click(ui->find<QCheckBox>("composite"));
   ui->drag(view, {{spectra().handles.at(0).x, 0.1}, {1000, 0.1}});
   EXPECT_EQ(ui->view<SliceState>().figure()->title, "data at 1000 nm");
@@ -106,7 +109,7 @@ TEST_F(SpectraWindow, ADoubleClickShowsAllAndMarksNoBand) {
                      view.mapTo(&ui->window(), QPointF(at.x, at.y).toPoint()));
   ui->settle();
   EXPECT_EQ(spectra().window, all);
-  EXPECT_THAT(ui->document().source.bad_bands, testing::IsEmpty());
+  EXPECT_THAT(ui->document().inputs.at(0).source.bad_bands, testing::IsEmpty());
   EXPECT_EQ(ui->window().bench().store().undo_label(), "");
 }
 
@@ -133,6 +136,52 @@ TEST_F(SpectraWindow, TheMenusLeadToANamedMineralMap) {
   // The selection goes with its field.
   choose("Remove Endmember");
   EXPECT_TRUE(ui->document().selections.empty());
+}
+
+TEST_F(SpectraWindow, EndmembersAreMergedPinnedAndCountedAnew) {
+  choose("Find Endmembers");
+  auto& list = ui->find<QTreeWidget>("endmembers");
+  list.clearSelection();
+  for (const int row : {1, 3}) list.topLevelItem(row)->setSelected(true);
+  choose("Merge the Chosen Endmembers");
+  EXPECT_THAT(names(), ElementsAre("Endmember 1", "Endmember 2", "Endmember 3"));
+  list.topLevelItem(0)->setText(1, "mine");
+  list.topLevelItem(0)->setCheckState(4, Qt::Checked);
+  choose("Find Endmembers");
+  EXPECT_THAT(names(), testing::AllOf(testing::SizeIs(4), Contains("mine")));
+  QTest::mouseClick(&ui->find<QWidget>("residuals"), Qt::LeftButton, {}, {3, 30});
+  ui->settle();
+  EXPECT_THAT(names(), testing::AllOf(testing::SizeIs(2), Contains("mine")));
+}
+
+TEST_F(SpectraWindow, ClassesHaveSizesAndScoresAndAreSaved) {
+  const auto& sizes = ui->find<QTableWidget>("class sizes");
+  choose("Classify by k-means");
+  EXPECT_EQ(sizes.rowCount(), 6);
+  ui->type(ui->find<QLineEdit>("expression"), "j < 2");
+  ui->find<QComboBox>("classifier").setCurrentIndex(0);
+  Q_EMIT ui->find<QComboBox>("classifier").activated(0);
+  choose("Classify by the Selections");
+  ui->type(ui->find<QLineEdit>("class threshold"), "0.05");
+  ASSERT_EQ(sizes.rowCount(), 2);
+  EXPECT_EQ(ui->view<SliceState>().figure()->legend.at(1).text, "1 Selection 1");
+  ui->type(ui->find<QLineEdit>("expression"), "score <= 0.05");
+  EXPECT_EQ(sizes.item(1, 1)->text().remove(',').toULongLong(), count_in<HistogramState>());
+
+  const SpectralState before = spectral_of(ui->document());
+  ui->choose({"File", "Save Workspace As…"});
+  ui->answer_file_dialog(folder / "classes.sounder");
+  choose("Classify by k-means");
+  ui->open(folder / "classes.sounder");
+  EXPECT_TRUE(spectral_of(ui->document()) == before);
+}
+
+TEST_F(SpectraWindow, BandsGoByTheirWavelengths) {
+  choose("Show in SWIR");
+  EXPECT_EQ(ui->view<SliceState>().figure()->title,
+            "Red b37 (2200 nm), green b26 (1650 nm), blue b10 (850 nm)");
+  ui->type(ui->find<QWidget>("x", &ui->panel<ScatterState>()), "1.2 µm");
+  EXPECT_EQ(ui->document().first<ScatterState>()->x, "band(1200)");
 }
 
 TEST_F(SpectraWindow, EveryMapShows) {
@@ -189,7 +238,7 @@ TEST_F(SpectraWindow, ALibraryThatDoesNotFitIsRefused) {
   write_file(folder / "thermal.csv", "wavelength_nm,a\n8000,2\n9000,1\n9500,1\n");
   load_library(folder / "thermal.csv");
   EXPECT_THAT(ui->window().messages().text().toStdString(), HasSubstr("covers 8000 to 9500 nm"));
-  EXPECT_EQ(ui->document().spectral.library, nullptr);
+  EXPECT_EQ(spectral_of(ui->document()).library, nullptr);
 }
 
 TEST_F(SpectraWindow, CupritesAluniteIsFoundAndNamed) {
@@ -200,7 +249,7 @@ TEST_F(SpectraWindow, CupritesAluniteIsFoundAndNamed) {
   load_library(real_data_path("hyperspectral/usgs_1995_aviris.sli"));
   // The wavelengths in this cube's header are about three bands too long.
   ui->click(ui->find<QPushButton>("mend wavelengths"));
-  EXPECT_NEAR(ui->document().spectral.matching.shift, -30, 5);
+  EXPECT_NEAR(spectral_of(ui->document()).matching.shift, -30, 5);
   choose("Name by Best Match");
   EXPECT_THAT(names(), Contains(StartsWith("Alunite")));
 }

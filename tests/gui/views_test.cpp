@@ -21,7 +21,7 @@ class Views : public WindowTest {
  protected:
   void SetUp() override {
     WindowTest::SetUp();
-    if (ui) ui->open(levitus);
+    if (ui) open_plots(levitus);
   }
 
   template <class State>
@@ -44,7 +44,7 @@ TEST_F(Views, TheMapIsNorthUpInTheColoursOfItsBarWithLandClear) {
   EXPECT_LT(slice.placement().to_screen({200, 60}).y, slice.placement().to_screen({200, 0}).y);
   EXPECT_EQ(Driver::color_at(slice, {95, 45}), Theme::light().ground);
 
-  pick<SliceState>("colour map", "hsv");
+  pick<SliceState>("map", "hsv");
   type<SliceState>("low", "-2");
   type<SliceState>("high", "30");
   for (const Point place : {Point{160.5, 8.5}, Point{220.5, -52.5}}) {
@@ -83,8 +83,8 @@ TEST_F(Views, AllFollowTheSlidersAndPlay) {
   auto& slider = ui->find<QSlider>("slider ZAXLEVITR");
   for (int step = 0; step < 6; ++step) QTest::keyClick(&slider, Qt::Key_Right);
   ui->click(ui->find<QWidget>("all ZAXLEVITR"));
-  EXPECT_EQ(ui->view<SliceState>().figure()->title, "TEMP at 100 METERS");
-  EXPECT_EQ(ui->view<ScatterState>().figure()->title, "TEMP against SALT at 100 METERS");
+  EXPECT_EQ(ui->view<SliceState>().figure()->title, "TEMP at 100 m");
+  EXPECT_EQ(ui->view<ScatterState>().figure()->title, "TEMP against SALT at 100 m");
   EXPECT_EQ(ui->view<HistogramState>().figure()->summary, ui->view<SliceState>().figure()->summary);
 
   ui->click(ui->find<QWidget>("play ZAXLEVITR"));
@@ -116,8 +116,8 @@ TEST_F(Views, ZoomingBinsTheScatterAfresh) {
 
 TEST_F(Views, TakeExpressionsAThirdFieldAndTheMostBins) {
   type<ScatterState>("x", "sigma0(SALT, TEMP)");
-  type<ScatterState>("colour", "z");
-  EXPECT_EQ(ui->view<ScatterState>().figure()->x.label, "sigma0(SALT, TEMP)");
+  type<ScatterState>("color", "z");
+  EXPECT_EQ(ui->view<ScatterState>().figure()->x.label, "sigma0(SALT, TEMP) (kg m-3)");
   EXPECT_EQ(ui->view<ScatterState>().figure()->color_bar->range, (Interval{0, 5000}));
   type<HistogramState>("x bins", "4096");
   type<HistogramState>("y bins", "4096");
@@ -151,7 +151,7 @@ TEST_F(Views, ABrushOnAPolarMapSelectsWhatLiesUnderIt) {
 }
 
 TEST_F(Views, FloatCloseAndComeBackInTheDark) {
-  auto& dock = ui->find<QDockWidget>("view 1");
+  auto& dock = ui->find<QDockWidget>(QString("view %1").arg(ui->panel<SliceState>().view()));
   dock.setFloating(true);
   ui->choose({"View", "Theme", "Dark"});
   EXPECT_EQ(Driver::color_at(ui->view<SliceState>(), {95, 45}), Theme::dark().ground);
@@ -159,7 +159,7 @@ TEST_F(Views, FloatCloseAndComeBackInTheDark) {
   ui->settle();
   EXPECT_EQ(ui->document().first<SliceState>(), nullptr);
   ui->choose({"Edit", "Undo Close View"});
-  EXPECT_EQ(ui->view<SliceState>().figure()->title, "TEMP at 0 METERS");
+  EXPECT_EQ(ui->view<SliceState>().figure()->title, "TEMP at 0 m");
 }
 
 TEST_F(Views, TheSearchForAVariableOutlastsANewField) {
@@ -167,8 +167,8 @@ TEST_F(Views, TheSearchForAVariableOutlastsANewField) {
   ui->window().bench().apply(commands::add_formulas({{"heat", "4 * TEMP"}}));
   EXPECT_EQ(ui->find<QLineEdit>("variable search").text(), "sal");
   const auto& list = ui->find<QTreeWidget>("variables");
-  EXPECT_FALSE(list.findItems("SALT", Qt::MatchExactly).at(0)->isHidden());
-  EXPECT_TRUE(list.findItems("heat", Qt::MatchExactly).at(0)->isHidden());
+  EXPECT_FALSE(list.findItems("SALT", Qt::MatchExactly | Qt::MatchRecursive).at(0)->isHidden());
+  EXPECT_TRUE(list.findItems("heat", Qt::MatchExactly | Qt::MatchRecursive).at(0)->isHidden());
 }
 
 }  // namespace

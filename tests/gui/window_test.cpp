@@ -3,6 +3,7 @@
 #include <QLabel>
 
 #include "app/backends.h"
+#include "app/window/menu_maker.h"
 #include "core/base/text.h"
 
 namespace sounder::test {
@@ -26,20 +27,37 @@ void WindowTest::TearDown() {
   qInstallMessageHandler(nullptr);
 }
 
+void WindowTest::open_plots(const std::string& path) {
+  ui->open(path);
+  for (const char* line : {"layout(plots)", "show-all"}) do_command(ui->window().bench(), line);
+  ui->settle();
+}
+
 void WindowTest::expect_count_everywhere(std::uint64_t expected) {
   EXPECT_EQ(count_in<ScatterState>(), expected);
-  EXPECT_EQ(count_in<HistogramState>(), expected);
+  if (ui->document().first<HistogramState>() != nullptr) {
+    EXPECT_EQ(count_in<HistogramState>(), expected);
+  }
   EXPECT_EQ(count_in<SliceState>(), expected);
   EXPECT_THAT(ui->find<QLabel>("count").text().toStdString(),
               testing::HasSubstr(": " + format_count(expected) + " of"));
 }
 
 bool WindowTest::highlighted(Point at) {
-  const QColor seen = Driver::color_at(ui->view<SliceState>(), at);
-  const QColor tint = to_color(ui->document().selections.at(0).color);
-  // The tint lets about a fifth of the map through.
-  return std::max({std::abs(seen.red() - tint.red()), std::abs(seen.green() - tint.green()),
-                   std::abs(seen.blue() - tint.blue())}) <= 56;
+  FigureWidget& slice = ui->view<SliceState>();
+  const Figure& figure = *slice.figure();
+  const Image& image = figure.rasters.at(0).image;
+  const auto& [across, up] = figure.window;
+  const auto column = static_cast<Index>((at.x - across.low) / across.span() * image.size.width);
+  const auto row = static_cast<Index>((up.high - at.y) / up.span() * image.size.height);
+  Rgba painted = 0;
+  image.pixels->read({row * image.size.width + column, 1}, &painted);
+  const QColor own = to_color(painted);
+  const QColor seen = Driver::color_at(slice, at);
+  // Cells that aren't selected are dimmed. A line of the graticule may lie over the colour.
+  return !figure.tallies.empty() && own.alpha() == 255 &&
+         std::max({std::abs(seen.red() - own.red()), std::abs(seen.green() - own.green()),
+                   std::abs(seen.blue() - own.blue())}) <= 56;
 }
 
 }  // namespace sounder::test

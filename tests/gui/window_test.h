@@ -14,6 +14,9 @@ class WindowTest : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
+  /// Opens a file with a map, a scatter plot, a histogram and a profile, on their whole ranges.
+  void open_plots(const std::string& path);
+
   /// The first selection's count in a view.
   template <class State>
   std::uint64_t count_in() {
@@ -21,7 +24,7 @@ class WindowTest : public testing::Test {
   }
   /// Every view that counts whole fields, and the statistics panel, show this count.
   void expect_count_everywhere(std::uint64_t expected);
-  /// Whether the slice shows the first selection's colour at a point.
+  /// Whether the slice has a selection, and shows a point in its full colour.
   bool highlighted(Point at);
 
   const std::string levitus = sample_path("levitus_climatology.cdf");

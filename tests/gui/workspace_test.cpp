@@ -57,7 +57,7 @@ TEST_F(Workspaces, ComeBackWithTheSameDocumentLayoutAndPicture) {
   save();
   EXPECT_FALSE(ui->window().isWindowModified());
   const Workspace before = state();
-  const QImage slice = ui->view<SliceState>().grabFramebuffer();
+  const QImage slice = ui->view<SliceState>().picture();
   ui->choose({"File", "Figure…"});
   ui->click(ui->find<QWidget>("Export…"));
   ui->answer_file_dialog(folder / "window.png");
@@ -67,7 +67,7 @@ TEST_F(Workspaces, ComeBackWithTheSameDocumentLayoutAndPicture) {
   EXPECT_TRUE(state() == before);
   EXPECT_FALSE(ui->window().isWindowModified());
   EXPECT_TRUE(ui->find<QDockWidget>("Statistics").isHidden());
-  EXPECT_EQ(ui->view<SliceState>().grabFramebuffer(), slice);
+  EXPECT_EQ(ui->view<SliceState>().picture(), slice);
   EXPECT_EQ(ui->find<QPlainTextEdit>("program").toPlainText(), "field twice = 2 * TEMP;");
 
   // In another process, with no display.
@@ -113,7 +113,7 @@ TEST_F(Workspaces, OtherDataNeverGoesIntoTheOldFile) {
   save();
   ui->choose({"File", "Use on Other Data…"});
   ui->answer_file_dialog(levitus);
-  EXPECT_EQ(ui->document().source.paths.at(0), levitus);
+  EXPECT_EQ(ui->document().inputs.at(0).source.paths.at(0), levitus);
   EXPECT_EQ(ui->document().selections.size(), 1U);
   EXPECT_EQ(ui->window().keeper().file(), "");
   ui->key(QKeySequence::Undo);
@@ -188,10 +188,10 @@ TEST_F(Workspaces, ANewerOneIsRefusedAndALauncherIsNotRunUnasked) {
   EXPECT_THAT(message(), HasSubstr("newer Sounder"));
 
   Workspace remote = before;
-  remote.document.source.launcher = "touch " + folder / "ran";
+  remote.document.inputs.at(0).source.launcher = "touch " + folder / "ran";
   save_workspace(paper, remote);
   ui->open(paper);
-  EXPECT_THAT(question(), HasSubstr(remote.document.source.launcher));
+  EXPECT_THAT(question(), HasSubstr(remote.document.inputs.at(0).source.launcher));
   ui->reply("Cancel");
   EXPECT_FALSE(std::filesystem::exists(folder / "ran"));
   EXPECT_TRUE(state() == before);

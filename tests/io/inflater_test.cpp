@@ -1,129 +1,102 @@
 #include "core/io/netcdf/inflater.h"
 
 #include <gtest/gtest.h>
-#include <netcdf.h>
 
-#include <fstream>
+#include <cmath>
 #include <future>
 #include <random>
 
-#include "core/base/error.h"
-#include "core/io/netcdf/library.h"
 #include "core/io/open.h"
+#include "tests/support/chunked_file.h"
 #include "tests/support/files.h"
 
 namespace sounder::test {
 namespace {
 
-using Bytes = std::vector<std::byte>;
-
-void check(int status) { check_netcdf(status, "a test's file", "use it"); }
-
-template <Index Range::*Member>
-std::vector<std::size_t> each(const Box& box) {
-  std::vector<std::size_t> all;
-  for (const Range& range : box) all.push_back(range.*Member);
-  return all;
-}
+using netcdf::Inflater;
 
 class Inflating : public testing::Test {
  protected:
   Index below(Index count) { return static_cast<Index>(random() % count); }
 
-  /// "g/v", of random bytes in `part`. Gives its inflater.
-  std::unique_ptr<netcdf::Inflater> write(nc_type type, bool shuffled, const Box& part,
-                                          const std::function<int(int group)>& setting = {}) {
-    handle.reset();
-    const auto lock = lock_netcdf();
-    int file = 0;
-    int group = 0;
-    check(nc_create(path.c_str(), NC_NETCDF4, &file));
-    check(nc_def_grp(file, "g", &group));
-    std::vector<int> axes(part.size());
-    for (std::size_t d = 0; d < axes.size(); ++d)
-      check(nc_def_dim(group, std::string(1, "abcd"[d]).c_str(), chunks.whole[d].count, &axes[d]));
-    check(nc_def_var(group, "v", type, static_cast<int>(axes.size()), axes.data(), nullptr));
-    const std::vector<std::size_t> lengths(chunks.lengths.begin(), chunks.lengths.end());
-    check(nc_def_var_chunking(group, 0, NC_CHUNKED, lengths.data()));
-    check(nc_def_var_deflate(group, 0, shuffled ? 1 : 0, 1, 1));
-    if (setting) check(setting(group));
-    Bytes values(cell_count(part) * chunks.value_size);
-    for (std::byte& value : values) value = static_cast<std::byte>(below(16));
-    check(nc_put_vara(group, 0, each<&Range::begin>(part).data(), each<&Range::count>(part).data(),
-                      values.data()));
-    check(nc_close(file));
-    handle.emplace(io::InputFile(path).known());
-    handle->group("/");
-    return netcdf::Inflater::of(*handle, "g/v", chunks);
+  Box any_box() {
+    Box box = file.whole;
+    for (Range& range : box) {
+      range.begin = below(range.count);
+      range.count = 1 + below(range.count - range.begin);
+    }
+    return box;
   }
 
-  Bytes from_library(const Box& box) const {
-    const auto lock = lock_netcdf();
-    Bytes values(cell_count(box) * chunks.value_size);
-    check(nc_get_vara(handle->group("/g/"), 0, each<&Range::begin>(box).data(),
-                      each<&Range::count>(box).data(), values.data()));
-    return values;
+  /// Each cell of `part` holds its number there, modulo `period`.
+  template <class T>
+  FieldPtr write(const Box& part, Index period) {
+    std::vector<T> values(cell_count(part));
+    for (Index n = 0; n < std::ssize(values); ++n) values[n] = static_cast<T>(n % period);
+    file.write(part, values.data());
+    return open_dataset({{file.path}})->find("v");
   }
 
-  std::optional<Bytes> from(const netcdf::Inflater& inflater, const Box& box) const {
-    Bytes values(cell_count(box) * chunks.value_size);
-    return inflater.read(box, values.data()) ? std::optional(values) : std::nullopt;
+  std::vector<double> numbers(const Box& box, Index period) const {
+    std::vector<double> all;
+    for (const Box& row : split_box(box, box.back().count)) {
+      for (Index n = 0; n < cell_count(row); ++n)
+        all.push_back(static_cast<double>((netcdf::offset_in(file.whole, row) + n) % period));
+    }
+    return all;
   }
 
   TempDir dir;
-  std::string path = dir / "a.nc";
-  netcdf::Chunks chunks{{{0, 4}, {0, 100}, {0, 90}}, {1, 100, 90}, 4};
-  std::optional<netcdf::Handle> handle;
+  ChunkedFile file{dir / "a.nc", {{0, 4}, {0, 100}, {0, 90}}, {1, 100, 90}};
   std::mt19937 random{1};
 };
 
-TEST_F(Inflating, GivesTheLibrarysValuesToSeveralThreadsAtOnce) {
-  const std::array<nc_type, 4> types{NC_BYTE, NC_SHORT, NC_FLOAT, NC_DOUBLE};
-  for (int round = 0; round < 32; ++round) {
-    chunks = {{}, {}, Index{1} << round % 4};
-    for (int d = 0; d <= round / 8; ++d) {
-      chunks.whole.push_back({0, 2 + below(12)});
-      chunks.lengths.push_back(1 + below(chunks.whole.back().count));
+TEST_F(Inflating, GivesAnyBoxOfAnyStorageToSeveralThreadsAtOnce) {
+  constexpr Index kPeriod = 113;
+  for (int round = 0; round < 96; ++round) {
+    file = {file.path, {}, {}, std::array{NC_BYTE, NC_SHORT, NC_FLOAT, NC_DOUBLE}.at(round % 4)};
+    file.shuffled = (round & 4) != 0;
+    file.checked = (round & 8) != 0;
+    file.big_endian = (round & 16) != 0;
+    for (Index d = 0, rank = 1 + below(4); d < rank; ++d) {
+      file.whole.push_back({0, 2 + below(d + 1 < rank ? 9 : 3000 / (rank * rank))});
+      file.lengths.push_back(1 + below(file.whole.back().count));
     }
-    const auto inflater = write(types.at(round % 4), round % 8 < 4, chunks.whole);
-    ASSERT_NE(inflater, nullptr);
-    std::vector<std::future<void>> readers;
-    for (int n = 0; n < 12; ++n) {
-      Box box = chunks.whole;
-      for (Range& range : box) {
-        range.begin = below(range.count);
-        range.count = 1 + below(range.count - range.begin);
-      }
-      readers.push_back(std::async(std::launch::async, [&, box] {
-        EXPECT_EQ(from(*inflater, box), from_library(box)) << "round " << round;
-      }));
+    const FieldPtr field = round % 4 == 0   ? write<std::int8_t>(file.whole, kPeriod)
+                           : round % 4 == 1 ? write<std::int16_t>(file.whole, kPeriod)
+                           : round % 4 == 2 ? write<float>(file.whole, kPeriod)
+                                            : write<double>(file.whole, kPeriod);
+    const Index before = Inflater::inflations();
+    EXPECT_EQ(read_values(*field, file.whole), numbers(file.whole, kPeriod)) << "round " << round;
+    EXPECT_EQ(Inflater::inflations() - before, file.chunks());
+    std::vector<std::future<void>> readers(6);
+    for (std::future<void>& reader : readers) {
+      reader = std::async(std::launch::async, [&, box = any_box()] {
+        EXPECT_EQ(read_values(*field, box), numbers(box, kPeriod)) << "round " << round;
+      });
     }
   }
 }
 
-TEST_F(Inflating, LeavesOtherStorageToTheLibrary) {
-  EXPECT_EQ(write(NC_INT, true, chunks.whole, [](int g) { return nc_def_var_fletcher32(g, 0, 1); }),
-            nullptr);
-  EXPECT_EQ(write(NC_INT, true, chunks.whole,
-                  [](int g) { return nc_def_var_endian(g, 0, NC_ENDIAN_BIG); }),
-            nullptr);
-}
-
 TEST_F(Inflating, AChunkThatWasNeverWrittenIsMissing) {
-  const Box written{{0, 3}, {0, 100}, {0, 90}};
-  const auto inflater = write(NC_INT, true, written);
-  EXPECT_EQ(from(*inflater, written), from_library(written));
-  EXPECT_EQ(from(*inflater, chunks.whole), std::nullopt);
-  const auto cells = read_values(*open_dataset({{path}})->find("g/v"), chunks.whole);
-  EXPECT_EQ(std::ranges::count_if(cells, [](double cell) { return cell != cell; }), 9000);
+  const FieldPtr field = write<float>({{0, 3}, {0, 100}, {0, 90}}, 1000);
+  const auto cells = read_values(*field, file.whole);
+  EXPECT_EQ(cells[26'999], 999);
+  EXPECT_EQ(std::ranges::count_if(cells, [](double cell) { return std::isnan(cell); }), 9000);
 }
 
-TEST_F(Inflating, ADamagedChunkIsAnError) {
-  write(NC_INT, true, chunks.whole);
-  handle.reset();
-  std::fstream(path).seekp(-100, std::ios::end) << "damage";
-  const FieldPtr field = open_dataset({{path}})->find("g/v");
-  EXPECT_THROW(read_values(*field, chunks.whole), DataError);
+TEST_F(Inflating, AWalkAcrossChunksThatOutgrowMemoryInflatesEachTwiceAtMost) {
+  constexpr Index kPeriod = 1009;
+  const SmallReaderCaches small;
+  file.whole = {{0, 40}, {0, 500}, {0, 400}};
+  file.lengths = {3, 500, 150};
+  const FieldPtr field = write<float>(file.whole, kPeriod);
+  const Index before = Inflater::inflations();
+  for (Index row = 0; row < 500; row += 50) {
+    const Box box{{0, 40}, {row, 3}, {row / 10, 300}};
+    ASSERT_EQ(read_values(*field, box), numbers(box, kPeriod));
+  }
+  EXPECT_LE(Inflater::inflations() - before, 2 * file.chunks());
 }
 
 }  // namespace

@@ -215,8 +215,8 @@ TEST(Readers, NameTheirFormatsAndFiles) {
   std::vector<std::string> entries;
   for (const io::Reader& reader : io::readers())
     entries.push_back(fmt::format("{} ({})", reader.name, reader.patterns));
-  EXPECT_THAT(entries, testing::IsSupersetOf(
-                           {"NetCDF (*.nc *.nc4 *.cdf)", "Tables of spectra (*.csv *.tsv *.txt)"}));
+  EXPECT_THAT(entries,
+              testing::IsSupersetOf({"NetCDF (*.nc *.nc4 *.cdf)", "Tables (*.csv *.tsv *.txt)"}));
 }
 
 }  // namespace

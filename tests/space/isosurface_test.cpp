@@ -189,5 +189,82 @@ TEST_P(BackendTest, ASurfaceKeepsToTheScenesCellsAndMayBeEmpty) {
               testing::ThrowsMessage<UsageError>(testing::HasSubstr("two cells or more along z")));
 }
 
+/// Documents with noise in f and g, in each way that slabs find their values.
+std::vector<Document> noisy_documents() {
+  const AxisPtr z = spaced_axis("z", Role::z, 29, -0.9, -0.1);
+  const AxisPtr y = in_units(spaced_axis("y", Role::y, 23, -40, 40), "degrees_north");
+  const AxisPtr x = in_units(spaced_axis("x", Role::x, 72, 0, 355), "degrees_east");
+  const AxisPtr wide = spaced_axis("x", Role::x, 401, 0, 1);
+  const auto noisy = [](const Grid& grid, const Geometry& geometry = {}) {
+    const Index cells = cell_count(grid.whole());
+    FieldInfo info{"f", grid};
+    info.geometry = geometry;
+    return document_of(
+        {memory_field(info, random_values<float>(cells, 1, 0, 1, 0.05)),
+         memory_field({"g", grid, Precision::f64}, random_values<double>(cells, 2, 0, 1, 0.05))});
+  };
+  const Grid grid{{z, y, x}};
+  Geometry terrain;
+  terrain.depth = sampled({"depth", grid}, [](Vector p) { return -p.z * (100 + p.x); });
+  std::vector all{noisy(grid),        noisy(grid),          noisy(grid),
+                  noisy({{x, z, y}}), noisy(grid, terrain), noisy({{z, y, wide}})};
+  all[1].narrowing = {{Combine::intersect, "g > 0.1 && z > -0.7"}};
+  all[2].cuts["z"] = {5, 20};
+  return all;
+}
+
+TEST_P(BackendTest, SlabsGiveTheSameMeshAsOnePiece) {
+  for (const Document& document : noisy_documents()) {
+    for (const char* field : {"f", "f + 0 * x + z"}) {
+      limit_memory(0);
+      const MeshFile whole = surface(engine(), document, field, 0.2, "g");
+      ASSERT_GT(whole.triangles.size(), 1000);
+      for (const std::size_t limit : {1 << 10, 1 << 16, 1 << 19}) {
+        limit_memory(limit);
+        const MeshFile mesh = surface(engine(), document, field, 0.2, "g");
+        EXPECT_TRUE(mesh.triangles == whole.triangles) << limit;
+        EXPECT_TRUE(mesh.positions == whole.positions) << limit;
+        EXPECT_TRUE(mesh.normals == whole.normals) << limit;
+        EXPECT_TRUE(same_values(mesh.fields.at(0).values, whole.fields.at(0).values)) << limit;
+      }
+    }
+  }
+}
+
+/// Holds each cell's level, and counts the cells that are read.
+class Levels final : public Field {
+ public:
+  Levels(Index levels, Index side)
+      : Field({"f",
+               {{make_axis("z", levels, Role::z), make_axis("y", side, Role::y),
+                 make_axis("x", side, Role::x)}}}) {}
+
+  void read(const Box& box, void* out) const override {
+    const Index plane = box[1].count * box[2].count;
+    for (Index k = 0; k < box[0].count; ++k)
+      std::fill_n(static_cast<float*>(out) + k * plane, plane, box[0].begin + k);
+    cells_read += cell_count(box);
+  }
+
+  mutable std::atomic<Index> cells_read{0};
+};
+
+TEST_P(BackendTest, ASurfaceReadsTheBlocksThatPassesKeep) {
+  const auto field = std::make_shared<Levels>(200, 40);
+  limit_memory(4 << 20);
+  compute(Request::moments(cells_of({load(field)}, {}), load(field)));
+  const MeshFile mesh = surface(engine(), document_of({field}), "f", 150.25, "f");
+  EXPECT_EQ(mesh.triangles.size(), 2 * 39 * 39);
+  EXPECT_THAT(mesh.fields.at(0).values, testing::Each(150.25));
+  EXPECT_EQ(field->cells_read, 200 * 40 * 40);
+}
+
+TEST_P(BackendTest, LevelsThatAreTooLargeAreRefusedUnread) {
+  const auto field = std::make_shared<Levels>(2, (1 << 14) + 1);
+  EXPECT_THAT([&] { surface(engine(), document_of({field}), "f", 0.5); },
+              testing::ThrowsMessage<UsageError>(testing::HasSubstr("2^28 cells in a level")));
+  EXPECT_EQ(field->cells_read, 0);
+}
+
 }  // namespace
 }  // namespace sounder::test

@@ -1,3 +1,4 @@
+#include "core/kernel/shade.h"
 #include "core/state/commands.h"
 #include "core/state/program.h"
 #include "tests/compute/backend_test.h"
@@ -47,6 +48,11 @@ struct Shown {
       pixels.resize(stage->pixels.area());
       const OffscreenContext context;
       render_offscreen(*stage, pixels.data());
+      scene = pixels;
+      if (figure.scenery->marks) marks = figure.scenery->marks->pixels->to_vector<Rgba>();
+      for (std::size_t at = 0; figure.scenery->marks && at < pixels.size(); ++at)
+        pixels[at] = marks[at] + kernel::blend(marks[at] & 0xff000000, pixels[at]) -
+                     (marks[at] & 0xff000000);
     } else {
       pixels = figure.rasters.at(0).image.pixels->to_vector<Rgba>();
     }
@@ -77,6 +83,9 @@ struct Shown {
   FigureSize size{360, 300, 1};
   Figure figure;
   std::vector<Rgba> pixels;
+  /// An isosurface's two layers.
+  std::vector<Rgba> scene;
+  std::vector<Rgba> marks;
 };
 
 /// A cube of 1000 m, whose levels meet at 10, 40 and 300 m.
@@ -194,6 +203,7 @@ TEST_P(BackendTest, ASelectionTintsASurfaceAndHasAHull) {
   commands::select({Combine::replace, "abs(x - 0.5) < 0.3 && abs(y) < 0.3 && abs(z) < 0.8"})
       .apply(shown.document);
   IsosurfaceState state{"f", 0.5};
+  state.highlight_style = HighlightStyle::tint;
   // Larger than one tile of the picture.
   shown.size = {1200, 200, 2};
   shown.show(state, kFromAbove);
@@ -207,6 +217,58 @@ TEST_P(BackendTest, ASelectionTintsASurfaceAndHasAHull) {
   state.hulls = false;
   shown.show(state, kFromAbove);
   EXPECT_EQ(shown.at(0.82, 0.5), 0);
+}
+
+TEST_P(BackendTest, ASelectionKeepsItsColoursInsideAnOutlineAndTheRestIsDimmed) {
+  const Grid grid = sea_grid();
+  Shown shown(engine(), {sampled({"f", grid}, [](Vector p) { return p.z; }),
+                         sampled({"g", grid}, [](Vector p) { return p.x; })});
+  const IsosurfaceState state{"f", 150, "g", {"hsv"}};
+  shown.show(state, kFromAbove);
+  const Rgba plain = shown.at(0.75, 0.75);
+  const Digest stage = shown.figure.scenery->stage->key;
+  const std::vector<Point> corner{{600, 500}, {2000, 500}, {2000, 2000}, {600, 2000}};
+  // The surface is nearer to the level at 170 m than to that at 25 m.
+  for (const Step& step : {Step{Combine::replace, "g > 600 && y > 500 && f > 100"},
+                           Step{Combine::replace, Brush{Brush::Shape::lasso, "g", "y", corner}}}) {
+    commands::select(step).apply(shown.document);
+    shown.show(state, kFromAbove);
+    EXPECT_EQ(shown.figure.scenery->stage->key, stage);
+    EXPECT_EQ(shown.at(0.75, 0.75), plain);
+    EXPECT_EQ(shown.at(0.61, 0.51), shown.at(0.61, 0.75));
+    EXPECT_GT(channel(shown.at(0.93, 0.25), 2), 90) << "red fades to grey";
+    bool outlined = false;
+    for (int n = 0; n < 20; ++n)
+      outlined |= shown.at(0.59 + 0.001 * n, 0.75) == shown.document.selections[0].color;
+    EXPECT_TRUE(outlined);
+  }
+}
+
+TEST_P(BackendTest, ASelectionIsMarkedJustWhereOpenGlShowsTheSurface) {
+  const auto sea = [](Vector p) {
+    return std::hypot(p.x - 500, p.y - 400) < 200 ? NAN : p.z - 0.3 * p.x;
+  };
+  for (const std::size_t limit : {0, 1 << 10}) {
+    limit_memory(limit);
+    Shown shown(engine(), {sampled({"f", sea_grid()}, sea)});
+    commands::select({Combine::replace, "x > 0"}).apply(shown.document);
+    IsosurfaceState state{.variable = "f", .level = 100, .hulls = false};
+    state.highlight_style = HighlightStyle::tint;
+    state.framing.depth = 350;
+    for (const Orbit orbit : {Orbit{25, 30}, {200, 50}}) {
+      shown.show(state, orbit);
+      int surface = 0;
+      int wrong = 0;
+      for (std::size_t at = 0; at < shown.scene.size(); ++at) {
+        const int blue = channel(shown.scene[at], 2) - channel(shown.scene[at], 0);
+        const bool is_surface = blue > 62 && channel(shown.scene[at], 3) == 255;
+        surface += is_surface ? 1 : 0;
+        wrong += (shown.marks[at] == 0 ? is_surface : blue <= -15 || shown.scene[at] == 0) ? 1 : 0;
+      }
+      EXPECT_GT(surface, 1000);
+      EXPECT_LT(wrong, surface / 100);
+    }
+  }
 }
 
 TEST_P(BackendTest, TheBoxEndsBelowTheSurfaceUnlessAHullLiesWhollyDeeper) {

@@ -42,9 +42,7 @@ FieldPtr sampled(FieldInfo info, const Shape& shape) {
 }
 
 Document document_of(std::vector<FieldPtr> fields) {
-  Document document;
-  document.data = std::make_shared<Dataset>(make_dataset(std::move(fields)));
-  return document;
+  return sounder::document_of({}, std::make_shared<Dataset>(make_dataset(std::move(fields))));
 }
 
 Vector vertex(const MeshFile& mesh, std::size_t index) {

@@ -1,6 +1,8 @@
 #include "core/spectral/maps.h"
 
 #include "core/base/error.h"
+#include "core/lang/outline.h"
+#include "core/spectral/spread.h"
 #include "core/spectral/strips.h"
 #include "tests/compute/backend_test.h"
 #include "tests/spectral/scenes.h"
@@ -117,6 +119,36 @@ TEST_P(BackendTest, CubesOfDoublesWithBandsLastGiveTheSameSpread) {
   for (Index b = 0; b < 9; ++b) {
     EXPECT_NEAR(spread->mean[b], expected[b].mean(), 1e-12);
     EXPECT_NEAR(spread->deviation[b], expected[b].deviation(), 1e-9);
+  }
+}
+
+TEST_P(BackendTest, TheMeanSpectrumOfADraggedBrushEqualsAPlainLoop) {
+  constexpr int kBands = 5;
+  SpectralImage image = mix(invented_minerals(3, kBands), 60, 50, 0.01).image;
+  const Index pixels = image.pixels();
+  for (Index pixel = 0; pixel < pixels; pixel += 17) image.values[pixels + pixel] = NAN;
+  Cube cube = image.cube();
+  cube.strip_cells = 40'000;
+  const Grid plane{{cube.y_axis(), cube.x_axis()}};
+  const auto xs = random_values<float>(pixels, 1, 0, 1);
+  const Expr x = load(memory_field({"x", plane}, xs));
+  std::mt19937 random(2);
+  float left = 0.3F;
+  for (int frame = 0; frame < 400; ++frame) {
+    left += std::uniform_real_distribution(-0.01F, 0.01F)(random);
+    const float right = left + (frame % 150 == 149 ? 0.002F : 0.3F);
+    const auto spread = engine().run<std::shared_ptr<const Spread>>([&](Session& session) {
+      return spread_of(session, cube.within(in_range(x, left, right), {}));
+    });
+    std::vector<float> kept;
+    for (Index pixel = 0; pixel < pixels; ++pixel) {
+      if (pixel % 17 != 0 && xs[pixel] >= left && xs[pixel] <= right)
+        kept.push_back(image.values[3 * pixels + pixel]);
+    }
+    const ReferenceStatistics expected = reference_statistics(kept);
+    ASSERT_EQ(spread->pixels, expected.count) << frame;
+    ASSERT_NEAR(spread->mean[3], expected.mean, 1e-13) << frame;
+    ASSERT_NEAR(spread->deviation[3], expected.deviation, 1e-11) << frame;
   }
 }
 

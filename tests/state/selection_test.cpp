@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "core/analysis/statistics.h"
+#include "core/analysis/selection_report.h"
+#include "core/base/error.h"
+#include "core/compute/computed_field.h"
 #include "core/compute/engine.h"
 #include "core/cpu/cpu_backend.h"
 #include "core/state/commands.h"
@@ -12,7 +14,7 @@ namespace {
 
 SelectionReport report(const Document& document) {
   return Engine({make_cpu_backend}).run<SelectionReport>([&](Session& session) {
-    return report_selection(session, document, false);
+    return report_selection(session, document);
   });
 }
 
@@ -21,6 +23,18 @@ Store store_of(std::vector<FieldPtr> fields) {
   store.apply(
       commands::open({{"a.nc"}}, std::make_shared<Dataset>(make_dataset(std::move(fields)))));
   return store;
+}
+
+TEST(Selection, ItsReportStartsNoAnalysisUnasked) {
+  const FieldPtr a = line_field("a", std::vector<double>{1, 2, 3});
+  const FieldPtr result =
+      computed_field(a->info(), Digest::of("result"), {},
+                     [](Session&, const Box&) -> Task<BufferPtr> { throw UsageError("computed"); });
+  Document document = store_of({a, published_field({"slope"}, load(result))}).document();
+  document.views.clear();
+  const SelectionReport found = report(document);
+  EXPECT_EQ(found.fields.size(), 1);
+  EXPECT_EQ(found.omitted, 1);
 }
 
 TEST(Selection, StepsCombineLikeSets) {
@@ -65,14 +79,14 @@ TEST(Selection, FollowsTheTimeStepAndMeetsFieldsOfOtherShapes) {
        memory_field({"u", {{y, make_axis("x_u", 1, Role::x)}}}, std::vector<float>{1})});
   store.apply(commands::select({Combine::replace, "heat > 5"}));
   const auto floor_of = [](const SelectionReport& r) {
-    return r.fields.at(r.fields.size() - 2).moments.value();
+    return r.fields.at(r.fields.size() - 2).columns.at(r.active).moments.value();
   };
   SelectionReport now = report(store.document());
   EXPECT_EQ(now.selected, 3U);
   EXPECT_EQ(now.total, 4U);
   // A map takes the selection at the slider's level, and so counts no cell twice.
   EXPECT_EQ(floor_of(now).sum(), 100);
-  EXPECT_THAT(now.fields.back().problem, testing::HasSubstr("another grid"));
+  EXPECT_THAT(now.fields.back().columns.at(now.active).problem, testing::HasSubstr("another grid"));
 
   store.apply(commands::go_to({{"time", 1}, {"z", 1}}));
   now = report(store.document());

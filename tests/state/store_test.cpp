@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/base/error.h"
-#include "core/state/change.h"
+#include "core/change/definition.h"
 #include "core/state/commands.h"
 #include "core/state/defaults.h"
 #include "core/state/formulas.h"
@@ -38,7 +38,8 @@ TEST(Defaults, ShowTemperatureAgainstSalinityOverAllLevelsOfOneTime) {
   const Document document = opened().document();
   EXPECT_EQ(document.first<SliceState>()->variable, "temp");
   EXPECT_EQ(document.first<ScatterState>()->x, "salt");
-  EXPECT_EQ(document.first<HistogramState>()->y, "temp");
+  EXPECT_EQ(document.first<ScatterState>()->y, "temp");
+  EXPECT_EQ(HistogramState::initial(*document.data).y, "temp");
   EXPECT_EQ(document.scope(), (Scope{{"time", {0, 1}}}));
   EXPECT_EQ(temperature_salinity_diagram(*document.data)->weight, "volume");
   EXPECT_FALSE(temperature_salinity_diagram(*model_run({"temp"})));
@@ -150,7 +151,7 @@ TEST(DerivedFields, OneThatIsRemovedTakesItsSearchSelectionsAndWeightAlong) {
   store.apply(commands::remove_formula("heat"));
   const Document& document = store.document();
   EXPECT_EQ(document.data->find("heat"), nullptr);
-  EXPECT_EQ(document.change, change::Settings());
+  EXPECT_EQ(change::settings_of(document), change::Settings());
   ASSERT_EQ(document.selections.size(), 1U);
   EXPECT_EQ(document.selections[0].steps, std::vector{box(1)});
   EXPECT_EQ(document.active, document.selections[0].id);

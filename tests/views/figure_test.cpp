@@ -28,7 +28,7 @@ std::vector<std::string> texts(const std::vector<Tick>& ticks) {
 /// A view's figure, and the colour of its picture at a point.
 struct Shown {
   Shown(std::vector<FieldPtr> fields, ViewState state) {
-    document.data = std::make_shared<Dataset>(make_dataset(std::move(fields)));
+    document = document_of({}, std::make_shared<Dataset>(make_dataset(std::move(fields))));
     document.views = {{1, std::move(state)}};
     compute();
   }

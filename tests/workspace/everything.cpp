@@ -1,5 +1,9 @@
 #include "tests/workspace/everything.h"
 
+#include "core/change/definition.h"
+#include "core/spectral/definition.h"
+#include "core/state/formulas.h"
+#include "core/state/program.h"
 #include "tests/support/fields.h"
 
 namespace sounder::test {
@@ -16,8 +20,8 @@ std::vector<View> every_view() {
                  true,
                  {"TEMP", "SALT", "heat"},
                  SliceState::Map::grid,
-                 false,
-                 false,
+                 {GraticuleLayer{false}, CoastLayer{false}, PointLayer(), ChangeLayer(),
+                  EndmemberLayer(), TrackLayer()},
                  true,
                  0,
                  std::nullopt,
@@ -44,8 +48,13 @@ std::vector<View> every_view() {
       SliceState{.variable = "TEMP", .block = 1}};
   std::vector<View> views;
   views.reserve(states.size());
-  for (const ViewState& state : states)
+  const auto tint = [](auto& own) {
+    if constexpr (requires { own.highlight_style; }) own.highlight_style = HighlightStyle::tint;
+  };
+  for (ViewState state : states) {
+    std::visit(tint, state);
     views.push_back({static_cast<int>(views.size()) + 1, state});
+  }
   views[1] = {2, views[1].state, "θ against \"S\"", "across", "up", "depth\tin m"};
   return views;
 }
@@ -96,16 +105,16 @@ DatasetPtr small_world() {
 Workspace everything() {
   const Brush lasso{Brush::Shape::lasso, "SALT", "TEMP", {{32, 0.1}, {37, 1.0 / 3}, {35, 30}}};
   const Brush ellipse{Brush::Shape::ellipse, "lon", "lat", {{-0.0, 0}, {3, 2}}};
-  Workspace all{.library = "spectra/usgs.sli",
-                .saved_in = "/project",
+  Workspace all{.saved_in = "/project",
                 .origin = "/project/paper.sounder",
                 .layout = {"cGFuZWxz", "dmlld3M="}};
   Document& document = all.document;
-  document.source = {{"data/a.nc", "data/caf\xe9.nc"},
-                     {{"band", Role::band}},
-                     {{"SALT", {-999}}},
-                     {2},
-                     "mpirun -n 2 sounder"};
+  document.inputs = {{}};
+  document.inputs.at(0).source = {{"data/a.nc", "data/caf\xe9.nc"},
+                                  {{"band", Role::band}},
+                                  {{"SALT", {-999}}},
+                                  {2},
+                                  "mpirun -n 2 sounder"};
   document.cuts = {{"depth", {0, 3}}};
   document.narrowing = {{Combine::intersect, "lon < 7"}};
   document.views = every_view();
@@ -121,13 +130,14 @@ Workspace everything() {
   document.page = {
       {2, 1, 5}, 2,    120, 150, 60, "Liberation Sans", 6.5, "Figure 1", Page::Letters::upper,
       true,      false};
-  document.formulas = {{"heat", "TEMP * 4.2", "kJ/kg"}};
-  document.spectral = spectral_state();
-  document.change = change_settings();
-  document.program =
+  document.definitions.add(Formula{"heat", "TEMP * 4.2", "kJ/kg"});
+  document.definitions.edit<SpectralState>() = spectral_state();
+  document.definitions.edit<SpectralState>().library_path = "spectra/usgs.sli";
+  document.definitions.edit<change::Settings>() = change_settings();
+  document.definitions.edit<UserProgram>().text =
       "param float cut = 34 [30, 40];\nfield limit = SALT * 0 + cut;\nrender with (shapeof(TEMP)) "
       "{\n  image = hsv(8 * TEMP, 1, 1);\n}\n";
-  document.parameters = {{"cut", 35.5}};
+  document.definitions.edit<UserProgram>().parameters = {{"cut", 35.5}};
   return all;
 }
 

@@ -5,6 +5,8 @@
 #include <thread>
 
 #include "core/base/error.h"
+#include "core/spectral/definition.h"
+#include "core/state/program.h"
 #include "core/workspace/workspace_file.h"
 #include "tests/support/files.h"
 #include "tests/support/small_disk.h"
@@ -22,14 +24,18 @@ class WorkspaceFile : public testing::Test {
  protected:
   WorkspaceFile() {
     fs::create_directories(folder / "project/data");
-    workspace.document.source = {{folder / "project/data/a.nc", folder / "project/data/b.nc"}};
-    workspace.library = folder / "project/usgs.sli";
+    workspace.document.inputs = {{}};
+    workspace.document.inputs.at(0).source = {
+        {folder / "project/data/a.nc", folder / "project/data/b.nc"}};
+    workspace.document.definitions.edit<SpectralState>().library_path = folder / "project/usgs.sli";
     workspace.saved_in.clear();
-    for (const std::string& file : {paths()[0], paths()[1], workspace.library})
+    for (const std::string& file :
+         {paths()[0], paths()[1],
+          workspace.document.definitions.edit<SpectralState>().library_path})
       write_file(file, "x");
   }
 
-  std::vector<std::string>& paths() { return workspace.document.source.paths; }
+  std::vector<std::string>& paths() { return workspace.document.inputs.at(0).source.paths; }
   void load(const std::string& name) { workspace = load_workspace(folder / name, notices); }
 
   TempDir folder;
@@ -45,7 +51,8 @@ TEST_F(WorkspaceFile, MovesWithItsData) {
   fs::copy(folder / "project", folder / "copy", fs::copy_options::recursive);
   load("copy/paper.sounder");
   EXPECT_THAT(paths(), ElementsAre(folder / "copy/data/a.nc", folder / "copy/data/b.nc"));
-  EXPECT_EQ(workspace.library, folder / "copy/usgs.sli");
+  EXPECT_EQ(workspace.document.definitions.edit<SpectralState>().library_path,
+            folder / "copy/usgs.sli");
   EXPECT_THAT(notices, IsEmpty());
 }
 
@@ -66,7 +73,8 @@ TEST_F(WorkspaceFile, KeepsALinkToItsDataButSeesThroughOneToItself) {
 
   save_workspace(folder / "home/me/scratch/w.sounder", workspace);
   load("home/me/scratch/w.sounder");
-  EXPECT_EQ(workspace.library, folder / "project/usgs.sli");
+  EXPECT_EQ(workspace.document.definitions.edit<SpectralState>().library_path,
+            folder / "project/usgs.sli");
   EXPECT_THAT(notices, IsEmpty());
 }
 
@@ -74,18 +82,20 @@ TEST_F(WorkspaceFile, OneFileThatIsLocatedLeadsToTheOthers) {
   save_workspace(path, workspace);
   fs::rename(folder / "project/data", folder / "archive");
   load("project/paper.sounder");
-  ASSERT_EQ(missing_files(workspace.document.source), paths());
+  ASSERT_EQ(missing_files(workspace), paths());
   relocate(workspace, std::string(paths()[0]), folder / "archive/a.nc");
   EXPECT_THAT(paths(), ElementsAre(folder / "archive/a.nc", folder / "archive/b.nc"));
-  EXPECT_EQ(workspace.library, folder / "project/usgs.sli");
+  EXPECT_EQ(workspace.document.definitions.edit<SpectralState>().library_path,
+            folder / "project/usgs.sli");
 }
 
 TEST_F(WorkspaceFile, PathsOnAClusterStayAsTheyAre) {
-  workspace.document.source = {.paths = {"run/a.nc"}, .launcher = "mpirun sounder"};
+  workspace.document.inputs = {{}};
+  workspace.document.inputs.at(0).source = {.paths = {"run/a.nc"}, .launcher = "mpirun sounder"};
   save_workspace(path, workspace);
   load("project/paper.sounder");
   EXPECT_THAT(paths(), ElementsAre("run/a.nc"));
-  EXPECT_THAT(missing_files(workspace.document.source), IsEmpty());
+  EXPECT_THAT(missing_files(workspace), IsEmpty());
 }
 
 TEST_F(WorkspaceFile, AFullDiskLeavesTheOldOne) {
@@ -103,7 +113,7 @@ TEST_F(WorkspaceFile, AFullDiskLeavesTheOldOne) {
 
 TEST_F(WorkspaceFile, AKillDuringASaveLeavesOneVersionWhole) {
   Workspace other = workspace;
-  other.document.program = std::string(300'000, ' ');
+  other.document.definitions.edit<UserProgram>().text = std::string(300'000, ' ');
   save_workspace(path, workspace);
   for (int round = 0; round < 25; ++round) {
     const pid_t saver = fork();

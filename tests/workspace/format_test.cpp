@@ -5,9 +5,11 @@
 
 #include "core/base/embedded.h"
 #include "core/base/error.h"
+#include "core/change/definition.h"
 #include "core/compute/engine.h"
 #include "core/cpu/cpu_backend.h"
-#include "core/state/spectral.h"
+#include "core/spectral/definition.h"
+#include "core/state/formulas.h"
 #include "core/workspace/restore.h"
 #include "tests/workspace/everything.h"
 #include "views/figures.h"
@@ -35,8 +37,10 @@ std::string version_1_with(const std::string& pointer, const Json& value) {
 }
 
 Document restored(Workspace workspace, std::vector<std::string>& notices) {
-  workspace.library.clear();
-  return restore(workspace, small_world(), notices);
+  workspace.document.definitions.edit<SpectralState>().library_path.clear();
+  return restore(workspace,
+                 document_of(workspace.document.inputs.at(0).source, small_world()).inputs,
+                 notices);
 }
 
 /// Gives how many of its views can be drawn. Any fault but a refusal is thrown.
@@ -69,19 +73,29 @@ TEST(WorkspaceFormat, EveryMemberComesBack) {
   Workspace all = everything();
   Document& document = all.document;
   // What version 1 had no place for.
-  document.source.missing_values["SALT"].push_back(0);
-  document.source.kinds = {{"TEMP", SeawaterKind::conservative}};
-  document.spectral.wavelengths = {450, 550.5};
+  document.inputs.at(0).source.missing_values["SALT"].push_back(0);
+  document.inputs.at(0).source.kinds = {{"TEMP", SeawaterKind::conservative}};
+  document.definitions.edit<SpectralState>().wavelengths = {450, 550.5};
   std::get<Brush>(document.selections[0].steps[0].test).map = {Projection::south_polar, -45};
   auto& slice = std::get<SliceState>(document.views[0].state);
   slice.centre = -30;
-  slice.scale.range = ColorScale::Range::steps;
+  slice.scale = {.range = ColorScale::Range::steps, .centred = true, .shared_with = "SALT"};
+  slice.layers = {PointLayer{PointsShown::all, "SALT", 25}, CoastLayer{false}};
+  slice.across = "time";
+  slice.up = "lat";
+  slice.hsv = true;
+  document.views.push_back(
+      {20, SeriesState{"SALT", "depth", SeriesState::Summary::size, 1, false}});
+  document.views.push_back(
+      {21, ScatterState{.compare = true, .points = PointsShown::none, .bulk = true}});
+  document.views.push_back(
+      {22, HistogramState{.points = PointsShown::all, .log_heights = true, .bulk = true}});
   EXPECT_TRUE(parse_workspace(format_workspace(all)) == all);
 }
 
 TEST(WorkspaceFormat, AFileOfVersion1OpensWhole) {
   Workspace workspace = parse_workspace(version_1());
-  EXPECT_TRUE(std::exchange(workspace.has_old_brushes, false));
+  EXPECT_TRUE(std::exchange(workspace.is_of_version_1, false));
   EXPECT_TRUE(workspace == everything());
   std::vector<std::string> notices;
   const Document document = restored(workspace, notices);
@@ -89,7 +103,9 @@ TEST(WorkspaceFormat, AFileOfVersion1OpensWhole) {
   for (const char* field : {"heat", "limit", "abundance", "pc2", "mei", "path_coverage"})
     EXPECT_NE(document.data->find(field), nullptr) << field;
   // Its endmembers are taken to lie on the bands of the cube that it opens with.
-  workspace.document.spectral.wavelengths = spectral_cube(document).band_axis()->values;
+  workspace.document.definitions.edit<SpectralState>().wavelengths =
+      spectral_cube(document).band_axis()->values;
+  workspace.document.definitions.edit<SpectralState>().library_path.clear();
   EXPECT_TRUE(workspace_of(document).document == workspace.document);
   Engine engine({make_cpu_backend});
   EXPECT_EQ(draw_all(engine, document), 11);
@@ -97,10 +113,18 @@ TEST(WorkspaceFormat, AFileOfVersion1OpensWhole) {
 
 TEST(WorkspaceFormat, MembersThatAFileLacksKeepTheirDefaults) {
   const Workspace workspace = parse_workspace(
-      R"({"format": "sounder workspace", "version": 1, "source": {"paths": ["a.nc"]},
+      R"({"format": "sounder workspace", "version": 2, "source": {"paths": ["a.nc"]},
           "views": [{"id": 4, "kind": "histogram", "x": "u"}]})");
   EXPECT_TRUE(workspace.document.views == (std::vector<View>{{4, HistogramState{"u"}}}));
   EXPECT_TRUE(workspace.document.page == Page());
+}
+
+TEST(WorkspaceFormat, ViewsOfVersion1KeepTheirTintAndTheirWholeRanges) {
+  const Workspace workspace = parse_workspace(
+      R"({"format": "sounder workspace", "version": 1, "source": {"paths": ["a.nc"]},
+          "views": [{"id": 4, "kind": "histogram", "x": "u"}]})");
+  const HistogramState saved{.x = "u", .highlight_style = HighlightStyle::tint, .bulk = false};
+  EXPECT_TRUE(workspace.document.views == (std::vector<View>{{4, saved}}));
 }
 
 TEST(WorkspaceFormat, ANewerVersionIsRefusedWhateverElseItHolds) {
@@ -112,7 +136,7 @@ TEST(WorkspaceFormat, AFaultIsNamedByItsPlace) {
   const std::vector<std::tuple<std::string, Json, std::string>> faults{
       {"/views/2/x_bins", 0, "views[2].x_bins must be a whole number from 1 to 4096"},
       {"/views/0/plane", "zz", "views[0].plane must be one of xy, xz, yz"},
-      {"/views/0/scale/map", "jet", "views[0].scale.map must be one of viridis"},
+      {"/views/0/scale/map", "jet", "views[0].scale.map must be one of auto, viridis"},
       {"/views/0/varaible", "u", "views[0] has an unknown member 'varaible'. Did you mean"},
       {"/views/1/id", 1, "views must be with different ids"},
       {"/selections/0/steps/1/points", Json::array(),
@@ -133,13 +157,13 @@ TEST(WorkspaceFormat, AFaultIsNamedByItsPlace) {
 TEST(WorkspaceFormat, OtherDataIsCheckedAgainstIt) {
   std::vector<std::string> notices;
   Workspace workspace = everything();
-  workspace.document.formulas.push_back({"lost", "OXYGEN * 2"});
+  workspace.document.definitions.add(Formula{"lost", "OXYGEN * 2"});
   workspace.document.selections[1].steps = {{Combine::add, "lost > 1"}};
   EXPECT_EQ(restored(workspace, notices).selections.size(), 2U);
   EXPECT_THAT(notices,
               testing::ElementsAre(HasSubstr("field lost"), HasSubstr("selection 'Salty'")));
 
-  workspace.document.spectral.endmembers[1].values.pop_back();
+  workspace.document.definitions.edit<SpectralState>().endmembers[1].values.pop_back();
   EXPECT_THAT([&] { restored(workspace, notices); },
               ThrowsMessage<DataError>(HasSubstr("have 7 bands, and the cube has 8")));
   workspace.document.cuts["depth"] = {2, 3};
@@ -150,8 +174,9 @@ TEST(WorkspaceFormat, OtherDataIsCheckedAgainstIt) {
 TEST(WorkspaceFormat, ASearchWithoutAVariableEnds) {
   std::vector<std::string> notices;
   Workspace workspace = everything();
-  workspace.document.change.preparation.variable.clear();
-  EXPECT_EQ(restored(workspace, notices).change.method, change::Settings::Method::none);
+  workspace.document.definitions.edit<change::Settings>().preparation.variable.clear();
+  EXPECT_EQ(change::settings_of(restored(workspace, notices)).method,
+            change::Settings::Method::none);
   EXPECT_THAT(notices, testing::Contains(HasSubstr("names no variable")));
 }
 

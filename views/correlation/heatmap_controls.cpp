@@ -2,7 +2,7 @@
 #include <QListWidget>
 
 #include "core/state/variables.h"
-#include "views/widget/view_panel.h"
+#include "views/widget/option_controls.h"
 
 namespace sounder {
 namespace {
@@ -37,11 +37,11 @@ class VariableList final : public QListWidget {
 
  private:
   void refresh(const Document& document) {
-    const bool same_data = listed_.lock() == document.data;
+    const bool same_data = document.data && listed_ == document.data->edition;
     if (!document.data || (same_data && marked() == chosen_.get())) return;
     const QSignalBlocker quiet(this);
     if (!same_data) {
-      listed_ = document.data;
+      listed_ = document.data->edition;
       clear();
       for (const std::string& name : comparable_fields(*document.data, document.cuts)) {
         addItem(QString::fromStdString(name));
@@ -67,39 +67,29 @@ class VariableList final : public QListWidget {
   }
 
   Binding<std::vector<std::string>> chosen_;
-  std::weak_ptr<const Dataset> listed_;
+  std::uint64_t listed_ = 0;
 };
 
 }  // namespace
 
-template <>
-void add_controls<CorrelationState>(ViewPanel& panel) {
+void add_controls(ViewPanel& panel, const CorrelationState& /*state*/) {
   using State = CorrelationState;
   Workbench& bench = panel.bench();
   const auto state = bind_view<State>(bench, panel.view());
-  const auto differing = [state] { return state.get().over == State::Over::difference; };
   // A difference starts out against the latest other selection.
-  const Binding<int> over{state.at(&State::over).position().get, [&bench, state](int chosen) {
-                            State next = state.get();
-                            next.over = static_cast<State::Over>(chosen);
-                            next.minus = 0;
-                            for (const Selection& other : bench.document().selections) {
-                              if (other.id != bench.document().active) next.minus = other.id;
-                            }
-                            state.set(next);
-                          }};
-  panel.add("method", "",
-            controls::choice(bench, state.at(&State::method).position(), {"Pearson", "Spearman"}));
-  panel.add("over", "",
-            controls::choice(bench, over, {"Selection", "All cells", "Selection less"}));
-  panel.add("minus", "", other_selection(bench, state.at(&State::minus)), differing);
-  panel.add("order", "",
-            controls::choice(bench, state.at(&State::order).position(),
-                             {"As listed", "Clustered", "Clustered live"}));
-  panel.add_option("weight", "Weight", controls::weight(bench, state.at(&State::weight)));
-  panel.add_color_options(state.at(&State::scale), {"These pairs", "", "Typed in"});
-  panel.hide_option("scale");
-  panel.add_option("variables", "Variables", new VariableList(bench, state.at(&State::variables)));
+  const auto against_latest = [&bench, state](int chosen) {
+    State next = state.get();
+    next.over = static_cast<State::Over>(chosen);
+    next.minus = 0;
+    for (const Selection& other : bench.document().selections) {
+      if (other.id != bench.document().active) next.minus = other.id;
+    }
+    state.set(next);
+  };
+  add_option_controls(panel,
+                      {{"over", {.choose = against_latest}},
+                       {"minus", {other_selection(bench, state.at(&State::minus))}},
+                       {"variables", {new VariableList(bench, state.at(&State::variables))}}});
 }
 
 }  // namespace sounder

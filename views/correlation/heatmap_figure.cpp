@@ -77,8 +77,8 @@ void write_heading(Figure& figure, const Scene& scene, const CorrelationState& s
                    const Correlations& shown) {
   const bool pearson = state.method == CorrelationState::Method::pearson;
   const std::string position = held_position(scene, shown);
-  figure.title = fmt::format("{} correlation{}{}", pearson ? "Pearson" : "Spearman",
-                             position.empty() ? "" : " at ", position);
+  figure.title =
+      fmt::format("{} correlation{}", pearson ? "Pearson" : "Spearman", at_position(position));
   const auto most_cells = [](const CorrelationMatrix& matrix) {
     return std::ranges::max(matrix.pairs, {}, &Coefficient::count).count;
   };
@@ -96,12 +96,6 @@ void write_heading(Figure& figure, const Scene& scene, const CorrelationState& s
     if (std::ranges::any_of(matrix->pairs, paired)) tally.count = most_cells(*matrix);
     figure.tallies.push_back(tally);
   }
-}
-
-Rgba color_of(const ColorBar& bar, double value) {
-  const double share = std::clamp((value - bar.range.low) / bar.range.span(), 0.0, 1.0);
-  return bar.map->colors.at(
-      std::min(static_cast<int>(share * kernel::kRampColors), kernel::kRampColors - 1));
 }
 
 /// Writes the values into the cells in view, where they fit.

@@ -13,6 +13,7 @@
 #include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
 #include "views/figure/placement.h"
+#include "views/figure/table.h"
 #include "views/figure/ticks.h"
 #include "views/figure/trace.h"
 #include "views/figures.h"
@@ -78,6 +79,16 @@ Figure score_plot(const Side& side, const std::vector<LagScore>& scores, Index m
       trace(points)};
   figure.summary =
       describe_step(side.axis, side.steps.begin + marked) + ": " + describe(scores[marked]);
+  figure.csv = [side, scores] {
+    std::vector<TableColumn> table{
+        axis_column(*side.axis, side.steps), {"score"}, {"r"}, {"at lag"}};
+    for (const LagScore& own : scores) {
+      table[1].numbers.push_back(own.score);
+      table[2].numbers.push_back(own.r);
+      table[3].numbers.push_back(own.lag);
+    }
+    return as_csv(table);
+  };
   figure.probe = [side, scores](Point at) {
     const Index n = side.nearest(at.x);
     const LagScore& own = scores[n];
@@ -193,8 +204,7 @@ void write_heading(Figure& figure, const Lags& lags, const PairedLines& lines,
     if (kept.grid.axes[d]->size == 1) kept.box[d].count = 0;
   }
   const std::string position = describe_position(kept);
-  figure.title = fmt::format("{} against {}{}{}", state.with, state.reference,
-                             position.empty() ? "" : " at ", position);
+  figure.title = fmt::format("{} against {}{}", state.with, state.reference, at_position(position));
   if (lags.time() && state.held_step >= 0) {
     figure.title = fmt::format("{} at {} against {} held at {}", state.with, position,
                                state.reference, describe_step(lags.time(), lags.reference_step()));
@@ -236,11 +246,9 @@ Task<Figure> make_figure(const Scene& scene, LagState state, int view, FigureSiz
   }
   Figure curve = series ? time_plot(*series, document, state.reference, state.with)
                         : lag_plot(*scores, *lags.along());
-  const auto csv = [ranking] { return ranking.csv(); };
   if (show == Show::over_time || show == Show::by_lag) {
     if (!series) write_heading(curve, lags, lines, *scores, state);
     lay_out(curve, size, document, view, 0);
-    curve.csv = csv;
     co_return curve;
   }
 
@@ -257,7 +265,7 @@ Task<Figure> make_figure(const Scene& scene, LagState state, int view, FigureSiz
     curve.outside.top = size.height - figure.outside.bottom;
     figure.below = std::make_shared<Figure>(std::move(curve));
   }
-  figure.csv = csv;
+  figure.csv = [ranking] { return ranking.csv(); };
   co_return figure;
 }
 

@@ -42,7 +42,7 @@ class RankingTable final : public QTreeWidget {
       if (!chosen.isEmpty())
         state_.at(&LagState::with).set(chosen.front()->text(name).toStdString());
     });
-    bench.observe(this, [this] { request(); });
+    bench.observe(this, kNumberTopics, [this] { request(); });
   }
 
   QSize sizeHint() const override { return {300, 8 * fontMetrics().height()}; }

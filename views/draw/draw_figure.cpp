@@ -1,12 +1,16 @@
 #include "views/draw/draw_figure.h"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "core/geo/map_pen.h"
 #include "views/draw/draw_heading.h"
 #include "views/draw/draw_keys.h"
+#include "views/draw/draw_layers.h"
 #include "views/draw/draw_scales.h"
 #include "views/draw/draw_scenery.h"
+#include "views/draw/figure_keys.h"
 #include "views/draw/lettering.h"
 #include "views/figure/brush_outlines.h"
 #include "views/space/scenery.h"
@@ -14,9 +18,9 @@
 namespace sounder {
 namespace {
 
-class Drawing {
+class PlotPainter {
  public:
-  Drawing(Canvas& canvas, const Figure& figure, const Placement& placement, const Theme& theme)
+  PlotPainter(Canvas& canvas, const Figure& figure, const Placement& placement, const Theme& theme)
       : canvas_(canvas),
         painter_(canvas.painter()),
         figure_(figure),
@@ -25,8 +29,6 @@ class Drawing {
         theme_(theme) {}
 
   void rasters() {
-    if (figure_.shaded && figure_.x.ticks != Scale::Ticks::none)
-      painter_.fillRect(plot_, theme_.ground);
     const Point top_left = placement_.to_screen({figure_.window.x.low, figure_.window.y.high});
     const Point bottom_right = placement_.to_screen({figure_.window.x.high, figure_.window.y.low});
     for (const Raster& raster : figure_.rasters) {
@@ -41,12 +43,12 @@ class Drawing {
     if (figure_.scenery && figure_.scenery->stage) {
       const QRectF target(QPointF(top_left.x, top_left.y), QPointF(bottom_right.x, bottom_right.y));
       canvas_.stage(*figure_.scenery->stage, target, plot_);
+      if (figure_.scenery->marks) canvas_.image(*figure_.scenery->marks, target, plot_);
     }
   }
 
-  void curves(const std::vector<Curve>& all) {
+  void curves(std::span<const Curve> all) {
     set_font(painter_, 10);
-    std::vector<QRectF> taken;
     QColor casing = theme_.paper;
     casing.setAlpha(110);
     for (const Curve& curve : all) {
@@ -65,9 +67,44 @@ class Drawing {
           start = start.value_or(part.front());
         }
       }
-      if (start && !curve.label.empty()) label_curve(curve, *start, taken);
+      if (start && !curve.label.empty()) label_curve(curve, *start);
     }
+  }
+
+  /// The curves, the dots and the layers' drawings, in their order; and the marker.
+  void layers() {
+    std::span curves_left(figure_.curves);
+    std::span dots_left(figure_.dots);
+    const auto draw_up_to = [&](std::size_t curve_count, std::size_t dot_count) {
+      const std::size_t kept_curves = figure_.curves.size() - curve_count;
+      const std::size_t kept_dots = figure_.dots.size() - dot_count;
+      curves(curves_left.first(curves_left.size() - kept_curves));
+      dots(dots_left.first(dots_left.size() - kept_dots));
+      curves_left = curves_left.last(kept_curves);
+      dots_left = dots_left.last(kept_dots);
+    };
+    for (const Figure::Stacked& own : figure_.drawings) {
+      draw_up_to(own.curves, own.dots);
+      draw_drawing(canvas_, *own.drawing, placement_, theme_);
+    }
+    draw_up_to(figure_.curves.size(), figure_.dots.size());
     if (figure_.marker) cross(placement_.to_screen(*figure_.marker));
+  }
+
+  void dots(std::span<const Dots> groups) {
+    constexpr double kRim = 0.7;
+    constexpr double kWidthPerRadius = 1 / 1.5;  // as a canvas draws a dot
+    for (const Dots& group : groups) {
+      for (std::size_t ring = 0; ring <= group.rims.size(); ++ring) {
+        const double radius = group.radius + kRim * static_cast<double>(group.rims.size() - ring);
+        for (const auto& [point, color] : group.all) {
+          const Point at = placement_.to_screen(point);
+          if (!placement_.plot.contains(at)) continue;
+          canvas_.stroke({at}, to_color(ring < group.rims.size() ? group.rims[ring] : color),
+                         radius * kWidthPerRadius);
+        }
+      }
+    }
   }
 
   void inscriptions() {
@@ -114,25 +151,13 @@ class Drawing {
 
   /// On screen, cut to the plot. SVG has no clipping of its own in Qt 6.4.
   std::vector<Polyline> visible_parts(const Polyline& line) const {
-    const Rect& plot = placement_.plot;
-    std::vector<Polyline> parts;
-    if (line.size() == 1 && plot.contains(placement_.to_screen(line[0]))) {
-      parts.push_back({placement_.to_screen(line[0])});
-    }
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      Point from = placement_.to_screen(line[i - 1]);
-      Point to = placement_.to_screen(line[i]);
-      const bool finite = std::isfinite(from.x + from.y + to.x + to.y);
-      if (!finite || from == to || !clip(from, to, {plot.x, plot.right(), plot.y, plot.bottom()}))
-        continue;
-      if (parts.empty() || parts.back().back() != from) parts.push_back({from});
-      parts.back().push_back(to);
-    }
-    return parts;
+    const Polyline drawn = placement_.line_on_screen(line);
+    if (drawn.size() == 1 && placement_.plot.contains(drawn[0])) return {drawn};
+    return parts_within(drawn, placement_.plot.box());
   }
 
   /// Inside the plot, unless it would cover another label.
-  void label_curve(const Curve& curve, Point at, std::vector<QRectF>& taken) {
+  void label_curve(const Curve& curve, Point at) {
     const std::string& label = curve.label;
     const bool is_mark = curve.pen == Curve::Pen::mark;
     QRectF box(0, 0, text_width(painter_, label) + 4, 12);
@@ -140,9 +165,8 @@ class Drawing {
     if (is_mark) box.moveBottomLeft({at.x - 1, at.y - 2});  // clear of its own outline
     box.moveLeft(std::max(plot_.left() + 1, std::min(box.left(), plot_.right() - box.width() - 1)));
     box.moveTop(std::max(plot_.top() + 1, std::min(box.top(), plot_.bottom() - box.height() - 1)));
-    if (std::any_of(taken.begin(), taken.end(), [&](const QRectF& r) { return r.intersects(box); }))
-      return;
-    taken.push_back(box);
+    if (std::ranges::any_of(taken_, [&](const QRectF& r) { return r.intersects(box); })) return;
+    taken_.push_back(box);
     QColor backing = theme_.paper;
     backing.setAlpha(is_mark ? 255 : 190);
     painter_.fillRect(box, backing);
@@ -164,6 +188,8 @@ class Drawing {
   const Placement& placement_;
   QRectF plot_;
   const Theme& theme_;
+  /// By the labels of curves.
+  std::vector<QRectF> taken_;
 };
 
 }  // namespace
@@ -171,28 +197,59 @@ class Drawing {
 void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement,
                  const FigureSize& size, const Theme& theme,
                  const std::vector<Selection>& selections, Finish finish) {
-  if (finish.paper) canvas.painter().fillRect(QRectF(0, 0, size.width, size.height), theme.paper);
-  Drawing drawing(canvas, figure, placement, theme);
-  if (figure.scenery) {
-    draw_panes(canvas.painter(), *figure.scenery, placement, theme);
-    drawing.curves(figure.scenery->behind);
-  }
+  QPainter& painter = canvas.painter();
+  const QRectF all(0, 0, size.width, size.height);
+  const QRectF plot = to_qt(placement.plot);
+  PlotPainter drawing(canvas, figure, placement, theme);
+  const auto draw_backdrop = [&] {
+    if (finish.paper) painter.fillRect(all, theme.paper);
+    if (figure.scenery) {
+      draw_panes(painter, *figure.scenery, placement, theme);
+      drawing.curves(figure.scenery->behind);
+    }
+    if (figure.shaded && figure.x.ticks != Scale::Ticks::none) painter.fillRect(plot, theme.ground);
+    if (!figure.ground.empty()) fill_rings(painter, {figure.ground}, placement, theme.ground);
+    draw_scales(painter, figure, placement, size, theme);
+    draw_layer_keys(canvas, figure, placement, size, theme);
+    draw_title(painter, figure, placement.plot, size, theme, finish.counts);
+  };
+  const auto draw_marks = [&] {
+    draw_areas(painter, figure, placement, theme);
+    drawing.inscriptions();
+    if (figure.cursor) drawing.curves(std::array{Curve{Curve::Pen::marker, {*figure.cursor}}});
+    drawing.layers();
+    if (figure.scenery) draw_edge_labels(canvas, *figure.scenery, placement, theme);
+  };
+  canvas.keep(
+      Canvas::Part::backdrop, all, [&] { return backdrop_key(figure, placement, size, theme); },
+      draw_backdrop);
   drawing.rasters();
-  draw_areas(canvas.painter(), figure, placement, theme);
-  drawing.inscriptions();
-  drawing.curves(figure.curves);
-  if (figure.scenery) draw_edge_labels(canvas, *figure.scenery, placement, theme);
+  if (has_marks(figure)) {
+    constexpr QMarginsF kOverhang(56, 20, 40, 24);
+    canvas.keep(
+        Canvas::Part::marks, figure.scenery ? all : plot + kOverhang,
+        [&] { return marks_key(figure, placement, theme); }, draw_marks);
+  }
   drawing.brushes(selections);
-  draw_keys(canvas, figure, placement, theme);
-  draw_scales(canvas.painter(), figure, placement, size, theme);
-  draw_heading(canvas.painter(), figure, placement.plot, size, theme, finish.counts);
+  draw_keys(canvas, figure, placement, size, theme);
+  draw_heading(painter, figure, placement.plot, size, theme, finish.counts);
   if (const Figure* below = figure.below.get()) {
     const Placement where = place(*below, size, {}, 0);
-    Drawing lower(canvas, *below, where, theme);
-    lower.curves(below->curves);
+    PlotPainter lower(canvas, *below, where, theme);
+    lower.layers();
     draw_scales(canvas.painter(), *below, where, size, theme);
+    draw_title(canvas.painter(), *below, where.plot, size, theme, true);
     draw_heading(canvas.painter(), *below, where.plot, size, theme, true);
   }
+}
+
+std::vector<const Image*> images_of(const Figure& figure) {
+  std::vector<const Image*> images(figure.rasters.size());
+  std::ranges::transform(figure.rasters, images.begin(),
+                         [](const Raster& own) { return &own.image; });
+  if (figure.scenery && figure.scenery->stage && figure.scenery->marks)
+    images.push_back(&*figure.scenery->marks);
+  return images;
 }
 
 void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,

@@ -23,4 +23,7 @@ void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placemen
 void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,
                   const std::string& text);
 
+/// Those that `draw_figure` gives its canvas, in their order.
+std::vector<const Image*> images_of(const Figure& figure);
+
 }  // namespace sounder

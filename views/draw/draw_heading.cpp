@@ -2,53 +2,88 @@
 
 #include <utility>
 
-#include "core/base/text.h"
 #include "views/draw/lettering.h"
+#include "views/figure/heading.h"
 
 namespace sounder {
 namespace {
 
-std::string counted(const Tally& tally) {
-  const std::string here = format_count(tally.here.value_or(0)) + " here";
-  if (!tally.count) return tally.name + ": " + (tally.here ? here : "on another grid");
-  return tally.name + ": " + format_count(*tally.count) + (tally.here ? " (" + here + ")" : "");
+/// Of the heading's two lines.
+struct Room {
+  double left;
+  double top;
+  double right;
+};
+
+Room room_of_heading(const Figure& figure, const Rect& plot, const FigureSize& size) {
+  // The label of a short colour bar reaches up beside the heading.
+  return {std::min(plot.x, figure.margins.left), plot.y - figure.margins.top,
+          figure.color_bar ? plot.right() + figure.margins.right - kLine - 7 : size.width - 4};
+}
+
+void draw_wrapped(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
+                  const Theme& theme, bool counts) {
+  const WrappedHeading heading(figure, size, counts);
+  Room room = room_of_heading(figure, plot, size);
+  room.left = std::max(room.left, std::min(plot.x, size.width - 24 - heading.width()));
+  double top = room.top + (heading.rows.empty() ? 21 : 5);
+  set_font(painter, kTitleSize, true);
+  for (const std::string& line : heading.title) {
+    draw_label(painter, {room.left, top, size.width - 4 - room.left, kLine + 2}, Qt::AlignLeft,
+               line, theme.ink);
+    top += kTitleRow;
+  }
+  set_font(painter, 11);
+  for (const std::vector<HeadingPart>& row : heading.rows) {
+    double x = room.left;
+    for (const auto& [words, key] : row) {
+      if (key != 0)
+        painter.fillRect(QRectF(std::exchange(x, x + kTallyKey), top + 6, 8, 8), to_color(key));
+      draw_text(painter, {x, top + 2, size.width - 2 - x, kLine}, Qt::AlignLeft, words,
+                key != 0 ? theme.ink : theme.faint_ink);
+      x += text_width(painter, words) + kTallyGap;
+    }
+    top += kHeadingRow;
+  }
 }
 
 }  // namespace
 
-void draw_heading(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
-                  const Theme& theme, bool counts) {
-  constexpr double kKey = 12;
-  constexpr double kGap = 12;
-  const double left = std::min(plot.x, figure.margins.left);
-  const double top = plot.y - figure.margins.top;
-  // The label of a short colour bar reaches up beside the heading.
-  const double right =
-      figure.color_bar ? plot.right() + figure.margins.right - kLine - 7 : size.width - 4;
+void draw_title(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
+                const Theme& theme, bool counts) {
+  if (size.on_paper) return draw_wrapped(painter, figure, plot, size, theme, counts);
+  const auto [left, top, right] = room_of_heading(figure, plot, size);
   const bool one_line = !counts && figure.tallies.empty();
-  set_font(painter, 13, true);
+  set_font(painter, kTitleSize, true);
   draw_label(painter,
              {left, top + (one_line ? 21 : 5), std::max(right, size.width - 24) - left, kLine + 2},
              Qt::AlignLeft, figure.title, theme.ink);
+}
 
-  // The active selection comes last, and is the one to see if the line runs out.
-  std::vector<std::pair<std::string, Rgba>> parts;
-  for (const Tally& tally : figure.tallies)
-    parts.emplace(parts.begin(), counts ? counted(tally) : tally.name, tally.color);
-  if (counts) parts.emplace(parts.begin(), figure.summary, 0);
+void draw_heading(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
+                  const Theme& theme, bool counts) {
+  if (size.on_paper) return;
+  const auto [left, top, right] = room_of_heading(figure, plot, size);
+  const std::vector<HeadingPart> parts = heading_parts(figure, counts);
   set_font(painter, 11);
-  double wanted = -kGap;
-  for (const auto& [words, key] : parts)
-    wanted += text_width(painter, words) + kGap + (key != 0 ? kKey : 0);
-  if (wanted > right - left) set_font(painter, wanted > 1.08 * (right - left) ? 9 : 10);
+  const auto excess = [&, room = right - left] {
+    double wanted = -kTallyGap;
+    for (const auto& [words, key] : parts)
+      wanted += text_width(painter, words) + kTallyGap + (key != 0 ? kTallyKey : 0);
+    return wanted - room;
+  };
+  if (excess() > 0) set_font(painter, excess() > 0.08 * (right - left) ? 9 : 10);
   double x = left;
   for (const auto& [words, key] : parts) {
-    if (x + 3 * kKey > right) break;
+    if (x + 3 * kTallyKey > right) break;
     if (key != 0)
-      painter.fillRect(QRectF(std::exchange(x, x + kKey), top + 28, 8, 8), to_color(key));
-    draw_text(painter, {x, top + 24, right - x, kLine}, Qt::AlignLeft, words,
+      painter.fillRect(QRectF(std::exchange(x, x + kTallyKey), top + 28, 8, 8), to_color(key));
+    double width = text_width(painter, words);
+    // A long summary gives way to the selections, down to half the line.
+    if (key == 0) width = std::min(width, std::max(width - excess(), (right - left) / 2));
+    draw_text(painter, {x, top + 24, std::min(width, right - x), kLine}, Qt::AlignLeft, words,
               key != 0 ? theme.ink : theme.faint_ink);
-    x += text_width(painter, words) + kGap;
+    x += width + kTallyGap;
   }
   if (figure.remark.empty()) return;
   painter.setPen(theme.faint_ink);

@@ -6,7 +6,10 @@
 
 namespace sounder {
 
-/// A figure's title, the line under it, and its remark. Without `counts`, that line only names the
+/// On paper it draws all of the heading.
+void draw_title(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
+                const Theme& theme, bool counts);
+/// On screen: the line under the title, and the remark. Without `counts`, that line only names the
 /// selections.
 void draw_heading(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
                   const Theme& theme, bool counts);

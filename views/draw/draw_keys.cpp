@@ -8,7 +8,7 @@
 namespace sounder {
 namespace {
 
-constexpr double kRow = 15;
+constexpr double kRow = kLegendRow;
 constexpr double kSample = 16;
 
 void draw_mark(Canvas& canvas, const Mark& mark, Point at, const Rect& plot) {
@@ -31,16 +31,27 @@ void draw_mark(Canvas& canvas, const Mark& mark, Point at, const Rect& plot) {
              qGray(color.rgb()) < 150 ? Qt::white : Qt::black);
 }
 
-void draw_legend(Canvas& canvas, const Figure& figure, const Rect& plot, const Theme& theme) {
-  const auto room = static_cast<std::size_t>((plot.height + figure.margins.bottom - 6) / kRow);
-  const double left = plot.right() + 8;
-  for (std::size_t row = 0; row < std::min(room, figure.legend.size()); ++row) {
-    const LegendEntry& entry = figure.legend[row];
-    const QRectF box(left + kSample + 4, plot.y + static_cast<double>(row) * kRow,
-                     figure.margins.right - kSample - 14, kRow);
-    if (row + 1 == room && room < figure.legend.size()) {
-      draw_label(canvas.painter(), box, Qt::AlignLeft,
-                 std::to_string(figure.legend.size() - row) + " more", theme.faint_ink);
+/// On screen it has one column, and tells how many entries are left out.
+void draw_legend(Canvas& canvas, const Figure& figure, const Rect& plot, const FigureSize& size,
+                 const Theme& theme) {
+  const std::size_t count = figure.legend.size();
+  if (count == 0) return;
+  const std::size_t columns = size.on_paper ? legend_columns(figure, size) : 1;
+  const std::size_t rows =
+      size.on_paper ? (count + columns - 1) / columns
+                    : static_cast<std::size_t>((plot.height + figure.margins.bottom - 6) / kRow);
+  const double top =
+      size.on_paper ? std::min(plot.y, size.height - 4 - static_cast<double>(rows) * kRow) : plot.y;
+  const double width = (figure.margins.right - 10) / static_cast<double>(columns);
+  for (std::size_t n = 0; n < std::min(rows * columns, count); ++n) {
+    const LegendEntry& entry = figure.legend[n];
+    const std::size_t column = n / rows;
+    const double left = plot.right() + 8 + static_cast<double>(column) * width;
+    const QRectF box(left + kSample + 4, top + static_cast<double>(n % rows) * kRow,
+                     width - kSample - 4, kRow);
+    if (n + 1 == rows * columns && n + 1 < count) {
+      draw_label(canvas.painter(), box, Qt::AlignLeft, std::to_string(count - n) + " more",
+                 theme.faint_ink);
       break;
     }
     const QColor color = entry.color != 0 ? to_color(entry.color) : theme.ink;
@@ -52,18 +63,37 @@ void draw_legend(Canvas& canvas, const Figure& figure, const Rect& plot, const T
            entry.pen == Curve::Pen::dashed ? dashes_of(line) : std::vector(1, line))
         canvas.stroke(part, color, 2);
     }
-    draw_label(canvas.painter(), box, Qt::AlignLeft, entry.text, theme.ink);
+    (size.on_paper ? draw_text : draw_label)(canvas.painter(), box, Qt::AlignLeft, entry.text,
+                                             theme.ink);
+  }
+}
+
+void draw_notes(QPainter& painter, const Figure& figure, const Rect& plot, const Theme& theme) {
+  constexpr double kKey = 11;
+  QColor backing = theme.paper;
+  backing.setAlpha(215);
+  // Observations crowd near the surface, and among the labels of density lines.
+  const double height = kRow * static_cast<double>(figure.notes.size());
+  const double top = figure.dots.empty() ? plot.y : std::max(plot.y, plot.bottom() - height - 8);
+  QRectF row(plot.x + 4, top + 4, 0, kRow);
+  for (const LegendEntry& note : figure.notes) {
+    if (row.bottom() > plot.bottom()) break;
+    const double key = note.color != 0 ? kKey : 0;
+    row.setWidth(std::min(text_width(painter, note.text) + key + 8, plot.width - 8));
+    painter.fillRect(row, backing);
+    if (note.color != 0)
+      painter.fillRect(QRectF(row.left() + 3, row.center().y() - 4, 8, 8), to_color(note.color));
+    draw_label(painter, row.adjusted(3 + key, 0, -2, 0), Qt::AlignLeft, note.text, theme.ink);
+    row.translate(0, kRow);
   }
 }
 
 }  // namespace
 
-std::vector<Polyline> dashes_of(const Polyline& line) {
-  constexpr double kDash = 6;
-  constexpr double kGap = 4;
+std::vector<Polyline> dashes_of(const Polyline& line, double dash, double gap) {
   std::vector<Polyline> dashes{{line.front()}};
   bool inked = true;
-  double left = kDash;
+  double left = dash;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const double length = std::hypot(line[i].x - line[i - 1].x, line[i].y - line[i - 1].y);
     while (left < length) {
@@ -72,7 +102,7 @@ std::vector<Polyline> dashes_of(const Polyline& line) {
       if (!inked) dashes.emplace_back();
       dashes.back().push_back(at);
       inked = !inked;
-      left += inked ? kDash : kGap;
+      left += inked ? dash : gap;
     }
     left -= length;
     if (inked) dashes.back().push_back(line[i]);
@@ -101,7 +131,7 @@ void draw_areas(QPainter& painter, const Figure& figure, const Placement& placem
 }
 
 void draw_keys(Canvas& canvas, const Figure& figure, const Placement& placement,
-               const Theme& theme) {
+               const FigureSize& size, const Theme& theme) {
   const Rect& plot = placement.plot;
   set_font(canvas.painter(), 10);
   for (const Mark& mark : figure.marks) {
@@ -114,8 +144,17 @@ void draw_keys(Canvas& canvas, const Figure& figure, const Placement& placement,
     canvas.painter().fillRect(QRectF(x - 3, plot.y, 6, 10),
                               handle.color != 0 ? to_color(handle.color) : theme.faint_ink);
   }
+  for (const Grip& grip : figure.grips) {
+    const Point at = placement.to_screen(grip.at);
+    if (!grip.is_drawn || !plot.contains(at)) continue;
+    canvas.stroke({at}, Qt::black, 2.6);
+    canvas.stroke({at}, Qt::white, 1.9);
+  }
   set_font(canvas.painter(), 11);
-  draw_legend(canvas, figure, plot, theme);
+  draw_legend(canvas, figure, plot, size, theme);
+  if (figure.notes.empty()) return;
+  canvas.flush_lines();
+  draw_notes(canvas.painter(), figure, plot, theme);
 }
 
 }  // namespace sounder

@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "core/geo/graticule.h"
 #include "views/draw/lettering.h"
+#include "views/figure/coloring.h"
 #include "views/figure/ticks.h"
+#include "views/figure/typesetting.h"
 
 namespace sounder {
 namespace {
@@ -35,10 +38,14 @@ class Scales {
                     {-room, -kLine / 2, room, kLine}, Qt::AlignRight, tick.text, theme_.ink);
         continue;
       }
-      const double width = text_width(painter_, tick.text);
-      const double left = std::min(x - width / 2, size_.width - width - 2);
-      draw_text(painter_, {left, plot_.bottom() + kTickLength, width, kLine}, Qt::AlignLeft,
-                tick.text, theme_.ink);
+      write_under(x, kTickLength, tick.text, theme_.ink);
+      if (!figure_.x.place_at) continue;
+      const double apart = std::abs(window.x.span()) / 111 / 8;  // in degrees, about
+      const LonLat place = figure_.x.place_at(tick.value);
+      write_under(x, kTickLength + 13, format_latitude(place.latitude, apart / 3),
+                  theme_.faint_ink);
+      write_under(x, kTickLength + 25, format_longitude(place.longitude, apart / 3),
+                  theme_.faint_ink);
     }
     for (const Tick& tick : lettered_ticks(figure_.y, window.y, plot_.height(), false)) {
       const double y = placement_.to_screen({0, tick.value}).y;
@@ -49,35 +56,74 @@ class Scales {
     }
     set_font(painter_, 12);
     const double reach = std::min(plot_.center().x(), size_.width - plot_.center().x());
-    draw_label(painter_, {plot_.center().x() - reach, plot_.bottom() + 22, 2 * reach, kLine},
-               Qt::AlignHCenter, figure_.x.label, theme_.ink);
-    upright_text(plot_.left() - figure_.margins.left + 6, figure_.y.label);
+    draw_label(painter_,
+               {plot_.center().x() - reach,
+                plot_.bottom() + (figure_.x.place_at ? 22 + kPlaceRows : 22), 2 * reach, kLine},
+               Qt::AlignHCenter, shown_label(figure_.x), theme_.ink);
+    upright_text(plot_.left() - figure_.margins.left + 6, shown_label(figure_.y));
   }
 
   void color_bar() {
     if (!figure_.color_bar) return;
-    const ColorBar& bar = *figure_.color_bar;
     const double strip = figure_.has_strips ? kStripGap + kStripSize : 0;
-    const QRectF box(plot_.right() + strip + kBarGap, plot_.top(), kBarWidth, plot_.height());
-    const QImage colors(reinterpret_cast<const uchar*>(bar.map->colors.data()), 1,
-                        kernel::kRampColors, sizeof(Rgba), QImage::Format_RGBA8888);
-    painter_.drawImage(box, colors.mirrored());
-    frame(box);
+    const QRectF whole(plot_.right() + strip + kBarGap, plot_.top(), kBarWidth, plot_.height());
+    const ColorBar& bar = *figure_.color_bar;
+    const double point = std::min(kBarWidth, whole.height() / 8);
+    const QRectF box =
+        whole.adjusted(0, bar.passes_high ? point : 0, 0, bar.passes_low ? -point : 0);
+    bar_colors(*bar.map, box, whole);
     set_font(painter_, 11);
-    const auto scaled = [&](double value) { return bar.logarithmic ? std::log(value) : value; };
     for (const Tick& tick : ticks_of(bar, box.height())) {
-      const double share = (scaled(tick.value) - scaled(bar.range.low)) /
-                           (scaled(bar.range.high) - scaled(bar.range.low));
-      const double y = box.bottom() - share * box.height();
+      const double y = box.bottom() - share_along(bar, tick.value) * box.height();
       painter_.fillRect(QRectF(box.right(), snap(y), kTickLength - 1, hairline_), theme_.faint_ink);
       draw_text(painter_, {box.right() + kTickLength + 1, y - kLine / 2, 120, kLine}, Qt::AlignLeft,
                 tick.text, theme_.ink);
     }
     set_font(painter_, 12);
-    upright_text(plot_.right() + figure_.margins.right - kLine - 5, bar.label);
+    // A margin that lines up with another panel's is wider than this bar needs.
+    const double room = std::min(figure_.margins.right, strip + bar_room(label_digits(bar)));
+    upright_text(plot_.right() + room - kLine - 5, shown_label(bar));
   }
 
  private:
+  /// `whole` is `box` with any pointed ends.
+  void bar_colors(const ColorMap& map, const QRectF& box, const QRectF& whole) {
+    const auto steps = static_cast<int>(map.levels.size()) - 1;
+    const QImage colors(reinterpret_cast<const uchar*>(map.colors.data()), 1, kernel::kRampColors,
+                        sizeof(Rgba), QImage::Format_RGBA8888);
+    if (steps < 1) painter_.drawImage(box, colors.mirrored());
+    // Each reaches to the top, under the next, so that no paper shows between them.
+    for (int n = 0; n < steps; ++n)
+      painter_.fillRect(box.adjusted(0, 0, 0, -box.height() * n / steps),
+                        to_color(map.colors.at(n + 1)));
+    if (box == whole) return frame(box);
+    const QPointF top(box.center().x(), whole.top());
+    const QPointF bottom(box.center().x(), whole.bottom());
+    painter_.save();
+    painter_.setPen(Qt::NoPen);
+    painter_.setBrush(to_color(steps < 1 ? map.colors.back() : map.colors.at(steps + 1)));
+    painter_.drawConvexPolygon(QPolygonF({box.topLeft(), top, box.topRight()}));
+    painter_.setBrush(to_color(map.colors.front()));
+    painter_.drawConvexPolygon(QPolygonF({box.bottomLeft(), bottom, box.bottomRight()}));
+    painter_.setBrush(Qt::NoBrush);
+    painter_.setPen(QPen(theme_.faint_ink, hairline_));
+    painter_.drawPolygon(QPolygonF(
+        {box.topLeft(), top, box.topRight(), box.bottomRight(), bottom, box.bottomLeft()}));
+    painter_.restore();
+  }
+
+  template <class Labelled>
+  static std::string shown_label(const Labelled& own) {
+    return own.is_typed ? own.label : with_set_units(own.label);
+  }
+
+  /// Centred under the plot, but within the figure.
+  void write_under(double x, double down, const std::string& words, const QColor& color) {
+    const double width = text_width(painter_, words);
+    const double left = std::min(x - width / 2, size_.width - width - 2);
+    draw_text(painter_, {left, plot_.bottom() + down, width, kLine}, Qt::AlignLeft, words, color);
+  }
+
   double snap(double position) const { return std::floor(position * size_.ratio) / size_.ratio; }
 
   void frame(const QRectF& box) {
@@ -125,7 +171,7 @@ void draw_scales(QPainter& painter, const Figure& figure, const Placement& place
                  const FigureSize& size, const Theme& theme) {
   Scales scales(painter, figure, placement, size, theme);
   scales.axes();
-  scales.color_bar();
+  if (!size.leaves_bar_out) scales.color_bar();
 }
 
 }  // namespace sounder

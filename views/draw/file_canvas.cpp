@@ -49,6 +49,15 @@ void FileCanvas::stroke(const Polyline& line, const QColor& color, double width)
   painter_.drawPolyline(points);
 }
 
+void FileCanvas::fill_convex(const Polyline& corners, const QColor& color) {
+  QPolygonF points;
+  for (const Point& point : corners) points.append({point.x, point.y});
+  painter_.setPen(Qt::NoPen);
+  painter_.setBrush(color);
+  painter_.drawConvexPolygon(points);
+  painter_.setBrush(Qt::NoBrush);
+}
+
 QImage blank_image(PixelSize size, QImage::Format format) {
   QImage image(size.width, size.height, format);
   if (image.isNull()) throw std::bad_alloc();

@@ -18,6 +18,7 @@ class FileCanvas final : public Canvas {
   void image(const Image& image, const QRectF& target, const QRectF& clip) override;
   void stage(const Stage& stage, const QRectF& target, const QRectF& clip) override;
   void stroke(const Polyline& line, const QColor& color, double width) override;
+  void fill_convex(const Polyline& corners, const QColor& color) override;
 
  private:
   QPainter painter_;

@@ -13,15 +13,16 @@ constexpr double kLine = 16;
 void set_font(QPainter& painter, int size, bool bold = false);
 double text_width(const QPainter& painter, const std::string& words);
 
-/// One line, centred in the height of `box`. What is too long for it loses its middle.
+/// One line, centred in the height of `box`. It takes subscripts and superscripts, as
+/// `runs_of` says. What is too long loses its middle on screen, and is set smaller in a file.
 void draw_text(QPainter& painter, const QRectF& box, int alignment, const std::string& words,
                const QColor& color);
-/// The same, but whole whatever its length, and with the painter's pen.
+/// Plain text, whole whatever its length, and with the painter's pen.
 void draw_line(QPainter& painter, const QRectF& box, int alignment, const QString& text);
 /// Qt cuts text in an SVG wherever the script changes, as at a Greek letter. So `draw_line` writes
 /// such text in a code of Latin letters there, which this turns back.
 QByteArray restore_svg_text(const QByteArray& svg);
-/// As `draw_text`, but in slightly smaller letters if that makes it fit.
+/// As `draw_text`, but in slightly smaller letters if that makes it fit; in a file, in two lines.
 void draw_label(QPainter& painter, const QRectF& box, int alignment, const std::string& words,
                 const QColor& color);
 /// A label that reads upwards. `box` is turned with it, round `origin`.

@@ -1,8 +1,9 @@
 #include "views/figure/axis_labels.h"
 
 #include "core/data/units.h"
-#include "core/geo/graticule.h"
+#include "core/io/time/time_axis.h"
 #include "core/lang/lexer.h"
+#include "core/state/planes.h"
 #include "views/figure/ticks.h"
 
 namespace sounder {
@@ -13,37 +14,29 @@ Scale axis_scale(const AxisPtr& axis) {
   if (is_longitude(*axis)) {
     scale.ticks = Scale::Ticks::longitudes;
     scale.is_circle = true;
-    if (axis->long_name.empty()) scale.label = "Longitude";
+    scale.label = axis->long_name.empty() ? "Longitude" : axis->long_name;
   } else if (is_latitude(*axis)) {
     scale.ticks = Scale::Ticks::latitudes;
-    if (axis->long_name.empty()) scale.label = "Latitude";
+    scale.label = axis->long_name.empty() ? "Latitude" : axis->long_name;
   } else if (axis->role == Role::z && axis->long_name.empty() && in_metres(axis->units)) {
     scale.label = caption(axis->points_down ? "Depth" : axis->name, "", axis->units);
-  } else if (axis->role == Role::time && !axis->labels.empty()) {
+  } else if (!axis->labels.empty() && (axis->role == Role::time || axis->role == Role::other)) {
     scale.dates = axis;
-    scale.label = caption(axis->name, axis->long_name, "");
+    // A long name such as "time since initialization" is about the numbers, and not the dates.
+    scale.label = time_units(axis->units, axis->attributes)
+                      ? "Time"
+                      : caption(axis->name, axis->long_name, "");
   }
   return scale;
 }
 
-std::string describe_position(const Cells& cells) {
-  std::string text;
-  for (std::size_t d = 0; d < cells.box.size(); ++d) {
-    if (cells.box[d].count != 1) continue;
-    const Axis& axis = *cells.grid.axes[d];
-    const Index i = cells.box[d].begin;
-    if (!text.empty()) text += ", ";
-    if (is_longitude(axis)) {
-      text += format_longitude(axis.value(i), 0.01);
-    } else if (is_latitude(axis)) {
-      text += format_latitude(axis.value(i), 0.01);
-    } else {
-      const bool telling = !axis.units.empty() && (axis.role == Role::z || axis.role >= Role::time);
-      const bool dated = axis.role == Role::time && !axis.labels.empty();
-      text += (telling || dated ? "" : axis.name + " ") + axis.label(i);
-    }
-  }
-  return text;
+std::string coordinate_text(const Dataset& data, const std::string& field, const Axis& axis) {
+  const std::string name = quote_name(axis.name);
+  return data.find_axis(axis.name) ? name : "coordinate(" + field + ", along: " + name + ")";
+}
+
+std::string cell_noun(const Expr& field) {
+  return field->main_field && lies_at_points(*field->main_field) ? "point" : "cell";
 }
 
 std::string with_units(double value, const Expr& field) {

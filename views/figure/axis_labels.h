@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/state/view_title.h"
 #include "views/figure/figure.h"
 
 namespace sounder {
@@ -7,8 +8,12 @@ namespace sounder {
 /// A side of a plot along an axis's own coordinate.
 Scale axis_scale(const AxisPtr& axis);
 
-/// "depth 10 m, 1981-07-01": where `cells` stand on the axes of which they take one index.
-std::string describe_position(const Cells& cells);
+/// What a brush calls the coordinate of an axis of the field with that text. The data set may lack
+/// the axis, as it lacks a typed section's distance.
+std::string coordinate_text(const Dataset& data, const std::string& field, const Axis& axis);
+
+/// "point" for a field that lies at points, else "cell".
+std::string cell_noun(const Expr& field);
 
 /// "12.5 m": a value of a field, with its units if it has any.
 std::string with_units(double value, const Expr& field);

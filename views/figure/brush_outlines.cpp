@@ -5,6 +5,7 @@
 
 #include "core/geo/map_pen.h"
 #include "core/geo/sphere.h"
+#include "views/figure/placement.h"
 
 namespace sounder {
 namespace {
@@ -60,11 +61,32 @@ std::vector<Polyline> projected_anew(const Brush& brush, const MapProjection& ma
   return pen.take();
 }
 
+Interval range_brushed(const Brush& brush) {
+  const auto [least, most] = std::ranges::minmax(brush.points, {}, &Point::x);
+  return {least.x, most.x};
+}
+
+/// A line across the plot at each end of a range.
+std::vector<Polyline> ends_of_range(const Brush& brush, const Figure& figure,
+                                    const Window& window) {
+  std::vector<Polyline> ends;
+  for (const Point& end : brush.points) {
+    if (brush.x == figure.x.expression && !figure.brush_map()) {
+      const double x = end.x + (figure.x.is_circle ? turns_towards(end.x, middle_of(window.x)) : 0);
+      ends.push_back({{x, window.y.low}, {x, window.y.high}});
+    } else if (brush.x == figure.y.expression && !figure.brush_map()) {
+      ends.push_back({{window.x.low, end.x}, {window.x.high, end.x}});
+    }
+  }
+  return ends;
+}
+
 }  // namespace
 
 std::vector<Polyline> outlines_of(const Brush& brush, const Figure& figure, const Window& window) {
+  if (brush.y.empty()) return ends_of_range(brush, figure, window);
   if (!has_same_fields(brush, figure)) return {};
-  const double middle = (window.x.low + window.x.high) / 2;
+  const double middle = middle_of(window.x);
   if (!lies_in(brush, figure)) {
     if (!figure.map) return {};
     return projected_anew(brush, figure.brush_map().value_or(MapProjection{{}, middle}));
@@ -72,7 +94,7 @@ std::vector<Polyline> outlines_of(const Brush& brush, const Figure& figure, cons
   const Polyline ring = ring_of(brush);
   if (!figure.x.is_circle) return {ring};
   std::vector<Polyline> turns;
-  const double nearest = 360 * std::round((middle - ring[0].x) / 360);
+  const double nearest = turns_towards(ring[0].x, middle);
   for (const double shift : {nearest - 360, nearest, nearest + 360}) {
     for (Point& point : turns.emplace_back(ring)) point.x += shift;
   }
@@ -80,6 +102,13 @@ std::vector<Polyline> outlines_of(const Brush& brush, const Figure& figure, cons
 }
 
 bool can_grab(const Brush& brush, const Figure& figure, Point point) {
+  if (brush.y.empty()) {
+    const bool upright = figure.x.expression.empty();
+    if (!figure.brushes_range || brush.x != (upright ? figure.y : figure.x).expression)
+      return false;
+    const double at = upright ? point.y : point.x;
+    return range_brushed(brush).low <= at && at <= range_brushed(brush).high;
+  }
   if (!has_same_fields(brush, figure) || !lies_in(brush, figure)) return false;
   if (brush.map && is_flat(brush)) {
     point.x = wrap_longitude(point.x, brush.map->central_longitude - 180);

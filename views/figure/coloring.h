@@ -12,9 +12,13 @@ constexpr double kStretchPercent = 2;
 ColorBar make_color_bar(std::string label, const ColorScale& scale, const Moments& values);
 /// The same for coefficients of either sign: linear, and centred on 0 unless a range is typed in.
 ColorBar coefficient_bar(std::string label, ColorScale scale, Moments values);
-/// The bar for the values of `field` over `cells`.
+/// The bar for the values of `field` over `cells`. `steps` is as `parse_steps` reads it, or empty.
 Task<ColorBar> field_color_bar(const Scene& scene, std::string text, Expr field, Cells cells,
-                               ColorScale scale);
+                               ColorScale scale, std::string steps = "");
+/// The scale's colour map; if that is automatic, the one that suits the field.
+const ColorMap& color_map_for(const Expr& field, const ColorScale& scale);
+/// What the bar shows for a value.
+Rgba color_of(const ColorBar& bar, double value);
 /// The room that the bar's labels take, for lay_out.
 int label_digits(const ColorBar& bar);
 

@@ -3,35 +3,48 @@
 #include "core/compute/picture.h"
 #include "core/geo/map_types.h"
 #include "core/state/store.h"
+#include "views/figure/drawing.h"
 
 namespace sounder {
 
 struct Scenery;
-
-/// In points, which are `ratio` pixels each.
-struct FigureSize {
-  double width = 0;
-  double height = 0;
-  double ratio = 1;
-
-  bool operator==(const FigureSize&) const = default;
-};
 
 struct Margins {
   double left = 0;
   double top = 0;
   double right = 0;
   double bottom = 0;
+
+  bool operator==(const Margins&) const = default;
+};
+
+/// In points, which are `ratio` pixels each.
+struct FigureSize {
+  double width = 0;
+  double height = 0;
+  double ratio = 1;
+  /// A brush is being dragged, so what is slow may be left out until that ends.
+  bool brushing = false;
+  /// It is a panel of a page, where no text is cut short.
+  bool on_paper = false;
+  /// The page has the colour bar.
+  bool leaves_bar_out = false;
+  /// `lay_out` is to throw LaidOut.
+  bool is_trial = false;
+  Margins least;
+
+  bool operator==(const FigureSize&) const = default;
 };
 
 /// One side of a plot.
 struct Scale {
-  /// With `powers`, coordinates are the common logarithms of what the ticks say.
-  enum class Ticks { numbers, whole_numbers, powers, longitudes, latitudes, none };
+  /// With `powers`, coordinates are the common logarithms of what the ticks say, and with
+  /// `roots` their square roots, with their signs.
+  enum class Ticks { numbers, whole_numbers, powers, roots, longitudes, latitudes, none };
 
   std::string label;
   Ticks ticks = Ticks::numbers;
-  /// If set, ticks stand at its indices and show its labels.
+  /// If set, ticks show dates of its calendar, or else its labels.
   AxisPtr dates;
   /// The side in the field language, for brushes. Empty if it can't be brushed.
   std::string expression;
@@ -39,6 +52,10 @@ struct Scale {
   std::vector<std::string> names;
   /// It holds longitudes, so that coordinates 360 apart are the same.
   bool is_circle = false;
+  /// The user wrote the label, so its units stay as they are.
+  bool is_typed = false;
+  /// If given, the place at a coordinate, which stands under its tick.
+  std::function<LonLat(double)> place_at;
 };
 
 struct ColorBar {
@@ -52,6 +69,11 @@ struct ColorBar {
   std::function<double(double)> value_at;
   /// There were no values, so `range` only stands in.
   bool empty = false;
+  /// Whether values lie beyond the ends of `range`, which are then pointed.
+  bool passes_low = false;
+  bool passes_high = false;
+  /// As for a `Scale`.
+  bool is_typed = false;
 };
 
 struct Raster {
@@ -91,6 +113,20 @@ struct Mark {
   std::string label;
 };
 
+/// Filled discs in the plot's coordinates, with a rim round each group of them that touch.
+struct Dots {
+  struct Dot {
+    Point at;
+    Rgba color;
+  };
+
+  /// In points.
+  double radius = 0;
+  /// The outermost first.
+  std::vector<Rgba> rims;
+  std::vector<Dot> all;
+};
+
 struct LegendEntry {
   std::string text;
   /// 0: the theme's ink.
@@ -107,6 +143,15 @@ struct Handle {
   std::function<Command(Point)> move;
 };
 
+/// A point of the plot that can be dragged.
+struct Grip {
+  Point at;
+  /// Any thread.
+  std::function<Command(Point)> move;
+  /// Else a label is there to be dragged.
+  bool is_drawn = true;
+};
+
 /// Text on a picture, centred on a point in the plot's coordinates.
 struct Inscription {
   Point at;
@@ -121,10 +166,11 @@ struct Tally {
   std::string name;
   Rgba color = 0;
   /// In the view's whole fields, and in the plane or line that it shows of them. There is neither
-  /// if
-  /// the selection lies on another grid.
+  /// if the selection lies on another grid.
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> here;
+  /// `count` is of the cells within the plot's axes, and there may be more.
+  bool is_in_view = false;
 };
 
 /// All that a view shows, computed by a job. The window and the exporters draw the same one.
@@ -135,6 +181,8 @@ struct Figure {
   std::vector<Tally> tallies;
   /// Something that the user should know, written across the foot of the plot.
   std::string remark;
+  /// Why a layer is absent, which `remark` then tells too; or null.
+  std::exception_ptr problem;
 
   Scale x;
   Scale y;
@@ -144,6 +192,10 @@ struct Figure {
   bool empty = false;
   /// Zooming and panning stay within `extent`.
   bool bounded = false;
+  /// y always shows all of `extent`, which follows what is seen of x.
+  bool fits_height = false;
+  /// A drag selects a range of the one side that has an expression.
+  bool brushes_range = false;
   /// A unit along x is `stretch` times as long as one along y.
   bool isotropic = false;
   double stretch = 1;
@@ -154,6 +206,9 @@ struct Figure {
   /// Whether it has strips for 1-D histograms.
   bool has_strips = false;
   Margins margins;
+  /// About how wide the layers' keys are, and how many rows of the bottom margin they take.
+  std::vector<double> key_widths;
+  int key_rows = 0;
   /// Room beyond the margins that is left to another figure,
   Margins outside;
   /// such as this plot of curves, which has no camera and takes no input.
@@ -164,14 +219,31 @@ struct Figure {
   std::vector<Raster> rasters;
   std::vector<Curve> curves;
   std::vector<Area> areas;
+  std::vector<Dots> dots;
   std::vector<Mark> marks;
   std::vector<Handle> handles;
+  std::vector<Grip> grips;
+  /// The layers' drawings, the lowest first, each over so many of the curves and of the dots.
+  struct Stacked {
+    std::shared_ptr<const Drawing> drawing;
+    std::size_t curves;
+    std::size_t dots;
+  };
+  std::vector<Stacked> drawings;
+  /// A slice's layers, with what they have chosen by themselves filled in.
+  std::vector<Layer> settled_layers;
+  /// What a map that has no axes covers.
+  Polyline ground;
   /// To the right of a plot that has no colour bar.
   std::vector<LegendEntry> legend;
+  /// Lines of text in a corner of the plot, each after a square of its colour unless that is 0.
+  std::vector<LegendEntry> notes;
   std::vector<Inscription> inscriptions;
   std::optional<ColorBar> color_bar;
   /// The cell that was clicked.
   std::optional<Point> marker;
+  /// The line at a slider's index. A figure of this view alone leaves it out.
+  std::optional<Polyline> cursor;
   /// Set for a view in three dimensions.
   std::shared_ptr<const Scenery> scenery;
 
@@ -182,17 +254,25 @@ struct Figure {
   /// What it does instead while the user is masking.
   std::function<Command(Point, Point)> mask;
 
+  /// What a drag does in place of panning.
+  std::function<Command(Point, Point)> turn;
+  /// Set for a map: what lies at a point. Any thread.
+  std::function<std::optional<LonLat>(Point)> place_at;
+
   /// Lines that tell the values at a point. It may read device memory: engine thread.
   std::function<std::vector<std::string>(Point)> probe;
   /// The indices that a click at a point chooses. Any thread.
   std::function<std::map<std::string, Index>(Point)> pick;
   /// What else a click does. Any thread.
   std::function<std::optional<Command>(Point)> click;
-  /// Its numbers as a table, if it has one. Any thread.
+  /// Its numbers as a table, if it has one. It may read device memory: engine thread.
   std::function<std::string()> csv;
 
   /// Whether x goes right round the globe, so that it can be panned without end.
   bool is_endless() const { return x.is_circle && bounded && std::abs(extent.x.span()) > 359.99; }
+  bool takes_brushes() const {
+    return brushes_range || (!x.expression.empty() && !y.expression.empty());
+  }
   /// The map that its brushes lie on; none if they are in the expressions' own units.
   std::optional<MapProjection> brush_map() const {
     return map && map->kind != Projection::plate_carree ? map : std::nullopt;

@@ -1,5 +1,8 @@
 #include "views/figure/highlighted.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace sounder {
 
 Highlighted::Highlighted(const Scene& scene, const std::vector<Highlight>& highlights,
@@ -11,6 +14,15 @@ Highlighted::Highlighted(const Scene& scene, const std::vector<Highlight>& highl
     request.cells = *part.cells;
     part.pending = scene.session().ask(request);
   }
+}
+
+void Highlighter::add(const BufferPtr& values, const kernel::Look& look) {
+  style_ == HighlightStyle::tint ? picture_.paint(values, look) : picture_.mark(values, look);
+}
+
+void Highlighter::finish() {
+  // One point wide: a wider line would swamp scattered cells.
+  picture_.outline(std::max(1, static_cast<int>(std::lround(ratio_))));
 }
 
 }  // namespace sounder

@@ -26,4 +26,22 @@ class Highlighted {
   std::vector<Part> parts_;
 };
 
+/// Shows selections on a picture, in either style.
+class Highlighter {
+ public:
+  /// `ratio` is the pixels in a point.
+  Highlighter(Picture& picture, HighlightStyle style, double ratio)
+      : picture_(picture), style_(style), ratio_(ratio) {}
+
+  /// `values` are present in the selected cells, and `look` is that of a tint.
+  void add(const BufferPtr& values, const kernel::Look& look);
+  /// After the last selection.
+  void finish();
+
+ private:
+  Picture& picture_;
+  HighlightStyle style_;
+  double ratio_;
+};
+
 }  // namespace sounder

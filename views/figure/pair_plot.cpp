@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/bulk.h"
 #include "core/analysis/statistics.h"
 #include "core/base/text.h"
 #include "core/compute/levels.h"
@@ -12,7 +13,14 @@
 
 namespace sounder {
 
-Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y) {
+Task<bool> fit_axes(const Scene& scene, PairPlot& plot, bool bulk) {
+  const Cells cells = scene.cells({plot.x, plot.y});
+  plot.figure.extent = plot.whole = co_await pair_ranges(scene.session(), cells, plot.x, plot.y);
+  if (bulk) plot.figure.extent = co_await bulk_ranges(scene.session(), cells, plot.x, plot.y);
+  co_return true;
+}
+
+Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y, bool bulk) {
   PairPlot plot;
   plot.x = co_await scene.field(x);
   plot.y = co_await scene.field(y);
@@ -23,11 +31,11 @@ Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y) 
   figure.y.is_circle = holds_longitudes(plot.y);
   share_levels(plot.x, plot.y, scene.domain().scope);
   const Cells cells = scene.cells({plot.x, plot.y});
-  figure.extent = co_await pair_ranges(scene.session(), cells, plot.x, plot.y);
+  co_await fit_axes(scene, plot, bulk);
   figure.x.expression = x;
   figure.y.expression = y;
   const std::string position = describe_position(cells);
-  figure.title = fmt::format("{} against {}{}{}", y, x, position.empty() ? "" : " at ", position);
+  figure.title = fmt::format("{} against {}{}", y, x, at_position(position));
   co_return plot;
 }
 

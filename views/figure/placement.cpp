@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "views/figure/heading.h"
 #include "views/figure/ticks.h"
+#include "views/figure/typesetting.h"
 
 namespace sounder {
 namespace {
@@ -32,6 +34,16 @@ Point Placement::to_data(Point screen) const {
           window.y.low + window.y.span() * (plot.bottom() - screen.y) / plot.height};
 }
 
+Polyline Placement::line_on_screen(Polyline line) const {
+  for (Point& at : line) at = to_screen(at);
+  return line;
+}
+
+Polyline Placement::line_in_data(Polyline line) const {
+  for (Point& at : line) at = to_data(at);
+  return line;
+}
+
 Rect Placement::rect(Raster::Place place) const {
   if (place == Raster::Place::top)
     return {plot.x, plot.y - kStripGap - kStripSize, plot.width, kStripSize};
@@ -46,11 +58,18 @@ PixelSize Placement::pixels(Raster::Place place) const {
           std::max(1, static_cast<int>(std::lround(area.height * ratio)))};
 }
 
+std::size_t legend_columns(const Figure& figure, const FigureSize& size) {
+  const double rows = std::max(1.0, std::floor((size.height - kHeadingHeight - 4) / kLegendRow));
+  return static_cast<std::size_t>(std::ceil(static_cast<double>(figure.legend.size()) / rows));
+}
+
 Window wanted_window(const Figure& figure, const Document& document, int view) {
   const auto camera = document.navigation.cameras.find(view);
   const bool zoomed = camera != document.navigation.cameras.end() &&
                       camera->second.coordinates == figure.coordinates();
-  return zoomed ? camera->second.window : figure.extent;
+  if (!zoomed) return figure.extent;
+  const Window& window = camera->second.window;
+  return {window.x, figure.fits_height ? figure.extent.y : window.y};
 }
 
 Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view) {
@@ -74,9 +93,7 @@ Placement place(const Figure& figure, const FigureSize& size, const Document& do
     Interval turn = figure.extent.x;
     if (figure.x.is_circle) {
       // The same meridians, where the camera looks.
-      const double apart = (window.x.low + window.x.high - turn.low - turn.high) / 2;
-      const double shift = figure.is_endless() ? apart : 360 * std::round(apart / 360);
-      turn = {turn.low + shift, turn.high + shift};
+      turn = turned_towards(turn, middle_of(window.x));
     }
     window = {confined(window.x, x_step * room.width, turn),
               confined(window.y, y_step * room.height, figure.extent.y)};
@@ -94,13 +111,17 @@ Placement place(const Figure& figure, const FigureSize& size, const Document& do
 Placement lay_out(Figure& figure, const FigureSize& size, const Document& document, int view,
                   int bar_digits) {
   const double strip = figure.has_strips ? kStripGap + kStripSize : 0;
-  const double bar = bar_digits > 0 ? kBarGap + kBarWidth + bar_digits * kDigitWidth + 28 : 18;
+  const double bar = bar_digits > 0 && !size.leaves_bar_out ? bar_room(bar_digits) : 18;
   const bool bare = figure.x.ticks == Scale::Ticks::none;
-  figure.margins = {12, 44 + strip, strip + bar, bare ? 12.0 : 42};
+  figure.margins = {12, kHeadingHeight + strip, strip + bar, bare ? 12.0 : 42};
+  // For the labels of its graticule.
+  if (bare && figure.map) figure.margins = {44, kHeadingHeight, bar, 24};
+  if (figure.x.place_at) figure.margins.bottom += kPlaceRows;
+  const auto columns = static_cast<double>(size.on_paper ? legend_columns(figure, size) : 1);
   for (const LegendEntry& entry : figure.legend) {
-    constexpr double kLetterWidth = 6.4;
-    const double wanted = 36 + kLetterWidth * static_cast<double>(entry.text.size());
-    figure.margins.right = std::max(figure.margins.right, std::min(wanted, 0.28 * size.width));
+    const double wanted = 10 + columns * (26 + estimated_width(entry.text, 11));
+    figure.margins.right = std::max(figure.margins.right,
+                                    std::min(wanted, (size.on_paper ? 0.55 : 0.28) * size.width));
   }
   if (!bare) {
     const Placement draft = place(figure, size, document, view);
@@ -113,9 +134,31 @@ Placement lay_out(Figure& figure, const FigureSize& size, const Document& docume
   };
   if (!figure.x.names.empty()) figure.margins.bottom = room_for(figure.x, size.height);
   if (!figure.y.names.empty()) figure.margins.left = room_for(figure.y, size.width);
+  double row = INFINITY;
+  figure.key_rows = 0;
+  for (const double width : figure.key_widths) {
+    row += width;
+    if (row > size.width - figure.margins.left) {
+      ++figure.key_rows;
+      row = width;
+    }
+    row += kKeyGap;
+  }
+  Margins& m = figure.margins;
+  m = {std::max(m.left, size.least.left), std::max(m.top, size.least.top),
+       std::max(m.right, size.least.right),
+       std::max(m.bottom + kKeyRow * figure.key_rows, size.least.bottom)};
+  if (size.is_trial) throw LaidOut(figure);
   const Placement placement = place(figure, size, document, view);
   figure.window = placement.window;
   return placement;
+}
+
+Interval turned_towards(const Interval& longitudes, double middle) {
+  const double own = middle_of(longitudes);
+  const double shift =
+      std::abs(longitudes.span()) > 359.99 ? middle - own : turns_towards(own, middle);
+  return {longitudes.low + shift, longitudes.high + shift};
 }
 
 Interval padded(const Interval& range, double share) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "views/figure/figure.h"
 
 namespace sounder {
@@ -13,6 +15,9 @@ struct Rect {
 
   double right() const { return x + width; }
   double bottom() const { return y + height; }
+  MapWindow box(double margin = 0) const {
+    return {x - margin, right() + margin, y - margin, bottom() + margin};
+  }
   bool contains(Point p) const { return p.x >= x && p.x <= right() && p.y >= y && p.y <= bottom(); }
 };
 
@@ -22,6 +27,16 @@ constexpr double kStripGap = 4;
 constexpr double kBarGap = 12;
 constexpr double kBarWidth = 12;
 constexpr double kDigitWidth = 7;
+constexpr double kLegendRow = 15;
+constexpr double kKeyRow = 16;
+constexpr double kKeyGap = 16;
+/// For the latitudes and longitudes under a section's ticks.
+constexpr double kPlaceRows = 26;
+
+/// The margin that a colour bar takes, if its labels have so many digits.
+inline double bar_room(int digits) { return kBarGap + kBarWidth + digits * kDigitWidth + 28; }
+/// Of a legend on paper.
+std::size_t legend_columns(const Figure& figure, const FigureSize& size);
 
 /// Where a plot lies in its figure, and what it shows.
 struct Placement {
@@ -31,6 +46,8 @@ struct Placement {
 
   Point to_screen(Point data) const;
   Point to_data(Point screen) const;
+  Polyline line_on_screen(Polyline line) const;
+  Polyline line_in_data(Polyline line) const;
   Rect rect(Raster::Place place) const;
   PixelSize pixels(Raster::Place place = Raster::Place::plot) const;
 };
@@ -41,10 +58,23 @@ Window wanted_window(const Figure& figure, const Document& document, int view);
 /// Fits the figure's plot, as the view's camera sees it, between its margins on whole pixels.
 Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view);
 
+/// Ends the making of a figure that is wanted only for its margins and its bar.
+struct LaidOut : std::exception {
+  explicit LaidOut(Figure own) : figure(std::make_shared<Figure>(std::move(own))) {}
+
+  std::shared_ptr<const Figure> figure;
+};
+
 /// Sets the margins that the figure's labels need, places it, and records the window.
 /// Its scales, extent and flags must be set. `bar_digits` is 0 without a colour bar.
 Placement lay_out(Figure& figure, const FigureSize& size, const Document& document, int view,
                   int bar_digits);
+
+/// The multiple of 360° that brings a longitude nearest to another.
+inline double turns_towards(double from, double to) { return 360 * std::round((to - from) / 360); }
+inline double middle_of(const Interval& range) { return (range.low + range.high) / 2; }
+/// The same meridians, with their middle nearest to `middle`; or on it, if they go right round.
+Interval turned_towards(const Interval& longitudes, double middle);
 
 /// `range`, widened by a share of its span at each end.
 Interval padded(const Interval& range, double share);

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/geo/graticule.h"
+#include "views/figure/date_ticks.h"
 #include "views/figure/placement.h"
 
 namespace sounder {
@@ -62,28 +63,6 @@ std::string format_tick(double value, double step, double largest) {
   return text.starts_with('-') ? "−" + text.substr(1) : text;
 }
 
-std::vector<Tick> date_ticks(const Axis& axis, const Interval& range, double count) {
-  const auto [low, high] = std::minmax(range.low, range.high);
-  std::vector<Tick> ticks;
-  for (Index i = 0; i < axis.size; ++i) {
-    const double value = axis.value(i);
-    if (value < low || value > high) continue;
-    if (!ticks.empty() && std::abs(value - ticks.back().value) < (high - low) / count) continue;
-    ticks.push_back({value, axis.labels[i]});
-  }
-  // Drop the time of day, and then the day, where what is left still tells the ticks apart.
-  for (const char mark : {'T', '-'}) {
-    std::vector<Tick> shorter = ticks;
-    for (Tick& tick : shorter) tick.text = tick.text.substr(0, tick.text.rfind(mark));
-    const auto same = [](const Tick& a, const Tick& b) { return a.text == b.text; };
-    if (ticks.size() < 2 ||
-        std::adjacent_find(shorter.begin(), shorter.end(), same) != shorter.end())
-      break;
-    ticks = shorter;
-  }
-  return ticks;
-}
-
 /// Those in view, or every few of them where they would collide.
 std::vector<Tick> name_ticks(const std::vector<std::string>& names, const Interval& range,
                              double length) {
@@ -102,6 +81,40 @@ std::vector<Tick> power_ticks(const Interval& range, double length) {
   std::vector<Tick> ticks =
       ticks_of({"", nullptr, {std::pow(10, low), std::pow(10, high)}, true}, length);
   for (Tick& tick : ticks) tick.value = std::log10(tick.value);
+  return ticks;
+}
+
+/// Round values at about even distances along the side.
+std::vector<Tick> root_ticks(const Interval& range, double length) {
+  const auto [low, high] = std::minmax(range.low, range.high);
+  const double apart = (high - low) * kRowSpacing / length;
+  const bool from_top = std::abs(low) > std::abs(high);
+  const double sign = from_top ? -1 : 1;
+  std::vector<Tick> ticks;
+  for (double at = from_top ? -high : low; at <= (from_top ? -low : high) && ticks.size() < 40;) {
+    const double wanted = signed_square(std::max(at, 0.0));
+    const double step = round_step((signed_square(std::max(at, 0.0) + apart) - wanted) * 0.6);
+    const double value = std::ceil(wanted / step) * step + 0.0;
+    if (signed_root(value) <= (from_top ? -low : high))
+      ticks.push_back({sign * signed_root(value), format_level(sign * value + 0.0)});
+    at = signed_root(value) + 0.75 * apart;
+  }
+  return ticks;
+}
+
+/// Every level, or every few of them, with 0 among those if it is a level.
+std::vector<Tick> level_ticks(const std::vector<double>& levels, double length) {
+  const Index count = std::ssize(levels);
+  auto every = static_cast<Index>(std::ceil(15 * static_cast<double>(count - 1) / length));
+  every = every == 3 ? 4 : std::max<Index>(every, 1);
+  const double interval = (levels.back() - levels.front()) / static_cast<double>(count - 1);
+  const auto zero = std::ranges::find(levels, 0);
+  const Index first = zero != levels.end() ? zero - levels.begin()
+                                           : -std::llround(std::fmod(levels[0] / interval, 1e9));
+  std::vector<Tick> ticks;
+  for (Index n = 0; n < count; ++n) {
+    if ((n - first) % every == 0) ticks.push_back({levels[n], format_level(levels[n])});
+  }
   return ticks;
 }
 
@@ -141,6 +154,8 @@ std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double len
                            bool horizontal) {
   if (!scale.names.empty()) return name_ticks(scale.names, range, length);
   if (scale.ticks == Scale::Ticks::powers) return power_ticks(range, length);
+  if (scale.ticks == Scale::Ticks::roots) return root_ticks(range, length);
+  if (scale.place_at) return about(scale, range, std::clamp(length / 62, 2.0, 14.0));
   if (!horizontal) return about(scale, range, std::clamp(length / kRowSpacing, 3.0, 12.0));
   // The labels' width decides how many fit, and their number decides their width.
   std::vector<Tick> ticks = about(scale, range, std::clamp(length / 44, 2.0, 14.0));
@@ -153,6 +168,7 @@ std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double len
 
 std::vector<Tick> ticks_of(const ColorBar& bar, double length) {
   const double count = std::clamp(length / 30, 3.0, 10.0);
+  if (bar.map != nullptr && !bar.map->levels.empty()) return level_ticks(bar.map->levels, length);
   if (bar.value_at) {
     std::vector<Tick> shares = number_ticks(bar.range, count);
     const Interval all{bar.value_at(0), bar.value_at(1)};
@@ -177,6 +193,22 @@ std::vector<Tick> ticks_of(const ColorBar& bar, double length) {
     }
   }
   return ticks;
+}
+
+double share_along(const ColorBar& bar, double value) {
+  if (const std::vector<double>& levels = bar.map->levels; !levels.empty()) {
+    return static_cast<double>(std::ranges::lower_bound(levels, value) - levels.begin()) /
+           static_cast<double>(levels.size() - 1);
+  }
+  const auto scaled = [&](double own) { return bar.logarithmic ? std::log(own) : own; };
+  return (scaled(value) - scaled(bar.range.low)) / (scaled(bar.range.high) - scaled(bar.range.low));
+}
+
+std::string format_level(double value) {
+  std::string text = fmt::format("{:.7g}", std::abs(value));
+  if (const std::size_t mark = text.find('e'); mark != std::string::npos)
+    text = text.substr(0, mark + 1) + std::to_string(std::stoi(text.substr(mark + 1)));
+  return value < 0 ? "−" + text : text;
 }
 
 int widest(const std::vector<Tick>& ticks) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "views/figure/figure.h"
 
 namespace sounder {
@@ -18,6 +20,15 @@ std::vector<Tick> number_ticks(const Interval& range, double count);
 std::vector<Tick> ticks_of(const Scale& scale, const Interval& range, double length,
                            bool horizontal);
 std::vector<Tick> ticks_of(const ColorBar& bar, double length);
+/// Where a tick lies on its bar, from 0 to 1. Steps are of equal length.
+double share_along(const ColorBar& bar, double value);
+
+/// The coordinate of a value on a side whose ticks are roots, and back.
+inline double signed_root(double value) { return std::copysign(std::sqrt(std::abs(value)), value); }
+inline double signed_square(double root) { return root * std::abs(root); }
+
+/// With its digits up to seven, and a true minus sign.
+std::string format_level(double value);
 
 /// The characters in the longest label.
 int widest(const std::vector<Tick>& ticks);

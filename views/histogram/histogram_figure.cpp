@@ -1,11 +1,14 @@
-
-
+#include "core/lang/units_of.h"
+#include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
 #include "views/figure/highlighted.h"
+#include "views/figure/outside.h"
 #include "views/figure/pair_plot.h"
 #include "views/figure/ticks.h"
 #include "views/figures.h"
+#include "views/histogram/bars.h"
 #include "views/histogram/isopycnals.h"
+#include "views/points/on_pair_plot.h"
 
 namespace sounder {
 namespace {
@@ -46,15 +49,46 @@ class Strip {
   std::optional<double> tallest_;
 };
 
+/// A row for each bin that holds anything. The first of `amounts` is that of all cells.
+std::string pair_table(const HistogramState& state, const Request& request,
+                       const std::vector<std::pair<std::string, BufferPtr>>& amounts) {
+  std::vector<TableColumn> table;
+  for (const auto& [name, field] : {std::pair(state.x, request.x), {state.y, request.y}}) {
+    for (const char* end : {" from", " to"})
+      table.push_back({caption(name + end, "", units_of(field))});
+  }
+  const std::vector<double> all = amounts_in(*amounts[0].second);
+  std::vector<Index> filled;
+  for (Index bin = 0; bin < std::ssize(all); ++bin) {
+    if (all[bin] == 0) continue;
+    filled.push_back(bin);
+    for (const int end : {0, 1}) {
+      table[end].numbers.push_back(bin_edge(request.x_bins, bin % state.x_bins + end));
+      table[2 + end].numbers.push_back(bin_edge(request.y_bins, bin / state.x_bins + end));
+    }
+  }
+  for (const auto& [heading, buffer] : amounts) {
+    const std::vector<double> own = amounts_in(*buffer);
+    table.push_back({heading});
+    for (const Index bin : filled) table.back().numbers.push_back(own[bin]);
+  }
+  return as_csv(table);
+}
+
 }  // namespace
 
 template <>
 Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, FigureSize size) {
+  if (state.y.empty()) co_return co_await make_bars(scene, state, view, size);
   Session& session = scene.session();
-  PairPlot plot = co_await make_pair_plot(scene, state.x, state.y);
+  PairPlot plot = co_await make_pair_plot(scene, state.x, state.y, state.bulk);
   Figure& figure = plot.figure;
   figure.has_strips = true;
+  const std::vector<PlottedPoints> observed = co_await observed_pairs(scene, plot, state.points);
   const Expr pair = plot.x + plot.y;
+  // So that the labels of density lines cover none of the few points.
+  if (state.isopycnals && cell_noun(pair) == "point")
+    figure.extent = {padded(figure.extent.x, 0.08), padded(figure.extent.y, 0.06)};
   const Expr weight = co_await scene.weight(state.weight, pair);
   const std::vector<Highlight> highlights = co_await scene.highlights();
 
@@ -63,41 +97,49 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
       Request::bins(scene.cells({plot.x, plot.y, weight}), plot.x, {figure.window.x, state.x_bins},
                     plot.y, {figure.window.y, state.y_bins}, weight);
   const auto bins = session.ask(request);
+  const Outside outside(session, request, plot.whole);
   const Highlighted selected(scene, highlights, request);
 
   const Result all = co_await bins;
   figure.empty = all.moments.count == 0;
-  const std::string noun = weight ? weight_caption(state.weight, weight) : "cells";
+  const std::string noun =
+      weight ? weight_caption(scene.weighting(state.weight, pair), weight) : cell_noun(pair) + "s";
   const Moments amounts = summarize(session, all.buffer);
 
   figure.color_bar = make_color_bar(noun + " per bin", state.scale, amounts);
   Picture picture(session, placement.pixels());
   picture.sample(Layout::filling(state.x_bins, 1, false),
                  Layout::filling(state.y_bins, state.x_bins, true));
-  const auto paint = [&](const BufferPtr& buffer, kernel::Look look, const ColorMap* map) {
+  const auto without_zeros = [](kernel::Look look) {
     look.skip_zero = true;
-    picture.paint(buffer, look, map);
+    return look;
   };
-  paint(all.buffer, ramp_look(*figure.color_bar), figure.color_bar->map);
+  picture.paint(all.buffer, without_zeros(ramp_look(*figure.color_bar)), figure.color_bar->map);
   std::vector<Strip> strips;
   for (const Raster::Place place : {Raster::Place::top, Raster::Place::right}) {
     strips.emplace_back(session, placement, place, state).add(all.buffer, kBarColor);
   }
+  std::vector<std::pair<std::string, BufferPtr>> columns{{noun, all.buffer}};
+  Highlighter highlighter(picture, state.highlight_style, placement.ratio);
   for (const Highlighted::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;
     figure.tallies.back().count = own.moments.count;
-    paint(own.buffer, tint_look(with_alpha(part.highlight.color, 190)), nullptr);
+    columns.emplace_back(part.highlight.name + ": " + noun, own.buffer);
+    highlighter.add(own.buffer, without_zeros(tint_look(with_alpha(part.highlight.color, 190))));
     for (Strip& strip : strips) strip.add(own.buffer, part.highlight.color);
   }
+  highlighter.finish();
 
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
   for (const Strip& strip : strips) figure.rasters.push_back(strip.raster());
-  figure.summary =
-      count_of(all.moments.count, "cell") + (figure.window == figure.extent ? "" : " in view");
+  co_await outside.report(figure, all.moments.count, cell_noun(pair));
   if (state.isopycnals) add_isopycnals(figure, plot.x, plot.y);
   figure.probe = bin_probe(figure, request, all.buffer, noun);
+  figure.csv = [state, request, columns] { return pair_table(state, request, columns); };
+  for (const PlottedPoints& own : observed)
+    co_await add_observations(scene, own, placement, figure);
   co_return figure;
 }
 

@@ -1,14 +1,18 @@
 #include "views/isosurface/context.h"
 
 #include "core/compute/space_kernels.h"
+#include "core/state/planes.h"
 #include "views/figure/coloring.h"
+#include "views/isosurface/backdrop.h"
 #include "views/isosurface/floor.h"
-#include "views/isosurface/sheet.h"
 
 namespace sounder {
 namespace {
 
 std::optional<Cut> cut_of(const Scene& scene, const Lattice& lattice, const SliceState& slice) {
+  if (slice.plane > SliceState::Plane::yz || !slice.track.empty() || !slice.across.empty() ||
+      !slice.up.empty())
+    return std::nullopt;
   const int fixed = 2 - static_cast<int>(slice.plane);
   const Range range = lattice.range(fixed);
   const Index index = scene.document().index(*lattice.axis(fixed));
@@ -38,19 +42,19 @@ Task<bool> add_slice(const Scene& scene, Lattice lattice, Cut cut, SliceState sl
       co_await field_color_bar(scene, slice.variable, field, lattice.cells_for(field), slice.scale);
   const std::vector<Rgba> ramp(bar.map->colors.begin(), bar.map->colors.end());
   const BufferPtr colors = co_await dye(session, values.buffer, ramp_look(bar), ramp);
-  const Digest key = Digest::of("slice sheet", colors->id(), frame.key());
+  const Digest key = Digest::of("slice backdrop", colors->id(), frame.key());
   context.key.add(key);
-  context.sheets.push_back(session.memo<Sheet>(key, kSheetBytes, [&] {
+  context.backdrops.push_back(session.memo<Backdrop>(key, kBackdropBytes, [&] {
     const std::vector<Rgba> all = colors->to_vector<Rgba>();
-    Sheet sheet = make_sheet(cut.count(0), cut.count(1), [&](int u, int v) {
+    Backdrop backdrop = make_backdrop(cut.count(0), cut.count(1), [&](int u, int v) {
       const std::array<int, 3> point = cut.at(u, v);
       Index at = 0;
       for (int d = 2; d >= 0; --d)
         at = at * lattice.range(d).count + point.at(d) % lattice.range(d).count;
-      return SheetPoint{frame.point_at(point), all[at]};
+      return BackdropPoint{frame.point_at(point), all[at]};
     });
-    sheet.lit = false;
-    return sheet;
+    backdrop.lit = false;
+    return backdrop;
   }));
   co_return true;
 }
@@ -61,7 +65,7 @@ Task<Context> make_context(const Scene& scene, Lattice lattice, Expr field, Fram
                            IsosurfaceState state) {
   Context context;
   if (state.floor) context = co_await make_floor(scene.session(), lattice, field, frame);
-  const SliceState* slice = scene.document().first<SliceState>();
+  const SliceState* slice = followed_slice(scene.document(), state.follows);
   if (slice == nullptr || state.slice == IsosurfaceState::Slice::hidden) co_return context;
   const std::optional<Cut> cut = cut_of(scene, lattice, *slice);
   if (!cut) co_return context;

@@ -6,10 +6,10 @@ namespace sounder {
 
 /// What helps to place a surface: the sea floor, and the plane of the first slice view.
 struct Context {
-  std::vector<std::shared_ptr<const Sheet>> sheets;
+  std::vector<std::shared_ptr<const Backdrop>> backdrops;
   /// In the plot's coordinates.
   std::vector<Polyline> outlines;
-  /// Stands for the sheets.
+  /// Stands for the backdrops.
   Digest key;
 };
 

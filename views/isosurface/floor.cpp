@@ -1,15 +1,16 @@
 #include "views/isosurface/floor.h"
 
+#include "core/analysis/slabs.h"
 #include "core/compute/space_kernels.h"
-#include "views/isosurface/sheet.h"
+#include "views/isosurface/backdrop.h"
 
 namespace sounder {
 namespace {
 
-using Sheets = std::vector<std::shared_ptr<const Sheet>>;
+using Backdrops = std::vector<std::shared_ptr<const Backdrop>>;
 
 constexpr Rgba kLand = rgba(232, 226, 212);
-/// In points of the sheet. Slopes are taken over this far, which hides the grid's staircase.
+/// In points of the backdrop. Slopes are taken over this far, which hides the grid's staircase.
 constexpr int kSmoothing = 2;
 
 class Floor {
@@ -32,18 +33,18 @@ class Floor {
     }
   }
 
-  Sheet land() const {
-    Sheet sheet = make_sheet(cut_.count(0), cut_.count(1), [&](int u, int v) {
-      return SheetPoint{at(u, v), at(u, v).z == top_ ? kLand : 0};
+  Backdrop land() const {
+    Backdrop backdrop = make_backdrop(cut_.count(0), cut_.count(1), [&](int u, int v) {
+      return BackdropPoint{at(u, v), at(u, v).z == top_ ? kLand : 0};
     });
-    sheet.lit = false;
-    return sheet;
+    backdrop.lit = false;
+    return backdrop;
   }
 
-  Sheet slopes() const {
-    Sheet sheet =
-        make_sheet(cut_.count(0), cut_.count(1), [&](int u, int v) { return shaded(at(u, v)); });
-    std::erase_if(sheet.triangles, [&](const std::array<int, 3>& corners) {
+  Backdrop slopes() const {
+    Backdrop backdrop =
+        make_backdrop(cut_.count(0), cut_.count(1), [&](int u, int v) { return shaded(at(u, v)); });
+    std::erase_if(backdrop.triangles, [&](const std::array<int, 3>& corners) {
       const auto [low, high] =
           std::minmax({places_[corners[0]].z, places_[corners[1]].z, places_[corners[2]].z});
       return low == top_ || high < -top_;
@@ -52,16 +53,16 @@ class Floor {
     // VTK takes a triangle that runs clockwise for one that is seen from behind.
     const bool mirrored = cross(at(u, v) - at(u - 1, v), at(u, v) - at(u, v - 1)).z < 0;
     for (int point = 0; point < static_cast<int>(places_.size()); ++point) {
-      sheet.normals.push_back((mirrored ? -1 : 1) *
-                              normal(point % cut_.count(0), point / cut_.count(0)));
+      backdrop.normals.push_back((mirrored ? -1 : 1) *
+                                 normal(point % cut_.count(0), point / cut_.count(0)));
     }
-    return sheet;
+    return backdrop;
   }
 
   /// The cut through the ground along the box's sides.
-  Sheet skirt() const {
+  Backdrop skirt() const {
     const auto rim = cut_.rim();
-    return make_sheet(static_cast<int>(rim.size()), 2, [&](int step, int upper) {
+    return make_backdrop(static_cast<int>(rim.size()), 2, [&](int step, int upper) {
       Vector place = at(rim[step].first, rim[step].second);
       if (upper == 0) place.z = -1.01 * top_;
       return shaded(place);
@@ -75,7 +76,7 @@ class Floor {
   }
 
   /// From sand at the surface to grey at the box's bottom.
-  SheetPoint shaded(Vector place) const {
+  BackdropPoint shaded(Vector place) const {
     const double share = std::fmin(std::fmax((top_ - place.z) / (2 * top_), 0), 1);
     const auto channel = [&](double high, double low) {
       return static_cast<unsigned>(std::lerp(high, low, share));
@@ -102,13 +103,26 @@ class Floor {
   std::vector<Vector> places_;
 };
 
-Sheets sheets_of(const Frame& frame, const std::vector<int>& levels, bool rising) {
+Backdrops backdrops_of(const Frame& frame, const std::vector<int>& levels, bool rising) {
   // Without holes or terrain, the data just ends there.
   if (!frame.space().follows_terrain() && std::ranges::min(levels) == frame.space().size[2])
     return {};
   const Floor floor(frame, levels, rising);
-  return {std::make_shared<Sheet>(floor.land()), std::make_shared<Sheet>(floor.slopes()),
-          std::make_shared<Sheet>(floor.skirt())};
+  return {std::make_shared<Backdrop>(floor.land()), std::make_shared<Backdrop>(floor.slopes()),
+          std::make_shared<Backdrop>(floor.skirt())};
+}
+
+Task<BufferPtr> levels_above_floor(Session& session, Lattice lattice, Expr field) {
+  const auto [nx, ny, nz] = lattice.space->size;
+  const bool rising = !lattice.space->positions[2].ascends();
+  const BufferPtr levels = allocate_for<int>(session, Index{nx} * ny);
+  Slabs slab(session, lattice, lattice.cells_for(field), field, {.planes = {0, nz}, .keep = true});
+  while (co_await slab.next()) {
+    const kernel::FindFloor step{slab.points(), rising, nz, data_of<int>(levels)};
+    const Interval progress = slab.progress();
+    co_await run_step(session, step, levels->size(), 4 * Index{step.points.size[2]}, progress);
+  }
+  co_return levels;
 }
 
 }  // namespace
@@ -120,18 +134,17 @@ Task<Context> make_floor(Session& session, Lattice lattice, Expr field, Frame fr
   if (z.meaning->role != Role::z || !z.meaning->points_down || !z.metres) co_return context;
   // Cells that a condition leaves out are water all the same.
   lattice.cells.filter = space.placed;
-  const Result values = co_await lattice_values(session, lattice, field);
-  context.key = Digest::of("floor", values.buffer->id(), frame.key());
-  auto& kept = kept_slot<std::optional<Sheets>>(session, context.key, 3 * kSheetBytes);
-  if (!kept) {
-    const Index columns = Index{space.size[0]} * space.size[1];
-    const BufferPtr levels = allocate_for<int>(session, columns);
-    const kernel::FindFloor step{lattice.points(*values.buffer), !z.ascends(),
-                                 data_of<int>(levels)};
-    co_await run_step(session, step, columns, space.size[2]);
-    kept = sheets_of(frame, levels->to_vector<int>(), step.rising);
-  }
-  context.sheets = *kept;
+  const Digest key = Digest::of("floor", space.key, lattice.cells_for(field).key(), field->key);
+  const std::function<Task<BufferPtr>(Session&)> job = [=](Session& own) {
+    return levels_above_floor(own, lattice, field);
+  };
+  const BufferPtr levels =
+      *co_await session.share_briefly<BufferPtr>(key, lattice.plane_cells() * sizeof(int), job);
+  context.key = Digest::of(key, frame.key());
+  const auto kept = session.memo<Backdrops>(context.key, 3 * kBackdropBytes, [&] {
+    return backdrops_of(frame, levels->to_vector<int>(), !z.ascends());
+  });
+  context.backdrops = *kept;
   co_return context;
 }
 

@@ -1,5 +1,3 @@
-
-
 #include <fmt/core.h>
 
 #include "core/base/error.h"
@@ -10,6 +8,7 @@
 #include "views/figure/ticks.h"
 #include "views/figures.h"
 #include "views/isosurface/context.h"
+#include "views/isosurface/marks.h"
 #include "views/program/surface_colors.h"
 #include "views/space/selected.h"
 
@@ -19,8 +18,8 @@ namespace {
 constexpr Rgba kPlain = rgba(92, 152, 208);
 /// Where the second field is missing.
 constexpr Rgba kUncolored = rgba(150, 150, 150);
-constexpr unsigned kTintAlpha = 215;
-constexpr unsigned kHullAlpha = 140;
+/// More would be far finer than the pixels, and only take memory.
+constexpr Index kMostHullTriangles = Index{1} << 25;
 
 double round_middle(const Interval& range) {
   const std::vector<Tick> ticks = number_ticks(range, 10);
@@ -70,7 +69,7 @@ struct Painted {
 
 Task<Painted> paint(const Scene& scene, MeshPtr mesh, SurfaceSource source, IsosurfaceState state) {
   Session& session = scene.session();
-  Painted painted{{mesh, nullptr, kPlain}};
+  Painted painted{{mesh}};
   kernel::Look look{.style = kernel::Style::color};
   std::vector<Rgba> ramp;
   Expr values = constant(kPlain);
@@ -101,16 +100,22 @@ Task<Painted> paint(const Scene& scene, MeshPtr mesh, SurfaceSource source, Isos
   co_return painted;
 }
 
-/// Tints the surface where it is selected.
-Task<BufferPtr> tint(Session& session, Solid surface, std::vector<Highlight> selections) {
-  const std::vector<Rgba> no_ramp;
-  for (const Highlight& selection : selections) {
-    const Expr share = on_vertices(surface.mesh, selection.condition);
-    const BufferPtr shares = co_await vertex_values(session, surface.mesh, share);
-    const kernel::Look look = tint_look(with_alpha(selection.color, kTintAlpha));
-    surface.colors = co_await dye(session, shares, look, no_ramp, surface.colors);
+/// Gives each selection its hull. Says which are left out, if any.
+Task<std::string> add_hulls(Session& session, Lattice lattice, bool brushing, Marks& marks) {
+  // A hull takes all the cells again, which would keep the highlight waiting.
+  const bool slow = cell_count(lattice.cells.box) > session.backend().block_cells() / 2;
+  if (brushing && slow) co_return "";
+  std::string left_out;
+  for (const Highlight& selection : marks.selections) {
+    const MeshPtr hull =
+        co_await extract_within(session, lattice, selection.condition, 0.5, kMostHullTriangles);
+    if (hull) {
+      marks.hulls.push_back({hull, selection.color});
+    } else {
+      left_out += ", " + selection.name + " is too scattered for a hull";
+    }
   }
-  co_return surface.colors;
+  co_return left_out;
 }
 
 Task<Moments> depths_of(Session& session, MeshPtr mesh) {
@@ -120,15 +125,17 @@ Task<Moments> depths_of(Session& session, MeshPtr mesh) {
   co_return (co_await pending).moments;
 }
 
-/// How far down the box must go for the surface, which comes first. A hull is cut off there, unless
-/// none of it would be left: a brush on a map reaches the bottom, and would flatten all else.
-Task<std::optional<double>> depth_needed(Session& session, std::vector<Solid> solids) {
-  const MeshPtr surface = solids.front().mesh;
+/// How far down the box must go for the surface. A hull is cut off there, unless none of it would
+/// be left: a brush on a map reaches the bottom, and would flatten all else.
+Task<std::optional<double>> depth_needed(Session& session, MeshPtr surface,
+                                         std::vector<Hull> hulls) {
   const bool sinks = surface->lattice.space->positions[2].meaning->points_down;
   if (!sinks || surface->triangle_count == 0) co_return std::nullopt;
+  const Moments own = co_await depths_of(session, surface);
   std::optional<double> deepest;
-  for (const Solid& solid : solids) {
-    const Moments depths = co_await depths_of(session, solid.mesh);
+  if (own.count > 0) deepest = own.high;
+  for (const Hull& hull : hulls) {
+    const Moments depths = co_await depths_of(session, hull.mesh);
     if (depths.count > 0 && (!deepest || depths.low > *deepest)) deepest = depths.high;
   }
   co_return deepest;
@@ -176,7 +183,9 @@ struct Picker {
     };
     const kernel::Vertex vertex = read(mesh->vertices, kernel::Vertex());
     const kernel::Edge edge = read(mesh->edges, kernel::Edge());
-    mesh->lattice.points(*mesh->edges).locate(edge.point, hit.point.data());
+    const auto point = static_cast<int>(edge.point);
+    const int columns = frame.space().size[0];
+    hit.point = {point % columns, point / columns, static_cast<int>(edge.plane)};
     if (edge.share > 0.5) ++hit.point.at(edge.axis);
     for (int d = 0; d < 3; ++d) part(hit.place, d) = positions.at(d).origin + vertex.position[d];
     return hit;
@@ -201,8 +210,8 @@ void add_probes(const Picker& picker, const Painted& painted, const std::string&
   };
 }
 
-Stage make_stage(const Frame& frame, std::vector<Solid> solids, const Context& context) {
-  Stage stage{context.sheets, std::move(solids)};
+Stage make_stage(const Frame& frame, const Solid& surface, const Context& context) {
+  Stage stage{context.backdrops};
   stage.bottom = -frame.corner().z;
   stage.eye = frame.eye();
   stage.pixels = frame.placement().pixels();
@@ -211,9 +220,9 @@ Stage make_stage(const Frame& frame, std::vector<Solid> solids, const Context& c
     stage.scale.at(d) = frame.scale(d);
     stage.shift.at(d) = frame.shift(d);
   }
-  std::erase_if(stage.solids, [](const Solid& solid) { return solid.mesh->triangle_count == 0; });
-  for (const Solid& solid : stage.solids) {
-    stage.key.add(solid.mesh->key, solid.colors ? solid.colors->id() : 0, solid.color);
+  if (surface.mesh->triangle_count > 0) {
+    stage.solids.push_back(surface);
+    stage.key.add(surface.mesh->key, surface.colors->id());
   }
   return stage;
 }
@@ -226,7 +235,6 @@ Task<Figure> make_figure(const Scene& scene, IsosurfaceState state, int view, Fi
   Session& session = scene.session();
   const Lattice lattice = co_await make_lattice(scene, source.field, source.name);
   const auto moments = session.ask(Request::moments(lattice.cells, source.field));
-  co_await lattice_values(session, lattice, source.field);  // in the same pass
   const Moments values = (co_await moments).moments;
   const Interval range = range_of(values);
   const double level = source.level.value_or(round_middle(range));
@@ -246,15 +254,14 @@ Task<Figure> make_figure(const Scene& scene, IsosurfaceState state, int view, Fi
             : fmt::format("There is no surface at this level. {} runs from {} to {}.", source.name,
                           format_value(values.low), format_value(values.high));
   }
-  const std::vector<Highlight> selections = co_await selected_cells(scene, source.field, figure);
-  std::vector<Solid> solids(1, painted.solid);
-  if (painted.solid.colors) solids[0].colors = co_await tint(session, painted.solid, selections);
-  for (std::size_t s = 0; state.hulls && s < selections.size(); ++s) {
-    const MeshPtr hull = co_await extract_mesh(session, lattice, selections[s].condition, 0.5);
-    solids.push_back({hull, nullptr, with_alpha(selections[s].color, kHullAlpha), true});
-  }
+  Marks marks;
+  marks.selections = co_await selected_cells(scene, source.field, figure);
+  marks.style = state.highlight_style;
+  marks.line_width = std::max(1, static_cast<int>(std::lround(size.ratio)));
+  std::string left_out;
+  if (state.hulls) left_out = co_await add_hulls(session, lattice, size.brushing, marks);
 
-  const std::optional<double> deepest = co_await depth_needed(session, solids);
+  const std::optional<double> deepest = co_await depth_needed(session, mesh, marks.hulls);
   Frame frame(lattice.space, state.framing, deepest);
   const auto scenery = std::make_shared<Scenery>();
   frame.show(scene, view, size, figure, *scenery);
@@ -262,8 +269,11 @@ Task<Figure> make_figure(const Scene& scene, IsosurfaceState state, int view, Fi
   figure.curves.push_back({Curve::Pen::data, context.outlines});
   figure.summary = count_of(mesh->triangle_count, "triangle");
   if (!frame.describe().empty()) figure.summary += ", " + frame.describe();
+  figure.summary += left_out;
 
-  scenery->stage = make_stage(frame, solids, context);
+  const Stage stage = make_stage(frame, painted.solid, context);
+  scenery->stage = stage;
+  if (!marks.selections.empty()) scenery->marks = co_await paint_marks(session, stage, marks);
   scenery->level = {level, range};
   scenery->mesh = mesh;
   scenery->color = painted.color;

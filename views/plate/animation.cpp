@@ -10,6 +10,9 @@
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/time/step_names.h"
+#include "core/state/commands.h"
+#include "views/plate/agreement.h"
 #include "views/plate/movie.h"
 #include "views/space/scenery.h"
 
@@ -43,6 +46,15 @@ void hold_still(const Document& document, const Plate::Panel& panel, Document& s
   ViewState own = document.find_view(panel.view)->state;
   ViewState& held = std::ranges::find(steady.views, panel.view, &View::id)->state;
   ColorScale* scale = scale_of(held);
+  if (auto* slice = std::get_if<SliceState>(&held)) {
+    // Contours and arrows keep what they chose in the first frame that had any.
+    for (std::size_t n = 0; n < figure.settled_layers.size(); ++n) {
+      if (slice->layers.at(n) == std::get<SliceState>(own).layers.at(n))
+        slice->layers[n] = figure.settled_layers[n];
+    }
+    if (figure.color_bar && !figure.color_bar->empty && !figure.color_bar->value_at)
+      hold_colors(*slice, figure.color_bar->range);
+  }
   if (figure.color_bar && !figure.color_bar->empty && !figure.color_bar->value_at &&
       scale != nullptr && scale_of(own)->range != ColorScale::Range::typed) {
     const Interval range = figure.color_bar->range;
@@ -72,7 +84,7 @@ Task<Plate> plate_apart(Session& session, Document document) {
   // Not the job's result, which would be cached.
   const auto plate = std::make_shared<Plate>();
   const std::function<Task<bool>(Session&)> job = [plate, document](Session& own) -> Task<bool> {
-    *plate = co_await make_plate(own, document);
+    *plate = co_await make_plate(own, document, true);
     co_return true;
   };
   const Digest key = Digest::of("frame", ++frames);
@@ -90,11 +102,11 @@ Task<std::pair<Document, bool>> survey(Session& session, Document document, Anim
   for (Index step = animation.steps.begin; step < animation.steps.end(); ++step) {
     session.report(0.3 * static_cast<double>(step - animation.steps.begin) /
                    static_cast<double>(animation.steps.count));
-    document.navigation.indices[axis->name] = step;
+    commands::go_to({{axis->name, step}}).apply(document);
     const Plate plate = co_await plate_apart(session, document);
     for (const Plate::Panel& panel : plate.panels) hold_still(document, panel, steady);
     dated = dated && std::ranges::any_of(plate.panels, [&](const Plate::Panel& panel) {
-              return panel.figure.title.find(axis->label(step)) != std::string::npos;
+              return panel.figure.title.find(step_name(*axis, step)) != std::string::npos;
             });
     // All frames of a film have one size.
     const double title = dated || !document.page.title.empty() ? 0 : Plate::kTitleHeight;
@@ -110,7 +122,7 @@ Task<std::pair<Document, bool>> survey(Session& session, Document document, Anim
 bool is_movie_path(const std::string& path) { return to_lower(path).ends_with(".mp4"); }
 
 Task<Frames> export_animation(Session& session, Document document, Animation animation,
-                              std::string path, Press press) {
+                              std::string path, PrintOptions printing) {
   const AxisPtr axis = document.data->find_axis(animation.axis);
   if (!axis || animation.steps.count < 1 || !Range{0, axis->size}.holds(animation.steps))
     throw UsageError("an animation needs at least one step of a dimension");
@@ -128,16 +140,16 @@ Task<Frames> export_animation(Session& session, Document document, Animation ani
   for (Index step = animation.steps.begin; step < animation.steps.end(); ++step) {
     session.report(0.3 + 0.7 * static_cast<double>(step - animation.steps.begin) /
                              static_cast<double>(animation.steps.count));
-    steady.navigation.indices[axis->name] = step;
+    commands::go_to({{axis->name, step}}).apply(steady);
     const std::string& title = document.page.title;
-    if (!dated) steady.page.title = title + (title.empty() ? "" : ", ") + axis->label(step);
+    if (!dated) steady.page.title = title + (title.empty() ? "" : ", ") + step_name(*axis, step);
     const Plate plate = co_await plate_apart(session, steady);
     if (movie) {
-      movie->add(draw_plate(plate, press));
+      movie->add(draw_plate(plate, printing));
     } else {
       const std::string& name = frames.files.emplace_back(frame_name(path, step, axis->size - 1));
       check_not_input(name, document);
-      staged.emplace_back(name).write(print_plate(plate, press, name));
+      staged.emplace_back(name).write(print_plate(plate, printing, name));
     }
     co_await session.pause();
   }

@@ -26,6 +26,6 @@ bool is_movie_path(const std::string& path);
 /// the index before its ending. Automatic colour ranges and axes are those of all frames together.
 /// No file appears before all are done. Throws DataError or UsageError.
 Task<Frames> export_animation(Session& session, Document document, Animation animation,
-                              std::string path, Press press);
+                              std::string path, PrintOptions printing);
 
 }  // namespace sounder

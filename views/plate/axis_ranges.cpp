@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "views/figure/ticks.h"
 
 namespace sounder {
 
@@ -12,7 +13,8 @@ bool is_numbered(const Figure& figure, const Scale& side) {
 }
 
 bool takes_range(const Figure& figure, const Scale& side) {
-  return is_numbered(figure, side) && side.ticks != Scale::Ticks::powers && !side.dates;
+  return is_numbered(figure, side) && side.ticks != Scale::Ticks::powers && !side.dates &&
+         !(figure.fits_height && &side == &figure.y);
 }
 
 Command show_range(const Figure& figure, int view, Interval Window::*side, Interval range) {
@@ -22,7 +24,10 @@ Command show_range(const Figure& figure, int view, Interval Window::*side, Inter
             // Longitudes run eastwards from the first: 160 to -160 is the Pacific.
             const bool crosses = side == &Window::x && figure.x.is_circle && figure.bounded &&
                                  range.span() < 0 && range.span() > -360;
-            const auto [least, most] = std::minmax({range.low, range.high + (crosses ? 360 : 0)});
+            const bool by_roots = side == &Window::y && figure.y.ticks == Scale::Ticks::roots;
+            const auto drawn = [&](double end) { return by_roots ? signed_root(end) : end; };
+            const auto [least, most] =
+                std::minmax({drawn(range.low), drawn(range.high + (crosses ? 360 : 0))});
             Window window = wanted_window(figure, document, view);
             window.*side =
                 (figure.extent.*side).span() < 0 ? Interval{most, least} : Interval{least, most};

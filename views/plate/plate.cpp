@@ -6,8 +6,9 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "views/figure/heading.h"
 #include "views/figures.h"
-#include "views/plate/axis_ranges.h"
+#include "views/plate/agreement.h"
 
 namespace sounder {
 namespace {
@@ -35,14 +36,21 @@ Task<double> suitable_height(Session& session, const Document& document, int vie
   if (shape == Shape::stack) co_return std::max(400.0, usual);
   if (shape == Shape::box) co_return std::max(0.85 * usual, 0.6 * width);
   if (shape != Shape::map) co_return usual;
-  const FigureSize draft{width, width, 0.25};
-  const Figure figure = co_await make_figure(session, document, view, draft);
-  if (!figure.isotropic) co_return usual;
+  const FigureSize draft{.width = width,
+                         .height = width,
+                         .on_paper = true,
+                         .leaves_bar_out = document.page.shares_bar};
+  const Figure figure = co_await trial_figure(session, document, view, draft);
+  constexpr double kLongestLegend = 24;
+  const double legend =
+      figure.margins.top + 6 + kLegendRow * std::min<double>(figure.legend.size(), kLongestLegend);
+  if (!figure.isotropic) co_return std::max(legend, usual + figure.margins.bottom - 42);
   const Window window = wanted_window(figure, document, view);
   const Margins& m = figure.margins;
   const double plot =
       (width - m.left - m.right) * std::abs(window.y.span() / window.x.span()) / figure.stretch;
-  co_return std::fmax(kLowestPanel, std::fmin(m.top + plot + m.bottom + 1, 1.2 * width));
+  co_return std::fmax(std::max(kLowestPanel, legend),
+                      std::fmin(m.top + plot + m.bottom + 1, 1.2 * width));
 }
 
 /// How many panels each row has. A shorter row comes last, unless a wide map leads and can use it.
@@ -79,7 +87,7 @@ Task<std::vector<Panel>> lay_out_panels(Session& session, const Document& docume
             "the panels are too narrow for their lettering: make the figure wider, its font "
             "smaller or its columns fewer");
       }
-      panels.push_back({view, {left, 0}, {width, 0, size.ratio}});
+      panels.push_back({view, {left, 0}, {.width = width, .ratio = size.ratio, .on_paper = true}});
       if (size.height > 0 && rows.size() == 1) continue;
       const double own = co_await suitable_height(session, document, view, width);
       height = std::max(height, own);
@@ -106,47 +114,115 @@ Task<std::vector<Panel>> lay_out_panels(Session& session, const Document& docume
 
 /// Takes the user's labels, and drops what only serves the mouse.
 void finish(Figure& figure, const View& view, bool cell_is_shown) {
-  if (!view.x_label.empty()) figure.x.label = view.x_label;
-  if (!view.y_label.empty()) figure.y.label = view.y_label;
-  if (!view.bar_label.empty() && figure.color_bar) figure.color_bar->label = view.bar_label;
+  const auto take = [](const std::string& typed, auto& labelled) {
+    if (typed.empty()) return;
+    labelled.label = typed;
+    labelled.is_typed = true;
+  };
+  take(view.x_label, figure.x);
+  take(view.y_label, figure.y);
+  if (figure.color_bar) take(view.bar_label, *figure.color_bar);
   figure.handles.clear();
+  figure.grips.clear();
   if (!cell_is_shown) figure.marker.reset();
+}
+
+/// Whether it has only a hint of what to do.
+bool is_blank(const Figure& figure) {
+  const auto has_values = [](const Curve& curve) {
+    return !curve.lines.empty() && curve.pen != Curve::Pen::marker;
+  };
+  return !figure.remark.empty() && figure.rasters.empty() && !figure.scenery &&
+         figure.dots.empty() && std::ranges::none_of(figure.curves, has_values);
+}
+
+/// Makes the panel's figure, and once more if its heading needs more room. Whether it did.
+Task<bool> fill_panel(Session& session, const Document& document, Panel& panel,
+                      std::string letter) {
+  for (const bool is_again : {false, true}) {
+    Figure& figure = panel.figure;
+    figure = co_await make_figure(session, document, panel.view, panel.size);
+    if (figure.problem) std::rethrow_exception(figure.problem);
+    figure.title.insert(0, letter);
+    const double top = kHeadingHeight + (figure.has_strips ? kStripGap + kStripSize : 0) +
+                       WrappedHeading(figure, panel.size, document.page.counts).extra_height();
+    if (is_again || top <= figure.margins.top) co_return is_again;
+    panel.size.least.top = top;
+  }
+  co_return true;
+}
+
+Task<bool> fill_panels(Session& session, const Document& document, std::vector<Panel>& panels) {
+  const Page::Letters letters = panels.size() > 1 ? document.page.letters : Page::Letters::none;
+  // A heading that has grown moves the frames of its whole row down.
+  for (int round = 0; round < 2; ++round) {
+    for (std::size_t i = 0; i < panels.size(); ++i) {
+      Panel& panel = panels[i];
+      if (round > 0 && panel.figure.margins.top >= panel.size.least.top) continue;
+      const std::string letter = letters == Page::Letters::none ? "" : letter_for(letters, i);
+      Task<bool> task = fill_panel(session, document, panel, letter);
+      const bool has_grown = co_await naming_panel(i, panels.size(), std::move(task));
+      for (Panel& other : panels) {
+        if (has_grown && other.origin.y == panel.origin.y)
+          other.size.least.top = std::max(other.size.least.top, panel.size.least.top);
+      }
+    }
+  }
+  co_return true;
 }
 
 }  // namespace
 
-Task<Plate> make_plate(Session& session, Document document) {
+Task<Plate> make_plate(Session& session, Document document, bool is_frame) {
   Plate plate{document.page, document.selections, size_of(document.page)};
-  plate.panels = co_await lay_out_panels(session, document, plate.size);
+  std::optional<SharedBar> shared;
+  if (document.page.shares_bar) shared = co_await share_color_bar(session, document);
+  FigureSize room = plate.size;
+  room.width -= shared ? shared->width() : 0;
+  plate.panels = co_await lay_out_panels(session, document, room);
+  plate.size.height = room.height;
   pixels_of(plate.size);
+  for (Panel& panel : plate.panels)
+    panel.size.leaves_bar_out = shared && shared->views.contains(panel.view);
+  const bool several = plate.panels.size() > 1;
+  if (several) co_await line_frames_up(session, document, plate.panels);
+  co_await fill_panels(session, document, plate.panels);
+
+  std::vector<int> kept;
+  std::vector<std::string> left_out;
+  for (const Panel& panel : plate.panels) {
+    if (!is_blank(panel.figure))
+      kept.push_back(panel.view);
+    else
+      left_out.push_back(
+          fmt::format("'{}' is left out. {}", panel.figure.title, panel.figure.remark));
+  }
+  if (!is_frame && !kept.empty() && !left_out.empty()) {
+    document.page.panels = kept;
+    plate = co_await make_plate(session, document);
+    plate.remarks = left_out;
+    co_return plate;
+  }
   const bool cell_is_shown = std::ranges::any_of(plate.panels, [&](const Panel& panel) {
     return document.find_view(panel.view)->shows_cell();
   });
-  const bool several = plate.panels.size() > 1;
-  for (std::size_t i = 0; i < plate.panels.size(); ++i) {
-    Panel& panel = plate.panels[i];
+  for (Panel& panel : plate.panels) {
     Figure& figure = panel.figure;
-    try {
-      figure = co_await make_figure(session, document, panel.view, panel.size);
-    } catch (const UsageError& error) {
-      if (!several) throw;
-      throw UsageError(fmt::format("panel {}: {}", i + 1, error.what()));
-    }
     // Before the labels change, by which a camera knows its axes.
     panel.placement = place(figure, panel.size, document, panel.view);
     finish(figure, *document.find_view(panel.view), cell_is_shown);
+    if (!several || !is_frame) figure.cursor.reset();
     if (!several) break;
-    if (plate.page.letters != Page::Letters::none)
-      figure.title.insert(0, letter_for(plate.page.letters, i));
     // A map that is lower than its row would have its title below the others'.
     const double top = (figure.margins.top + figure.outside.top) * plate.size.ratio;
     panel.placement.plot.y = std::round(top) / plate.size.ratio;
   }
+  if (shared) plate.bar = shared->panel_beside(plate);
   co_return plate;
 }
 
 std::vector<std::string> remarks_on(const Plate& plate) {
-  std::vector<std::string> remarks;
+  std::vector<std::string> remarks = plate.remarks;
   for (const Panel& panel : plate.panels) {
     if (!panel.figure.remark.empty()) remarks.push_back(panel.figure.remark);
   }

@@ -25,10 +25,16 @@ struct Plate {
   std::vector<Selection> selections;
   FigureSize size;
   std::vector<Panel> panels;
+  /// For a colour bar that slices share: a panel that has nothing else.
+  std::optional<Panel> bar;
+  /// What the user should know of the panels that are left out.
+  std::vector<std::string> remarks;
 };
 
-/// Computes every panel afresh at the page's resolution. Throws UsageError or DataError.
-Task<Plate> make_plate(Session& session, Document document);
+/// Computes every panel afresh at the page's resolution. Those with nothing to show are left out,
+/// except in a frame of an animation, which keeps its sliders' lines too. Throws UsageError or
+/// DataError.
+Task<Plate> make_plate(Session& session, Document document, bool is_frame = false);
 
 /// What the user should know of its panels.
 std::vector<std::string> remarks_on(const Plate& plate);

@@ -20,6 +20,7 @@
 #include "core/io/encoding.h"
 #include "core/io/writers/csv_text.h"
 #include "views/draw/draw_figure.h"
+#include "views/draw/draw_scales.h"
 #include "views/draw/file_canvas.h"
 #include "views/draw/lettering.h"
 
@@ -33,9 +34,9 @@ QString family_of(const Page& page) {
 }
 
 /// `scale` is the device's pixels for each point.
-void draw(const Plate& plate, const Press& press, QPaintDevice& device, double scale) {
+void draw(const Plate& plate, const PrintOptions& printing, QPaintDevice& device, double scale) {
   const Theme theme = Theme::light();
-  FileCanvas canvas(device, scale, press.surface);
+  FileCanvas canvas(device, scale, printing.surface);
   QPainter& painter = canvas.painter();
   // None of the desktop's settings, so that every machine gives the same picture.
   QFont font(family_of(plate.page));
@@ -51,6 +52,7 @@ void draw(const Plate& plate, const Press& press, QPaintDevice& device, double s
                 {.paper = false, .counts = plate.page.counts});
     painter.restore();
   }
+  if (plate.bar) draw_scales(painter, plate.bar->figure, plate.bar->placement, plate.size, theme);
   if (plate.page.title.empty()) return;
   set_font(painter, 15, true);
   draw_label(painter, {4, 4, plate.size.width - 8, Plate::kTitleHeight - 4}, Qt::AlignHCenter,
@@ -62,21 +64,21 @@ QSizeF millimetres_of(const Plate& plate) {
          kMmPerInch;
 }
 
-void write_svg(const Plate& plate, const Press& press, QIODevice& out) {
+void write_svg(const Plate& plate, const PrintOptions& printing, QIODevice& out) {
   const PixelSize pixels = pixels_of(plate.size);
   QSvgGenerator svg;
   svg.setOutputDevice(&out);
   svg.setTitle("Figure");
   svg.setDescription("Drawn by Sounder");
   // Qt wants whole numbers, so millimetres go as hundredths.
-  svg.setSize(press.svg_in_pixels ? QSize(pixels.width, pixels.height)
-                                  : (100 * millimetres_of(plate)).toSize());
-  svg.setResolution(press.svg_in_pixels ? 96 : 2540);
+  svg.setSize(printing.svg_in_pixels ? QSize(pixels.width, pixels.height)
+                                     : (100 * millimetres_of(plate)).toSize());
+  svg.setResolution(printing.svg_in_pixels ? 96 : 2540);
   svg.setViewBox(QRectF(0, 0, plate.size.width, plate.size.height));
-  draw(plate, press, svg, 1);
+  draw(plate, printing, svg, 1);
 }
 
-void write_pdf(const Plate& plate, const Press& press, QIODevice& out) {
+void write_pdf(const Plate& plate, const PrintOptions& printing, QIODevice& out) {
   constexpr int kResolution = 96;
   QPdfWriter pdf(&out);
   pdf.setCreator("Sounder");
@@ -85,10 +87,11 @@ void write_pdf(const Plate& plate, const Press& press, QIODevice& out) {
   pdf.setPageSize(
       QPageSize(millimetres_of(plate), QPageSize::Millimeter, "", QPageSize::ExactMatch));
   pdf.setPageMargins({});
-  draw(plate, press, pdf, plate.size.ratio * kResolution / plate.page.dpi);
+  draw(plate, printing, pdf, plate.size.ratio * kResolution / plate.page.dpi);
 }
 
-void write_raster(const Plate& plate, const Press& press, QIODevice& out, const std::string& name) {
+void write_raster(const Plate& plate, const PrintOptions& printing, QIODevice& out,
+                  const std::string& name) {
   const bool tiff = extension_of(name) != ".png";
   QImageWriter writer(&out, tiff ? "tiff" : "png");
   if (!writer.canWrite()) {
@@ -97,7 +100,7 @@ void write_raster(const Plate& plate, const Press& press, QIODevice& out, const 
   }
   constexpr int kLzw = 1;
   if (tiff) writer.setCompression(kLzw);
-  if (!writer.write(draw_plate(plate, press)))
+  if (!writer.write(draw_plate(plate, printing)))
     throw DataError(
         fmt::format("{}: can't be written: {}", name, writer.errorString().toStdString()));
 }
@@ -110,10 +113,10 @@ void check_figure_path(const std::string& path) {
     throw UsageError(path + ": a figure's name must end in .png, .svg or .pdf, or in .tif");
 }
 
-QImage draw_plate(const Plate& plate, const Press& press) {
+QImage draw_plate(const Plate& plate, const PrintOptions& printing) {
   QImage image = blank_image(pixels_of(plate.size), QImage::Format_ARGB32_Premultiplied);
   image.fill(plate.page.clear ? Qt::transparent : Qt::white);
-  draw(plate, press, image, plate.size.ratio);
+  draw(plate, printing, image, plate.size.ratio);
   const auto dots_per_metre = static_cast<int>(std::lround(1000 * plate.page.dpi / kMmPerInch));
   image.setDotsPerMeterX(dots_per_metre);
   image.setDotsPerMeterY(dots_per_metre);
@@ -121,34 +124,37 @@ QImage draw_plate(const Plate& plate, const Press& press) {
   return image;
 }
 
-std::string print_plate(const Plate& plate, const Press& press, const std::string& name) {
+std::string print_plate(const Plate& plate, const PrintOptions& printing, const std::string& name) {
   // In memory, since Qt's writers don't all notice a full disk.
   QBuffer bytes;
   bytes.open(QIODevice::ReadWrite);
   const std::string format = extension_of(name);
   if (format == ".svg") {
-    write_svg(plate, press, bytes);
+    write_svg(plate, printing, bytes);
     return restore_svg_text(bytes.data()).toStdString();
   }
   if (format == ".pdf") {
-    write_pdf(plate, press, bytes);
+    write_pdf(plate, printing, bytes);
   } else {
-    write_raster(plate, press, bytes, name);
+    write_raster(plate, printing, bytes, name);
   }
   return bytes.data().toStdString();
 }
 
 Task<std::vector<std::string>> export_page(Session& session, Document document, std::string path,
-                                           Press press) {
+                                           PrintOptions printing) {
   if (!is_csv_path(path)) check_figure_path(path);
   check_not_input(path, document);
   const Plate plate = co_await make_plate(session, document);
-  if (const auto& csv = plate.panels.front().figure.csv;
-      is_csv_path(path) && plate.panels.size() == 1 && csv) {
+  if (!is_csv_path(path)) {
+    replace_file(path, print_plate(plate, printing, path));
+  } else if (plate.panels.size() > 1) {
+    throw UsageError(path + ": a table holds the numbers of one view; choose it with --panels");
+  } else if (const auto& csv = plate.panels.front().figure.csv) {
     write_csv(path, csv());
   } else {
-    check_figure_path(path);
-    replace_file(path, print_plate(plate, press, path));
+    throw UsageError(
+        path + ": this view has no table of numbers; eval and select write the values of cells");
   }
   std::vector<std::string> notices = remarks_on(plate);
   if (const std::string notice = font_notice(plate.page); !notice.empty())

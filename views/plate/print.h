@@ -10,7 +10,7 @@ class QSurface;
 namespace sounder {
 
 /// What printing needs besides the plate.
-struct Press {
+struct PrintOptions {
   /// A program with a window lends an offscreen one for OpenGL.
   QSurface* surface = nullptr;
   /// An SVG states its size as the page's pixels on a screen, and not as its millimetres.
@@ -20,14 +20,14 @@ struct Press {
 /// Throws UsageError unless the name ends in .png, .tif, .svg or .pdf.
 void check_figure_path(const std::string& path);
 
-QImage draw_plate(const Plate& plate, const Press& press);
+QImage draw_plate(const Plate& plate, const PrintOptions& printing);
 /// The bytes of a file in the format that `name` ends in. Throws DataError, naming `name`.
-std::string print_plate(const Plate& plate, const Press& press, const std::string& name);
+std::string print_plate(const Plate& plate, const PrintOptions& printing, const std::string& name);
 
 /// Computes the document's page and writes it. A lone figure that has a table takes .csv too.
 /// Gives what the user should know. Throws DataError or UsageError.
 Task<std::vector<std::string>> export_page(Session& session, Document document, std::string path,
-                                           Press press);
+                                           PrintOptions printing);
 
 /// A notice if the page's font isn't installed, or "".
 std::string font_notice(const Page& page);

@@ -1,11 +1,12 @@
 #include "views/profile/chosen_history.h"
 
+#include "core/change/definition.h"
 #include "core/lang/directions.h"
 
 namespace sounder {
 
 std::optional<Cells> through_chosen(const Document& document, Cells cells, const Axis& axis) {
-  const Scope& chosen = document.change.chosen;
+  const Scope& chosen = change::settings_of(document).chosen;
   if (!chosen.contains(axis.name)) return std::nullopt;
   for (std::size_t d = 0; d < cells.box.size(); ++d) {
     const auto own = chosen.find(cells.grid.axes[d]->name);

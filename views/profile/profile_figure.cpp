@@ -6,18 +6,23 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/change/definition.h"
 #include "core/compute/resolve.h"
 #include "core/geo/axis_cells.h"
 #include "core/geo/vertical.h"
 #include "core/lang/parser.h"
+#include "core/lang/units_of.h"
+#include "core/state/planes.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
 #include "views/figure/highlighted.h"
 #include "views/figure/placement.h"
+#include "views/figure/table.h"
 #include "views/figure/ticks.h"
 #include "views/figure/trace.h"
 #include "views/figures.h"
 #include "views/profile/chosen_history.h"
+#include "views/profile/fitted_history.h"
 
 namespace sounder {
 namespace {
@@ -25,7 +30,7 @@ namespace {
 constexpr Index kMostSamples = Index{1} << 20;
 
 AxisPtr choose_axis(const Grid& grid, const std::string& name) {
-  if (const auto position = grid.position(name)) return grid.axes[*position];
+  if (AxisPtr named = axis_called(grid, name)) return named;
   for (const Role role : {Role::z, Role::band, Role::time, Role::other, Role::x, Role::y}) {
     AxisPtr axis = grid.find(role);
     if (axis && axis->size > 1) return axis;
@@ -90,7 +95,7 @@ template <>
 Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, FigureSize size) {
   Session& session = scene.session();
   const Document& document = scene.document();
-  const auto* slice = document.first<SliceState>();
+  const auto* slice = followed_slice(document, state.follows);
   const std::string text =
       state.variable.empty() && slice != nullptr ? slice->variable : state.variable;
   if (text.empty()) throw UsageError("choose a variable");
@@ -123,8 +128,11 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   (upright ? figure.x : figure.y).label = caption(field, text);
   if (upright && (depth || axis->points_down)) std::swap(figure.extent.y.low, figure.extent.y.high);
   const std::string position = describe_position(cells);
-  figure.title = position.empty() ? text : fmt::format("{} at {}", text, position);
+  figure.title = text + at_position(position);
   if (pooled > 1) figure.title = fmt::format("Mean {} in the region", text);
+  std::string fitted;
+  if (pooled == 1 && !upright)
+    fitted = co_await add_fitted_history(scene, text, cells, axis, positions, figure);
   const auto present =
       std::count_if(values.begin(), values.end(), [](double v) { return !std::isnan(v); });
   figure.empty = present == 0;
@@ -140,7 +148,7 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   };
   figure.curves.push_back({Curve::Pen::marker, {line_at(document.index(*axis))}});
   if (chosen) {
-    const Range ends = document.change.chosen.at(axis->name);
+    const Range ends = change::settings_of(document).chosen.at(axis->name);
     figure.curves.push_back({Curve::Pen::mark, {line_at(ends.begin), line_at(ends.end() - 1)}});
   }
 
@@ -158,7 +166,12 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
     picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 60)));
   }
   if (picture.image().pixels) figure.rasters.push_back({Raster::Place::plot, picture.image()});
-  figure.summary = count_of(present, "sample");
+  figure.summary = count_of(present, "sample") + (fitted.empty() ? "" : "; " + fitted);
+  std::vector table{axis_column(*axis, range)};
+  if (depth) table.push_back({"depth (m)", positions, coordinate->precision});
+  table.push_back(
+      {caption(text, "", units_of(field)), values, pooled > 1 ? Precision::f64 : field->precision});
+  figure.csv = [table = std::move(table)] { return as_csv(table); };
   co_return figure;
 }
 

@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/data/color_maps.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
 #include "core/lang/value.h"
+#include "core/state/composites.h"
 #include "core/state/planes.h"
 #include "core/state/program.h"
+#include "views/figure/coloring.h"
+#include "views/slice/paints.h"
 #include "views/space/scenery.h"
 
 namespace sounder {
@@ -24,12 +28,18 @@ class Author {
     for (const std::string& text : fields_of(state)) fields.push_back(named(text, "shown"));
     if (fields.empty()) throw UsageError("the slice shows no variable");
     const Grid grid = parse_expression(fields_of(state)[0], data_)->grid;
-    const std::string shape = fields[0] + subscripts(grid, state.plane);
+    const std::string shape = fields[0] + subscripts(grid, state);
     over_time_ = grid.find(Role::time) != nullptr;
     ColorScale scale = state.scale;
+    if (!fields.empty())
+      scale.map = color_map_for(parse_expression(fields_of(state)[0], data_), {scale.map}).name;
     if (scale.range == ColorScale::Range::steps && !over_time_)
       scale.range = ColorScale::Range::shown;
-    state.composite ? compose(fields, state.equalized) : paint(fields[0], scale, state.equalized);
+    if (state.composite) {
+      state.hsv ? compose_hsv(fields, state) : compose(fields, state);
+    } else {
+      paint(fields[0], scale, state.equalized);
+    }
     return finish(fmt::format("with (shapeof({}))", shape));
   }
 
@@ -65,7 +75,7 @@ class Author {
                       const std::string& value) {
     std::string name = wanted;
     const auto taken = [&] {
-      return data_.find(name) || document_.program.find(name) != std::string::npos ||
+      return data_.find(name) || program_of(document_).text.find(name) != std::string::npos ||
              !names_.insert(name).second;
     };
     for (int n = 2; taken(); ++n) name = wanted + std::to_string(n);
@@ -79,9 +89,9 @@ class Author {
   }
 
   /// They keep the axes that are drawn, and give each other one but time a slider.
-  std::string subscripts(const Grid& grid, SliceState::Plane plane) {
+  std::string subscripts(const Grid& grid, const SliceState& slice) {
     constexpr std::array kNames{"column", "row", "level"};
-    const auto drawn = plane_axes(grid, plane);
+    const auto drawn = plane_axes(grid, slice);
     std::vector<std::string> parts;
     for (std::size_t position = 0; drawn && position <= kNames.size(); ++position) {
       const AxisPtr axis = lang::axis_by_position(grid, position);
@@ -100,10 +110,26 @@ class Author {
     return fmt::format("[{}]", fmt::join(parts, ", "));
   }
 
-  void compose(std::vector<std::string> channels, bool equalized) {
-    for (std::string& channel : channels) channel = fmt::format("stretch({}, 2)", channel);
+  void compose(std::vector<std::string> channels, const SliceState& state) {
+    for (std::size_t c = 0; c < channels.size(); ++c) {
+      const auto [percent, range] = parse_stretches(state.stretches).at(c);
+      channels[c] =
+          range ? fmt::format("clamp(({} - {}) / {}, 0, 1)", channels[c], range->low, range->span())
+                : fmt::format("stretch({}, {})", channels[c], percent);
+    }
     body_ += fmt::format("  image = rgb({});\n", fmt::join(channels, ",\n              "));
-    if (equalized) body_ += "  image = equalize(image);\n";
+    if (state.equalized) body_ += "  image = equalize(image);\n";
+  }
+
+  void compose_hsv(std::vector<std::string> channels, const SliceState& state) {
+    for (std::size_t c = 0; c < channels.size(); ++c) {
+      if (c > 0 && parse_number(state.channels.at(c))) continue;
+      const std::string share =
+          state.equalized ? "equalize(" + channels[c] + ")" : "stretch(" + channels[c] + ", 2)";
+      channels[c] = c == 0 ? fmt::format("{} * (1 - {})", kBlueHue, share)
+                           : fmt::format("{} + {} * {}", kLeastShade, 1 - kLeastShade, share);
+    }
+    body_ += fmt::format("  image = hsv({});\n", fmt::join(channels, ",\n              "));
   }
 
   void paint(const std::string& field, const ColorScale& scale, bool equalized = false) {
@@ -138,7 +164,8 @@ class Author {
                           field, share);
     }
     const std::string t = declare(body_, "float", "share", share);
-    body_ += fmt::format("  image = colormap(\"{}\", {});\n", scale.map, t);
+    body_ += fmt::format("  image = colormap(\"{}\", {});\n",
+                         color_map(scale.map, scale.reversed).name, t);
   }
 
   std::string finish(const std::string& opening) const {
@@ -163,7 +190,9 @@ concept Programmable = requires(Author author, State state) {
 }  // namespace
 
 bool has_program(const ViewState& state) {
+  const auto* slice = std::get_if<SliceState>(&state);
   return block_of(state) == 0 &&
+         (slice == nullptr || (slice->track.empty() && slice->steps.empty())) &&
          std::visit([]<class State>(const State&) { return Programmable<State>; }, state);
 }
 

@@ -49,13 +49,11 @@ Task<bool> write_bare_picture(const Scene& scene, SliceState state, std::string 
                     columns.count, rows.count));
   }
   const std::vector<double> values = co_await fetch_values(scene.session(), plane.cells, colors);
-  const Index first = plane.offset(plane.cells, columns.begin, rows.begin);
-  const Index across = plane.offset(plane.cells, columns.begin + 1, rows.begin) - first;
+  const auto offsets = plane.offsets_in(plane.cells);
   for (int j = 0; j < image.height(); ++j) {
     auto* pixels = reinterpret_cast<Rgba*>(image.scanLine(j));
-    const Index row = plane.offset(plane.cells, columns.begin, rows.begin + j);
     for (int i = 0; i < image.width(); ++i) {
-      const double value = values[row + i * across];
+      const double value = values[offsets.of(columns.begin + i, rows.begin + j)];
       pixels[i] = kernel::present(value) ? static_cast<Rgba>(value) : 0;
     }
   }

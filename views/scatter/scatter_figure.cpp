@@ -1,19 +1,25 @@
 // Every point is binned at the plot's own pixels, so nothing is sampled and zooming bins afresh.
 
+#include <fmt/core.h>
+
 #include <cmath>
 
-#include "core/analysis/statistics.h"
+#include "core/base/error.h"
 #include "core/compute/levels.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/directions.h"
 #include "core/lang/parser.h"
+#include "core/lang/units_of.h"
 #include "core/state/program.h"
 #include "views/figure/coloring.h"
 #include "views/figure/highlighted.h"
+#include "views/figure/outside.h"
 #include "views/figure/pair_plot.h"
 #include "views/figure/ticks.h"
 #include "views/figures.h"
+#include "views/points/on_pair_plot.h"
 #include "views/program/legend.h"
+#include "views/scatter/comparison.h"
 
 namespace sounder {
 namespace {
@@ -30,10 +36,10 @@ int disc_radius(std::uint64_t points, const Placement& placement) {
 }
 
 /// Leaves out the points that a program makes clear, and adds a bar for its colours if it can.
-Task<bool> follow_program(const Scene& scene, PairPlot& plot, Expr colors) {
+Task<bool> follow_program(const Scene& scene, PairPlot& plot, Expr colors, bool bulk) {
   plot.x = only_where(is_visible(colors), plot.x);
   const Cells cells = scene.cells({plot.x, plot.y});
-  plot.figure.extent = co_await pair_ranges(scene.session(), cells, plot.x, plot.y);
+  co_await fit_axes(scene, plot, bulk);
   if (const Expr sole = sole_field(colors, scene.data())) {
     const std::string label = caption(sole, "");
     plot.figure.color_bar = co_await program_color_bar(scene.session(), colors, sole, cells, label);
@@ -63,8 +69,12 @@ BufferPtr mean_directions(Session& session, const Directions& directions, double
 template <>
 Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, FigureSize size) {
   Session& session = scene.session();
-  PairPlot plot = co_await make_pair_plot(scene, state.x, state.y);
+  PairPlot plot = co_await make_pair_plot(scene, state.x, state.y, state.bulk);
   Figure& figure = plot.figure;
+  if (state.compare && in_units_of(plot.x, plot.y)->key != plot.x->key) {
+    throw UsageError(fmt::format("{0} is in {1} and {2} in {3}, so compare convert({0}, \"{3}\")",
+                                 state.x, units_of(plot.x), state.y, units_of(plot.y)));
+  }
   Expr color;
   if (!state.color.empty()) color = co_await scene.field(state.color);
   const Script::Render* render =
@@ -72,9 +82,18 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   std::optional<Color> image = render != nullptr ? render->image : std::nullopt;
   if (image) {
     for (Expr& channel : *image) channel = co_await scene.resolved(channel);
-    co_await follow_program(scene, plot, packed(*image));
+    co_await follow_program(scene, plot, packed(*image), state.bulk);
+  }
+  const std::vector<PlottedPoints> observed = co_await observed_pairs(scene, plot, state.points);
+  if (state.compare) {
+    const auto [x, y] = figure.extent;
+    figure.extent.x = figure.extent.y = {std::min(x.low, y.low), std::max(x.high, y.high)};
   }
   figure.extent = {padded(figure.extent.x, 0.02), padded(figure.extent.y, 0.02)};
+  // The depths of points, and of levels that follow the terrain, run downwards, as in a profile.
+  if (plot.y->field && scene.data().position_role(*plot.y->field) == Role::z && observed.empty()) {
+    std::swap(figure.extent.y.low, figure.extent.y.high);
+  }
   color = on_levels_of(color, common_grid({plot.x, plot.y}));
   const Cells cells = scene.cells({plot.x, plot.y, color});
   if (color)
@@ -86,8 +105,9 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
                                       : image          ? 0
                                                        : 5);
   const PixelSize pixels = placement.pixels();
+  const auto [low, high] = std::minmax(figure.window.y.low, figure.window.y.high);
   const Request request = Request::bins(cells, plot.x, {figure.window.x, pixels.width}, plot.y,
-                                        {figure.window.y, pixels.height});
+                                        {{low, high}, pixels.height});
   const auto weighted = [&](const Expr& x, const Expr& weight) {
     Request own = request;
     own.x = x;
@@ -95,6 +115,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
     return session.ask(own);
   };
   const auto points = session.ask(request);
+  const Outside outside(session, request, plot.whole);
   std::vector<Session::Pending> channel_sums;
   for (std::size_t c = 0; image && c < image->size(); ++c) {
     channel_sums.push_back(weighted(plot.x, clamped(image->at(c), 0, 1)));
@@ -109,12 +130,13 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   }
   const Highlighted selected(scene, highlights, request);
 
+  if (state.compare) co_await add_comparison(scene, plot, highlights);
   const Result all = co_await points;
   figure.empty = all.moments.count == 0;
   const int radius = disc_radius(all.moments.count, placement);
   Picture picture(session, pixels);
   picture.sample(Layout::filling(pixels.width, 1, false),
-                 Layout::filling(pixels.height, pixels.width, true));
+                 Layout::filling(pixels.height, pixels.width, figure.window.y.span() > 0));
   if (color) {
     // Of the values and of ones; or of sines and of cosines.
     const Result first = co_await color_sums[0];
@@ -141,17 +163,20 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
         make_color_bar("points per pixel", state.scale(), summarize(session, all.buffer));
     picture.paint(all.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map);
   }
+  Highlighter highlighter(picture, state.highlight_style, placement.ratio);
   for (const Highlighted::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;
     figure.tallies.back().count = own.moments.count;
-    picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, 215), radius));
+    highlighter.add(own.buffer, tint_look(with_alpha(part.highlight.color, 215), radius));
   }
+  highlighter.finish();
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
-  figure.summary =
-      count_of(all.moments.count, "point") + (figure.window == figure.extent ? "" : " in view");
+  co_await outside.report(figure, all.moments.count, "point");
   figure.probe = bin_probe(figure, request, all.buffer, "points");
+  for (const PlottedPoints& own : observed)
+    co_await add_observations(scene, own, placement, figure);
   co_return figure;
 }
 

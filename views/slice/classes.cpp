@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/base/text.h"
+#include "core/io/bands.h"
 #include "core/io/metadata.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/node.h"
@@ -26,15 +27,6 @@ Rgba made_up_color(std::size_t number) {
     return static_cast<unsigned>(middle + 75 * std::cos(2 * std::numbers::pi * (hue - peak)));
   };
   return rgba(channel(0), channel(1.0 / 3), channel(2.0 / 3));
-}
-
-/// From #rrggbb.
-std::optional<Rgba> parse_hex_color(std::string_view word) {
-  unsigned bits = 0;
-  const char* end = word.data() + word.size();
-  if (word.size() != 7 || word[0] != '#' || std::from_chars(&word[1], end, bits, 16).ptr != end)
-    return std::nullopt;
-  return rgba(bits >> 16, (bits >> 8) & 255, bits & 255);
 }
 
 /// The least and the greatest value, if a table can hold all the classes.
@@ -66,16 +58,15 @@ Expr class_number(const std::vector<Class>& classes, const Expr& field) {
 
 }  // namespace
 
-std::vector<Class> classes_of(const Document& document, const Expr& field) {
+std::vector<Class> classes_of(const Expr& field) {
   std::vector<Class> classes;
   if (!field->field) return classes;
   const FieldInfo& info = field->field->info();
-  if (info.name == "dominant") {
-    for (const spectral::Endmember& own : document.spectral.endmembers) {
-      const std::size_t number = classes.size() + 1;
-      classes.push_back(
-          {static_cast<double>(number), fmt::format("{} {}", number, own.name), own.color});
-    }
+  for (const auto& [value, name, colour] : io::classes_of_map(info.attributes)) {
+    const auto [red, green, blue] = colour.value();
+    classes.push_back({static_cast<double>(value),
+                       value == 0 ? name : fmt::format("{} {}", value, name),
+                       rgba(red, green, blue)});
   }
   // With masks, the values are those of some bits.
   if (!classes.empty() || !attribute_value(info.attributes, "flag_masks").empty()) return classes;

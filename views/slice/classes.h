@@ -12,9 +12,9 @@ struct Class {
   Rgba color;
 };
 
-/// By CF's `flag_values` and `flag_meanings`, in the file's `flag_colors` if it has them; or the
-/// endmembers, for the map of the dominant one. None for any other field.
-std::vector<Class> classes_of(const Document& document, const Expr& field);
+/// By CF's `flag_values` and `flag_meanings`, in the file's `flag_colors` if it has them.
+/// None for any other field.
+std::vector<Class> classes_of(const Expr& field);
 
 /// Each cell's colour. A value that is in no class is grey.
 Expr class_colors(const std::vector<Class>& classes, const Expr& field);

@@ -1,33 +1,35 @@
 #pragma once
 
+#include "core/kernel/pooling.h"
 #include "views/slice/plane.h"
 
 namespace sounder {
 
-/// What a slice shows, from its state or from a program.
-struct Subject {
-  /// Resolved. The first gives the plane. One without a name holds a program's packed colours; it
-  /// is followed by the one field that they depend on, if there is one.
-  std::vector<Expr> fields;
-  std::vector<std::string> names;
-  std::string title;
-
-  bool is_programmed() const { return names[0].empty(); }
+/// Values that are to be painted on a plane.
+struct Coat {
+  Cells cells;
+  Expr values;
+  kernel::Pooling pooling;
+  Sampling sampling;
 };
 
-Task<Subject> subject_of(const Scene& scene, SliceState state);
+/// Whether a copy of a plane's values, and one more for each selection, would take too much memory.
+bool is_large(const Cells& plane);
 
-/// How it is painted.
-struct Coats {
-  struct Coat {
-    Expr values;
-    kernel::Look look;
-  };
+/// A coat's values, and how the pixels find them.
+struct CoatValues {
+  BufferPtr values;
+  Sampling sampling;
 
-  std::vector<Coat> coats;
-  std::optional<ColorBar> bar;
+  /// The values, for the picture's next paint.
+  const BufferPtr& on(Picture& picture) const;
 };
 
-Task<Coats> coats_of(const Scene& scene, Subject subject, Cells cells, SliceState state);
+/// For a buffer that has one value for each pixel.
+Sampling one_to_one(PixelSize size);
+
+/// For coats on one plane: the value of each cell, or of each pixel if the plane is large.
+Task<std::vector<CoatValues>> values_of_coats(Session& session, std::vector<Coat> coats,
+                                              PixelSize size);
 
 }  // namespace sounder

@@ -8,11 +8,16 @@
 #include "core/base/error.h"
 #include "core/data/broadcast.h"
 #include "core/geo/ground.h"
+#include "core/geo/regrid/outlines.h"
+#include "core/geo/regrid/track.h"
 #include "core/geo/sphere.h"
 #include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
+#include "core/state/variables.h"
 #include "views/figure/axis_labels.h"
+#include "views/figure/placement.h"
+#include "views/figure/ticks.h"
 
 namespace sounder {
 namespace {
@@ -88,37 +93,50 @@ void lay_on_axes(Session& session, Plane& plane) {
 
 void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const SliceState& state) {
   Session& session = scene.session();
-  const Ground& ground = *plane.ground;
-  plane.key.add(state.map, ground.key());
+  const GroundPtr own = plane.ground;
+  const Ground& ground = *own;
+  const Index bytes = ground.meridians() || is_projected(ground)
+                          ? 0
+                          : ground.nx() * ground.ny() * kLocatorBytesPerCell;
+  // A curved grid keeps its search tree, whichever map it is drawn on.
+  plane.ground = *session.memo<GroundPtr>(Digest::of("ground", ground.key()), bytes,
+                                          [&] { return plane.ground; });
+  plane.key.add(state.map, plane.ground->key());
   MapProjection map = *session.memo<MapProjection>(Digest::of("map", plane.key), 0, [&] {
-    if (state.map == Map::automatic) return ground.default_map();
-    return ground.default_map(
-        static_cast<Projection>(static_cast<int>(state.map) - static_cast<int>(Map::plate_carree)));
+    return plane.ground->default_map(state.map == Map::own ? Projection::plate_carree
+                                                           : state.projection());
   });
   // A flat map's locator serves every centre, since it only slides.
   const bool flat = map.kind == Projection::plate_carree;
-  if (!flat && state.centre) map.central_longitude = *state.centre;
-  plane.key.add(map.central_longitude);
+  if (!flat) map = state.centred(map);
+  plane.key.add(map.central_longitude, map.central_latitude);
   plane.map = map;
   if (flat && ground.has_degrees_as_axes()) return lay_on_axes(session, plane);
 
-  plane.locator = cached_locator(session, plane, [&] { return ground.locator(map); });
+  plane.locator =
+      *session.memo<CellLocatorPtr>(plane.key, (ground.nx() + ground.ny()) * kLocatorBytesPerCell,
+                                    [&] { return plane.ground->locator(map); });
   plane.extent = window_of(plane.locator->extent());
   plane.x = flat ? Scale{.label = "Longitude", .ticks = Scale::Ticks::longitudes, .is_circle = true}
                  : Scale{"", Scale::Ticks::none};
   plane.y = flat ? Scale{"Latitude", Scale::Ticks::latitudes} : Scale{"", Scale::Ticks::none};
   // So that a region keeps its shape, and square cells stay square.
   const Interval& rows = plane.extent.y;
-  if (flat && state.map == Map::automatic && !ground.meridians() && rows.span() < 45)
+  if (flat && !state.projection() && !ground.meridians() && rows.span() < 45)
     plane.stretch = std::cos((rows.low + rows.high) / 2 * kDegree);
   if (ground.has_degrees_as_axes()) {
     plane.x.expression = quote_name(plane.across->name);
     plane.y.expression = quote_name(plane.up->name);
     return;
   }
-  const GroundPtr whole = Ground::of(info);
-  const std::string longitude = position_text(scene.data(), info, "longitude", whole->longitude());
-  const std::string latitude = position_text(scene.data(), info, "latitude", whole->latitude());
+  std::string longitude = position_text(scene.data(), info, "longitude", ground.longitude());
+  std::string latitude = position_text(scene.data(), info, "latitude", ground.latitude());
+  if (longitude.empty() || latitude.empty()) {
+    // The positions on one face of a cube have no name; those on all of them have.
+    const GroundPtr whole = Ground::of(info);
+    longitude = position_text(scene.data(), info, "longitude", whole->longitude());
+    latitude = position_text(scene.data(), info, "latitude", whole->latitude());
+  }
   if (longitude.empty() || latitude.empty()) return;
   plane.x.expression = longitude;
   plane.y.expression = latitude;
@@ -139,28 +157,79 @@ void lay_on_depths(const Scene& scene, Plane& plane, const FieldInfo& info) {
       cells_of({load(depth), load(index_field(plane.up)), load(index_field(plane.across))},
                scene.document().pinned_except(free, {}));
   plane.key.add(depth->id(), stored.key());
-  plane.locator = cached_locator(scene.session(), plane, [&] {
-    const std::vector<double> values = read_broadcast(*depth, stored.grid, stored.box);
-    const Index row = stride_on(stored, *plane.up);
-    const Index column = stride_on(stored, *plane.across);
-    std::vector<double> depths;
-    for (Index j = 0; j < plane.up->size; ++j) {
-      for (Index i = 0; i < plane.across->size; ++i) depths.push_back(values[j * row + i * column]);
-    }
-    return section_locator(*plane.across, depths);
-  });
+  const Index bytes = plane.across->size * plane.up->size * 8;
+  plane.depths =
+      scene.session().memo<std::vector<double>>(Digest::of("depths", plane.key), bytes, [&] {
+        const std::vector<double> values = read_broadcast(*depth, stored.grid, stored.box);
+        const Index row = stride_on(stored, *plane.up);
+        const Index column = stride_on(stored, *plane.across);
+        std::vector<double> depths;
+        for (Index j = 0; j < plane.up->size; ++j) {
+          for (Index i = 0; i < plane.across->size; ++i)
+            depths.push_back(values[j * row + i * column]);
+        }
+        return depths;
+      });
+  plane.locator = cached_locator(scene.session(), plane,
+                                 [&] { return section_locator(*plane.across, *plane.depths); });
   lay_on_axes(scene.session(), plane);
   plane.y = {caption(load(depth), "depth"), Scale::Ticks::numbers, nullptr,
              position_text(scene.data(), info, "depth", depth)};
 }
 
+/// Has a brush on a section test the cells that its track passes through.
+void follow_track(const Scene& scene, Plane& plane, const SliceState& state) {
+  const GeoLine places = parse_track(state.track);
+  plane.x.label = "Distance (km)";
+  plane.x.expression = fmt::format(
+      "along_track({}, \"{}\")", as_expression(state.variable, scene.data()), format_track(places));
+  plane.x.place_at = [places](double km) {
+    const TrackPoints points = along_great_circles(places, 0.1 * kDegree);
+    const auto after = std::clamp<Index>(
+        std::ranges::lower_bound(points.km, km) - points.km.begin(), 1, std::ssize(points.km) - 1);
+    const double share = (km - points.km[after - 1]) / (points.km[after] - points.km[after - 1]);
+    const auto [from, to] = std::tie(points.places[after - 1], points.places[after]);
+    return LonLat{std::lerp(from.longitude, to.longitude, share),
+                  std::lerp(from.latitude, to.latitude, share)};
+  };
+  if (!plane.depths) return;
+  const FieldInfo whole = parse_expression(state.variable, scene.data())->main_field->info();
+  plane.y.expression = position_text(scene.data(), whole, "depth", Vertical(whole).depth());
+}
+
+/// Draws the heights of a section by their square roots.
+void stretch_heights(Plane& plane) {
+  const bool is_negative = plane.extent.y.low + plane.extent.y.high < 0;
+  plane.y.ticks = Scale::Ticks::roots;
+  if (!plane.y.expression.empty()) {
+    plane.y.expression = is_negative ? "-sqrt(max(-" + plane.y.expression + ", 0))"
+                                     : "sqrt(max(" + plane.y.expression + ", 0))";
+  }
+  const auto root = [&](double end) {
+    return signed_root(is_negative ? std::min(end, 0.0) : std::max(end, 0.0));
+  };
+  plane.extent.y = {root(plane.extent.y.low), root(plane.extent.y.high)};
+  plane.key.add("stretched");
+}
+
 /// From every turn of the globe that the window reaches.
 std::vector<int> cells_at_pixels(const Plane& plane, const MapWindow& window, PixelSize size) {
+  if (plane.y.ticks == Scale::Ticks::roots && size.height > 1) {
+    std::vector<int> pixels;
+    for (int row = 0; row < size.height; ++row) {
+      const double y = window.row_y(row, size.height);
+      const std::vector<int> own =
+          cells_at_pixels(plane, {window.x0, window.x1, y, y}, {size.width, 1});
+      pixels.insert(pixels.end(), own.begin(), own.end());
+    }
+    return pixels;
+  }
   const MapWindow& all = plane.locator->extent();
   const double nearest =
-      plane.x.is_circle ? 360 * std::round((all.x0 + all.x1 - window.x0 - window.x1) / 720) : 0;
+      plane.x.is_circle ? turns_towards((window.x0 + window.x1) / 2, (all.x0 + all.x1) / 2) : 0;
   const auto rasterise = [&](double shift) {
-    const MapWindow moved{window.x0 + shift, window.x1 + shift, window.y0, window.y1};
+    const MapWindow moved{window.x0 + shift, window.x1 + shift, plane.true_height(window.y0),
+                          plane.true_height(window.y1)};
     return plane.locator->rasterise(moved, size.width, size.height);
   };
   std::vector<int> pixels = rasterise(nearest);
@@ -174,15 +243,33 @@ std::vector<int> cells_at_pixels(const Plane& plane, const MapWindow& window, Pi
   return pixels;
 }
 
+std::string what_it_lacks(const Grid& grid, const SliceState& state) {
+  if (grid.rank() < 2) return "plane to show";
+  for (const std::string& name : {state.across, state.up}) {
+    if (!name.empty() && !axis_called(grid, name)) return "axis " + name;
+  }
+  if (!state.across.empty() && !state.up.empty()) return "plane with one axis on both sides";
+  return state.plane < SliceState::Plane::xt ? "third axis for a section"
+                                             : "such plane against time";
+}
+
 }  // namespace
+
+double Plane::drawn_height(double value) const {
+  return y.ticks == Scale::Ticks::roots ? signed_root(value) : value;
+}
+
+double Plane::true_height(double at) const {
+  return y.ticks == Scale::Ticks::roots ? signed_square(at) : at;
+}
 
 std::optional<std::pair<Index, Index>> Plane::cell_at(Point point) const {
   const MapWindow& all = locator->extent();
   if (x.is_circle) point.x = wrap_longitude(point.x, all.x0);
-  const Index found = locator->find(point.x, point.y);
+  const Index found = locator->find(point.x, true_height(point.y));
   const Index i = found % across->size;
   const Index j = found / across->size;
-  if (found < 0 || offset(cells, i, j) < 0) return std::nullopt;
+  if (found < 0 || offsets_in(cells).of(i, j) < 0) return std::nullopt;
   return std::pair(i, j);
 }
 
@@ -190,15 +277,17 @@ double Plane::nearest_turn(double at, const Interval& seen) const {
   return x.is_circle ? wrap_longitude(at, (seen.low + seen.high) / 2 - 180) : at;
 }
 
-Index Plane::offset(const Cells& stored, Index i, Index j) const {
-  const Range columns = range_on(stored, *across);
-  const Range rows = range_on(stored, *up);
-  if (i < columns.begin || i >= columns.end() || j < rows.begin || j >= rows.end()) return -1;
-  return (i - columns.begin) * stride_on(stored, *across) +
-         (j - rows.begin) * stride_on(stored, *up);
+CellOffsets Plane::offsets_in(const Cells& stored) const {
+  return {range_on(stored, *across), range_on(stored, *up), stride_on(stored, *across),
+          stride_on(stored, *up)};
 }
 
-void Plane::sample(Picture& picture, const Cells& stored, const Window& window, bool pooled) const {
+void Sampling::apply(Picture& picture) const {
+  offsets ? picture.sample(key, offsets) : picture.sample(columns, rows);
+}
+
+Sampling Plane::sampling(const Cells& stored, const Window& window, PixelSize size,
+                         bool pooled) const {
   const auto layout = [&](const Axis& axis, const Interval& side) {
     const Range range = range_on(stored, axis);
     return Layout{range.count, [&axis, range](Index i) { return axis.edge(range.begin + i); }, side,
@@ -206,37 +295,31 @@ void Plane::sample(Picture& picture, const Cells& stored, const Window& window, 
   };
   Layout columns = layout(*across, window.x);
   if (x.is_circle) columns.period = 360;
-  const Layout rows = layout(*up, {window.y.high, window.y.low});
-  if (separable && pooled) {
-    picture.sample(columns, rows);
-    return;
-  }
+  Layout rows = layout(*up, {window.y.high, window.y.low});
+  if (y.ticks == Scale::Ticks::roots)
+    rows.edge = [edge = rows.edge](Index i) { return signed_root(edge(i)); };
+  const bool by_spans = separable && pooled;
   const Digest seen =
       Digest::of(columns.key, columns.cells, columns.stride, rows.key, rows.cells, rows.stride,
-                 window.x.low, window.x.high, window.y.low, window.y.high);
-  picture.sample(seen, [&] {
-    const PixelSize size = picture.image().size;
+                 window.x.low, window.x.high, window.y.low, window.y.high, by_spans);
+  if (by_spans) return {columns, rows, nullptr, seen};
+  const auto offsets = [=, this, found = offsets_in(stored)] {
     std::vector<int> pixels = cells_at_pixels(*this, map_window(window), size);
-    const Index first_column = range_on(stored, *across).begin;
-    const Index first_row = range_on(stored, *up).begin;
     const auto width = static_cast<int>(across->size);
     for (int& pixel : pixels) {
-      if (pixel < 0) continue;
-      const Index i = pixel % width - first_column;
-      const Index j = pixel / width - first_row;
-      const bool kept = i >= 0 && i < columns.cells && j >= 0 && j < rows.cells;
-      pixel = kept ? static_cast<int>(i * columns.stride + j * rows.stride) : -1;
+      if (pixel >= 0) pixel = static_cast<int>(found.of(pixel % width, pixel / width));
     }
     return pixels;
-  });
+  };
+  return {columns, rows, offsets, seen};
 }
 
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state) {
   const Grid grid = common_grid(fields);
-  const auto axes = plane_axes(grid, state.plane);
+  const auto axes = plane_axes(grid, state);
   if (!axes) {
     throw UsageError(fmt::format("{} ({}) has no {}", state.variable, grid.describe(),
-                                 grid.rank() < 2 ? "plane to show" : "third axis for a section"));
+                                 what_it_lacks(grid, state)));
   }
   Plane plane;
   std::tie(plane.across, plane.up) = *axes;
@@ -247,10 +330,13 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
       Digest::of("plane", coordinate_field(plane.across)->id(), coordinate_field(plane.up)->id());
 
   const FieldInfo& info = fields.front()->main_field->info();
-  const bool horizontal = plane.across->role == Role::x && plane.up->role == Role::y;
+  const bool horizontal = plane.is_horizontal();
   plane.ground = Ground::of(info, scene.document().pinned_except({}, {}));
-  const bool as_map =
-      state.map == Map::automatic ? suits_a_map(scene, plane) : state.map != Map::grid;
+  plane.is_own_map = state.map == Map::own && lies_on_projection(plane);
+  if (state.map == Map::own && horizontal && !plane.is_own_map && !plane.ground->meridians())
+    throw UsageError(state.variable + " has no projection of its own");
+  const bool as_map = state.map == Map::automatic ? suits_a_map(scene, plane)
+                                                  : state.map != Map::grid && !plane.is_own_map;
   if (horizontal && as_map && plane.ground->is_on_earth()) {
     lay_on_map(scene, plane, info, state);
   } else if (plane.up->role == Role::z && plane.up->size > 1 && Vertical(info).follows_terrain()) {
@@ -258,18 +344,26 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
   } else {
     lay_on_axes(scene.session(), plane);
   }
-  if (plane.x.is_circle && state.centre) {
-    Interval& side = plane.extent.x;
-    const double apart = *state.centre - (side.low + side.high) / 2;
-    const double shift = side.span() > 359.99 ? apart : 360 * std::round(apart / 360);
-    side = {side.low + shift, side.high + shift};
+  for (const auto& [scale, axis] : {std::pair(&plane.x, plane.across), {&plane.y, plane.up}}) {
+    if (scale->expression == quote_name(axis->name))
+      scale->expression = coordinate_text(scene.data(), state.variable, *axis);
   }
+  if (!state.track.empty()) follow_track(scene, plane, state);
+  if (state.stretched && plane.up->role == Role::z) stretch_heights(plane);
+  if (plane.x.is_circle && state.centre)
+    plane.extent.x = turned_towards(plane.extent.x, *state.centre);
 
   // A sliver would show nothing, so a very long image is stretched.
   const double aspect = std::abs(plane.extent.x.span() / plane.extent.y.span());
   plane.isotropic = horizontal && (plane.map || plane.across->units == plane.up->units) &&
                     aspect > 1.0 / 12 && aspect < 12;
   return plane;
+}
+
+bool lies_on_projection(const Plane& plane) {
+  const MapPlacement* own = plane.has_cells() ? plane.ground->projection() : nullptr;
+  return own != nullptr && !own->crs.empty() && !plane.ground->has_degrees_as_axes() &&
+         own->x_axis == plane.across->name && own->y_axis == plane.up->name;
 }
 
 Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, Scope cell,

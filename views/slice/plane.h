@@ -7,6 +7,34 @@
 
 namespace sounder {
 
+/// How the pixels of a picture find their cells among stored values.
+struct Sampling {
+  Layout columns;
+  Layout rows;
+  /// If set, a pixel shows just the cell at its offset, and doesn't pool those of its column and
+  /// row.
+  std::function<std::vector<int>()> offsets;
+  /// Stands for all that, but not for the picture's size.
+  Digest key;
+
+  /// Has the picture's next paints go by it.
+  void apply(Picture& picture) const;
+};
+
+/// Where the cells of a plane lie among some stored values.
+struct CellOffsets {
+  Range columns;
+  Range rows;
+  Index column_stride;
+  Index row_stride;
+
+  /// -1 for one that isn't among them.
+  Index of(Index i, Index j) const {
+    if (i < columns.begin || i >= columns.end() || j < rows.begin || j >= rows.end()) return -1;
+    return (i - columns.begin) * column_stride + (j - rows.begin) * row_stride;
+  }
+};
+
 /// Where the cells of a slice lie in its plot.
 struct Plane {
   AxisPtr across;
@@ -26,21 +54,34 @@ struct Plane {
   bool separable = false;
   /// Stands for `locator`.
   Digest key;
+  /// The axes are those of the data's own projection, and show coasts and a graticule.
+  bool is_own_map = false;
+  /// On levels that follow the terrain: the depth of each cell, level after level.
+  std::shared_ptr<const std::vector<double>> depths;
 
+  /// From a coordinate of `up`, or a depth, to the plot's y; and back.
+  double drawn_height(double value) const;
+  double true_height(double at) const;
+  /// False for a slice of points, which has nothing but `map`.
+  bool has_cells() const { return across != nullptr; }
+  bool is_horizontal() const { return across->role == Role::x && up->role == Role::y; }
   /// The indices along `across` and `up` of the cell at a point, if it is in the slice.
   std::optional<std::pair<Index, Index>> cell_at(Point point) const;
   /// The coordinate that stands for `at` along x and is nearest to the middle of `seen`.
   double nearest_turn(double at, const Interval& seen) const;
-  /// Where that cell lies among the values of `stored`: `cells`, or a selection of them.
-  Index offset(const Cells& stored, Index i, Index j) const;
-  /// Has the picture's next coats take the values of `stored`.
+  /// For the values of `stored`: `cells`, or a selection of them.
+  CellOffsets offsets_in(const Cells& stored) const;
+  /// For the values of `stored`. It refers to this plane.
   /// Unless `pooled`, a pixel over several cells shows the one at its centre, and not their mean.
-  void sample(Picture& picture, const Cells& stored, const Window& window,
-              bool pooled = true) const;
+  Sampling sampling(const Cells& stored, const Window& window, PixelSize size,
+                    bool pooled = true) const;
 };
 
 /// For `fields`, of which the first lends its geometry. Throws UsageError if it has no such plane.
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state);
+
+/// Whether a plane's axes are those of a projection that PROJ knows.
+bool lies_on_projection(const Plane& plane);
 
 /// Where the middle of one cell lies in a plot that shows `seen` of x, if that can be told.
 Task<std::optional<Point>> cell_middle(const Scene& scene, const Plane& plane, Scope cell,

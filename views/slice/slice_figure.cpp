@@ -1,62 +1,65 @@
+#include "views/slice/slice_figure.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "core/change/definition.h"
 #include "core/compute/resolve.h"
-#include "core/geo/coastlines.h"
 #include "core/geo/graticule.h"
+#include "core/geo/projected_plane.h"
+#include "core/geo/sphere.h"
 #include "core/lang/directions.h"
-#include "core/state/change.h"
+#include "core/state/commands.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/coloring.h"
 #include "views/figure/highlighted.h"
 #include "views/figure/placement.h"
 #include "views/figure/ticks.h"
 #include "views/figures.h"
+#include "views/layers/layers.h"
 #include "views/program/legend.h"
-#include "views/slice/change_marks.h"
-#include "views/slice/classes.h"
 #include "views/slice/coats.h"
-#include "views/spectra/on_slice.h"
+#include "views/slice/large_slice.h"
+#include "views/slice/point_slice.h"
+#include "views/slice/point_values.h"
+#include "views/slice/track_highlights.h"
 
 namespace sounder {
 namespace {
 
-void add_map_lines(Session& session, Figure& figure, MapProjection map, const SliceState& state,
-                   const Placement& placement) {
-  const MapWindow window = map_window(figure.window);
-  const int width = placement.pixels().width;
-  const bool has_ticks = map.kind == Projection::plate_carree;
-  if (has_ticks) map.central_longitude = (window.x0 + window.x1) / 2;
-  if (state.graticule && has_ticks) {
-    Curve& lines = figure.curves.emplace_back(Curve{Curve::Pen::guide});
-    for (const Tick& tick : ticks_of(figure.x, figure.window.x, placement.plot.width, true)) {
-      lines.lines.push_back({{tick.value, window.y0}, {tick.value, window.y1}});
-    }
-    for (const Tick& tick : ticks_of(figure.y, figure.window.y, placement.plot.height, false)) {
-      lines.lines.push_back({{window.x0, tick.value}, {window.x1, tick.value}});
-    }
-  } else if (state.graticule) {
-    for (GraticuleLine& line : graticule(map, window)) {
-      figure.curves.push_back({Curve::Pen::guide, std::move(line.parts), std::move(line.label)});
-    }
-  }
-  if (!has_ticks) figure.curves.push_back({Curve::Pen::coast, {map_outline(map)}});
-  if (!state.coastlines) return;
-  const Digest key = Digest::of("coasts", map.kind, map.central_longitude, window.x0, window.x1,
-                                window.y0, window.y1, width);
-  const auto coasts =
-      session.memo<Coastlines>(key, 1 << 20, [&] { return coastlines(map, window, width); });
-  figure.curves.push_back({Curve::Pen::coast, coasts->lines});
-  figure.remark = coasts->problem;
+/// The table whose points a slice shows in place of cells, if any.
+std::optional<PointTable> table_shown(const std::vector<Expr>& fields, const SliceState& state) {
+  const std::optional<PointTable> table = PointTable::of(fields[0]->main_field);
+  // One station's depths against time make a picture of cells.
+  const bool is_station = table && table->longitude->grid.rank() == 0 && fields[0]->grid.rank() > 1;
+  const bool is_shown = table && table->holds(fields[0]) && !is_station && fields.size() == 1 &&
+                        state.block == 0 && state.map != SliceState::Map::grid &&
+                        state.across.empty() && state.up.empty();
+  return is_shown ? table : std::nullopt;
 }
 
-void add_probes(Figure& figure, const Plane& plane, const std::vector<std::string>& names,
-                const std::vector<Expr>& fields, const std::vector<BufferPtr>& values,
-                const std::vector<Class>& classes) {
+/// Tells the values of one cell.
+struct ValueLines {
+  Subject subject;
+  std::vector<Class> classes;
+
+  std::string line(std::size_t field, double value) const {
+    const std::string& name = subject.names[field];
+    if (name.empty()) return "image: " + describe_color(value);
+    const auto known = std::ranges::find(classes, value, &Class::value);
+    return name + ": " +
+           (known != classes.end() ? known->name : with_units(value, subject.fields[field]));
+  }
+};
+
+/// `values` are those of the fields; a large plane has none.
+void add_probes(Figure& figure, const Plane& plane, const ValueLines& told,
+                const std::vector<BufferPtr>& values) {
   figure.pick = [plane](Point at) -> std::map<std::string, Index> {
     const auto cell = plane.cell_at(at);
     if (!cell) return {};
+    if (plane.x.place_at) return {{plane.up->name, cell->second}};
     return {{plane.across->name, cell->first}, {plane.up->name, cell->second}};
   };
   figure.probe = [=](Point at) -> std::vector<std::string> {
@@ -64,17 +67,13 @@ void add_probes(Figure& figure, const Plane& plane, const std::vector<std::strin
     if (!cell) return {};
     const auto [i, j] = *cell;
     std::vector<std::string> lines;
-    for (std::size_t f = 0; f < values.size(); ++f) {
-      const double value = values[f]->at(plane.offset(plane.cells, i, j));
-      if (names[f].empty()) {
-        lines.push_back("image: " + describe_color(value));
-        continue;
-      }
-      const auto known = std::ranges::find(classes, value, &Class::value);
-      lines.push_back(names[f] + ": " +
-                      (known != classes.end() ? known->name : with_units(value, fields[f])));
-    }
+    for (const BufferPtr& own : values)
+      lines.push_back(told.line(lines.size(), own->at(plane.offsets_in(plane.cells).of(i, j))));
     std::optional<LonLat> place;
+    if (plane.x.place_at) {
+      place = plane.x.place_at(at.x);
+      lines.push_back(describe_position({{{plane.up}}, {{j, 1}}, nullptr}));
+    }
     if (plane.map && !plane.ground->has_degrees_as_axes())
       place = plane.x.is_circle ? LonLat{at.x, at.y} : plane.map->inverse(at.x, at.y);
     lines.push_back(
@@ -86,25 +85,33 @@ void add_probes(Figure& figure, const Plane& plane, const std::vector<std::strin
   };
 }
 
+/// Whether a slice's colours come from between its cells' centres. That takes cells of some pixels.
+bool is_smooth(const SliceState& state, const Figure& figure, const Plane& plane,
+               PixelSize pixels) {
+  if (!state.smooth || !figure.color_bar || figure.color_bar->map->levels.empty()) return false;
+  const double share = std::abs(figure.window.x.span() * figure.window.y.span() /
+                                (plane.extent.x.span() * plane.extent.y.span()));
+  return share * static_cast<double>(cell_count(plane.cells.box)) <
+         static_cast<double>(pixels.area());
+}
+
+/// Turns a globe so that its middle follows the pointer.
+Command turn_globe(int view, SliceState state, const MapProjection& map, Point from, Point to) {
+  state.centre =
+      std::round(100 * wrap_longitude(map.central_longitude - to.x + from.x, -180)) / 100;
+  state.centre_latitude =
+      std::round(100 * std::clamp(map.central_latitude - to.y + from.y, -90.0, 90.0)) / 100;
+  return {"Turn the Globe", commands::change_view(view, state).apply};
+}
+
 }  // namespace
 
-template <>
-Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureSize size) {
-  Session& session = scene.session();
-  const Subject subject = co_await subject_of(scene, state);
-  const std::vector<Expr>& fields = subject.fields;
-  const Plane plane = make_plane(scene, fields, state);
-  const std::vector<Highlight> highlights = co_await scene.highlights();
+void let_globe_turn(Figure& figure, int view, const SliceState& state) {
+  if (figure.map && figure.map->kind == Projection::orthographic)
+    figure.turn = std::bind_front(turn_globe, view, state, *figure.map);
+}
 
-  std::vector<Session::Pending> planes;
-  planes.reserve(fields.size());
-  for (const Expr& field : fields)
-    planes.push_back(session.ask(Request::values(plane.cells, field)));
-  const Highlighted selected(scene, highlights, Request::values(plane.cells, fields[0]));
-  // The same request as the statistics panel's, so it is computed once.
-  const Highlighted everywhere(scene, highlights,
-                               Request::moments(scene.cells({fields[0]}), fields[0]));
-
+Figure slice_frame(const Plane& plane, const Subject& subject) {
   Figure figure;
   figure.x = plane.x;
   figure.y = plane.y;
@@ -113,61 +120,161 @@ Task<Figure> make_figure(const Scene& scene, SliceState state, int view, FigureS
   figure.stretch = plane.stretch;
   figure.map = plane.map;
   figure.bounded = figure.shaded = true;
-  const std::string at = describe_position(plane.cells);
-  figure.title = subject.title + (at.empty() ? "" : " at " + at);
-  std::vector<Class> classes;
-  if (!subject.is_programmed() && !state.composite && state.classes)
-    classes = classes_of(scene.document(), fields[0]);
-  Coats coats;
-  if (classes.empty()) {
-    coats = co_await coats_of(scene, subject, plane.cells, state);
-  } else {
-    coats.coats.push_back({class_colors(classes, fields[0]), {.style = kernel::Style::color}});
-    figure.legend = co_await class_legend(session, classes, fields[0], plane.cells);
+  if (plane.map) {
+    figure.place_at = [map = *plane.map](Point at) {
+      return map.kind != Projection::plate_carree ? map.inverse(at.x, at.y)
+             : std::abs(at.y) <= 90               ? std::optional<LonLat>({at.x, at.y})
+                                                  : std::nullopt;
+    };
+  } else if (lies_on_projection(plane)) {
+    figure.place_at = [ground = plane.ground](Point at) {
+      const LonLat place =
+          ProjectedPlane(ground->plane(), *ground->projection()).places_at({&at, 1})[0];
+      return std::isnan(place.longitude) ? std::nullopt : std::optional(place);
+    };
   }
-  figure.color_bar = coats.bar;
+  const std::string at = describe_position(plane.cells);
+  figure.title = subject.title + at_position(at);
+  return figure;
+}
+
+std::vector<Class> classes_shown(const Subject& subject, const SliceState& state) {
+  if (subject.is_programmed() || state.composite || !state.classes) return {};
+  return classes_of(subject.fields[0]);
+}
+
+Task<Paints> choose_colors(const Scene& scene, Subject subject, Cells cells, SliceState state,
+                           Figure& figure) {
+  const std::vector<Class> classes = classes_shown(subject, state);
+  Paints paints;
+  if (classes.empty()) {
+    paints = co_await paints_of(scene, subject, cells, state);
+  } else {
+    const Expr field = subject.fields[0];
+    paints.all.push_back({class_colors(classes, field), {.style = kernel::Style::color}});
+    figure.legend = co_await class_legend(scene.session(), classes, field, cells);
+  }
+  figure.color_bar = paints.bar;
+  co_return paints;
+}
+
+Task<std::vector<std::string>> probe_large_slice(Session& session, Document document, int view,
+                                                 Point at) {
+  std::vector<std::string> lines;
+  const View* own = document.find_view(view);
+  const auto* state = own != nullptr ? std::get_if<SliceState>(&own->state) : nullptr;
+  if (state == nullptr) co_return lines;
+  const std::vector<std::string> names = fields_of(*state);
+  const std::string name = names.empty() ? "" : names.front();
+  const Scene scene = co_await Scene::make(session, document, name);
+  const Subject subject = co_await subject_of(scene, *state);
+  if (table_shown(subject.fields, *state)) co_return lines;
+  const Plane plane = make_plane(scene, subject.fields, *state);
+  const auto indices = plane.cell_at(at);
+  if (!is_large(plane.cells) || !indices) co_return lines;
+  Cells cell = plane.cells;
+  cell.box[cell.grid.position(plane.across->name).value()] = {indices->first, 1};
+  cell.box[cell.grid.position(plane.up->name).value()] = {indices->second, 1};
+  const ValueLines told{subject, classes_shown(subject, *state)};
+  for (const Expr& field : subject.fields) {
+    const std::vector<double> value = co_await fetch_values(session, cell, field);
+    lines.push_back(told.line(lines.size(), value.at(0)));
+  }
+  co_return lines;
+}
+
+template <>
+Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureSize size) {
+  const Scene scene = co_await narrowed_along(given, state);
+  Session& session = scene.session();
+  const Subject subject = co_await subject_of(scene, state);
+  const std::vector<Expr>& fields = subject.fields;
+  if (const std::optional<PointTable> table = table_shown(fields, state))
+    co_return co_await make_point_slice(scene, *table, fields[0], state, view, size);
+  const Plane plane = make_plane(scene, fields, state);
+  const std::vector<Highlight> highlights = co_await scene.highlights();
+  std::vector<Highlight> on_plane = highlights;
+  if (subject.whole)
+    on_plane = co_await highlights_along(scene, highlights, subject.whole, state.track);
+
+  // Either request counts the cells, and has the fields read side by side.
+  const auto request = [&](const Expr& field) {
+    return is_large(plane.cells) ? Request::moments(plane.cells, field)
+                                 : Request::values(plane.cells, field);
+  };
+  std::vector<Session::Pending> planes;
+  planes.reserve(fields.size());
+  for (const Expr& field : fields) planes.push_back(session.ask(request(field)));
+  const Highlighted selected(scene, on_plane, request(fields[0]));
+  // The same request as the statistics panel's, so it is computed once.
+  const Expr counted = subject.whole ? subject.whole : fields[0];
+  const Highlighted everywhere(scene, highlights,
+                               Request::moments(scene.cells({counted}), counted));
+
+  Figure figure = slice_frame(plane, subject);
+  const Paints paints = co_await choose_colors(scene, subject, plane.cells, state, figure);
+  figure.key_widths = key_widths(state.layers);
+  let_globe_turn(figure, view, state);
   const Placement placement = lay_out(figure, size, scene.document(), view,
                                       figure.color_bar ? label_digits(*figure.color_bar) : 0);
-
-  Picture picture(session, placement.pixels());
-  // The mean of 350° and 10° is no direction that either has.
-  plane.sample(picture, plane.cells, figure.window, !Directions::of(fields[0]));
   std::vector<BufferPtr> values;
   for (const Session::Pending& pending : planes) {
     const Result own = co_await pending;
-    if (values.empty()) figure.summary = count_of(own.moments.count, "cell");
-    values.push_back(own.buffer);
+    if (figure.summary.empty()) figure.summary = count_of(own.moments.count, "cell");
+    if (own.buffer) values.push_back(own.buffer);
   }
-  for (const Coats::Coat& coat : coats.coats) {
-    const auto pending = session.ask(Request::values(plane.cells, coat.values));
-    const Result own = co_await pending;
-    picture.paint(own.buffer, coat.look,
-                  coat.look.style == kernel::Style::ramp ? coats.bar->map : nullptr);
+
+  const PixelSize pixels = placement.pixels();
+  std::vector<Coat> coats;
+  for (const Paints::Paint& paint : paints.all) {
+    const bool is_color = paint.look.style == kernel::Style::color;
+    // The mean of 350° and 10° is no direction that either has.
+    coats.push_back(
+        {plane.cells, paint.values, is_color ? kernel::Pooling::color : kernel::Pooling::mean,
+         plane.sampling(plane.cells, figure.window, pixels, !Directions::of(fields[0]))});
   }
+  std::vector<std::size_t> shown;
   for (std::size_t s = 0; s < highlights.size(); ++s) {
     const Highlighted::Part& part = selected.parts()[s];
     figure.tallies.push_back(part.tally());
     if (!part.pending || !everywhere.parts()[s].pending) continue;
+    shown.push_back(s);
+    coats.push_back({*part.cells, fields[0], kernel::Pooling::presence,
+                     plane.sampling(*part.cells, figure.window, pixels)});
+  }
+  std::vector<CoatValues> coated = co_await values_of_coats(session, coats, pixels);
+  if (!Directions::of(fields[0]) && is_smooth(state, figure, plane, pixels)) {
+    const PlaneValues own{plane, fields[0]};
+    coated[0].values = co_await values_at_points(session, own, figure.window, pixels, true);
+    coated[0].sampling = one_to_one(pixels);
+  }
+
+  Picture picture(session, pixels);
+  auto coat = coated.begin();
+  for (const Paints::Paint& paint : paints.all)
+    picture.paint(coat++->on(picture), paint.look, paints.ramp_for(paint));
+  Highlighter highlighter(picture, state.highlight_style, placement.ratio);
+  for (const std::size_t s : shown) {
+    const Highlighted::Part& part = selected.parts()[s];
     const Result own = co_await *part.pending;
     const Result total = co_await *everywhere.parts()[s].pending;
-    figure.tallies.back().count = total.moments.count;
-    if (own.moments.count != total.moments.count) figure.tallies.back().here = own.moments.count;
-    plane.sample(picture, *part.cells, figure.window);
+    figure.tallies[s].count = total.moments.count;
+    if (own.moments.count != total.moments.count) figure.tallies[s].here = own.moments.count;
     // What has changed is what the user wants to see.
     const int alpha = part.highlight.name == change::kChosenName ? 30 : 200;
-    picture.paint(own.buffer, tint_look(with_alpha(part.highlight.color, alpha)));
+    highlighter.add(coat++->on(picture), tint_look(with_alpha(part.highlight.color, alpha)));
   }
-  if (plane.map) add_map_lines(session, figure, *plane.map, state, placement);
-  co_await add_change_marks(scene, plane, fields[0]->main_field->info(), picture, figure);
+  highlighter.finish();
+  add_probes(figure, plane, {subject, classes_shown(subject, state)}, values);
+  const LayerTarget target{scene, plane, fields[0], placement, picture, figure, view, state.track};
+  co_await draw_layers(target, state.layers);
   figure.rasters.push_back({Raster::Place::plot, picture.image()});
 
   const Document& document = scene.document();
-  if (std::ranges::any_of(document.views, &View::shows_cell)) {
+  if (state.track.empty() && std::ranges::any_of(document.views, &View::shows_cell)) {
     const Scope current = document.pinned_except({}, {});
     figure.marker = co_await cell_middle(scene, plane, current, figure.window.x);
   }
-  figure.marks = co_await endmember_marks(scene, plane, figure.window.x);
-  add_probes(figure, plane, subject.names, fields, values, classes);
   co_return figure;
 }
 

@@ -3,6 +3,7 @@
 #include "core/geo/coastlines.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/ticks.h"
+#include "views/figure/typesetting.h"
 
 namespace sounder {
 namespace {
@@ -56,7 +57,8 @@ class BoxLines {
     }
     scenery_.behind.push_back(std::move(grid));
     const double gap = 9 + std::abs(away.x) * widest(ticks) * kDigitWidth + std::abs(away.y) * 13;
-    scenery_.labels.push_back({frame_.project(moved(start, d, 0)), away, scale.label, gap});
+    scenery_.labels.push_back(
+        {frame_.project(moved(start, d, 0)), away, with_set_units(scale.label), gap});
     figure_.curves.push_back(
         {Curve::Pen::marker, {{frame_.project(start), frame_.project(flipped(start, d))}}});
   }

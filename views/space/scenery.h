@@ -30,6 +30,8 @@ struct Scenery {
   std::vector<EdgeLabel> labels;
   /// If given, it is the picture.
   std::optional<Stage> stage;
+  /// The selections, which lie over the stage.
+  std::optional<Image> marks;
 
   Orbit orbit;
   /// The window that keeps the same place in the plot's middle from another side.

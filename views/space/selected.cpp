@@ -12,19 +12,17 @@ Task<std::vector<Highlight>> selected_cells(const Scene& scene, Expr field, Figu
   std::vector<Highlight> selected;
   for (const Highlighted::Part& part : everywhere.parts()) {
     figure.tallies.push_back(part.tally());
-    if (!part.pending) continue;
+    if (!part.pending || !part.cells) continue;
     const Result total = co_await *part.pending;
     figure.tallies.back().count = total.moments.count;
     selected.push_back(part.highlight);
-    selected.back().condition =
-        operation(Op::is_true, {where_present(part.highlight.condition, field)});
+    selected.back().condition = operation(Op::is_true, {where_present(part.cells->filter, field)});
   }
   co_return selected;
 }
 
 std::string title_ending(const Lattice& lattice) {
-  const std::string at = describe_position(lattice.cells);
-  return at.empty() ? "" : " at " + at;
+  return at_position(describe_position(lattice.cells));
 }
 
 }  // namespace sounder

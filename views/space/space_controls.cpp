@@ -27,6 +27,8 @@ class DialWidget final : public QWidget {
     slider_->setSingleStep(kSteps / 100);
     slider_->setMinimumWidth(options.automatic ? 120 : 48);
     row->addWidget(slider_, 1);
+    // Before the number does, since that shows what this takes from the figure.
+    panel.bench().observe(this, Topic::settings | Topic::figures, [this] { refresh(); });
     QWidget* number = controls::number(
         panel.bench(), {[this] { return value(); }, [this](double typed) { set(typed); }});
     number->setFixedWidth(fontMetrics().horizontalAdvance("00000000"));
@@ -40,8 +42,6 @@ class DialWidget final : public QWidget {
     connect(slider_, &QSlider::sliderReleased, this, [this] { panel_.bench().store().commit(); });
     connect(automatic_, &QToolButton::clicked, this,
             [this](bool on) { set(on ? std::nullopt : std::optional(value())); });
-    connect(panel.figure_widget(), &QOpenGLWidget::frameSwapped, this, [this] { refresh(); });
-    panel.bench().observe(this, [this] { refresh(); });
   }
 
  private:
@@ -70,7 +70,7 @@ class DialWidget final : public QWidget {
     if (const Figure* figure = panel_.figure_widget()->figure();
         figure != nullptr && figure->scenery) {
       const std::optional<Dial>& own = *figure->scenery.*shown_;
-      setEnabled(own.has_value());
+      for (QWidget* part : findChildren<QWidget*>()) part->setEnabled(own.has_value());
       dial_ = own.value_or(dial_);
     }
     if (value_at(slider_->value()) == value()) return;
@@ -96,15 +96,12 @@ QWidget* make_dial(ViewPanel& panel, const Binding<std::optional<double>>& dragg
   return new DialWidget(panel, dragged, shown, options);
 }
 
-void add_framing_options(ViewPanel& panel, const Binding<Framing>& framing,
-                         const Binding<Framing>& dragged) {
-  panel.add_option(
-      "exaggeration", "Vertical exaggeration",
-      make_dial(panel, dragged.at(&Framing::exaggeration), &Scenery::exaggeration, {true, true}));
-  panel.add_option("depth", "Down to",
-                   make_dial(panel, dragged.at(&Framing::depth), &Scenery::depth, {false, true}));
-  panel.add_option("coastlines", "",
-                   controls::check(panel.bench(), framing.at(&Framing::coastlines), "Coastlines"));
+SpecialControls framing_dials(ViewPanel& panel, const Binding<Framing>& dragged) {
+  SpecialControls dials;
+  dials["exaggeration"] = {
+      make_dial(panel, dragged.at(&Framing::exaggeration), &Scenery::exaggeration, {true, true})};
+  dials["depth"] = {make_dial(panel, dragged.at(&Framing::depth), &Scenery::depth, {false, true})};
+  return dials;
 }
 
 }  // namespace sounder

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/space/scenery.h"
-#include "views/widget/view_panel.h"
+#include "views/widget/option_controls.h"
 
 namespace sounder {
 
@@ -24,8 +24,7 @@ struct DialOptions {
 QWidget* make_dial(ViewPanel& panel, const Binding<std::optional<double>>& dragged,
                    std::optional<Dial> Scenery::*shown, DialOptions options = {});
 
-/// `dragged` is from bind_dragged, and `framing` from bind_view.
-void add_framing_options(ViewPanel& panel, const Binding<Framing>& framing,
-                         const Binding<Framing>& dragged);
+/// Those of a box's exaggeration and depth. `dragged` is from bind_dragged.
+SpecialControls framing_dials(ViewPanel& panel, const Binding<Framing>& dragged);
 
 }  // namespace sounder

@@ -9,6 +9,15 @@
 
 namespace sounder {
 
+/// The share of a solid's colour that shows where no light falls.
+constexpr float kAmbientLight = 0.56F;
+
+struct Light {
+  /// Of unit length.
+  Vector from;
+  double strength = 0;
+};
+
 /// What a picture covers, seen along parallel rays.
 struct Eye {
   /// The picture's middle.
@@ -22,20 +31,23 @@ struct Eye {
 
   /// The picture's edges are at −1 and 1.
   Vector at(Point p) const { return focus + (p.x * reach.x) * right + (p.y * reach.y) * up; }
+  /// A level surface, from the usual elevation, has just the colours of the colour bar in them.
+  std::array<Light, 2> lights() const {
+    return {{{normalised(0.76 * toward + 0.55 * up - 0.35 * right), 0.36}, {toward, 0.16}}};
+  }
 };
 
 /// A mesh that stays in the back end's memory.
 struct Solid {
   MeshPtr mesh;
-  /// One for each vertex, not premultiplied; or null for `color` all over.
+  /// One for each vertex, not premultiplied.
   BufferPtr colors;
-  Rgba color = 0;
   /// Whether any of it may be less than opaque. Just its nearest layer then shows.
   bool translucent = false;
 };
 
 /// A few triangles on the host.
-struct Sheet {
+struct Backdrop {
   std::vector<Vector> points;
   std::vector<Rgba> colors;
   /// Without them, each triangle is flat.
@@ -45,8 +57,8 @@ struct Sheet {
 };
 
 struct Stage {
-  std::vector<std::shared_ptr<const Sheet>> sheets;
-  /// The translucent ones last.
+  std::vector<std::shared_ptr<const Backdrop>> backdrops;
+  /// The isosurface, unless it is empty.
   std::vector<Solid> solids;
   /// A solid's vertex lies at `scale` × its position + `shift`.
   std::array<double, 3> scale{};

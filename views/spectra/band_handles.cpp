@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/spectral/definition.h"
 #include "core/state/commands.h"
-#include "core/state/spectral.h"
 #include "core/state/variables.h"
 
 namespace sounder {

@@ -1,21 +1,15 @@
-#include <QComboBox>
-
+#include "core/spectral/definition.h"
 #include "views/widget/figure_widget.h"
-#include "views/widget/view_panel.h"
+#include "views/widget/option_controls.h"
 
 namespace sounder {
 
-template <>
-void add_controls<SpectraState>(ViewPanel& panel) {
+void add_controls(ViewPanel& panel, const SpectraState& /*state*/) {
   Workbench& bench = panel.bench();
-  const auto state = bind_view<SpectraState>(bench, panel.view());
-  panel.add("scaling", "",
-            controls::choice(bench, state.at(&SpectraState::scaling).position(),
-                             {"Values", "Divided by the mean", "Continuum removed"}));
-  panel.add("endmembers", "",
-            controls::choice(bench, state.at(&SpectraState::endmembers).position(),
-                             {"All endmembers", "The current endmember", "No endmembers"}),
-            [&bench] { return !bench.document().spectral.endmembers.empty(); });
+  const auto has_endmembers = [&bench] {
+    return !spectral_of(bench.document()).endmembers.empty();
+  };
+  add_option_controls(panel, {{"endmembers", {.applies = has_endmembers}}});
   const Binding<bool> masking{
       [&bench] { return bench.preferences().masking; },
       [&bench](bool on) { bench.prefer([on](Preferences& own) { own.masking = on; }); }};

@@ -7,10 +7,10 @@
 
 #include "core/base/error.h"
 #include "core/lang/parser.h"
+#include "core/spectral/definition.h"
 #include "core/spectral/spectra.h"
-#include "core/spectral/strips.h"
+#include "core/spectral/spread.h"
 #include "core/state/kept_range.h"
-#include "core/state/spectral.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/placement.h"
 #include "views/figure/ticks.h"
@@ -57,7 +57,7 @@ Task<bool> add_selections(const Scene& scene, spectral::Cube cube, std::vector<T
 
 void add_endmembers(const Document& document, SpectraState::Endmembers shown,
                     std::vector<Trace>& traces) {
-  const std::vector<spectral::Endmember>& all = document.spectral.endmembers;
+  const std::vector<spectral::Endmember>& all = spectral_of(document).endmembers;
   for (Index k = 0; k < std::ssize(all); ++k) {
     const bool current = k == document.index(*document.data->find_axis("endmember"));
     if (shown == SpectraState::Endmembers::all ||
@@ -125,7 +125,7 @@ Task<Figure> make_figure(const Scene& scene, SpectraState state, int view, Figur
     figure.y.label = "value";
   }
   try {
-    add_library(document.spectral, *axis, traces);
+    add_library(spectral_of(document), *axis, traces);
   } catch (const DataError& error) {
     figure.remark = error.what();
   }

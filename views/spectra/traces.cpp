@@ -8,6 +8,7 @@
 #include "core/spectral/spectra.h"
 #include "views/figure/coloring.h"
 #include "views/figure/placement.h"
+#include "views/figure/table.h"
 #include "views/figure/ticks.h"
 
 namespace sounder {
@@ -76,6 +77,21 @@ std::vector<std::string> probe_lines(const Axis& axis, const std::vector<Trace>&
   return lines;
 }
 
+/// `what` is the caption of the values.
+std::string spectra_table(const Axis& axis, Range bands, const std::vector<Trace>& traces,
+                          const std::string& what) {
+  const auto kept = [&](const Spectrum& all) {
+    return std::vector(all.begin() + bands.begin, all.begin() + bands.end());
+  };
+  std::vector table{axis_column(axis, bands)};
+  for (const Trace& trace : traces) {
+    table.push_back({trace.name + ": " + what, kept(trace.values)});
+    if (!trace.spread.empty())
+      table.push_back({trace.name + ": standard deviation", kept(trace.spread)});
+  }
+  return as_csv(table);
+}
+
 }  // namespace
 
 void plot_traces(Figure& figure, const AxisPtr& axis, Range bands, std::vector<Trace> traces,
@@ -109,7 +125,11 @@ void plot_traces(Figure& figure, const AxisPtr& axis, Range bands, std::vector<T
   figure.extent = {padded(range_of(across), 0.015), padded(rounded(range_of(up)), 0.02)};
   if (scaling == Scaling::mean) figure.y.label += " over its mean";
   if (scaling == Scaling::continuum) figure.y.label += " over its continuum";
-  figure.probe = [axis, all = std::move(traces)](Point at) { return probe_lines(*axis, all, at); };
+  const auto all = std::make_shared<const std::vector<Trace>>(std::move(traces));
+  figure.probe = [axis, all](Point at) { return probe_lines(*axis, *all, at); };
+  figure.csv = [axis, bands, all, what = figure.y.label] {
+    return spectra_table(*axis, bands, *all, what);
+  };
 }
 
 void shade_bad_bands(Figure& figure, const Axis& axis) {

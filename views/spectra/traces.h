@@ -15,8 +15,8 @@ struct Trace {
   spectral::Spectrum spread;
 };
 
-/// Gives the figure its curves, legend, extent and probe. The first trace is drawn on top. Lines
-/// break at bad bands, and where wavelengths jump or step back.
+/// Gives the figure its curves, legend, extent, probe and table. The first trace is drawn on top.
+/// Lines break at bad bands, and where wavelengths jump or step back.
 void plot_traces(Figure& figure, const AxisPtr& axis, Range bands, std::vector<Trace> traces,
                  SpectraState::Scaling scaling);
 /// For a figure that is laid out.

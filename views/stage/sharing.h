@@ -12,6 +12,8 @@ using BufferSharer = std::function<Filler(unsigned buffer)>;
 struct Sharers {
   std::function<Filler(unsigned texture, PixelSize size)> texture;
   BufferSharer buffer;
+  /// Runs a function, and makes the copies that it asks of fillers all at once when it has ended.
+  std::function<void(const std::function<void()>&)> together;
 };
 
 }  // namespace sounder

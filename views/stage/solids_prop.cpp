@@ -21,8 +21,6 @@ namespace {
 /// The locations in shaders/solid.vert.
 enum Input { position, normal, color };
 
-/// The share of a colour that shows where no light falls.
-constexpr float kAmbientLight = 0.56F;
 constexpr float kFaintest = 0.02F;
 constexpr float kOpaque = 0.98F;
 
@@ -66,8 +64,6 @@ void SolidsProp::load(const Stage& stage, const BufferSharer& sharer) {
       glVertexAttribPointer(input, 3, GL_FLOAT, GL_FALSE, sizeof(kernel::Vertex),
                             reinterpret_cast<void*>(offset));  // NOLINT(performance-no-int-to-ptr)
     }
-    glDisableVertexAttribArray(color);
-    if (!solid.colors) continue;
     slot.colors.bind(GL_ARRAY_BUFFER, *solid.colors, sharer);
     glEnableVertexAttribArray(color);
     glVertexAttribPointer(color, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, nullptr);
@@ -97,8 +93,7 @@ int SolidsProp::RenderOpaqueGeometry(vtkViewport* viewport) {
                      GL_UNSIGNED_INT, nullptr);
     };
     glBindVertexArray(slots_[s].array);
-    glVertexAttrib4Nubv(color, reinterpret_cast<const GLubyte*>(&solid.color));
-    if (solid.colors || !solid.translucent) draw(kOpaque, 2, GL_TRUE);
+    draw(kOpaque, 2, GL_TRUE);
     if (!solid.translucent) continue;
     // Depth first, so that the order of the triangles doesn't show.
     draw(kFaintest, kOpaque, GL_FALSE);

@@ -31,7 +31,7 @@ namespace sounder {
 namespace {
 
 /// Higher than that of the solids, so that what is just context stays pale and soft.
-constexpr double kSheetAmbient = 0.7;
+constexpr double kBackdropAmbient = 0.7;
 
 /// Draws in a context that somebody else has made current.
 class GuestWindow final : public vtkGenericOpenGLRenderWindow {
@@ -61,32 +61,32 @@ vtkSmartPointer<T> make_own(Arguments... arguments) {
 
 std::array<double, 3> numbers(Vector v) { return {v.x, v.y, v.z}; }
 
-vtkSmartPointer<vtkActor> make_actor(const Sheet& sheet, vtkPlane* bottom) {
-  const auto count = static_cast<vtkIdType>(sheet.points.size());
+vtkSmartPointer<vtkActor> make_actor(const Backdrop& backdrop, vtkPlane* bottom) {
+  const auto count = static_cast<vtkIdType>(backdrop.points.size());
   vtkNew<vtkPoints> points;
   vtkNew<vtkUnsignedCharArray> colors;
   colors->SetNumberOfComponents(3);
   for (vtkIdType at = 0; at < count; ++at) {
-    points->InsertNextPoint(numbers(sheet.points[at]).data());
-    colors->InsertNextTypedTuple(reinterpret_cast<const unsigned char*>(&sheet.colors[at]));
+    points->InsertNextPoint(numbers(backdrop.points[at]).data());
+    colors->InsertNextTypedTuple(reinterpret_cast<const unsigned char*>(&backdrop.colors[at]));
   }
   vtkNew<vtkCellArray> triangles;
-  for (const auto& [a, b, c] : sheet.triangles) triangles->InsertNextCell({a, b, c});
+  for (const auto& [a, b, c] : backdrop.triangles) triangles->InsertNextCell({a, b, c});
   vtkNew<vtkFloatArray> normals;
   normals->SetNumberOfComponents(3);
-  for (const Vector& normal : sheet.normals) normals->InsertNextTuple(numbers(normal).data());
+  for (const Vector& normal : backdrop.normals) normals->InsertNextTuple(numbers(normal).data());
   vtkNew<vtkPolyData> data;
   data->SetPoints(points);
   data->SetPolys(triangles);
   data->GetPointData()->SetScalars(colors);
-  if (!sheet.normals.empty()) data->GetPointData()->SetNormals(normals);
+  if (!backdrop.normals.empty()) data->GetPointData()->SetNormals(normals);
   vtkNew<vtkPolyDataMapper> mapper;
   mapper->SetInputData(data);
   mapper->AddClippingPlane(bottom);
   auto actor = vtkSmartPointer<vtkActor>::New();
   actor->SetMapper(mapper);
-  actor->GetProperty()->SetAmbient(sheet.lit ? kSheetAmbient : 1);
-  actor->GetProperty()->SetDiffuse(sheet.lit ? 0.65 : 0);
+  actor->GetProperty()->SetAmbient(backdrop.lit ? kBackdropAmbient : 1);
+  actor->GetProperty()->SetDiffuse(backdrop.lit ? 0.65 : 0);
   return actor;
 }
 
@@ -96,20 +96,19 @@ struct StageRenderer::Parts {
   vtkSmartPointer<GuestWindow> window = make_own<GuestWindow>();
   vtkNew<vtkRenderer> renderer;
   vtkNew<vtkPlane> bottom;
-  vtkNew<vtkLight> key_light;
-  vtkNew<vtkLight> head_light;
+  std::array<vtkNew<vtkLight>, 2> lights;
   vtkSmartPointer<SolidsProp> solids = make_own<SolidsProp>();
-  std::map<std::shared_ptr<const Sheet>, vtkSmartPointer<vtkActor>> actors;
+  std::map<std::shared_ptr<const Backdrop>, vtkSmartPointer<vtkActor>> actors;
 
-  void set_sheets(const Stage& stage) {
+  void set_backdrops(const Stage& stage) {
     for (auto own = actors.begin(); own != actors.end();) {
-      const bool stays = std::ranges::count(stage.sheets, own->first) > 0;
+      const bool stays = std::ranges::count(stage.backdrops, own->first) > 0;
       if (!stays) renderer->RemoveViewProp(own->second);
       own = stays ? std::next(own) : actors.erase(own);
     }
-    for (const auto& sheet : stage.sheets) {
-      if (sheet->triangles.empty() || actors.contains(sheet)) continue;
-      renderer->AddViewProp(actors[sheet] = make_actor(*sheet, bottom));
+    for (const auto& backdrop : stage.backdrops) {
+      if (backdrop->triangles.empty() || actors.contains(backdrop)) continue;
+      renderer->AddViewProp(actors[backdrop] = make_actor(*backdrop, bottom));
     }
     // Last, since it may blend with the others. Removing it would release its buffers.
     renderer->GetViewProps()->RemoveItem(solids);
@@ -123,10 +122,10 @@ struct StageRenderer::Parts {
     camera->SetPosition(numbers(eye.focus + 2 * eye.toward).data());
     camera->SetViewUp(numbers(eye.up).data());
     camera->SetParallelScale(eye.reach.y);
-    // A level surface, from the usual elevation, has just the colours of the colour bar.
-    key_light->SetPosition(
-        numbers(normalised(0.76 * eye.toward + 0.55 * eye.up - 0.35 * eye.right)).data());
-    head_light->SetPosition(numbers(eye.toward).data());
+    for (std::size_t n = 0; n < lights.size(); ++n) {
+      lights.at(n)->SetPosition(numbers(eye.lights().at(n).from).data());
+      lights.at(n)->SetIntensity(eye.lights().at(n).strength);
+    }
   }
 };
 
@@ -148,10 +147,7 @@ StageRenderer::StageRenderer(BufferSharer sharer) : sharer_(std::move(sharer)) {
   renderer.GetCullers()->RemoveAllItems();  // they would reorder the props
   renderer.GetActiveCamera()->ParallelProjectionOn();
   renderer.GetActiveCamera()->SetClippingRange(1, 3);
-  parts_->key_light->SetIntensity(0.36);
-  parts_->head_light->SetIntensity(0.16);
-  renderer.AddLight(parts_->key_light);
-  renderer.AddLight(parts_->head_light);
+  for (const auto& light : parts_->lights) renderer.AddLight(light);
   parts_->bottom->SetNormal(0, 0, 1);
 }
 
@@ -168,7 +164,7 @@ unsigned StageRenderer::render(const Stage& stage, int samples) {
     GLint framebuffer = 0;
     glGetIntegerv(GL_FRAMEBUFFER_BINDING, &framebuffer);
     parts_->solids->load(stage, sharer_);
-    parts_->set_sheets(stage);
+    parts_->set_backdrops(stage);
     parts_->aim(stage.eye);
     window.SetSize(samples * stage.pixels.width, samples * stage.pixels.height);
     window.Render();

@@ -26,8 +26,7 @@ class OpacityEditor final : public QWidget {
     setToolTip(
         "Opacity along the colour bar, over the histogram of the values.\nDrag a point, or "
         "press anywhere for a new one. Right-click a point to colour or remove it.");
-    connect(panel.figure_widget(), &QOpenGLWidget::frameSwapped, this, [this] { update(); });
-    panel.bench().observe(this, [this] { update(); });
+    panel.bench().observe(this, Topic::settings | Topic::figures, [this] { update(); });
   }
 
   QSize sizeHint() const override { return {320, 52}; }

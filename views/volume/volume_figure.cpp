@@ -132,6 +132,8 @@ Task<Figure> make_figure(const Scene& scene, VolumeState state, int view, Figure
   const VolumeSource source = co_await source_of(scene, state);
   Session& session = scene.session();
   const Lattice lattice = co_await make_lattice(scene, source.field, source.name);
+  if (cell_count(lattice.cells.box) > kMostHeldCells)
+    throw UsageError(source.name + " has more than the 2^30 cells that a volume can show at once");
   Figure figure;
   const auto scenery = std::make_shared<Scenery>();
   std::vector<Highlight> selections = co_await selected_cells(scene, source.field, figure);

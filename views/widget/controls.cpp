@@ -3,11 +3,12 @@
 #include <QAbstractItemView>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QCompleter>
+#include <QKeyEvent>
 #include <QLineEdit>
+#include <QPointer>
 #include <QSlider>
 #include <QSpinBox>
-#include <QTimer>
+#include <QStyledItemDelegate>
 
 #include <algorithm>
 #include <cmath>
@@ -16,9 +17,28 @@
 #include "core/base/text.h"
 #include "core/data/color_maps.h"
 #include "core/lang/parser.h"
+#include "core/state/composites.h"
+#include "views/points/point_table.h"
+#include "views/widget/name_completion.h"
+#include "views/widget/problem_note.h"
 
 namespace sounder::controls {
 namespace {
+
+/// Lists bands with their wavelengths.
+class BandDelegate final : public QStyledItemDelegate {
+ public:
+  BandDelegate(Workbench& bench, QObject* parent) : QStyledItemDelegate(parent), bench_(bench) {}
+
+  QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
+    const DatasetPtr& data = bench_.document().data;
+    const std::string own = data ? wavelength_of_band(*data, value.toString().toStdString()) : "";
+    return value.toString() + QString::fromStdString(own.empty() ? "" : "   " + own);
+  }
+
+ private:
+  Workbench& bench_;
+};
 
 class FieldBox final : public QComboBox {
  public:
@@ -26,7 +46,8 @@ class FieldBox final : public QComboBox {
       : bench_(bench), binding_(std::move(binding)), options_(std::move(options)) {
     setEditable(true);
     setInsertPolicy(NoInsert);
-    setCompleter(nullptr);  // it would turn b1 into b10, and temp into TEMP
+    setItemDelegate(new BandDelegate(bench, this));
+    complete_names(*this, bench, options_.keywords);
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(5);
     setMaxVisibleItems(24);
@@ -45,10 +66,10 @@ class FieldBox final : public QComboBox {
  private:
   void refresh() {
     const DatasetPtr& dataset = bench_.document().data;
-    if (dataset != listed_.lock()) {
-      listed_ = dataset;
+    if (dataset && dataset->edition != listed_) {
+      listed_ = dataset->edition;
       QStringList names = options_.keywords;
-      if (dataset && names.isEmpty()) {
+      if (names.isEmpty()) {
         for (const std::string& name : dataset->names()) names.append(QString::fromStdString(name));
       }
       if (!options_.none.isEmpty()) names.prepend(options_.none);
@@ -58,6 +79,7 @@ class FieldBox final : public QComboBox {
     }
     const std::string value = binding_.get();
     if (value == shown_) return;
+    if (shown_) clear_problem(*this);
     shown_ = value;
     const QString text = value.empty() ? options_.none : QString::fromStdString(value);
     setCurrentIndex(findText(text));
@@ -67,31 +89,38 @@ class FieldBox final : public QComboBox {
 
   void accept() {
     const QString typed = currentText().trimmed();
-    const std::string value = typed == options_.none ? "" : typed.toStdString();
+    const std::string value =
+        typed == options_.none ? "" : as_band_if_wavelength(typed.toStdString());
     const DatasetPtr& dataset = bench_.document().data;
     if (value == binding_.get() || !dataset) return;
-    try {
+    attempt_at(*this, bench_, [&] {
       const bool is_keyword =
           options_.keywords.contains(typed) || (value.empty() && !options_.none.isEmpty());
       if (!is_keyword) parse_expression(value, *dataset);
-    } catch (const UsageError& error) {
-      bench_.report_error(error.what());
-      return;
-    }
-    binding_.set(value);
+      binding_.set(value);
+    });
   }
 
   /// Faulty text stays while it can be mended; after that it would mislabel the view.
   void focusOutEvent(QFocusEvent* event) override {
     QComboBox::focusOutEvent(event);
+    if (event->reason() == Qt::PopupFocusReason) return;
     shown_.reset();
     refresh();
+  }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    if (event->key() == Qt::Key_Escape) {
+      shown_.reset();
+      refresh();
+    }
+    QComboBox::keyPressEvent(event);
   }
 
   Workbench& bench_;
   Binding<std::string> binding_;
   FieldOptions options_;
-  std::weak_ptr<const Dataset> listed_;
+  std::uint64_t listed_ = 0;
   std::optional<std::string> shown_;
 };
 
@@ -102,11 +131,11 @@ class TextEdit : public QLineEdit {
     connect(this, &QLineEdit::editingFinished, this, [this, &bench] {
       if (!isModified()) return;
       setModified(false);
-      try {
-        binding_.set(text().toStdString());
-      } catch (const UsageError& error) {
-        bench.report_error(error.what());
-      }
+      const QPointer<TextEdit> alive(this);
+      const bool taken = attempt_at(*this, bench, [this] { binding_.set(text().toStdString()); });
+      if (!alive) return;
+      // Faulty text stays while it can be mended.
+      setModified(!taken && hasFocus());
       refresh();
     });
   }
@@ -117,6 +146,19 @@ class TextEdit : public QLineEdit {
   }
 
  private:
+  void focusOutEvent(QFocusEvent* event) override {
+    QLineEdit::focusOutEvent(event);
+    if (event->reason() == Qt::PopupFocusReason) return;
+    setModified(false);
+    refresh();
+  }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    if (event->key() != Qt::Key_Escape || !isModified()) return QLineEdit::keyPressEvent(event);
+    setModified(false);
+    refresh();
+  }
+
   Binding<std::string> binding_;
 };
 
@@ -129,23 +171,6 @@ Binding<std::string> as_text(const Binding<double>& number) {
             number.set(*value);
           }};
 }
-
-class NumberEdit final : public TextEdit {
- public:
-  NumberEdit(Workbench& bench, const Binding<double>& binding) : TextEdit(bench, as_text(binding)) {
-    // Its value may come from a figure, which arrives some time after the document changes.
-    connect(&poll_, &QTimer::timeout, this, [this] { refresh(); });
-  }
-
- private:
-  void showEvent(QShowEvent* /*event*/) override {
-    refresh();
-    poll_.start(200);
-  }
-  void hideEvent(QHideEvent* /*event*/) override { poll_.stop(); }
-
-  QTimer poll_;
-};
 
 }  // namespace
 
@@ -169,6 +194,11 @@ QWidget* axis(Workbench& bench, const Binding<std::string>& binding) {
     for (const AxisPtr& own : bench.document().data->axes) {
       if (own->size > 1) axes.append(QString::fromStdString(own->name));
     }
+    // Points have depths and dates, but no axes for them.
+    if (has_point_table(*bench.document().data))
+      axes << "depth"
+           << "time";
+    axes.removeDuplicates();
     if (box->count() == 0 || box->property("axes").toStringList() != axes) {
       box->setProperty("axes", axes);
       box->clear();
@@ -207,7 +237,10 @@ QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int mos
 }
 
 QWidget* number(Workbench& bench, const Binding<double>& binding) {
-  return new NumberEdit(bench, binding);
+  auto* line = new TextEdit(bench, as_text(binding));
+  // Its value may come from a figure, which arrives some time after the document changes.
+  bench.observe(line, Topic::settings | Topic::figures, [line] { line->refresh(); });
+  return line;
 }
 
 QLineEdit* text(Workbench& bench, const Binding<std::string>& binding) {
@@ -253,7 +286,9 @@ QWidget* color_map(Workbench& bench, const Binding<std::string>& binding) {
   for (const ColorMap& map : maps) names.append(QString::fromStdString(map.name));
   QComboBox* box = choice(bench, position, names);
   box->setIconSize({64, 12});
+  box->setMaxVisibleItems(24);
   for (int i = 0; i < box->count(); ++i) {
+    if (maps[i].name == kAutomaticMap) continue;
     const QImage colors(reinterpret_cast<const uchar*>(maps[i].colors.data()), kernel::kRampColors,
                         1, QImage::Format_RGBA8888);
     box->setItemIcon(i, QPixmap::fromImage(colors.scaled(128, 24)));

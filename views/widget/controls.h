@@ -29,7 +29,7 @@ QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringLi
 QWidget* check(Workbench& bench, const Binding<bool>& binding, const QString& text);
 QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int most);
 QWidget* number(Workbench& bench, const Binding<double>& binding);
-/// Sets the text when the user has ended typing. A UsageError from that is reported.
+/// Sets the text when the user has ended typing. A UsageError from that shows at the box.
 QLineEdit* text(Workbench& bench, const Binding<std::string>& binding);
 QWidget* color_map(Workbench& bench, const Binding<std::string>& binding);
 

@@ -2,42 +2,24 @@
 
 #include <fmt/core.h>
 
-#include <QMouseEvent>
-#include <QOpenGLContext>
-#include <QOpenGLPaintDevice>
-
-#include <cmath>
 #include <utility>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/state/commands.h"
 #include "views/draw/draw_figure.h"
+#include "views/draw/figure_keys.h"
 #include "views/figures.h"
-#include "views/space/scenery.h"
-#include "views/widget/screen_canvas.h"
+#include "views/slice/large_slice.h"
+#include "views/widget/surfaces.h"
 
 namespace sounder {
 namespace {
 
 constexpr double kQuickSeconds = 0.03;
 constexpr int kCoarsestDraft = 8;
-
-Point to_point(const QPointF& p) { return {p.x(), p.y()}; }
-
-Combine combine_for(Qt::KeyboardModifiers keys, Combine otherwise) {
-  const bool shift = keys.testFlag(Qt::ShiftModifier);
-  if (keys.testFlag(Qt::ControlModifier)) return shift ? Combine::intersect : Combine::subtract;
-  return shift ? Combine::add : otherwise;
-}
-
-/// Qt's widgets share one OpenGL paint engine, which rebuilds itself whenever it changes context.
-/// A widget that first paints while that one is in use gets an engine of its own, for good.
-void claim_paint_engine(QOpenGLWidget& widget) {
-  QOpenGLPaintDevice other(1, 1);
-  const QPainter shared(&other);
-  const QPainter own(&widget);
-}
+/// A view that is further behind the document than this says so.
+constexpr int kLagMs = 250;
 
 std::string failure_text(const std::exception_ptr& error) {
   return is_error<Cancelled>(error) ? "Stopped. Click here to compute this view again."
@@ -47,28 +29,44 @@ std::string failure_text(const std::exception_ptr& error) {
 }  // namespace
 
 FigureWidget::FigureWidget(Workbench& bench, int view)
-    : bench_(bench),
+    : SurfaceWidget(bench.surfaces()),
+      bench_(bench),
       view_(view),
       figures_(bench.engine(), [this](Glimpse<Figure> glimpse) { receive(std::move(glimpse)); }),
+      overviews_(bench.engine()),
       probes_(bench.engine()),
       picks_(bench.engine()) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(240, 170);
+  setMinimumSize(120, 70);
   setContextMenuPolicy(Qt::PreventContextMenu);
-  bench.observe(this, [this] { request_figure(); });
-  bench.follow_pointer(this, [this] {
+  lag_.setSingleShot(true);
+  connect(&lag_, &QTimer::timeout, this, [this] { fall_behind(); });
+  bench.observe(this, kNumberTopics, [this] { request_figure(); });
+  bench.observe(this, Topic::cameras, [this] {
+    if (viewpoint() != requested_viewpoint_) request_figure();
+  });
+  bench.observe(this, Topic::pointer, [this] {
     if (figure_ && figure_->follows_pointer) request_figure();
   });
 }
 
 FigureWidget::~FigureWidget() {
-  disconnect(context_loss_);
-  release_gl();
+  if (images_) bench_.surfaces().make_current();
+}
+
+FigureWidget::Viewpoint FigureWidget::viewpoint() const {
+  const Navigation& navigation = bench_.document().navigation;
+  Viewpoint own;
+  if (navigation.cameras.contains(view_)) own.first = navigation.cameras.at(view_);
+  if (navigation.orbits.contains(view_)) own.second = navigation.orbits.at(view_);
+  return own;
 }
 
 FigureSize FigureWidget::figure_size() const {
-  return {static_cast<double>(width()), static_cast<double>(height()), devicePixelRatioF()};
+  // In whole pixels, so that none stays blank at a fractional scale.
+  const double ratio = devicePixelRatioF();
+  return {pixels().width() / ratio, pixels().height() / ratio, ratio};
 }
 
 Placement FigureWidget::placement() const {
@@ -76,28 +74,62 @@ Placement FigureWidget::placement() const {
 }
 
 void FigureWidget::request_figure() {
-  Document document = bench_.document();
-  if (figure_ && figure_->follows_pointer) commands::go_to(bench_.pointer()).apply(document);
-  if (!isVisible() || document.find_view(view_) == nullptr) return;
-  if (shown_data_.lock() != document.opened()) {
-    shown_data_ = document.opened();
+  std::shared_ptr<const Document> document = bench_.snapshot();
+  if (!isVisible() || document->find_view(view_) == nullptr) return;
+  if (figure_ && figure_->follows_pointer && !bench_.pointer().empty()) {
+    auto pointed = std::make_shared<Document>(*document);
+    commands::go_to(bench_.pointer()).apply(*pointed);
+    document = std::move(pointed);
+  }
+  if (shown_data_.lock() != document->main_data()) {
+    shown_data_ = document->main_data();
     figures_.forget();
-    figure_.reset();
     partial_.reset();
     gesture_.reset();
     message_.clear();
-    update();
+    show_figure(std::nullopt);
   }
+  requested_viewpoint_ = viewpoint();
   FigureSize size = figure_size();
+  requested_ratio_ = size.ratio;
+  size.brushing = bench_.brushing();
   if (drafting()) size.ratio /= draft_;
   figures_.submit([document, view = view_,
-                   size](Session& session) { return make_figure(session, document, view, size); },
-                  [this, dataset = shown_data_](Outcome<Figure> outcome) {
-                    if (dataset.lock() == bench_.document().opened()) receive(std::move(outcome));
+                   size](Session& session) { return make_figure(session, *document, view, size); },
+                  [this, dataset = shown_data_, number = ++requests_](Outcome<Figure> outcome) {
+                    answered_ = number;
+                    if (dataset.lock() == bench_.document().main_data())
+                      receive(std::move(outcome), number == requests_);
                   });
-  // The brush's outline and the axes follow the mouse without waiting for a slow engine. For a
-  // quick one, that would only double the drawing.
-  if ((cursor_ || gesture_) && compute_seconds_ > kQuickSeconds) update();
+  if (!lag_.isActive() && !overdue_) lag_.start(kLagMs);
+  if (overdue_ || partial_ || !figure_) request_overview();
+}
+
+void FigureWidget::request_overview() {
+  overviews_.submit<std::optional<Figure>>(
+      [document = bench_.snapshot(), view = view_, size = figure_size()](Session& session) {
+        return make_overview_figure(session, *document, view, size);
+      },
+      [this, dataset = shown_data_, number = requests_](Outcome<std::optional<Figure>> outcome) {
+        // An error is the exact figure's to report.
+        if (!outcome.value || number <= answered_ || dataset.lock() != shown_data_.lock()) return;
+        if (*outcome.value) figures_.forget();
+        receive(Glimpse<Figure>{std::move(*outcome.value), 0});
+      });
+}
+
+void FigureWidget::show_figure(std::optional<Figure> figure) {
+  figure_ = figure ? std::make_shared<const Figure>(std::move(*figure)) : nullptr;
+  ++figures_shown_;
+  request_probe();
+  bench_.figure_arrived();
+}
+
+void FigureWidget::fall_behind() {
+  overdue_ = true;
+  adjust_draft(kLagMs / 1e3);
+  request_overview();
+  bench_.request_frame();
 }
 
 bool FigureWidget::drafting() const {
@@ -111,51 +143,48 @@ void FigureWidget::adjust_draft(double seconds) {
   if (seconds < kQuickSeconds) draft_ = std::max(draft_ / 2, 1);
 }
 
-void FigureWidget::receive(Outcome<Figure> outcome) {
+void FigureWidget::receive(Outcome<Figure> outcome, bool is_latest) {
   adjust_draft(outcome.seconds);
-  figure_ = outcome.value ? std::make_shared<const Figure>(std::move(*outcome.value)) : nullptr;
   message_ = outcome.error ? failure_text(outcome.error) : "";
   partial_.reset();
-  overdue_ = false;
+  // The note stays while the view keeps being slow, rather than blink.
+  const bool caught_up = is_latest || is_error<Cancelled>(outcome.error);
+  overdue_ = !caught_up && 1e3 * outcome.seconds > kLagMs;
+  caught_up || overdue_ ? lag_.stop() : lag_.start(kLagMs);
   compute_seconds_ = outcome.seconds;
   const Traffic total = bench_.engine().status().traffic;
   if (total.to_device < total_traffic_.to_device) total_traffic_ = {};  // another back end
   frame_traffic_ = {total.to_device - total_traffic_.to_device,
                     total.to_host - total_traffic_.to_host};
   total_traffic_ = total;
-  request_probe();
-  update();
+  show_figure(std::move(outcome.value));
 }
 
 void FigureWidget::receive(Glimpse<Figure> glimpse) {
-  if (!std::exchange(overdue_, true)) {
-    adjust_draft(Progressive<Figure>::kPatienceMs / 1e3);
-    update();
-  }
-  // Any painting has the whole window presented, which takes software OpenGL the job's own cores.
-  if (!glimpse.value || shown_data_.lock() != bench_.document().opened()) return;
-  figure_ = std::make_shared<const Figure>(std::move(*glimpse.value));
+  if (!glimpse.value || shown_data_.lock() != bench_.document().main_data()) return;
   partial_ = glimpse.share;
   message_.clear();
-  request_probe();
-  update();
+  show_figure(std::move(glimpse.value));
 }
 
 void FigureWidget::request_probe() {
   if (!figure_ || !figure_->probe || !cursor_ || gesture_ || !placement().plot.contains(*cursor_)) {
-    if (!probe_lines_.empty()) update();
+    if (!probe_lines_.empty()) bench_.request_frame();
     probe_lines_.clear();
     return;
   }
   using Lines = std::vector<std::string>;
   probes_.submit<Lines>(
-      [figure = figure_, at = placement().to_data(*cursor_)](Session&) -> Task<Lines> {
-        co_return figure->probe(at);
+      [figure = figure_, document = bench_.snapshot(), view = view_,
+       at = placement().to_data(*cursor_)](Session& session) -> Task<Lines> {
+        Lines lines = co_await probe_large_slice(session, *document, view, at);
+        std::ranges::move(figure->probe(at), std::back_inserter(lines));
+        co_return lines;
       },
       [this](Outcome<Lines> outcome) {
         const bool wanted = figure_ && cursor_ && !gesture_ && placement().plot.contains(*cursor_);
         probe_lines_ = wanted ? outcome.value.value_or(Lines()) : Lines();
-        update();
+        bench_.request_frame();
       });
 }
 
@@ -167,193 +196,68 @@ std::vector<std::string> FigureWidget::diagnostics() const {
                        format_bytes(t.to_host));
   };
   return {fmt::format("frame: {:.1f} ms computing, {:.1f} ms drawing", 1e3 * compute_seconds_,
-                      1e3 * draw_seconds_),
+                      1e3 * draw_seconds()),
           "back end: " + bench_.engine().status().hardware,
           fmt::format("pictures: {}", kRoutes.at(images_ ? static_cast<int>(images_->route()) : 0)),
           traffic("this frame", frame_traffic_), traffic("in all", total_traffic_)};
 }
 
-void FigureWidget::initializeGL() {
-  images_ = std::make_unique<GlImages>(bench_.sharers());
-  context_loss_ =
-      connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { release_gl(); });
+Digest FigureWidget::appearance() const {
+  const Preferences& preferences = bench_.preferences();
+  Digest key =
+      Digest::of(figures_shown_, overdue_, key_of(preferences.theme), preferences.diagnostics,
+                 preferences.masking, preferences.tracing, track_.size());
+  if (!figure_) return key;
+  const Placement where = placement();
+  key.add(key_of(where), brushes_key(*figure_, where, bench_.document().selections));
+  if (!cursor_) return key;
+  for (const std::string& line : probe_lines_) key.add(line, cursor_->x, cursor_->y);
+  return key;
 }
 
-void FigureWidget::release_gl() {
-  makeCurrent();
-  images_.reset();
-  overlay_.reset();
-  doneCurrent();
+void FigureWidget::load_images() {
+  if (!images_ || !figure_) return;
+  std::size_t slot = 0;
+  for (const Image* image : images_of(*figure_)) images_->load(slot++, *image);
 }
 
-void FigureWidget::paintGL() {
-  QElapsedTimer clock;
-  clock.start();
+void FigureWidget::draw(bool resized) {
   const FigureSize size = figure_size();
   const Preferences& preferences = bench_.preferences();
-  if (!overlay_) claim_paint_engine(*this);
-  if (!overlay_ || overlay_->ratio() != size.ratio) {
-    if (overlay_) request_figure();  // the window went to another screen
-    overlay_.reset();
-    overlay_ = std::make_unique<Overlay>(size.ratio);
+  if (size.ratio != requested_ratio_) request_figure();  // the window went to another screen
+  if (resized) kept_.keys = {};
+  if (!images_) images_ = std::make_unique<GlImages>(bench_.sharers());
+  Overlay& overlay = bench_.surfaces().overlay(size.ratio);
+  ScreenCanvas canvas(layers(), kept_, *images_, overlay, size);
+  if (!figure_)
+    return draw_message(canvas.painter(), size, preferences.theme,
+                        overdue_ ? "Computing…" : message_);
+  const Placement where = placement();
+  const Point corner{where.plot.x, where.plot.y};
+  draw_figure(canvas, *figure_, where, size, preferences.theme, bench_.document().selections);
+  if (!canvas.problem().empty())
+    overlay.note({canvas.problem()}, {where.plot.x, where.plot.bottom()}, 4);
+  if (preferences.masking && figure_->mask)
+    overlay.note({"Masking: drag over bands to leave them out, or to bring them back"}, corner, 4);
+  if (!is_tracing()) track_.clear();
+  if (is_tracing()) draw_track(overlay, where);
+  if (preferences.diagnostics) overlay.note(diagnostics(), corner, 4);
+  if (shows_overview()) {
+    overlay.note({"Overview: the full image is being read"}, {size.width, 0}, 4);
+  } else if (partial_ || overdue_) {
+    overlay.note({partial_ ? describe_partial(*partial_) : "Catching up..."}, {size.width, 0}, 4);
   }
-  overlay_->begin(size);
-  QPainter painter(this);
-  if (figure_) {
-    ScreenCanvas canvas(painter, *images_, *overlay_, size);
-    const Placement where = placement();
-    draw_figure(canvas, *figure_, where, size, preferences.theme, bench_.document().selections);
-    if (!canvas.problem().empty())
-      overlay_->note("problem", {canvas.problem()}, {where.plot.x, where.plot.bottom()}, 4);
-    if (preferences.masking && figure_->mask)
-      overlay_->note("masking",
-                     {"Masking: drag over bands to leave them out, or to bring them back"},
-                     {where.plot.x, where.plot.y}, 4);
-    if (preferences.diagnostics)
-      overlay_->note("diagnostics", diagnostics(), {where.plot.x, where.plot.y}, 4);
-    if (partial_) {
-      overlay_->note("partial", {describe_partial(*partial_)}, {size.width, 0}, 4);
-    } else if (overdue_) {
-      overlay_->note("overdue", {"Computing..."}, {size.width, 0}, 4);
-    }
-    if (cursor_) overlay_->note("probe", probe_lines_, *cursor_, 14);
-  } else {
-    draw_message(painter, size, preferences.theme, overdue_ ? "Computing…" : message_);
-  }
-  painter.end();
-  overlay_->draw();
-  if (const GLenum error = context()->functions()->glGetError(); error != GL_NO_ERROR) {
-    qWarning("OpenGL error 0x%x", error);
-  }
-  draw_seconds_ = static_cast<double>(clock.nsecsElapsed()) / 1e9;
+  if (cursor_) overlay.note(probe_lines_, *cursor_, 14);
 }
 
 void FigureWidget::resizeEvent(QResizeEvent* event) {
-  QOpenGLWidget::resizeEvent(event);
+  SurfaceWidget::resizeEvent(event);
   request_figure();
 }
 
 void FigureWidget::showEvent(QShowEvent* event) {
-  QOpenGLWidget::showEvent(event);
+  SurfaceWidget::showEvent(event);
   request_figure();
-}
-
-void FigureWidget::mousePressEvent(QMouseEvent* event) {
-  clicked_ = false;
-  if (!figure_) request_figure();
-  const Point at = to_point(event->position());
-  if (!figure_ || gesture_) return;
-  const Preferences& preferences = bench_.preferences();
-  gesture_.emplace(bench_.store(), view_, figure_, placement(), at,
-                   event->button() == Qt::LeftButton ? preferences.brush : std::nullopt,
-                   combine_for(event->modifiers(), preferences.combine), preferences.masking);
-  request_probe();
-}
-
-// Qt is told not to merge moves, since a lasso needs them all. What follows from them is merged
-// here.
-void FigureWidget::mouseMoveEvent(QMouseEvent* event) {
-  cursor_ = to_point(event->position());
-  if (gesture_) gesture_->drag_to(*cursor_);
-  if (std::exchange(pointer_moved_, true)) return;
-  QMetaObject::invokeMethod(
-      this, [this] { follow_pointer(); }, Qt::QueuedConnection);
-}
-
-void FigureWidget::follow_pointer() {
-  pointer_moved_ = false;
-  if (!gesture_ && !cursor_) return;
-  if (!gesture_) {
-    show_cursor();
-    request_probe();
-    const bool picks = figure_ && figure_->pick && placement().plot.contains(*cursor_);
-    bench_.point_at(picks ? figure_->pick(placement().to_data(*cursor_))
-                          : std::map<std::string, Index>());
-    return;
-  }
-  try {
-    gesture_->show();
-  } catch (const UsageError& error) {
-    abandon_gesture();
-    bench_.report_error(error.what());
-  }
-}
-
-void FigureWidget::mouseReleaseEvent(QMouseEvent* event) {
-  if (!gesture_ || event->buttons() != Qt::NoButton) return;
-  Gesture ended = *gesture_;
-  gesture_.reset();
-  clicked_ = !ended.dragged();
-  try {
-    ended.release();
-  } catch (const UsageError& error) {
-    abandon_gesture();
-    bench_.report_error(error.what());
-  }
-  if (!figure_ || !figure_->scenery) return;
-  ended.dragged() ? request_figure() : request_pick(to_point(event->position()));
-}
-
-void FigureWidget::request_pick(Point position) {
-  using Indices = std::map<std::string, Index>;
-  picks_.submit<Indices>(
-      [scenery = figure_->scenery, at = placement().to_data(position)](Session&) -> Task<Indices> {
-        co_return scenery->pick(at);
-      },
-      [this, dataset = shown_data_](const Outcome<Indices>& outcome) {
-        if (clicked_ && outcome.value && dataset.lock() == bench_.document().opened())
-          bench_.apply(commands::go_to(*outcome.value));
-      });
-}
-
-void FigureWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-  if (std::exchange(clicked_, false)) bench_.store().take_back();
-  bench_.apply(commands::set_camera(view_, std::nullopt));
-}
-
-void FigureWidget::wheelEvent(QWheelEvent* event) {
-  constexpr double kZoomPerNotch = 1.25;
-  if (!figure_ || gesture_) return;
-  bench_.apply(zoom(view_, *figure_, placement(), to_point(event->position()),
-                    std::pow(kZoomPerNotch, -event->angleDelta().y() / 120.0)));
-}
-
-void FigureWidget::leaveEvent(QEvent* /*event*/) {
-  cursor_.reset();
-  request_probe();
-  bench_.point_at({});
-}
-
-void FigureWidget::keyPressEvent(QKeyEvent* event) {
-  if (event->key() == Qt::Key_Escape && gesture_) {
-    abandon_gesture();
-  } else {
-    QOpenGLWidget::keyPressEvent(event);
-  }
-}
-
-void FigureWidget::abandon_gesture() {
-  gesture_.reset();
-  bench_.store().abandon();
-  request_figure();  // in place of a draft
-}
-
-void FigureWidget::show_cursor() {
-  const Preferences& preferences = bench_.preferences();
-  if (!figure_ || !placement().plot.contains(*cursor_)) {
-    unsetCursor();
-  } else if (preferences.brush && preferences.masking && figure_->mask) {
-    setCursor(Qt::CrossCursor);
-  } else if (preferences.brush && figure_->sweep) {
-    setCursor(handle_at(*figure_, placement(), *cursor_) != nullptr ? Qt::SizeHorCursor
-                                                                    : Qt::PointingHandCursor);
-  } else if (!preferences.brush || figure_->x.expression.empty()) {
-    setCursor(Qt::OpenHandCursor);
-  } else {
-    const bool movable = preferences.combine == Combine::replace &&
-                         brush_at(bench_.document(), *figure_, placement().to_data(*cursor_));
-    setCursor(movable ? Qt::SizeAllCursor : Qt::CrossCursor);
-  }
 }
 
 }  // namespace sounder

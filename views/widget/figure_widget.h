@@ -1,18 +1,15 @@
 #pragma once
 
-#include <QElapsedTimer>
-#include <QOpenGLWidget>
-
 #include "views/widget/gesture.h"
-#include "views/widget/gl_images.h"
-#include "views/widget/overlay.h"
 #include "views/widget/progressive.h"
+#include "views/widget/screen_canvas.h"
+#include "views/widget/surface_widget.h"
 
 namespace sounder {
 
 /// Shows one view of the document: asks the engine for its figure, draws it, and turns the mouse
 /// into commands.
-class FigureWidget final : public QOpenGLWidget {
+class FigureWidget final : public SurfaceWidget {
  public:
   FigureWidget(Workbench& bench, int view);
   ~FigureWidget() override;
@@ -22,6 +19,8 @@ class FigureWidget final : public QOpenGLWidget {
   const std::string& message() const { return message_; }
   /// Set while the figure covers just that share of its cells.
   std::optional<double> partial() const { return partial_; }
+  /// Whether the figure is a stand-in, from the overview in a large image's file.
+  bool shows_overview() const { return partial_ == 0.0; }
   /// Whether a figure has been awaited for long enough to mention it.
   bool overdue() const { return overdue_; }
   /// Needs a figure.
@@ -30,13 +29,15 @@ class FigureWidget final : public QOpenGLWidget {
   /// The overlay's lines.
   const std::vector<std::string>& probe_lines() const { return probe_lines_; }
   std::vector<std::string> diagnostics() const;
-  /// What the last frame took in the engine, and to draw without presenting it.
+  /// What the last frame took in the engine.
   double compute_seconds() const { return compute_seconds_; }
-  double draw_seconds() const { return draw_seconds_; }
+  /// How often its axes or its marks, such as coasts, have been drawn.
+  int part_drawings() const { return kept_.drawings; }
 
  protected:
-  void initializeGL() override;
-  void paintGL() override;
+  Digest appearance() const override;
+  void load_images() override;
+  void draw(bool resized) override;
   void resizeEvent(QResizeEvent* event) override;
   void showEvent(QShowEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -48,8 +49,14 @@ class FigureWidget final : public QOpenGLWidget {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
+  using Viewpoint = std::pair<std::optional<Camera>, std::optional<Orbit>>;
+
+  Viewpoint viewpoint() const;
   void request_figure();
-  void receive(Outcome<Figure> outcome);
+  void request_overview();
+  void show_figure(std::optional<Figure> figure);
+  void fall_behind();
+  void receive(Outcome<Figure> outcome, bool is_latest);
   void receive(Glimpse<Figure> glimpse);
   /// Whether a drag is changing a volume, whose rays may be too slow to follow it at full size.
   bool drafting() const;
@@ -59,15 +66,27 @@ class FigureWidget final : public QOpenGLWidget {
   void follow_pointer();
   void show_cursor();
   void abandon_gesture();
-  void release_gl();
+  bool is_tracing() const;
+  /// Makes a section along the places that were clicked, if they are enough.
+  void end_track();
+  void draw_track(Overlay& overlay, const Placement& where) const;
 
   Workbench& bench_;
   int view_;
   Progressive<Figure> figures_;
+  Engine::Channel overviews_;
   Engine::Channel probes_;
   Engine::Channel picks_;
 
+  int requests_ = 0;
+  /// The last request that has had its figure.
+  int answered_ = 0;
+  Viewpoint requested_viewpoint_;
+  double requested_ratio_ = 0;
+  QTimer lag_;
+
   std::shared_ptr<const Figure> figure_;
+  int figures_shown_ = 0;
   std::string message_;
   std::weak_ptr<const Dataset> shown_data_;
   std::optional<double> partial_;
@@ -79,17 +98,15 @@ class FigureWidget final : public QOpenGLWidget {
   /// The last press was a click, and no double click has taken it back.
   bool clicked_ = false;
   std::optional<Point> cursor_;
-  /// A call of `follow_pointer` is queued.
-  bool pointer_moved_ = false;
+  /// The points of a track that is being clicked, in the plot's coordinates.
+  Polyline track_;
   std::vector<std::string> probe_lines_;
 
   std::unique_ptr<GlImages> images_;
-  std::unique_ptr<Overlay> overlay_;
-  QMetaObject::Connection context_loss_;
+  KeptParts kept_;
 
   // Of the last frame.
   double compute_seconds_ = 0;
-  double draw_seconds_ = 0;
   Traffic frame_traffic_;
   Traffic total_traffic_;
 };

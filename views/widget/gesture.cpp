@@ -29,6 +29,17 @@ Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure,
       last_(start),
       turning_(shape && figure_->scenery),
       combine_(combine) {
+  const Grip* grip = grip_at(*figure_, placement, start);
+  if (grip != nullptr || (!shape && figure_->turn)) {
+    const Point from = placement.to_data(start);
+    grabbed_ = true;
+    own_drag_ = std::bind_front(figure_->turn, from);
+    if (grip == nullptr) return;
+    own_drag_ = [own = *grip, from](Point to) {
+      return own.move({own.at.x + to.x - from.x, own.at.y + to.y - from.y});
+    };
+    return;
+  }
   if (shape && figure_->sweep && placement.plot.contains(start)) {
     masking = masking && figure_->mask;
     const Handle* handle = masking ? nullptr : handle_at(*figure_, placement, start);
@@ -36,15 +47,20 @@ Gesture::Gesture(Store& store, int view, std::shared_ptr<const Figure> figure,
     const auto& sweep = masking ? figure_->mask : figure_->sweep;
     own_drag_ = grabbed_ ? handle->move : std::bind_front(sweep, placement.to_data(start));
   }
-  if (!shape || figure_->x.expression.empty() || figure_->y.expression.empty()) return;
+  if (!shape || !figure_->takes_brushes()) return;
   const Point point = placement.to_data(start);
   if (combine == Combine::replace) moved_ = brush_at(store.document(), *figure_, point);
-  if (!moved_)
-    drawn_ = Brush{*shape,
-                   figure_->x.expression,
-                   figure_->y.expression,
-                   {vertex_at(start)},
-                   figure_->brush_map()};
+  if (moved_) return;
+  if (figure_->brushes_range) {
+    drawn_ = Brush{
+        Brush::Shape::box, figure_->x.expression + figure_->y.expression, "", {vertex_at(start)}};
+    return;
+  }
+  drawn_ = Brush{*shape,
+                 figure_->x.expression,
+                 figure_->y.expression,
+                 {vertex_at(start)},
+                 figure_->brush_map()};
 }
 
 Point Gesture::vertex_at(Point position) const {
@@ -56,7 +72,12 @@ Point Gesture::vertex_at(Point position) const {
   Point at = placement_.to_data(position);
   if (figure_->x.is_circle) at.x = within_a_turn(at.x, placement_.window.x);
   if (figure_->y.is_circle) at.y = within_a_turn(at.y, placement_.window.y);
-  return at;
+  return for_brush(at);
+}
+
+Point Gesture::for_brush(Point point) const {
+  if (!figure_->brushes_range) return point;
+  return {figure_->x.expression.empty() ? point.y : point.x, 0};
 }
 
 void Gesture::drag_to(Point position) {
@@ -90,7 +111,7 @@ void Gesture::show() {
   } else if (own_drag_) {
     store_.preview(own_drag_(to));
   } else if (moved_) {
-    store_.preview(commands::move_brush(moved_->first, moved_->second, by));
+    store_.preview(commands::move_brush(moved_->first, moved_->second, for_brush(by)));
   } else if (drawn_) {
     store_.preview(commands::select({combine_, *drawn_}));
   } else {
@@ -137,6 +158,14 @@ const Handle* handle_at(const Figure& figure, const Placement& placement, Point 
     nearest = &handle;
   }
   return nearest;
+}
+
+const Grip* grip_at(const Figure& figure, const Placement& placement, Point position) {
+  const Grip* found = nullptr;
+  for (const Grip& grip : figure.grips) {
+    if (distance(placement.to_screen(grip.at), position) < (grip.is_drawn ? 7 : 12)) found = &grip;
+  }
+  return found;
 }
 
 Command zoom(int view, const Figure& figure, const Placement& placement, Point about,

@@ -27,6 +27,8 @@ class Gesture {
  private:
   /// On a circle, a brush stops at the edge, and doesn't come in again on the other side.
   Point vertex_at(Point position) const;
+  /// A range keeps its ends in x, whichever side of the plot it lies along.
+  Point for_brush(Point point) const;
 
   Store& store_;
   int view_;
@@ -40,7 +42,7 @@ class Gesture {
   bool dragging_ = false;
   bool turning_;
   Combine combine_;
-  /// The figure's sweep, or the move of the handle that was grabbed.
+  /// The figure's sweep or turn, or the move of the handle or the grip that was grabbed.
   std::function<Command(Point)> own_drag_;
   bool grabbed_ = false;
   std::optional<Brush> drawn_;
@@ -54,6 +56,9 @@ std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, co
 
 /// The handle at a position on screen, or null.
 const Handle* handle_at(const Figure& figure, const Placement& placement, Point position);
+
+/// The topmost grip there, or null.
+const Grip* grip_at(const Figure& figure, const Placement& placement, Point position);
 
 /// Scales the window by `factor` round a point on screen.
 Command zoom(int view, const Figure& figure, const Placement& placement, Point about,

@@ -7,6 +7,21 @@ namespace sounder {
 
 const std::vector<EmbeddedFile>& shader_files();
 
+GLuint make_texture(PixelSize size, bool for_device) {
+  QOpenGLFunctions& gl = *QOpenGLContext::currentContext()->functions();
+  GLuint name = 0;
+  gl.glGenTextures(1, &name);
+  gl.glBindTexture(GL_TEXTURE_2D, name);
+  gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  // Mesa stores an unsized format in the order given, and blends that one three times as fast.
+  gl.glTexImage2D(GL_TEXTURE_2D, 0, for_device ? GL_RGBA8 : GL_RGBA, size.width, size.height, 0,
+                  for_device ? GL_RGBA : GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+  return name;
+}
+
 GlImages::GlImages(Sharers sharers) : sharers_(std::move(sharers)) {
   initializeOpenGLFunctions();
   program_.addShaderFromSourceCode(QOpenGLShader::Vertex,
@@ -24,14 +39,20 @@ GlImages::~GlImages() {
   }
 }
 
-void GlImages::draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip,
-                    QSize surface) {
+void GlImages::load(std::size_t slot, const Image& image) {
   if (slot >= textures_.size()) textures_.resize(slot + 1);
   Texture& texture = textures_[slot];
   glActiveTexture(GL_TEXTURE0);
-  if (texture.size != image.size) resize(texture, image.size);
+  const bool on_device = image.pixels->location() == Buffer::Location::device;
+  if (texture.size != image.size || texture.on_device != on_device)
+    resize(texture, image.size, on_device);
   if (texture.contents != image.pixels->id()) fill(texture, *image.pixels);
-  cover(texture.name, target, clip, surface);
+}
+
+void GlImages::draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip,
+                    QSize surface) {
+  load(slot, image);
+  blend(textures_[slot].name, target, clip, surface);
 }
 
 void GlImages::draw(const Stage& stage, int samples, const QRectF& target, const QRect& clip,
@@ -49,16 +70,17 @@ void GlImages::draw(const Stage& stage, int samples, const QRectF& target, const
   glActiveTexture(GL_TEXTURE0);
   glBindTexture(GL_TEXTURE_2D, texture);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  cover(texture, QRectF(target.bottomLeft(), target.topRight()), clip, surface);
+  blend(texture, QRectF(target.bottomLeft(), target.topRight()), clip, surface);
 }
 
-void GlImages::cover(GLuint texture, const QRectF& target, const QRect& clip, QSize surface) {
+void GlImages::blend(GLuint texture, const QRectF& target, const QRect& clip, QSize surface) {
   const auto x = [&](double pixel) { return static_cast<float>(2 * pixel / surface.width() - 1); };
-  const auto y = [&](double pixel) { return static_cast<float>(1 - 2 * pixel / surface.height()); };
+  const auto y = [&](double pixel) { return static_cast<float>(2 * pixel / surface.height() - 1); };
   glViewport(0, 0, surface.width(), surface.height());
   glEnable(GL_SCISSOR_TEST);
-  glScissor(clip.x(), surface.height() - clip.y() - clip.height(), clip.width(), clip.height());
+  glScissor(clip.x(), clip.y(), clip.width(), clip.height());
   glEnable(GL_BLEND);
+  glActiveTexture(GL_TEXTURE0);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glBindTexture(GL_TEXTURE_2D, texture);
   program_.bind();
@@ -71,22 +93,14 @@ void GlImages::cover(GLuint texture, const QRectF& target, const QRect& clip, QS
   glDisable(GL_SCISSOR_TEST);
 }
 
-void GlImages::resize(Texture& texture, PixelSize size) {
+void GlImages::resize(Texture& texture, PixelSize size, bool on_device) {
   texture.filler.reset();
   glDeleteTextures(1, &texture.name);
-  texture = {0, size};
-  glGenTextures(1, &texture.name);
-  glBindTexture(GL_TEXTURE_2D, texture.name);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-               nullptr);
+  texture = {make_texture(size, on_device), size, on_device};
 }
 
 void GlImages::fill(Texture& texture, const Buffer& pixels) {
-  const bool on_device = pixels.location() == Buffer::Location::device;
+  const bool on_device = texture.on_device;
   if (on_device && !texture.filler) texture.filler = sharers_.texture(texture.name, texture.size);
   if (on_device && *texture.filler) {
     (*texture.filler)(pixels);

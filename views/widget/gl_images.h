@@ -12,7 +12,11 @@ namespace sounder {
 struct Stage;
 class StageRenderer;
 
-/// Draws a view's images as textures. It is made, used and destroyed with its context current.
+/// A blank texture in the current context. One that CUDA is to fill has its red byte first.
+GLuint make_texture(PixelSize size, bool for_device);
+
+/// Draws a view's images as textures, into a framebuffer that has its top row first. It is made,
+/// used and destroyed with its context current.
 class GlImages : private QOpenGLFunctions {
  public:
   /// How the last image reached OpenGL.
@@ -24,7 +28,9 @@ class GlImages : private QOpenGLFunctions {
   GlImages& operator=(const GlImages&) = delete;
 
   /// `slot` numbers the images of a frame; each has a texture that is refilled only when its
-  /// image changes. Rectangles are in pixels of a surface of that size. Throws DeviceError.
+  /// image changes. Throws DeviceError.
+  void load(std::size_t slot, const Image& image);
+  /// Loads it first. Rectangles are in pixels of a surface of that size.
   void draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip,
             QSize surface);
 
@@ -33,19 +39,22 @@ class GlImages : private QOpenGLFunctions {
   void draw(const Stage& stage, int samples, const QRectF& target, const QRect& clip,
             QSize surface);
 
+  /// Any texture of premultiplied colours.
+  void blend(GLuint texture, const QRectF& target, const QRect& clip, QSize surface);
+
   Route route() const { return route_; }
 
  private:
   struct Texture {
     GLuint name = 0;
     PixelSize size;
+    bool on_device = false;
     std::uint64_t contents = 0;
     /// Registered once for each size; empty if the texture can't be shared.
     std::optional<Filler> filler;
   };
 
-  void cover(GLuint texture, const QRectF& target, const QRect& clip, QSize surface);
-  void resize(Texture& texture, PixelSize size);
+  void resize(Texture& texture, PixelSize size, bool on_device);
   void fill(Texture& texture, const Buffer& pixels);
 
   Sharers sharers_;

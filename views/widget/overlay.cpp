@@ -50,15 +50,7 @@ Overlay::Overlay(double ratio) : context_(ImGui::CreateContext()), ratio_(ratio)
   } else {
     io.Fonts->AddFontFromFileTTF(font.c_str(), config.SizePixels, &config, kGlyphs.data());
   }
-  ImGuiStyle& style = ImGui::GetStyle();
-  style.WindowRounding = 4;
-  style.WindowBorderSize = 0;
-  style.WindowPadding = {7, 5};
-  style.WindowMinSize = {8, 8};
-  style.ItemSpacing.y = 1;
-  style.Colors[ImGuiCol_WindowBg] = {0.08F, 0.09F, 0.11F, 0.85F};
-  style.ScaleAllSizes(static_cast<float>(ratio));
-  style.AntiAliasedLinesUseTex = false;
+  ImGui::GetStyle().AntiAliasedLinesUseTex = false;
   ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
@@ -102,13 +94,22 @@ void Overlay::stroke(const Polyline& line, const QColor& color, double width) co
   }
 }
 
-void Overlay::note(const char* name, const std::vector<std::string>& lines, Point anchor,
-                   double gap) const {
+void Overlay::fill_convex(const Polyline& corners, const QColor& color) const {
+  std::vector<ImVec2> points;
+  for (const Point& point : corners) points.emplace_back(point.x * ratio_, point.y * ratio_);
+  // ImGui feathers the outside only of what runs clockwise.
+  const auto [a, b, c] = std::tie(corners.at(0), corners.at(1), corners.at(2));
+  if ((b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x)) std::ranges::reverse(points);
+  ImGui::GetBackgroundDrawList()->AddConvexPolyFilled(
+      points.data(), static_cast<int>(points.size()),
+      IM_COL32(color.red(), color.green(), color.blue(), color.alpha()));
+}
+
+void Overlay::note(const std::vector<std::string>& lines, Point anchor, double gap) const {
   if (lines.empty()) return;
   std::string text;
   for (const std::string& line : lines) text += (text.empty() ? "" : "\n") + line;
-  // Sized here, as a window that sizes itself shows only in its second frame.
-  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  const ImVec2 padding(std::round(7 * ratio_), std::round(5 * ratio_));
   const ImVec2 words = ImGui::CalcTextSize(text.c_str());
   const ImVec2 size(words.x + 2 * padding.x, words.y + 2 * padding.y);
   const ImVec2 room = ImGui::GetIO().DisplaySize;
@@ -117,15 +118,21 @@ void Overlay::note(const char* name, const std::vector<std::string>& lines, Poin
     return static_cast<float>(
         after + length <= limit ? after : std::max(0.0, (at - gap) * ratio_ - length));
   };
-  ImGui::SetNextWindowPos({side(anchor.x, size.x, room.x), side(anchor.y, size.y, room.y)});
-  ImGui::SetNextWindowSize(size);
-  ImGui::Begin(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs);
-  ImGui::TextUnformatted(text.c_str());
-  ImGui::End();
+  const ImVec2 corner(std::round(side(anchor.x, size.x, room.x)),
+                      std::round(side(anchor.y, size.y, room.y)));
+  ImDrawList* list = ImGui::GetBackgroundDrawList();
+  list->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(20, 23, 28, 217),
+                      static_cast<float>(4 * ratio_));
+  list->AddText({corner.x + padding.x, corner.y + padding.y}, IM_COL32_WHITE, text.c_str());
 }
 
+bool Overlay::has_drawing() const { return !ImGui::GetBackgroundDrawList()->VtxBuffer.empty(); }
+
 void Overlay::draw() {
-  ImGui::SetCurrentContext(context_);
+  if (!has_drawing()) return ImGui::EndFrame();
+  const float height = ImGui::GetIO().DisplaySize.y;
+  for (ImDrawVert& vertex : ImGui::GetBackgroundDrawList()->VtxBuffer)
+    vertex.pos.y = height - vertex.pos.y;
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

@@ -8,7 +8,7 @@ struct ImGuiContext;
 
 namespace sounder {
 
-/// A view's Dear ImGui layer: boxes of text, and smooth lines, which need no multisampling this
+/// The views' Dear ImGui layer: boxes of text, and smooth lines, which need no multisampling this
 /// way. It is made, used and destroyed with its OpenGL context current. Lengths are in points.
 class Overlay {
  public:
@@ -17,15 +17,15 @@ class Overlay {
   Overlay(const Overlay&) = delete;
   Overlay& operator=(const Overlay&) = delete;
 
-  /// The pixels to a point that its lettering was made for.
-  double ratio() const { return ratio_; }
-
   void begin(const FigureSize& size);
   /// A line of one point is a dot.
   void stroke(const Polyline& line, const QColor& color, double width) const;
+  void fill_convex(const Polyline& corners, const QColor& color) const;
   /// Beside `anchor`, on whichever side has room.
-  void note(const char* name, const std::vector<std::string>& lines, Point anchor,
-            double gap) const;
+  void note(const std::vector<std::string>& lines, Point anchor, double gap) const;
+  /// Whether there is anything to draw since `begin`.
+  bool has_drawing() const;
+  /// Into a framebuffer that has its top row first.
   void draw();
 
  private:

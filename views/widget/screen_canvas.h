@@ -1,38 +1,57 @@
 #pragma once
 
+#include <QOpenGLPaintDevice>
+
 #include "views/draw/canvas.h"
 #include "views/widget/gl_images.h"
+#include "views/widget/gl_layers.h"
 #include "views/widget/overlay.h"
 
 namespace sounder {
 
-/// Draws one frame of a view with OpenGL.
+/// What a view's layers hold from earlier frames.
+struct KeptParts {
+  /// By Canvas::Part.
+  std::array<std::optional<Digest>, 2> keys;
+  /// How often any has been drawn.
+  int drawings = 0;
+};
+
+/// Draws one frame of a view into its layers, which have the picture when the canvas has gone.
 class ScreenCanvas final : public Canvas {
  public:
-  /// `overlay` has begun its frame.
-  ScreenCanvas(QPainter& painter, GlImages& images, Overlay& overlay, const FigureSize& size)
-      : painter_(painter), images_(images), overlay_(overlay), size_(size) {}
+  ScreenCanvas(GlLayers& layers, KeptParts& kept, GlImages& images, Overlay& overlay,
+               const FigureSize& size);
+  ~ScreenCanvas() override;
 
   QPainter& painter() override { return painter_; }
   void image(const Image& image, const QRectF& target, const QRectF& clip) override;
   void stage(const Stage& stage, const QRectF& target, const QRectF& clip) override;
   void stroke(const Polyline& line, const QColor& color, double width) override;
+  void fill_convex(const Polyline& corners, const QColor& color) override;
+  void flush_lines() override;
+  void keep(Part part, const QRectF& bounds, const std::function<Digest()>& key,
+            const std::function<void()>& draw) override;
 
   /// Why a picture is absent, or "".
   const std::string& problem() const { return problem_; }
 
  private:
-  /// `draw` is given the two rectangles and the surface, in pixels.
-  void picture(const QRectF& target, const QRectF& clip,
-               const std::function<void(const QRectF&, const QRect&, QSize)>& draw);
+  QRectF in_pixels(const QRectF& rectangle) const;
+  /// Lends OpenGL to `draw`, and then has the painter go on in `next`.
+  void natively(GlLayers::Layer next, const std::function<void()>& draw);
+  void picture(const std::function<void()>& draw);
 
-  QPainter& painter_;
+  GlLayers& layers_;
+  KeptParts& kept_;
   GlImages& images_;
   Overlay& overlay_;
   FigureSize size_;
+  QOpenGLPaintDevice device_;
+  QPainter painter_;
+  /// What the painter draws into.
+  GlLayers::Layer bound_ = GlLayers::Layer::picture;
   std::size_t slot_ = 0;
-  /// Whether the overlay holds lines that aren't drawn yet.
-  bool stroked_ = false;
   std::string problem_;
 };
 

@@ -1,20 +1,22 @@
 #include "views/widget/view_panel.h"
 
-#include <QComboBox>
 #include <QFormLayout>
 #include <QFrame>
 #include <QLabel>
-#include <QListView>
 #include <QScreen>
 #include <QSplitter>
 #include <QToolButton>
 
 #include "core/state/program.h"
+#include "core/state/view_title.h"
 #include "views/widget/figure_widget.h"
 #include "views/widget/icons.h"
+#include "views/widget/option_controls.h"
 
 namespace sounder {
 namespace {
+
+constexpr int kButtonGap = 4;
 
 void show_below(QWidget* popup, const QWidget* button) {
   popup->adjustSize();
@@ -29,39 +31,40 @@ void show_below(QWidget* popup, const QWidget* button) {
 }  // namespace
 
 ViewPanel::ViewPanel(Workbench& bench, int view)
-    : bench_(bench), view_(view), figure_(new FigureWidget(bench, view)), bar_(new QHBoxLayout) {
+    : bench_(bench),
+      view_(view),
+      figure_(new FigureWidget(bench, view)),
+      bar_(new QHBoxLayout(new QWidget)),
+      top_(new QHBoxLayout) {
   auto* popup = new QFrame(this, Qt::Popup);
   popup->setFrameShape(QFrame::StyledPanel);
-  form_ = new QFormLayout(popup);
-  auto* top = new QHBoxLayout;
-  top->setContentsMargins(6, 3, 2, 3);
-  top->setSpacing(0);
+  form_ = new QFormLayout;
+  popup_layout_ = new QVBoxLayout(popup);
+  popup_layout_->addLayout(form_);
+  top_->setContentsMargins(6, 3, 2, 3);
+  top_->setSpacing(0);
   bar_->setSpacing(4);
-  top->addLayout(bar_, 1);
-  top->addSpacing(4);
-  const auto add_button = [&](const char* name, const QString& tip) {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setIcon(icon(name));
-    button->setToolTip(tip);
-    button->setAutoRaise(true);
-    top->addWidget(button);
-    return button;
-  };
-  QToolButton* options = add_button("options", "Colours and other options");
-  connect(options, &QToolButton::clicked, this, [popup, options] { show_below(popup, options); });
-  connect(add_button("export", "Export this view as a picture"), &QToolButton::clicked, this,
-          [this] { bench_.export_view(view_); });
+  bar_->setContentsMargins({});
+  top_->addWidget(bar_->parentWidget(), 1);
+  top_->addStretch();
+  top_->addSpacing(kButtonGap);
+  connect(add_button("export", "Export this view as a picture, or its numbers as a table"),
+          &QToolButton::clicked, this, [this] { bench_.export_view(view_); });
+  options_ = add_button("options", "Colours and other options");
+  connect(options_, &QToolButton::clicked, this, [this, popup] { show_below(popup, options_); });
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addLayout(top);
+  layout->setSizeConstraint(QLayout::SetNoConstraint);
+  layout->addLayout(top_);
   layout->addWidget(figure_, 1);
 
   const ViewState state = bench.document().find_view(view)->state;
-  setWindowTitle(kind_of(state).title);
-  std::visit([this]<class State>(const State&) { add_controls<State>(*this); }, state);
-  if (form_->rowCount() == 0) options->hide();
+  bench.observe(this, [this] {
+    if (const View* own = bench_.document().find_view(view_))
+      setWindowTitle(QString::fromStdString(view_title(bench_.document(), *own)));
+  });
+  std::visit([this](const auto& own) { add_controls(*this, own); }, state);
 
   auto* origin = new QLabel;
   origin->setEnabled(false);
@@ -74,6 +77,37 @@ ViewPanel::ViewPanel(Workbench& bench, int view)
   });
 }
 
+QToolButton* ViewPanel::add_button(const char* name, const QString& tip) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setIcon(icon(name));
+  button->setToolTip(tip);
+  button->setAutoRaise(true);
+  top_->insertWidget(top_->count() - buttons_++, button);
+  return button;
+}
+
+QSize ViewPanel::minimumSizeHint() const { return figure_->minimumSize() + QSize(0, 30); }
+
+int ViewPanel::width_for_bar() const {
+  const QMargins margins = top_->contentsMargins();
+  return bar_->minimumSize().width() + buttons_ * options_->sizeHint().width() + kButtonGap +
+         margins.left() + margins.right();
+}
+
+bool ViewPanel::event(QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+    QWidget* bar = bar_->parentWidget();
+    const bool fits = width_for_bar() <= width();
+    if (fits != (bar->parentWidget() == this)) {
+      fits ? top_->insertWidget(0, bar, 1) : popup_layout_->insertWidget(0, bar);
+      bar->show();
+    }
+    options_->setVisible(!fits || form_->rowCount() > 0);
+  }
+  return QWidget::event(event);
+}
+
 void ViewPanel::add(const QString& name, const QString& label, QWidget* control,
                     const std::function<bool()>& shown) {
   control->setObjectName(name);
@@ -81,7 +115,7 @@ void ViewPanel::add(const QString& name, const QString& label, QWidget* control,
   std::vector<QWidget*> parts{control};
   if (!label.isEmpty()) parts.insert(parts.begin(), new QLabel(label));
   for (QWidget* part : parts) {
-    part->setParent(this);
+    part->setParent(bar_->parentWidget());
     bar_->addWidget(part);
     if (shown) bench_.observe(part, [part, shown] { part->setVisible(shown()); });
   }
@@ -98,51 +132,14 @@ void ViewPanel::add_above(const QString& name, QWidget* widget) {
 }
 
 void ViewPanel::add_option(const QString& name, const QString& label, QWidget* control,
-                           const std::function<bool()>& applies) {
+                           const std::function<bool()>& applies,
+                           const std::function<bool()>& shown) {
   control->setObjectName(name);
   form_->addRow(label, control);
-  if (applies) bench_.observe(control, [control, applies] { control->setEnabled(applies()); });
-}
-
-void ViewPanel::hide_option(const QString& name) {
-  form_->setRowVisible(form_->parentWidget()->findChild<QWidget*>(name), false);
-}
-
-void ViewPanel::add_color_options(const Binding<ColorScale>& scale, const QStringList& ranges,
-                                  const std::function<bool()>& applies) {
-  using Mode = ColorScale::Range;
-  // The limits show the range in use, and editing either one types that range in.
-  const Binding<Interval> limits{[this, scale] {
-                                   const Figure* figure = figure_->figure();
-                                   const bool automatic = scale.get().range != Mode::typed &&
-                                                          figure != nullptr && figure->color_bar &&
-                                                          !figure->color_bar->value_at;
-                                   return automatic ? figure->color_bar->range : scale.get().typed;
-                                 },
-                                 [scale](Interval typed) {
-                                   ColorScale next = scale.get();
-                                   next.range = Mode::typed;
-                                   next.typed = typed;
-                                   scale.set(next);
-                                 }};
-  const Binding<int> position = scale.at(&ColorScale::range).position();
-  const Binding<int> range{position.get, [=](int chosen) {
-                             static_cast<Mode>(chosen) == Mode::typed ? limits.set(limits.get())
-                                                                      : position.set(chosen);
-                           }};
-  QComboBox* range_box = controls::choice(bench_, range, ranges);
-  for (int i = 0; i < ranges.size(); ++i) {
-    static_cast<QListView*>(range_box->view())->setRowHidden(i, ranges[i].isEmpty());
-  }
-  add_option("colour map", "Colour map", controls::color_map(bench_, scale.at(&ColorScale::map)),
-             applies);
-  add_option("scale", "Scale",
-             controls::choice(bench_, scale.at(&ColorScale::logarithmic).position(),
-                              {"Linear", "Logarithmic"}),
-             applies);
-  add_option("range", "Range", range_box, applies);
-  add_option("low", "From", controls::number(bench_, limits.at(&Interval::low)), applies);
-  add_option("high", "To", controls::number(bench_, limits.at(&Interval::high)), applies);
+  bench_.observe(control, [this, control, applies, shown] {
+    control->setEnabled(applies());
+    if (shown && shown() != form_->isRowVisible(control)) form_->setRowVisible(control, shown());
+  });
 }
 
 }  // namespace sounder

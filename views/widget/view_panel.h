@@ -6,18 +6,24 @@
 
 class QFormLayout;
 class QHBoxLayout;
+class QToolButton;
+class QVBoxLayout;
 
 namespace sounder {
 
 class FigureWidget;
 
-/// A view's figure under a bar of its main controls. The others are in a pop-up form.
+/// A view's figure under a bar of its main controls. The others are in a pop-up form, and so is
+/// the bar while the view is too narrow for it.
 class ViewPanel final : public QWidget {
  public:
   ViewPanel(Workbench& bench, int view);
 
   /// The same for all, so that views share the window evenly.
   QSize sizeHint() const override { return {560, 400}; }
+  QSize minimumSizeHint() const override;
+  /// The least in which the bar shows.
+  int width_for_bar() const;
 
   Workbench& bench() const { return bench_; }
   int view() const { return view_; }
@@ -27,28 +33,26 @@ class ViewPanel final : public QWidget {
   /// when it applies.
   void add(const QString& name, const QString& label, QWidget* control,
            const std::function<bool()>& shown = {});
+  /// At the end of the bar, where it stays however narrow the view is.
+  QToolButton* add_button(const char* name, const QString& tip);
   /// Above the figure, with a handle between the two.
   void add_above(const QString& name, QWidget* widget);
-  /// To the form. Its controls are greyed while they don't apply.
+  /// To the form. Its controls are greyed while they don't apply, and hidden unless `shown`.
   void add_option(const QString& name, const QString& label, QWidget* control,
-                  const std::function<bool()>& applies = {});
-  /// `ranges` names the choices of ColorScale::Range that the view offers; "" skips one.
-  void add_color_options(const Binding<ColorScale>& scale, const QStringList& ranges,
-                         const std::function<bool()>& applies = {});
-
-  /// For one of those that has no meaning in this view.
-  void hide_option(const QString& name);
+                  const std::function<bool()>& applies, const std::function<bool()>& shown = {});
 
  private:
+  bool event(QEvent* event) override;
+
   Workbench& bench_;
   int view_;
   FigureWidget* figure_;
   QHBoxLayout* bar_;
+  QHBoxLayout* top_;
+  QToolButton* options_;
+  int buttons_ = 0;
+  QVBoxLayout* popup_layout_;
   QFormLayout* form_;
 };
-
-/// Each kind of view specialises it in its own folder.
-template <class State>
-void add_controls(ViewPanel& panel);
 
 }  // namespace sounder

@@ -4,13 +4,19 @@
 #include <QPointer>
 #include <QTimer>
 
+#include <atomic>
+
 #include "core/compute/engine.h"
 #include "core/compute/picture.h"
 #include "core/state/store.h"
 #include "views/draw/theme.h"
 #include "views/stage/sharing.h"
+#include "views/widget/frame_clock.h"
+#include "views/widget/topics.h"
 
 namespace sounder {
+
+class Surfaces;
 
 /// How the user is working, which is no part of the document.
 struct Preferences {
@@ -19,6 +25,8 @@ struct Preferences {
   Combine combine = Combine::replace;
   /// A drag in the spectra masks bands, and doesn't show them.
   bool masking = false;
+  /// Clicks on a map lay out the track of a new section.
+  bool tracing = false;
   bool diagnostics = false;
   Theme theme = Theme::light();
 };
@@ -28,11 +36,17 @@ class Workbench : public QObject {
  public:
   /// Sets `options.wake`.
   Workbench(Engine::Options options, Sharers sharers);
+  ~Workbench() override;
 
   const Document& document() const { return store_.document(); }
+  /// One copy of it, for all the jobs of a frame.
+  const std::shared_ptr<const Document>& snapshot();
   Store& store() { return store_; }
+  /// Whether a brush is being dragged.
+  bool brushing() const { return brushing_; }
   Engine& engine() { return engine_; }
   const Sharers& sharers() const { return sharers_; }
+  Surfaces& surfaces() { return *surfaces_; }
 
   /// Reports an error rather than throwing it. Whether the command was applied.
   bool apply(const Command& command);
@@ -40,39 +54,77 @@ class Workbench : public QObject {
   const Preferences& preferences() const { return preferences_; }
   void prefer(const std::function<void(Preferences&)>& change);
 
-  /// Calls `changed` now, and after every change of the document or the preferences for as long
-  /// as `owner` lives. The jobs that observers submit start together.
+  /// Calls `changed` now, and after changes of those topics for as long as `owner` lives: at once,
+  /// but in a drag only once a frame. The jobs that observers submit start together.
+  void observe(QObject* owner, Topics topics, std::function<void()> changed);
+  /// For a control, which depends on the settings and the indices.
   void observe(QObject* owner, std::function<void()> changed);
 
-  /// The indices of the cell under the pointer, if any. They change too often for the document,
-  /// every change of which has all views drawn again.
+  /// The indices of the cell under the pointer, if any. They are no part of the document.
   const std::map<std::string, Index>& pointer() const { return pointer_; }
   void point_at(std::map<std::string, Index> cell);
-  void follow_pointer(QObject* owner, std::function<void()> moved);
+
+  /// Calls `take_input` when the next frame begins, in place of what `owner` has asked for before.
+  void before_frame(QObject* owner, std::function<void()> take_input);
+  /// Has the views drawn whose appearance has changed.
+  void request_frame() { clock_.request(); }
+  /// The same, for a view that has a new figure.
+  void figure_arrived();
+  /// For labels and tables, which are slow to paint. Calls `show` now, but in a drag only the
+  /// owner's latest, ten times a second.
+  void throttle(QObject* owner, std::function<void()> show);
+
+  /// Nothing is being computed or waits to be drawn.
+  bool frame_done() const { return engine_.idle() && clock_.idle(); }
+  /// Nor is anything held back by `throttle`.
+  bool idle() const { return frame_done() && throttled_.empty(); }
 
   // Set by the window.
   std::function<void(const std::string&)> report_error;
   std::function<void(int view)> export_view;
 
  private:
-  using Observers = std::vector<std::pair<QPointer<QObject>, std::function<void()>>>;
+  struct Call {
+    QPointer<QObject> owner;
+    std::function<void()> act;
+    Topics topics;
+  };
 
+  static void call_and_clear(std::vector<Call>& calls);
   void document_changed();
-  void notify(Observers& observers);
-  /// Takes the engine's results. Those of one change wait a little for each other, since the whole
-  /// window is composed anew for each that comes alone.
-  void collect(bool more);
+  /// Of the changes that observers have yet to hear of.
+  Topics untold() const;
+  /// Whether anyone was told of anything.
+  bool notify();
+  bool begin_frame();
+  /// On the engine's thread.
+  void wake(bool more);
 
-  QTimer gathering_;
+  FrameClock clock_;
+  /// Jobs that started together have all ended since the last frame began.
+  std::atomic<bool> jobs_ended_ = false;
   Store store_;
   Engine engine_;
   Sharers sharers_;
+  std::unique_ptr<Surfaces> surfaces_;
   Preferences preferences_;
   /// The files that the preferences were last used on.
   std::vector<std::string> paths_;
-  Observers observers_;
   std::map<std::string, Index> pointer_;
-  Observers followers_;
+
+  std::vector<Call> observers_;
+  /// Null until it is asked for.
+  std::shared_ptr<const Document> snapshot_;
+  /// What observers last heard of, and whether that was a preview.
+  std::shared_ptr<const Document> told_ = std::make_shared<Document>();
+  bool told_preview_ = false;
+  /// The topics that have changed since, other than in the document.
+  Topics pending_;
+  bool brushing_ = false;
+
+  std::vector<Call> inputs_;
+  std::vector<Call> throttled_;
+  QTimer throttle_;
 };
 
 }  // namespace sounder

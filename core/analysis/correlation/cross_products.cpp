@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/correlation/products_tally.h"
 #include "core/compute/computed_field.h"
 #include "core/compute/crew.h"
 #include "core/compute/lookahead.h"
@@ -48,17 +49,23 @@ void PairSums::merge(const PairSums& other) {
     *this = other;
     return;
   }
-  const double dx = other.x.origin - x.origin;
-  const double dy = other.y.origin - y.origin;
-  cross += other.cross + dx * other.y.first + dy * (other.x.first + dx * other.weight);
-  const auto add = [&](Side& own, const Side& theirs, double apart) {
-    own.second += theirs.second + apart * (2 * theirs.first + apart * other.weight);
-    own.first += theirs.first + apart * other.weight;
+  const PairSums moved = other.about(x.origin, y.origin);
+  count += moved.count;
+  weight += moved.weight;
+  cross += moved.cross;
+  x = {x.origin, x.first + moved.x.first, x.second + moved.x.second};
+  y = {y.origin, y.first + moved.y.first, y.second + moved.y.second};
+}
+
+PairSums PairSums::about(double x_origin, double y_origin) const {
+  const double dx = x.origin - x_origin;
+  const double dy = y.origin - y_origin;
+  const auto moved = [&](const Side& side, double origin, double apart) {
+    return Side{origin, side.first + apart * weight,
+                side.second + apart * (2 * side.first + apart * weight)};
   };
-  add(x, other.x, dx);
-  add(y, other.y, dy);
-  count += other.count;
-  weight += other.weight;
+  return {count, weight, moved(x, x_origin, dx), moved(y, y_origin, dy),
+          cross + dx * y.first + dy * (x.first + dx * weight)};
 }
 
 double PairSums::variance(const Side& side) const {
@@ -132,6 +139,9 @@ Task<CrossProducts> cross_products(Session& session, Sample sample) {
   }
   std::vector<FieldPtr> fields(sample.variables.size());
   std::ranges::transform(sample.variables, fields.begin(), as_field);
+  const TallyOrder order = products_order(sample, fields);
+  std::any followed = co_await session.follow(order, std::ssize(fields));
+  if (followed.has_value()) co_return std::any_cast<CrossProducts>(std::move(followed));
   CrossProducts total(static_cast<int>(fields.size()));
   const Grid& grid = sample.cells.grid;
   const std::vector<Box> blocks = session.blocks().split(sample.cells, fields);

@@ -21,6 +21,8 @@ struct PairSums {
   double cross = 0;  ///< Σ w (x − origin)(y − origin)
 
   void merge(const PairSums& other);
+  /// The same sums about other origins.
+  PairSums about(double x_origin, double y_origin) const;
   double covariance() const { return (cross - x.first * y.first / weight) / weight; }
   double variance(const Side& side) const;
   /// Pearson's. Missing if either variable is constant.

@@ -8,7 +8,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/change/dates.h"
+#include "core/io/time/steps.h"
 #include "core/io/time/time_axis.h"
 
 namespace sounder {
@@ -73,7 +73,7 @@ Index EvenSteps::longest_run() const {
 
 std::optional<EvenSteps> even_steps(const Axis& time, Range kept, Index most) {
   if (time.values.empty() || kept.count < 2) return std::nullopt;
-  const std::vector<Index> months = change::monthly_steps(time, kept);
+  const std::vector<Index> months = monthly_steps(time, kept);
   const auto at = [&](Index i) {
     return months.empty() ? time.value(i) : static_cast<double>(months[i - kept.begin]);
   };

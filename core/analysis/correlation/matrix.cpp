@@ -11,6 +11,7 @@
 #include "core/base/error.h"
 #include "core/compute/levels.h"
 #include "core/io/writers/csv_text.h"
+#include "core/lang/staggered.h"
 #include "core/state/variables.h"
 
 namespace sounder {
@@ -87,7 +88,11 @@ struct Filling {
     std::shared_ptr<const CrossProducts> sums;
     if (obstacle == Obstacle::none) {
       for (const int v : members) {
-        sample.variables.push_back(on_levels_of(variables[v], sample.cells.grid));
+        // The cells of two staggered grids are the centres.
+        Expr own = variables[v];
+        Expr other = variables[std::ssize(sample.variables) < split ? columns[0] : rows[0]];
+        sounder::meet(own, other);
+        sample.variables.push_back(on_levels_of(own, sample.cells.grid));
       }
       sums = co_await sums_of(sample, split);
     }

@@ -69,46 +69,9 @@ BufferPtr like(Session& session, const Buffer& buffer) {
   return session.backend().allocate(buffer.element(), buffer.size());
 }
 
-BufferPtr sort_lines(Session& session, const Buffer& in, const Lines& lines) {
-  if (lines.size() == lines.length) return session.backend().kernels<ArrayKernels>().sort(in);
-  BufferPtr out = like(session, in);
-  with_type(precision_of(in), [&]<class T>(T) {
-    run(session, kernel::SortLine<T>{data_of<T>(in), data_of<T>(*out), lines}, lines.of_length(1));
-  });
-  return out;
-}
-
 Box with_range(Box box, std::size_t dimension, Range range) {
   box.insert(box.begin() + static_cast<Index>(dimension), range);
   return box;
-}
-
-/// Slab by slab, so that the axis may be longer than memory holds.
-Task<BufferPtr> reduce_box(Session& session, Array array, std::string axis,
-                           kernel::Tally::Kind kind, Precision precision, Box box) {
-  Backend& backend = session.backend();
-  const Index lines = cell_count(box);
-  const Range all = array.range(axis);
-  const Index thickness = std::max<Index>(1, session.part_cells(2 * sizeof(double)) / lines);
-  const BufferPtr out = backend.allocate(element_of(precision), lines);
-  constexpr Index kTallyWords = sizeof(kernel::Tally) / sizeof(double);
-  const BufferPtr tallies =
-      backend.allocate(Element::f64, all.count > thickness ? kTallyWords * lines : 0);
-  for (Index first = all.begin; first < all.end(); first += thickness) {
-    session.report(static_cast<double>(first - all.begin) / static_cast<double>(all.count));
-    const Range slab{first, std::min(thickness, all.end() - first)};
-    const Box part = with_range(box, array.position(axis), slab);
-    const BufferPtr values = co_await values_of(session, array.values, array.cells.grid, part);
-    const Lines shape = lines_of(part, array.position(axis));
-    with_type(array.values->precision, [&]<class T>(T) {
-      run(session,
-          kernel::Reduce<T>{data_of<T>(*values), shape, kind, first == all.begin,
-                            data_of<kernel::Tally>(*tallies),
-                            slab.end() == all.end() ? out->data() : nullptr},
-          shape.of_length(1));
-    });
-  }
-  co_return out;
 }
 
 /// Along the array's axes number `first` to `first + count - 1`.
@@ -141,15 +104,16 @@ Task<BufferPtr> quantile_box(Session& session, Array array, std::size_t first, s
   co_return out;
 }
 
-/// For a step that turns each line into one number.
-ArrayInfo reduced(const Digest& key, const Array& array, const std::string& axis,
-                  Precision precision) {
-  const Range all = array.range(axis);
-  return {Digest::of(key, array.values->key, axis, all.begin, all.count),
-          without(array.cells.grid, axis), precision};
-}
-
 }  // namespace
+
+BufferPtr sort_lines(Session& session, const Buffer& in, const Lines& lines) {
+  if (lines.size() == lines.length) return session.backend().kernels<ArrayKernels>().sort(in);
+  BufferPtr out = like(session, in);
+  with_type(precision_of(in), [&]<class T>(T) {
+    run(session, kernel::SortLine<T>{data_of<T>(in), data_of<T>(*out), lines}, lines.of_length(1));
+  });
+  return out;
+}
 
 BufferPtr running_sums(Session& session, const Buffer& values, const Lines& lines) {
   BufferPtr out = session.backend().allocate(Element::f64, values.size());
@@ -169,17 +133,6 @@ BufferPtr running_sums(Session& session, const Buffer& values, const Lines& line
     run(session, step, segments);
   });
   return out;
-}
-
-Expr reduce_along(const Array& array, const std::string& axis, Statistic statistic) {
-  const Precision precision =
-      statistic <= Statistic::max ? array.values->precision : Precision::f64;
-  return array_field(reduced(Digest::of("reduce", statistic), array, axis, precision),
-                     [=](Session& session, Box box) {
-                       return reduce_box(session, array, axis,
-                                         static_cast<kernel::Tally::Kind>(statistic), precision,
-                                         std::move(box));
-                     });
 }
 
 Expr quantile_along(Array array, const std::vector<std::string>& axes, double share) {

@@ -25,9 +25,13 @@ Task<BufferPtr> pick_box(Session& session, Expr values, std::size_t d, Sources s
   if (out->size() == 0) co_return out;
   // A few columns at a seam take whole rows, so those are read a part at a time.
   const Index spread = std::max<Index>(1, source_range(*sources, box[d]).count / box[d].count);
+  Index most = std::max<Index>(1, session.part_cells(sizeof(double)) / spread);
+  // Large planes are asked for one by one, so that computed ones are found again.
+  constexpr Index kLargePlane = 1 << 16;
+  if (const Index plane = lines_of(box, d).inner; plane >= kLargePlane)
+    most = std::min(most, plane);
   Index done = 0;
-  for (const Box& piece :
-       split_box(box, std::max<Index>(1, session.part_cells(sizeof(double)) / spread))) {
+  for (const Box& piece : split_box(box, most)) {
     Box source = piece;
     source[d] = source_range(*sources, piece[d]);
     const BufferPtr in = co_await values_of(session, values, values->grid, source);
@@ -49,9 +53,14 @@ Task<BufferPtr> pick_box(Session& session, Expr values, std::size_t d, Sources s
 }  // namespace
 
 Expr pick_along(const Expr& values, const AxisPtr& to, std::vector<Index> sources) {
-  ArrayInfo info{Digest::of("pick", values->key, to->name), values->grid, values->precision};
+  return pick_along(values, to->name, to, std::move(sources));
+}
+
+Expr pick_along(const Expr& values, const std::string& from, const AxisPtr& to,
+                std::vector<Index> sources) {
+  ArrayInfo info{Digest::of("pick", values->key, from), values->grid, values->precision};
   for (const Index source : sources) info.key.add(source);
-  const std::size_t d = info.grid.position(to->name).value();
+  const std::size_t d = info.grid.position(from).value();
   info.grid.axes[d] = to;
   const Sources shared = std::make_shared<const std::vector<Index>>(std::move(sources));
   return array_field(info, [=](Session& session, Box box) {

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
+#include "core/compute/arrays/median.h"
 #include "core/compute/arrays/steps.h"
 #include "core/lang/arithmetic.h"
 
@@ -13,11 +15,14 @@ namespace {
 
 constexpr int kBins = 1 << 14;
 
-/// The edges of the bin that holds a rank.
-Interval bin_of(const Buffer& bins, Interval range, std::uint64_t rank) {
-  const std::vector<std::uint64_t> counts = bins.to_vector<std::uint64_t>();
+/// The edges of the bin that has that many cells, or that much weight, below it.
+Interval bin_of(const Buffer& bins, bool weighted, Interval range, double below) {
+  std::vector<double> amounts;
+  if (weighted) amounts = bins.to_vector<double>();
+  for (const auto count : weighted ? std::vector<std::uint64_t>() : bins.to_vector<std::uint64_t>())
+    amounts.push_back(static_cast<double>(count));
   int bin = 0;
-  while (bin + 1 < kBins && rank >= counts[bin]) rank -= counts[bin++];
+  while (bin + 1 < kBins && below >= amounts[bin]) below -= amounts[bin++];
   return {std::lerp(range.low, range.high, static_cast<double>(bin) / kBins),
           std::lerp(range.low, range.high, (bin + 1.0) / kBins)};
 }
@@ -32,9 +37,10 @@ Interval cuts_for(Interval guess, Interval range, Precision precision) {
   });
 }
 
-}  // namespace
-
-Task<Interval> values_at_rank(Session& session, Array array, Moments all, std::uint64_t rank) {
+/// The value that has `below` of the weight before it, and the one at `step` more. Without a
+/// weight, each cell is 1.
+Task<Interval> values_after(Session& session, Array array, Expr weight, Moments all, double below,
+                            double step) {
   co_await session.pause();
   const Expr& values = array.values;
   const auto above = [&](double cut, const Expr& of) {
@@ -53,20 +59,42 @@ Task<Interval> values_at_rank(Session& session, Array array, Moments all, std::u
     const Expr middle = above(cuts.low, up_to(cuts.high, within));
     std::vector<Session::Pending> pending;
     for (const Expr& part : {up_to(cuts.low, within), middle, above(cuts.high, within)})
-      pending.push_back(session.ask(Request::moments(array.cells, part)));
-    const auto binned = session.ask(Request::bins(array.cells, middle, {cuts, kBins}));
+      pending.push_back(session.ask(Request::moments(array.cells, part, weight)));
+    const auto binned =
+        session.ask(Request::bins(array.cells, middle, {cuts, kBins}, nullptr, {}, weight));
     std::array<Moments, 3> parts{};
     for (std::size_t p = 0; p < parts.size(); ++p) parts.at(p) = (co_await pending[p]).moments;
     const Result bins = co_await binned;
 
     std::size_t own = 0;
-    while (own < 2 && rank >= parts.at(own).count) rank -= parts.at(own++).count;
+    // Rounding must not lead past the last part that has any weight.
+    const std::size_t last = parts[2].weight > 0 ? 2 : parts[1].weight > 0 ? 1 : 0;
+    while (own < last && below >= parts.at(own).weight) below -= parts.at(own++).weight;
     for (std::size_t p = own + 1; p < parts.size(); ++p) next = std::fmin(next, parts.at(p).min());
     left = parts.at(own);
-    guess = own == 1 ? bin_of(*bins.buffer, cuts, rank) : Interval{left.low, left.high};
+    guess = own == 1 ? bin_of(*bins.buffer, weight != nullptr, cuts, below)
+                     : Interval{left.low, left.high};
   }
   // As in a sort, −0 becomes 0.
-  co_return Interval{left.low + 0.0, (rank + 1 < left.count ? left.low : next) + 0.0};
+  co_return Interval{left.low + 0.0, (below + step < left.weight ? left.low : next) + 0.0};
+}
+
+}  // namespace
+
+Task<Interval> values_at_rank(Session& session, Array array, Moments all, std::uint64_t rank) {
+  return values_after(session, std::move(array), nullptr, all, static_cast<double>(rank), 1);
+}
+
+Task<double> median_of(Session& session, Request request, Moments all) {
+  if (!(all.weight > 0)) co_return NAN;
+  // Sums of equal weights differ by their rounding.
+  const double slack = request.weight ? 1e-11 * all.weight : 0.25;
+  const Expr& weight = request.weight;
+  const Array array{weight ? only_where(is_less(constant(0), weight), request.x) : request.x,
+                    request.cells};
+  const Interval pair =
+      co_await values_after(session, array, weight, all, all.weight / 2 - slack, 2 * slack);
+  co_return std::isnan(pair.high) ? pair.low : std::midpoint(pair.low, pair.high);
 }
 
 }  // namespace sounder

@@ -25,7 +25,6 @@ struct Array {
 };
 
 // Along one axis, in along.cpp.
-Expr reduce_along(const Array& array, const std::string& axis, Statistic statistic);
 Expr quantile_along(Array array, const std::vector<std::string>& axes, double share);
 Expr scan_along(const Array& array, const std::string& axis);
 Expr sort_along(const Array& array, const std::string& axis);
@@ -39,8 +38,16 @@ Expr stored(const Expr& values);
 /// In pick.cpp: at each index of `to`, which takes the place of the axis of its name, the values at
 /// the index that `sources` gives; missing where that is negative.
 Expr pick_along(const Expr& values, const AxisPtr& to, std::vector<Index> sources);
+/// The same, in the place of the axis `from`.
+Expr pick_along(const Expr& values, const std::string& from, const AxisPtr& to,
+                std::vector<Index> sources);
 
-/// In reduce.cpp: over several axes, and round the compass for directions.
+/// In crossing.cpp: the values where `apart` is first 0 along the axis.
+Expr crossing_along(const Array& array, const Expr& apart, const std::string& axis, bool from_last);
+
+// In reduce.cpp.
+Expr reduce_along(const Array& array, const std::string& axis, Statistic statistic);
+/// Over several axes, and round the compass for directions.
 Expr reduce_over(const Array& array, const std::vector<std::string>& axes, Statistic statistic);
 
 // In derivative.cpp.
@@ -59,6 +66,7 @@ Expr gather(const Array& array, const Expr& at);
 /// `at` lies on the array's cells.
 Expr scatter(const Array& array, const Expr& at);
 
+BufferPtr sort_lines(Session& session, const Buffer& in, const kernel::Lines& lines);
 /// Doubles.
 BufferPtr running_sums(Session& session, const Buffer& values, const kernel::Lines& lines);
 

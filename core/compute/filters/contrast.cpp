@@ -68,11 +68,14 @@ double Distribution::value_at(double share) const {
   return range.low + range.span() * (static_cast<double>(bin) + 0.5) / kBins;
 }
 
+Request distribution_request(Cells cells, const Expr& values, const Interval& range) {
+  return Request::bins(std::move(cells), bin_position(values, range), {{0, kBins}, kBins});
+}
+
 Task<Distribution> distribution_of(Session& session, Cells cells, Expr values) {
   const auto moments = session.ask(Request::moments(cells, values));
   const Interval range = range_of((co_await moments).moments);
-  const BinAxis axis{{0, kBins}, kBins};
-  const auto histogram = session.ask(Request::bins(cells, bin_position(values, range), axis));
+  const auto histogram = session.ask(distribution_request(cells, values, range));
   const Result bins = co_await histogram;
   co_return *session.memo<Distribution>(
       Digest::of("distribution", bins.buffer->id()), kBins * sizeof(float), [&] {

@@ -22,6 +22,8 @@ struct Distribution {
   double value_at(double share) const;
 };
 
+/// What `distribution_of` asks for, once it knows the range of the values.
+Request distribution_request(Cells cells, const Expr& values, const Interval& range);
 Task<Distribution> distribution_of(Session& session, Cells cells, Expr values);
 
 }  // namespace sounder

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "core/cpu/change/pair_sweep.h"
+#include "core/cpu/change/theil_sen.h"
 
 namespace sounder::cpu {
 namespace {
@@ -76,42 +77,16 @@ class Sweep final : public change::RegionSweep {
 
 template <class T>
 void fit_cells(const T* values, const change::TrendTile& tile, Index begin, Index end) {
-  std::vector<T> history;
-  std::vector<double> years;
-  std::vector<T> slopes;
+  TheilSen<T> history;
   for (Index cell = begin; cell < end; ++cell) {
     history.clear();
-    years.clear();
     for (int frame = 0; frame < tile.frames; ++frame) {
       const T value = values[frame * tile.cells + cell];
-      if (!kernel::present(value)) continue;
-      history.push_back(value);
-      years.push_back(tile.years[frame]);
+      if (kernel::present(value)) history.add(value, tile.years[frame]);
     }
-    const auto n = static_cast<int>(history.size());
-    tile.slopes[cell] = tile.p[cell] = NAN;
-    if (n < 2) continue;
-    slopes.resize(Index{n} * (n - 1) / 2);
-    Index s = 0;
-    Index variance = 0;
-    for (int j = 1; j < n; ++j) {
-      T* row = &slopes[Index{j} * (j - 1) / 2];
-      int lower = 0;
-      int equal = 0;
-      for (int i = 0; i < j; ++i) {
-        row[i] = change::pair_slope(history[i], history[j], years[i], years[j]);
-        lower += history[i] < history[j] ? 1 : 0;
-        equal += history[i] == history[j] ? 1 : 0;
-      }
-      s += 2 * lower + equal - j;
-      variance += change::variance_term(j) - change::variance_term(equal);
-    }
-    const auto middle = slopes.begin() + static_cast<Index>(slopes.size() / 2);
-    std::nth_element(slopes.begin(), middle, slopes.end());
-    const double below =
-        slopes.size() % 2 == 0 ? *std::max_element(slopes.begin(), middle) : *middle;
-    tile.slopes[cell] = kernel::finite_or_missing((below + *middle) / 2);
-    tile.p[cell] = change::kendall_p(s, variance);
+    const auto [slope, p] = history.fit();
+    tile.slopes[cell] = slope;
+    tile.p[cell] = p;
   }
 }
 
@@ -166,12 +141,25 @@ class CpuChange final : public change::Kernels {
     return all;
   }
 
-  Index trend_pairs() const override { return Index{threads()} << 21; }
+  Index trend_cells(Index frames) const override {
+    // The second limit is for histories on a straight line, of which all pairs must be listed.
+    return threads() * std::min((Index{1} << 17) / frames, (Index{1} << 25) / (frames * frames));
+  }
 
   void fit_trends(const Buffer& values, const change::TrendTile& tile, Range cells) override {
     tbb::parallel_for(tbb::blocked_range(cells.begin, cells.end()), [&](const auto& range) {
       change::with_values(
           values, [&](const auto* own) { fit_cells(own, tile, range.begin(), range.end()); });
+    });
+  }
+
+  void examine(const Buffer& values, const change::Examination& examination, Range cells) override {
+    tbb::parallel_for(tbb::blocked_range(cells.begin, cells.end()), [&](const auto& range) {
+      std::vector<double> room(examination.frames.count);
+      change::with_values(values, [&](const auto* own) {
+        for (Index cell = range.begin(); cell < range.end(); ++cell)
+          examination(own, cell, room.data(), 1);
+      });
     });
   }
 

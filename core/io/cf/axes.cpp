@@ -31,6 +31,8 @@ struct Draft {
   bool gridded = false;
   /// It is a dimension of 2-D longitudes and latitudes.
   bool located = false;
+  /// Its indices are separate points, whose dates make no series even if they are in order.
+  bool lists_points = false;
 };
 
 /// The role of a variable that may stand in for a missing coordinate variable. The evidence must
@@ -72,6 +74,7 @@ void find_stand_in(Draft& draft, CoordinateReader& reader) {
     if (role != Role::other && (!candidates.contains(role) || better)) candidates[role] = variable;
   }
   Role role = draft.guess.role;
+  if (role == Role::other && draft.lists_points) return;
   const bool track = candidates.contains(Role::x) && candidates.contains(Role::y);
   if (role == Role::other && candidates.size() == 1 && draft.gridded)
     role = candidates.begin()->first;
@@ -261,8 +264,11 @@ std::vector<BuiltAxis> build_axes(const Container& file) {
   const Schema& schema = file.schema();
   CoordinateReader reader(file);
   std::vector<Draft> drafts = start_drafts(schema);
-  for (std::size_t d = 0; d < drafts.size(); ++d)
+  const bool of_points = io::squeeze(io::attribute(schema.attributes, "featureType")) == "point";
+  for (std::size_t d = 0; d < drafts.size(); ++d) {
+    drafts[d].lists_points = of_points;
     find_coordinate(drafts[d], schema.dimensions[d], reader);
+  }
   locate(drafts, schema);
   settle_rivals(drafts, schema);
   const bool has_bands = std::any_of(drafts.begin(), drafts.end(), [](const Draft& draft) {

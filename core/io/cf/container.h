@@ -66,6 +66,8 @@ class Container {
   virtual FieldPtr field(const Variable& variable, FieldInfo info, io::Decoder decoder) const = 0;
   /// The texts of a string or character variable along its first dimension; none if too large.
   virtual std::vector<std::string> texts(const Variable& variable) const = 0;
+  /// All the letters of a character variable, in stored order. Throws DataError if too large.
+  virtual std::string characters(const Variable& variable) const = 0;
 };
 
 }  // namespace sounder::cf

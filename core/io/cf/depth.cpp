@@ -17,26 +17,36 @@ enum class Form : std::uint8_t { sigma, s, g1, g2 };
 /// The formulas' arguments, in the order in which they are passed.
 enum Term : std::uint8_t { level, surface, floor, critical, stretching, theta_b };
 
-/// Height above the datum. For `Form::s`, `stretching` is the surface control parameter.
-double height(Form form, std::span<const double> terms) {
-  const double s = terms[level];
-  // Dry cells have no surface, but their corners are still needed to draw their neighbours.
-  const double eta = std::isnan(terms[surface]) ? 0 : terms[surface];
-  const double h = terms[floor];
-  if (form == Form::sigma) return eta + s * (h + eta);
-  const double hc = terms[critical];
-  double c = terms[stretching];
-  if (form == Form::g2) return eta + (eta + h) * (hc * s + h * c) / (hc + h);
-  if (form == Form::g1) {
-    const double at_rest = hc * s + (h - hc) * c;
-    return at_rest + eta * (1 + at_rest / h);
-  }
-  const double a = terms[stretching];
-  const double b = terms[theta_b];
-  c = a == 0 ? s
-             : (1 - b) * std::sinh(a * s) / std::sinh(a) +
-                   b * (std::tanh(a * (s + 0.5)) / (2 * std::tanh(a / 2)) - 0.5);
-  return eta * (1 + s) + hc * s + (h - hc) * c;
+/// A level's height above the sea's surface. It is linear in `s` and in the stretching curve `c`,
+/// so their steps from one interface to the next give a layer's thickness.
+template <Form form>
+double above_surface(double s, double c, double eta, double h, double hc) {
+  if constexpr (form == Form::sigma) return s * (h + eta);
+  if constexpr (form == Form::g2) return (eta + h) * (hc * s + h * c) / (hc + h);
+  const double at_rest = hc * s + (h - hc) * c;
+  return form == Form::g1 ? at_rest + eta * at_rest / h : at_rest + eta * s;
+}
+
+/// Of the terms up to `stretching`, of which the three lengths are multiplied by `scales`.
+template <Form form, bool of_steps>
+io::Formula length_formula(std::array<double, 3> scales) {
+  return [scales](std::span<const double> at) {
+    // Dry cells have no surface, but their corners are still needed to draw their neighbours.
+    const double eta = (std::isnan(at[surface]) ? 0 : at[surface]) * scales[0];
+    const double height =
+        form == Form::sigma ? above_surface<form>(at[level], 0, eta, at[floor] * scales[1], 0)
+                            : above_surface<form>(at[level], at[stretching], eta,
+                                                  at[floor] * scales[1], at[critical] * scales[2]);
+    return of_steps ? std::abs(height) : -(eta + height);
+  };
+}
+
+template <bool of_steps>
+io::Formula length_formula(Form form, std::array<double, 3> scales) {
+  if (form == Form::sigma) return length_formula<Form::sigma, of_steps>(scales);
+  if (form == Form::s) return length_formula<Form::s, of_steps>(scales);
+  if (form == Form::g1) return length_formula<Form::g1, of_steps>(scales);
+  return length_formula<Form::g2, of_steps>(scales);
 }
 
 std::optional<Form> form_of(const Axis& axis) {
@@ -62,10 +72,32 @@ Terms find_terms(Form form, const std::vector<Attribute>& attributes, const Fiel
   return terms;
 }
 
-/// Null unless all terms lie on the grid.
-FieldPtr depth_on(const Grid& grid, Form form, const Terms& terms) {
-  const auto fits = [&](const FieldPtr& own) { return own && io::lies_within(own->grid(), grid); };
-  if (!std::ranges::all_of(terms, fits)) return nullptr;
+bool all_lie_on(const Grid& grid, const Terms& terms) {
+  return std::ranges::all_of(
+      terms, [&](const FieldPtr& own) { return own && io::lies_within(own->grid(), grid); });
+}
+
+/// With the stretching curve in place of the two parameters that `Form::s` has for it.
+Terms with_curve(const Grid& grid, Form form, Terms terms) {
+  if (form != Form::s) return terms;
+  terms[stretching] = io::derived(
+      "stretching", {"stretching", grid, Precision::f64},
+      {terms[level], terms[stretching], terms[theta_b]}, [](std::span<const double> at) {
+        const double s = at[0];
+        const double a = at[1];
+        const double b = at[2];
+        return a == 0 ? s
+                      : (1 - b) * std::sinh(a * s) / std::sinh(a) +
+                            b * (std::tanh(a * (s + 0.5)) / (2 * std::tanh(a / 2)) - 0.5);
+      });
+  terms.pop_back();
+  return terms;
+}
+
+/// The depth of the levels in metres; or the thickness of layers, if `terms` has their steps. Null
+/// unless the floor is a length.
+template <bool of_steps>
+FieldPtr length_on(const Grid& grid, Form form, const Terms& terms) {
   const auto metres = [&](Term which, double otherwise) -> std::optional<double> {
     const std::string_view units = which < terms.size() ? terms[which]->info().units.c_str() : "";
     return units.empty() ? otherwise : in_metres(units);
@@ -74,15 +106,10 @@ FieldPtr depth_on(const Grid& grid, Form form, const Terms& terms) {
   if (!unit) return nullptr;
   const std::array<double, 3> scales{metres(surface, *unit).value_or(*unit), *unit,
                                      metres(critical, *unit).value_or(*unit)};
-  return io::derived(fmt::format("depth {}", static_cast<int>(form)),
-                     {"depth", grid, terms[floor]->precision(), "depth", "m"}, terms,
-                     [form, scales](std::span<const double> stated) {
-                       std::array<double, theta_b + 1> own{};
-                       std::ranges::copy(stated, own.begin());
-                       for (std::size_t n = 0; n < scales.size(); ++n)
-                         own[surface + n] *= scales[n];
-                       return -height(form, own);
-                     });
+  const std::string name = of_steps ? "thickness" : "depth";
+  return io::derived(fmt::format("{} {}", name, static_cast<int>(form)),
+                     {name, grid, terms[floor]->precision(), name, "m"}, terms,
+                     length_formula<of_steps>(form, scales));
 }
 
 /// The terms of the interfaces below and above each level. They have only those that differ.
@@ -140,21 +167,29 @@ std::optional<Interfaces> interfaces_from_axis(const AxisPtr& axis, const Terms&
   return found;
 }
 
-FieldPtr thickness_between(Interfaces sides, Form form, const Terms& terms, const FieldInfo& info) {
-  std::vector<FieldPtr> depths;
+FieldPtr thickness_between(Interfaces sides, Form form, const Terms& stated, const Grid& grid) {
   for (Terms& side : sides) {
     for (std::size_t n = 0; n < side.size(); ++n) {
-      if (!side[n]) side[n] = terms[n];
+      if (!side[n]) side[n] = stated[n];
     }
-    depths.push_back(depth_on(info.grid, form, side));
-    if (!depths.back()) return nullptr;
+    if (!all_lie_on(grid, side)) return nullptr;
+    side = with_curve(grid, form, side);
   }
-  depths.push_back(info.geometry.depth);
-  return io::derived(
-      "layer", {"thickness", info.grid, depths[0]->precision(), "thickness", "m"}, depths,
-      [](std::span<const double> at) {
-        return std::abs((std::isnan(at[0]) ? at[2] : at[0]) - (std::isnan(at[1]) ? at[2] : at[1]));
-      });
+  Terms terms = with_curve(grid, form, stated);
+  const Term curve = form == Form::sigma ? level : stretching;
+  // A level stands in for an interface that is missing.
+  const auto step = [&](Term own, Term other) {
+    return io::derived("step between interfaces", {"step", grid, Precision::f64},
+                       {terms[own], sides[0][own], sides[0][other], sides[1][own], sides[1][other]},
+                       [](std::span<const double> at) {
+                         return (std::isnan(at[1] + at[2]) ? at[0] : at[1]) -
+                                (std::isnan(at[3] + at[4]) ? at[0] : at[3]);
+                       });
+  };
+  const FieldPtr level_step = step(level, curve);
+  terms[curve] = step(curve, level);
+  terms[level] = level_step;
+  return length_on<true>(grid, form, terms);
 }
 
 }  // namespace
@@ -174,7 +209,10 @@ void set_true_depth(const Dataset& dataset, const FieldIndex& fields, FieldInfo&
   static const FieldPtr zero = memory_field({}, std::vector{0.0});
   const bool at_rest = !terms[surface] || !io::lies_within(terms[surface]->grid(), info.grid);
   if (at_rest) terms[surface] = zero;
-  info.geometry.depth = depth_on(info.grid, *form, terms);
+  info.geometry.depth =
+      all_lie_on(info.grid, terms)
+          ? length_on<false>(info.grid, *form, with_curve(info.grid, *form, terms))
+          : nullptr;
   if (!info.geometry.depth) return;
   if (at_rest)
     notices.emplace_back(
@@ -187,7 +225,8 @@ void set_true_depth(const Dataset& dataset, const FieldIndex& fields, FieldInfo&
     if (!its[level] && !other->values.empty()) its[level] = coordinate_field(other);
     sides = interfaces_from_axis(axis, terms, its);
   }
-  if (sides) info.geometry.thickness = thickness_between(std::move(*sides), *form, terms, info);
+  if (sides)
+    info.geometry.thickness = thickness_between(std::move(*sides), *form, terms, info.grid);
 }
 
 }  // namespace sounder::cf

@@ -9,6 +9,7 @@
 #include "core/io/cell_bounds.h"
 #include "core/io/cf/depth.h"
 #include "core/io/cf/measures.h"
+#include "core/io/cf/points.h"
 #include "core/io/cf/positions.h"
 #include "core/io/edit.h"
 #include "core/io/fields.h"
@@ -35,11 +36,15 @@ class Linker {
         info.grid.find(Role::y)) {
       family_->describe(cells);
     }
-    positions_.locate(info, notices);
+    // Features have but one pair of positions, so there is no choice to tell of.
+    io::Notices unsaid;
+    positions_.locate(info,
+                      holds_features(dataset_) && !info.grid.find(Role::x) ? unsaid : notices);
     geometry.corner_longitudes = listed_corners(geometry.longitude);
     geometry.corner_latitudes = listed_corners(geometry.latitude);
     if (!geometry.depth) set_true_depth(dataset_, fields_, info, notices);
     if (!geometry.depth) geometry.depth = stated_depth(info);
+    locate_points(dataset_, info);
     const AxisPtr z = info.grid.find(Role::z);
     if (!geometry.depth && z && follows_sea_floor(*z) && info.grid.find(Role::x)) {
       notices.push_back(

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/io/cf/names.h"
+#include "core/io/fields.h"
 #include "core/io/metadata.h"
 
 namespace sounder::cf {
@@ -85,7 +86,13 @@ void expand_ragged(Dataset& dataset) {
   for (const Link& link : links) {
     if (link.instances->size > kMostInstances) continue;
     std::vector<FieldPtr> sources = dataset.variables;
-    if (!link.instances->values.empty()) sources.push_back(coordinate_field(link.instances));
+    // The dates of profiles may have become their axis's coordinate.
+    if (!link.instances->values.empty()) {
+      const FieldPtr coordinate = coordinate_field(link.instances);
+      FieldInfo info = coordinate->info();
+      info.attributes = link.instances->attributes;
+      sources.push_back(io::redescribed(coordinate, std::move(info)));
+    }
     for (const FieldPtr& source : sources) {
       FieldInfo info = source->info();
       info.name = link.samples->name + "/" + std::string(bare_name(info.name));

@@ -9,9 +9,11 @@
 #include "core/data/memory_field.h"
 #include "core/io/added_missing.h"
 #include "core/io/bands.h"
+#include "core/io/cf/argo.h"
 #include "core/io/cf/axes.h"
 #include "core/io/cf/names.h"
 #include "core/io/cf/packing.h"
+#include "core/io/cf/points.h"
 #include "core/io/cf/ragged.h"
 #include "core/io/cf/roles.h"
 #include "core/io/encoding.h"
@@ -126,10 +128,6 @@ Dataset read(const Container& file, const std::string& path, const Source& sourc
           .push_back(make_field(file, variable, axes, source, unstated_missing, dataset));
     }
   }
-  const std::string skipped =
-      fmt::format("Skipped strings, compounds and other values that aren't single numbers: {}.",
-                  io::list_names(not_numbers));
-  for (const std::string& name : not_numbers) dataset.tell(name, skipped);
   for (std::size_t d = 0; d < axes.size(); ++d) {
     if (!used[d]) continue;
     const Axis& axis = *dataset.axes.emplace_back(axes[d].axis);
@@ -137,6 +135,15 @@ Dataset read(const Container& file, const std::string& path, const Source& sourc
     if (axis.size == 0) dataset.tell(axis.name, fmt::format("{} is empty.", axis.name));
     for (const std::string& notice : axes[d].notices) dataset.tell(axis.name, notice);
   }
+  read_argo(file, dataset);
+  std::erase_if(not_numbers, [&](const std::string& name) {
+    return name.ends_with("_QC") && dataset.find(name);
+  });
+  const std::string skipped =
+      fmt::format("Skipped strings, compounds and other values that aren't single numbers: {}.",
+                  io::list_names(not_numbers));
+  for (const std::string& name : not_numbers) dataset.tell(name, skipped);
+  free_feature_axes(dataset);
   expand_ragged(dataset);
   models::prepare(dataset);
   return dataset;

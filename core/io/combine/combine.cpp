@@ -8,6 +8,7 @@
 
 #include "core/io/combine/align.h"
 #include "core/io/combine/join.h"
+#include "core/io/combine/point_files.h"
 #include "core/io/combine/same_place.h"
 #include "core/io/combine/strands.h"
 #include "core/io/edit.h"
@@ -285,7 +286,11 @@ class Combiner {
 }  // namespace
 
 Dataset combine(std::vector<Dataset> parts) {
-  return parts.size() == 1 ? std::move(parts[0]) : Combiner(std::move(parts)).finish();
+  if (parts.size() == 1) return std::move(parts[0]);
+  std::optional<Dataset> points = join_point_files(parts);
+  if (!points) return Combiner(std::move(parts)).finish();
+  gather_notices(parts, *points);
+  return std::move(*points);
 }
 
 }  // namespace sounder::io

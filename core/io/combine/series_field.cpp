@@ -1,12 +1,17 @@
 #include "core/io/combine/series_field.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <limits>
+
+#include "core/data/chunking.h"
 
 namespace sounder::io {
 namespace {
 
-class SeriesField final : public Field {
+class SeriesField final : public Field, public Chunked {
  public:
   SeriesField(FieldInfo info, std::size_t dimension, std::vector<FieldPtr> sources, Runs runs)
       : Field(std::move(info)),
@@ -17,13 +22,36 @@ class SeriesField final : public Field {
   void read(const Box& box, void* out) const override {
     if (cell_count(box) == 0) return;
     const Range steps = box[dimension_];
-    auto run = std::partition_point(runs_->begin(), runs_->end(),
-                                    [&](const Run& own) { return own.steps.end() <= steps.begin; });
-    for (Index at = steps.begin; at < steps.end(); ++run) {
-      const Range part{at, std::min(run->steps.end(), steps.end()) - at};
-      with_type(precision(), [&]<class T>(T) { read_run(box, *run, part, static_cast<T*>(out)); });
-      at = part.end();
+    const auto first = std::ranges::partition_point(
+        *runs_, [&](const Run& own) { return own.steps.end() <= steps.begin; });
+    const auto end = std::ranges::partition_point(
+        *runs_, [&](const Run& own) { return own.steps.begin < steps.end(); });
+    const auto take = [&](Index n) {
+      const Run& run = first[n];
+      const Index begin = std::max(run.steps.begin, steps.begin);
+      const Range part{begin, std::min(run.steps.end(), steps.end()) - begin};
+      with_type(precision(), [&]<class T>(T) { read_run(box, run, part, static_cast<T*>(out)); });
+    };
+    // A file with one step often has one chunk, which only one core can inflate.
+    const Index readers = end - first > 1 ? chunking().readers : 1;
+    if (readers == 1) {
+      for (Index n = 0; n < end - first; ++n) take(n);
+      return;
     }
+    const Index lanes = std::min<Index>(readers, end - first);
+    // The caller may hold a lock, and so must not take up other work while it waits.
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(Index{0}, lanes, [&](Index lane) {
+        for (Index n = lane; n < end - first; n += lanes) take(n);
+      });
+    });
+  }
+
+  /// The files of a series are mostly stored alike, so one stands for all.
+  Chunking chunking() const override {
+    const auto run =
+        std::ranges::find_if(*runs_, [](const Run& own) { return own.source.has_value(); });
+    return run == runs_->end() ? Chunking() : chunking_of(*sources_[run->source.value_or(0)]);
   }
 
  private:

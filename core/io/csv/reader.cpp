@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/data/memory_field.h"
 #include "core/io/bands.h"
+#include "core/io/csv/points.h"
 #include "core/io/csv/table.h"
 #include "core/io/encoding.h"
 #include "core/io/raw/input_file.h"
@@ -47,8 +48,11 @@ Dataset open(const std::string& path, const Source& source) {
     io::refuse(path,
                fmt::format("a table of {} exceeds the limit of 64 MB", format_bytes(file.size())));
   }
+  const std::string text = io::decode_text(file.head(kLargestTable));
+  if (const std::optional<PointTable> points = parse_points(text, path))
+    return dataset_of(*points, source);
   Dataset dataset;
-  const Table table = parse_table(file.head(kLargestTable), path, dataset.notices);
+  const Table table = parse_table(text, path, dataset.notices);
   Axis bands{"band", static_cast<Index>(table.columns[0].size()), Role::band};
   Axis spectra{"spectrum"};
   std::vector<double> values;

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/io/bands.h"
 #include "core/io/csv/cells.h"
+#include "core/io/csv/columns.h"
 #include "core/io/encoding.h"
 #include "core/io/raw/input_file.h"
 
@@ -123,7 +124,9 @@ std::optional<Row> take_header(std::vector<Row>& rows, std::string_view path,
   auto first = std::find_if(rows.begin(), rows.end(),
                             [](const Row& row) { return row.cells.size() > 1 && all_values(row); });
   if (first == rows.end()) first = std::find_if(rows.begin(), rows.end(), all_values);
-  if (first == rows.end()) io::refuse(path, "no rows of numbers were found in this table");
+  if (first == rows.end()) {
+    io::refuse(path, "no rows of numbers were found in this table, and " + lacks_positions("it"));
+  }
   const std::vector<Row> above(rows.begin(), first);
   rows.erase(rows.begin(), first);
   std::erase_if(rows, [](const Row& row) {
@@ -180,8 +183,7 @@ double cell_value(const Row& row, std::size_t column, char mark, std::string_vie
 
 }  // namespace
 
-Table parse_table(std::string_view bytes, std::string_view path, io::Notices& notices) {
-  const std::string text = io::decode_text(bytes);
+Table parse_table(std::string_view text, std::string_view path, io::Notices& notices) {
   const char separator = choose_separator(text, path);
   std::vector<Row> rows = read_rows(text, separator, kMostCells, path);
   std::vector<bool> textual = clear_text_columns(rows);

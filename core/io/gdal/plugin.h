@@ -8,6 +8,7 @@
 #include "core/io/bands.h"
 #include "core/io/image_plane.h"
 #include "core/io/raw/decoder.h"
+#include "core/io/vectors/features.h"
 
 // What the program asks of GDAL. The module in plugins/gdal answers, and nothing else links GDAL:
 // it brings some hundred libraries, which would slow every start. The module knows no fields or
@@ -47,6 +48,8 @@ struct RasterInfo {
   std::vector<BandInfo> bands;
   std::vector<Attribute> metadata;
   io::ImagePlace place;
+  /// For a file that is to be created.
+  bool is_deflated = false;
   /// The control points of `place` come from a camera's rational polynomials.
   bool is_placed_by_camera = false;
   std::optional<Geolocation> geolocation;
@@ -62,11 +65,32 @@ struct Window {
   Range columns;
 };
 
+/// How an image is cut into blocks, which are its tiles or its strips.
+struct Storage {
+  Index width = 0;
+  Index height = 0;
+  Index bands = 0;
+  Index block_columns = 0;
+  Index block_rows = 0;
+  /// A block holds every band, pixel after pixel.
+  bool by_pixel = false;
+  /// A block may be reached only through all those before it.
+  bool is_sequential = false;
+  /// Set if a block is a zlib stream of whole values: TIFF's number for what was done to them
+  /// first.
+  std::optional<int> deflate_predictor;
+};
+
 /// An open file. One thread at a time.
 class Raster {
  public:
   virtual ~Raster() = default;
   virtual RasterInfo info() = 0;
+  virtual Storage storage() = 0;
+  /// The bytes of the file that hold a block, unless it was never written.
+  virtual std::optional<Range> block_bytes(Index band, Index row, Index column) = 0;
+  /// The columns and rows of each smaller copy of the image.
+  virtual std::vector<std::array<Index, 2>> overviews() = 0;
   /// Stored values, band after band.
   virtual void read(const Window& window, void* out) = 0;
   /// One plane, 0 where pixels are empty.
@@ -81,15 +105,18 @@ class Plugin {
  public:
   /// A GeoTIFF or HDF4 file by its absolute path, or one of its subdatasets.
   virtual std::unique_ptr<Raster> open(const std::string& name) const = 0;
+  virtual std::unique_ptr<Raster> open_overview(const std::string& name, int number) const = 0;
   virtual std::unique_ptr<Raster> create_geotiff(const std::string& path,
                                                  const RasterInfo& info) const = 0;
+  /// The points, lines and polygons of a file, by its absolute path.
+  virtual io::FeatureLayers read_features(const std::string& path) const = 0;
 
  protected:
   ~Plugin() = default;
 };
 
 /// The module's one exported function. Its number rises with any change to this header.
-constexpr const char* kEntryPoint = "sounder_gdal_plugin_4";
+constexpr const char* kEntryPoint = "sounder_gdal_plugin_5";
 using EntryPoint = const Plugin* (*)();
 
 }  // namespace sounder::gdal

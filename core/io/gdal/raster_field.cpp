@@ -3,55 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <list>
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/data/overview.h"
 #include "core/io/encoding.h"
 #include "core/io/gdal/loader.h"
+#include "core/io/gdal/tile_cache.h"
 
 namespace sounder::gdal {
 namespace {
-
-/// Open files that no thread is using. A reader takes one out, so several threads decompress one
-/// file at once, and a series of any length holds few descriptors.
-class IdleRasters {
- public:
-  std::unique_ptr<Raster> take(std::uint64_t field) {
-    const std::scoped_lock lock(mutex_);
-    const auto found =
-        std::find_if(idle_.begin(), idle_.end(), [&](const Entry& e) { return e.first == field; });
-    if (found == idle_.end()) return nullptr;
-    std::unique_ptr<Raster> raster = std::move(found->second);
-    idle_.erase(found);
-    return raster;
-  }
-
-  void give_back(std::uint64_t field, std::unique_ptr<Raster> raster) {
-    const std::scoped_lock lock(mutex_);
-    idle_.emplace_front(field, std::move(raster));
-    if (idle_.size() > kMost) idle_.pop_back();
-  }
-
-  void forget(std::uint64_t field) {
-    const std::scoped_lock lock(mutex_);
-    idle_.remove_if([&](const Entry& entry) { return entry.first == field; });
-  }
-
- private:
-  static constexpr std::size_t kMost = 16;
-  using Entry = std::pair<std::uint64_t, std::unique_ptr<Raster>>;
-
-  std::mutex mutex_;
-  /// By the field's id, the latest first.
-  std::list<Entry> idle_;
-};
-
-IdleRasters& idle_rasters() {
-  // Never destroyed, as GDAL's own state may be gone by then.
-  static auto* const rasters = new IdleRasters;
-  return *rasters;
-}
 
 /// Gives the plug-in's errors the name that the user knows the file by.
 template <class Action>
@@ -64,62 +25,118 @@ auto naming(const io::KnownFile& file, Action action) {
   }
 }
 
-class RasterField final : public Field {
+/// An overview of this many pixels fills a screen, and is read in a moment.
+constexpr Index kOverviewPixels = Index{1} << 22;
+
+class RasterField final : public Field, public HasOverview {
  public:
-  RasterField(FieldInfo info, StoredRaster stored)
-      : Field(std::move(info)), stored_(std::move(stored)) {}
-  ~RasterField() override { idle_rasters().forget(id()); }
+  RasterField(FieldInfo info, StoredRaster stored, std::optional<int> overview = {})
+      : Field(std::move(info)), stored_(std::move(stored)), overview_number_(overview) {}
 
   void read(const Box& box, void* out) const override {
     if (cell_count(box) == 0) return;
     const io::InputFile unchanged(stored_.file);
+    require_plugin(stored_.file.path);
     const std::size_t rank = box.size();
     const Window window{stored_.decoders.size() > 1 ? box[rank - 3] : Range{0, 1}, box[rank - 2],
                         box[rank - 1]};
-    const Index plane = window.rows.count * window.columns.count;
-    const Index size = io::stored_size(stored_.decoders[0].type);
-    std::vector<std::byte> bytes(cell_count(box) * size);
-    std::vector<std::uint8_t> mask(stored_.has_mask ? plane : 0);
-    std::vector<std::byte> alpha(stored_.alpha ? plane * size : 0);
-    naming(stored_.file, [&](const Plugin& plugin) {
-      std::unique_ptr<Raster> raster = idle_rasters().take(id());
-      if (!raster) raster = plugin.open(stored_.name);
-      const auto read_bands = [&](Range bands, std::byte* into) {
-        if (bands.count > 0) raster->read({bands, window.rows, window.columns}, into);
-      };
-      // In the file, the bands beyond the alpha band come one later.
-      const auto [first, count] = window.bands;
-      const Index before =
-          std::clamp<Index>(stored_.alpha.value_or(first + count) - first, 0, count);
-      read_bands({first, before}, bytes.data());
-      read_bands({first + before + 1, count - before}, bytes.data() + before * plane * size);
-      if (stored_.alpha) read_bands({*stored_.alpha, 1}, alpha.data());
-      if (!mask.empty()) raster->read_mask(window, mask.data());
-      idle_rasters().give_back(id(), std::move(raster));
-    });
-    if (stored_.alpha) {
-      mask.resize(plane, 1);
-      io::with_stored_type(stored_.decoders[0].type, [&]<class T>(T opacity) {
-        for (Index n = 0; n < plane; ++n) {
-          std::memcpy(&opacity, &alpha[n * size], sizeof opacity);
-          if (opacity == 0) mask[n] = 0;
-        }
-      });
+    try {
+      with_type(precision(), [&]<class T>(T) { read_as(window, static_cast<T*>(out)); });
+    } catch (const DataError& error) {
+      io::refuse(stored_.file.path, "can't read " + name() + ": " + io::to_utf8(error.what()));
     }
-    with_type(precision(), [&]<class T>(T) {
-      for (Index b = 0; b < window.bands.count; ++b) {
-        T* values = static_cast<T*>(out) + b * plane;
-        stored_.decoders[window.bands.begin + b].decode(&bytes[b * plane * size], size, plane,
-                                                        values);
-        for (std::size_t n = 0; n < mask.size(); ++n) {
-          if (mask[n] == 0) values[n] = NAN;
+  }
+
+  FieldPtr overview() const override {
+    const std::scoped_lock lock(overview_mutex_);
+    if (!overview_) overview_ = find_overview();
+    return *overview_;
+  }
+
+ private:
+  struct Tiles {
+    Tiles(const StoredRaster& stored, std::optional<int> overview)
+        : reader(stored.file, stored.name, overview, io::stored_size(stored.decoders[0].type)),
+          cache(reader, stored.alpha) {}
+
+    TileReader reader;
+    TileCache cache;
+  };
+
+  Tiles& tiles() const {
+    const std::scoped_lock lock(tiles_mutex_);
+    if (!tiles_) tiles_ = std::make_unique<Tiles>(stored_, overview_number_);
+    return *tiles_;
+  }
+
+  template <class T>
+  void read_as(const Window& window, T* out) const {
+    // In the file, the bands beyond the alpha band come one later.
+    const auto is_beyond_alpha = [&](Index band) {
+      return stored_.alpha && band >= *stored_.alpha;
+    };
+    std::vector<Index> bands;
+    for (Index band = window.bands.begin; band < window.bands.end(); ++band)
+      bands.push_back(band + is_beyond_alpha(band));
+    if (stored_.alpha)
+      bands.insert(std::ranges::lower_bound(bands, *stored_.alpha), *stored_.alpha);
+
+    const Index width = window.columns.count;
+    const Index plane = window.rows.count * width;
+    std::vector<std::uint8_t> mask(stored_.has_mask || stored_.alpha ? plane : 0, 1);
+    if (stored_.has_mask) tiles().reader.read_mask(window, mask.data());
+    const Index size = tiles().reader.value_size();
+    tiles().cache.read(bands, window.rows, window.columns, [&](const TileCache::Part& part) {
+      const Index band = part.band - is_beyond_alpha(part.band);
+      for (Index j = 0; j < part.rows.count; ++j) {
+        const std::byte* row = part.values + j * part.pitch;
+        const Index at = (part.rows.begin + j - window.rows.begin) * width + part.columns.begin -
+                         window.columns.begin;
+        if (part.band == stored_.alpha) {
+          mask_clear_pixels(row, part.columns.count, &mask[at]);
+        } else {
+          stored_.decoders[band].decode(row, size, part.columns.count,
+                                        out + (band - window.bands.begin) * plane + at);
         }
+      }
+    });
+    for (Index band = 0; band < window.bands.count; ++band) {
+      for (std::size_t n = 0; n < mask.size(); ++n) {
+        if (mask[n] == 0) out[band * plane + n] = NAN;
+      }
+    }
+  }
+
+  void mask_clear_pixels(const std::byte* alpha, Index count, std::uint8_t* mask) const {
+    io::with_stored_type(stored_.decoders[0].type, [&]<class S>(S opacity) {
+      for (Index n = 0; n < count; ++n) {
+        std::memcpy(&opacity, alpha + n * sizeof opacity, sizeof opacity);
+        if (opacity == 0) mask[n] = 0;
       }
     });
   }
 
- private:
+  /// The largest that is small enough.
+  FieldPtr find_overview() const {
+    if (overview_number_) return nullptr;
+    const io::InputFile unchanged(stored_.file);
+    const std::vector<std::array<Index, 2>> sizes = tiles().reader.overviews();
+    const auto worth = [](const std::array<Index, 2>& size) {
+      return size[0] * size[1] <= kOverviewPixels ? size[0] * size[1] : 0;
+    };
+    const auto best = std::ranges::max_element(sizes, {}, worth);
+    if (best == sizes.end() || worth(*best) == 0) return nullptr;
+    return std::make_shared<RasterField>(overview_info(info(), (*best)[1], (*best)[0]), stored_,
+                                         static_cast<int>(best - sizes.begin()));
+  }
+
   StoredRaster stored_;
+  /// Set if this field is an overview.
+  std::optional<int> overview_number_;
+  mutable std::mutex tiles_mutex_;
+  mutable std::unique_ptr<Tiles> tiles_;
+  mutable std::mutex overview_mutex_;
+  mutable std::optional<FieldPtr> overview_;
 };
 
 void make_utf8(std::vector<Attribute>& metadata) {

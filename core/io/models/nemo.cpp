@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <numeric>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/io/edit.h"
@@ -68,10 +69,21 @@ void blank_skipped_blocks(Dataset& file) {
   });
 }
 
+/// Of a mesh's metrics, masks and positions, such as e2u, by their names.
+Stagger mesh_stagger(const std::string& name) {
+  for (const auto& [letter, stagger] : kNemoPoints) {
+    const std::string names =
+        fmt::format("{0}mask {0}maskutil e1{0} e2{0} e3{0}_0 glam{0} gphi{0}", letter);
+    if (letter != 'w' && io::is_one_of(name, names)) return stagger;
+  }
+  return {};
+}
+
 /// All of a mesh describes the grid, and its one undated step is no time of the run.
 void prepare_nemo_mesh(Dataset& file) {
-  file.auxiliary.insert(file.auxiliary.end(), file.variables.begin(), file.variables.end());
-  file.variables.clear();
+  file.variables.insert(file.variables.begin(), file.auxiliary.begin(), file.auxiliary.end());
+  set_staggers(file, [](const FieldInfo& info) { return mesh_stagger(info.name); });
+  file.auxiliary = std::exchange(file.variables, {});
   if (const AxisPtr time = Grid{file.axes}.find(Role::time)) {
     io::replace_fields(file, [&](const FieldPtr& field) {
       FieldInfo info = field->info();

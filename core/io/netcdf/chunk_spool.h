@@ -1,53 +1,42 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 
-#include "core/io/netcdf/chunks.h"
+#include "core/io/netcdf/filters.h"
 
 namespace sounder::netcdf {
 
-/// A compressed chunk is inflated whole, however little of it is wanted. Work that goes across the
-/// chunks, such as along time through planes, would inflate each over and over once they outgrow
-/// the library's cache. This notices that, and keeps such chunks inflated in a temporary file.
-/// It needs the netcdf-c lock.
+/// A compressed chunk is inflated whole, however little of it is wanted. Work that must go across
+/// the chunks, such as a search along time through planes, would inflate each over and over once
+/// they outgrow memory. This keeps such chunks of one variable inflated in a temporary file.
+/// A chunk is known by any number of its own. Any thread.
 class ChunkSpool {
  public:
-  /// Gives the stored values of a box, through the library.
-  using Read = std::function<void(const Box&, std::byte*)>;
+  ChunkSpool();
 
-  explicit ChunkSpool(Chunks chunks);
+  /// Notes that a chunk is inflated for a small part of it. Whether that has happened before.
+  bool note(Index chunk);
+  /// Forgets a chunk that was used up while it was in memory.
+  void forget(Index chunk);
 
-  /// False, with nothing read, if no part of the box is on disk. `cache_bytes` is the size of the
-  /// variable's chunk cache. Throws DataError.
-  [[nodiscard]] bool read(const Box& box, std::byte* out, Index cache_bytes, const Read& library);
+  /// Keeps a chunk, if there is room on disk.
+  void put(Index chunk, const ChunkBytes& values, Index value_size);
+  /// Where it lies on disk, if it does.
+  std::optional<std::uint64_t> find(Index chunk) const;
+  /// Throws DataError.
+  void read(std::uint64_t offset, std::byte* out, Index bytes) const;
 
  private:
   struct Disk;
-  /// Of a chunk that was read in part.
-  struct History {
-    Index inflations = 0;
-    Index cells_taken = 0;
-    /// The bytes that this variable, and that all, had inflated before it last was.
-    Index own_clock = 0;
-    Index shared_clock = 0;
-    /// Where it lies on disk, if it does.
-    std::optional<std::uint64_t> offset;
-  };
-  using Touch = Chunks::Overlap;
 
-  /// Counts a read of a part, and puts the chunk on disk if it is time to. Gives its offset there.
-  std::optional<std::uint64_t> note(const Touch& touch, Index cache_bytes, const Read& library);
-  void fetch(const Touch& touch, std::uint64_t offset, const Box& box, std::byte* out) const;
-
-  Chunks chunks_;
   /// Shared by all variables, so that a series of files takes one descriptor.
   std::shared_ptr<Disk> disk_;
-  /// By the chunk's first cell.
-  std::map<Index, History> histories_;
-  Index clock_ = 0;
+  mutable std::mutex mutex_;
+  /// The chunks that were noted, and where each lies on disk.
+  std::map<Index, std::optional<std::uint64_t>> offsets_;
 };
 
 }  // namespace sounder::netcdf

@@ -1,10 +1,15 @@
 #include "core/io/netcdf/chunks.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/data/grid.h"
 
 namespace sounder::netcdf {
+
+Index Chunks::bytes() const {
+  return std::reduce(lengths.begin(), lengths.end(), value_size, std::multiplies());
+}
 
 Box Chunks::numbers(const Box& box) const {
   Box all(box.size());

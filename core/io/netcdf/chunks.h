@@ -17,6 +17,8 @@ struct Chunks {
   /// In bytes.
   Index value_size;
 
+  /// Of every chunk, also those that reach beyond the variable.
+  Index bytes() const;
   /// The numbers, along each axis, of the chunks that `box` meets.
   Box numbers(const Box& box) const;
   /// With each of the chunks that have those numbers, in stored order.

@@ -116,6 +116,20 @@ std::vector<std::string> File::texts(const cf::Variable& variable) const {
   return texts;
 }
 
+std::string File::characters(const cf::Variable& variable) const {
+  constexpr double kMostLetters = 1 << 26;
+  const std::string& path = handle_->file().path;
+  double count = 1;
+  for (const std::size_t d : variable.dimensions)
+    count *= static_cast<double>(schema_.dimensions[d].size);
+  if (count > kMostLetters) io::refuse(path, variable.name + " exceeds the limit of 2^26 letters");
+  std::string all(static_cast<std::size_t>(count), '\0');
+  const auto lock = lock_netcdf();
+  check_netcdf(nc_get_var_text(handle_->group(variable.group), variable.id, all.data()), path,
+               "read " + variable.name);
+  return all;
+}
+
 bool recognises(const io::Probe& probe) { return is_classic(probe.head) || is_hdf5(probe.head); }
 
 Dataset open(const std::string& path, const Source& source) {

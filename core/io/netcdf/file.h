@@ -20,6 +20,7 @@ class File final : public cf::Container {
   const cf::Schema& schema() const override { return schema_; }
   FieldPtr field(const cf::Variable& variable, FieldInfo info, io::Decoder decoder) const override;
   std::vector<std::string> texts(const cf::Variable& variable) const override;
+  std::string characters(const cf::Variable& variable) const override;
 
  private:
   std::shared_ptr<const Handle> handle_;

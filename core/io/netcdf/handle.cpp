@@ -52,12 +52,12 @@ Pool& pool() {
   return instance;
 }
 
-struct Chunking {
+struct ChunkLayout {
   std::vector<std::size_t> lengths;
   bool filtered;
 };
 
-std::optional<Chunking> chunking_of(int group, int variable, std::size_t rank) {
+std::optional<ChunkLayout> layout_of(int group, int variable, std::size_t rank) {
   std::vector<std::size_t> lengths(rank);
   int storage = NC_CONTIGUOUS;
   std::size_t filters = 0;
@@ -66,12 +66,12 @@ std::optional<Chunking> chunking_of(int group, int variable, std::size_t rank) {
       nc_inq_var_filter_ids(group, variable, &filters, nullptr) != NC_NOERR) {
     return std::nullopt;
   }
-  return Chunking{std::move(lengths), filters > 0};
+  return ChunkLayout{std::move(lengths), filters > 0};
 }
 
 /// The bytes and the number of the chunks worth keeping after a read of `box`.
 std::pair<Index, Index> cache_need(int group, int variable, const Box& box, Index value_size) {
-  const std::optional<Chunking> chunk = chunking_of(group, variable, box.size());
+  const std::optional<ChunkLayout> chunk = layout_of(group, variable, box.size());
   if (!chunk) return {-1, 0};
   Index chunk_bytes = value_size;
   Index touched = 1;
@@ -127,9 +127,9 @@ int Handle::group(const std::string& name) const {
   return id;
 }
 
-Index Handle::fit_cache(int group, int variable, const Box& box, Index value_size) const {
+void Handle::fit_cache(int group, int variable, const Box& box, Index value_size) const {
   const auto [bytes, chunks] = cache_need(group, variable, box, value_size);
-  if (bytes < 0) return 0;
+  if (bytes < 0) return;
   std::list<Cache>& caches = pool().caches;
   const auto found = std::find_if(caches.begin(), caches.end(), [&](const Cache& cache) {
     return cache.group == group && cache.variable == variable;
@@ -139,7 +139,7 @@ Index Handle::fit_cache(int group, int variable, const Box& box, Index value_siz
   } else {
     caches.splice(caches.begin(), caches, found);
   }
-  if (caches.front().bytes >= bytes) return caches.front().bytes;
+  if (caches.front().bytes >= bytes) return;
   // Chunks that share a slot evict each other, and HDF5 spaces their numbers by powers of two.
   const std::size_t slots = std::max<Index>(chunks * 16, 1024) + 1;
   check_netcdf(nc_set_var_chunk_cache(group, variable, bytes, slots, 0.75F), file_.path,
@@ -151,11 +151,10 @@ Index Handle::fit_cache(int group, int variable, const Box& box, Index value_siz
     nc_set_var_chunk_cache(caches.back().group, caches.back().variable, 0, 1, 0.75F);
     total -= caches.back().bytes;
   }
-  return bytes;
 }
 
 std::vector<Index> packed_chunk(int group, int variable, std::size_t rank) {
-  const std::optional<Chunking> own = chunking_of(group, variable, rank);
+  const std::optional<ChunkLayout> own = layout_of(group, variable, rank);
   if (!own || !own->filtered) return {};
   return {own->lengths.begin(), own->lengths.end()};
 }

@@ -19,8 +19,7 @@ class Handle {
   /// netcdf-c's number for a group, such as "/" or "/a/b/". Good until the lock is released.
   int group(const std::string& name) const;
   /// Sizes a variable's chunk cache so that boxes next to `box` find its chunks still inflated.
-  /// Gives its size in bytes.
-  Index fit_cache(int group, int variable, const Box& box, Index value_size) const;
+  void fit_cache(int group, int variable, const Box& box, Index value_size) const;
 
  private:
   io::KnownFile file_;

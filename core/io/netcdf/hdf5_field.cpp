@@ -4,11 +4,11 @@
 #include <netcdf.h>
 
 #include <algorithm>
+#include <atomic>
 
-#include "core/base/memory_plan.h"
+#include "core/base/error.h"
 #include "core/io/cf/names.h"
 #include "core/io/fields.h"
-#include "core/io/netcdf/chunk_spool.h"
 #include "core/io/netcdf/inflater.h"
 #include "core/io/netcdf/library.h"
 
@@ -16,7 +16,7 @@ namespace sounder::netcdf {
 namespace {
 
 /// Only the library's part of a read holds the lock.
-class Hdf5Field final : public Field {
+class Hdf5Field final : public Field, public Chunked {
  public:
   Hdf5Field(FieldInfo info, std::shared_ptr<const Handle> handle, const cf::Variable& variable,
             std::string stored_name, io::Decoder decoder)
@@ -31,10 +31,26 @@ class Hdf5Field final : public Field {
   void read(const Box& box, void* out) const override {
     const Index cells = cell_count(box);
     if (cells == 0) return;
+    if (const Inflater* own = inflater()) {
+      if (own->needs_library()) {
+        const auto lock = lock_netcdf();
+        fit_cache(open_group(), Box(box.size(), {0, 1}));
+      }
+      return own->read(box, out);
+    }
     const Index size = io::stored_size(decoder_.type);
     std::byte* stored = static_cast<std::byte*>(out) + cells * (size_of(precision()) - size);
-    if (!read_spooled(box, stored)) read_stored(box, stored);
+    read_stored(box, stored);
     decoder_.decode(stored, size, cells, out);
+  }
+
+  Chunking chunking() const override {
+    try {
+      const Inflater* own = inflater();
+      return own != nullptr ? own->chunking() : Chunking();
+    } catch (const DataError&) {
+      return {};
+    }
   }
 
  private:
@@ -47,28 +63,29 @@ class Hdf5Field final : public Field {
 
   /// Needs the lock. To size a cache netcdf-c opens the variable again by its plain name, and so
   /// gets the dimension in place of a variable that is stored under another.
-  Index fit_cache(int group, const Box& box) const {
-    return renamed_ ? 0 : handle_->fit_cache(group, id_, box, io::stored_size(decoder_.type));
+  void fit_cache(int group, const Box& box) const {
+    if (!renamed_) handle_->fit_cache(group, id_, box, io::stored_size(decoder_.type));
   }
 
-  bool read_spooled(const Box& box, std::byte* out) const {
+  /// Null unless the variable has filtered chunks.
+  const Inflater* inflater() const {
+    if (inspected_) return inflater_.get();
     const auto lock = lock_netcdf();
-    const int group = open_group();
-    if (!spool_) {
-      const Chunks chunks{grid().whole(), packed_chunk(group, id_, box.size()),
-                          io::stored_size(decoder_.type)};
-      if (chunks.lengths.empty()) return false;
-      inflater_ = Inflater::of(*handle_, stored_name_, chunks);
-      spool_.emplace(chunks);
+    if (inspected_) return inflater_.get();
+    const Chunks chunks{grid().whole(), packed_chunk(open_group(), id_, grid().rank()),
+                        io::stored_size(decoder_.type)};
+    if (auto packing = chunks.lengths.empty()
+                           ? std::nullopt
+                           : StoredChunks(handle_->file().location, stored_name_).packing(chunks)) {
+      inflater_ = std::make_unique<Inflater>(
+          *handle_, Inflater::Variable{name(), stored_name_, chunks, decoder_},
+          std::move(*packing));
     }
-    const Index cache =
-        inflater_ ? static_cast<Index>(reader_cache_bytes()) : fit_cache(group, box);
-    return spool_->read(box, out, cache,
-                        [&](const Box& part, std::byte* to) { read_stored(part, to); });
+    inspected_ = true;
+    return inflater_.get();
   }
 
   void read_stored(const Box& box, std::byte* out) const {
-    if (inflater_ && inflater_->read(box, out)) return;
     const auto lock = lock_netcdf();
     const int group = open_group();
     fit_cache(group, box);
@@ -88,9 +105,9 @@ class Hdf5Field final : public Field {
   bool renamed_;
   int id_;
   io::Decoder decoder_;
-  /// Set by the first read of a compressed variable, under the library's lock.
+  /// Set on first use, under the library's lock.
   mutable std::unique_ptr<Inflater> inflater_;
-  mutable std::optional<ChunkSpool> spool_;
+  mutable std::atomic<bool> inspected_{false};
 };
 
 /// HDF5's name for it. A dimension keeps its name from a variable that isn't its coordinate.

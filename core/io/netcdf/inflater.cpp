@@ -1,6 +1,7 @@
 #include "core/io/netcdf/inflater.h"
 
-#include <libdeflate.h>
+#include <fmt/format.h>
+#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -8,11 +9,8 @@
 #include <cstring>
 #include <list>
 #include <map>
-#include <numeric>
-#include <optional>
 
 #include "core/base/memory_plan.h"
-#include "core/data/grid.h"
 #include "core/io/netcdf/library.h"
 
 namespace sounder::netcdf {
@@ -20,44 +18,85 @@ namespace {
 
 /// What a chunk costs at least, with its bookkeeping.
 constexpr Index kLeastBytes = 4096;
+/// So many values stay in the fastest cache between being gathered and decoded.
+constexpr Index kDecodedAtOnce = 2048;
+/// A profile takes fewer of a plane's cells. It is read again only if the user asks for another.
+constexpr Index kLeastSpooledPlane = 16;
+
+std::atomic<Index> inflation_count{0};
 
 Index budget() { return static_cast<Index>(reader_cache_bytes()); }
 
-Index bytes_of_chunk(const Chunks& chunks) {
-  return std::reduce(chunks.lengths.begin(), chunks.lengths.end(), chunks.value_size,
-                     std::multiplies());
-}
-
-/// HDF5's shuffle stores the first bytes of all values, then the second ones `pitch` further on.
-template <int kSize>
-void unshuffle(const std::byte* __restrict from, Index pitch, Index count,
-               std::byte* __restrict to) {
-  for (Index i = 0; i < count; ++i) {
-    for (int byte = 0; byte < kSize; ++byte) to[i * kSize + byte] = from[byte * pitch + i];
+/// Goes through the cells of a box in stored order, in runs that lie side by side in a larger box.
+class RunWalk {
+ public:
+  RunWalk(const Box& cells, const Box& within) : offset_(offset_in(within, cells)) {
+    Index stride = 1;
+    for (std::size_t d = cells.size(); d-- > 0; stride *= within[d].count) {
+      if (stride == length_) {
+        length_ *= cells[d].count;
+      } else if (cells[d].count > 1) {
+        axes_.push_back({cells[d].count, stride});
+      }
+    }
   }
-}
+
+  /// Calls `visit(offset, done, count)` for the runs of the next `cells` cells.
+  template <class Visit>
+  void take(Index cells, Visit visit) {
+    for (Index done = 0; done < cells;) {
+      const Index count = std::min(cells - done, length_ - taken_);
+      visit(offset_ + taken_, done, count);
+      done += count;
+      taken_ += count;
+      if (taken_ == length_) next_run();
+    }
+  }
+
+ private:
+  struct Step {
+    Index count;
+    Index stride;
+    Index index = 0;
+  };
+
+  void next_run() {
+    taken_ = 0;
+    for (Step& axis : axes_) {
+      offset_ += axis.stride;
+      if (++axis.index < axis.count) return;
+      offset_ -= axis.count * axis.stride;
+      axis.index = 0;
+    }
+  }
+
+  Index offset_;
+  Index length_ = 1;
+  Index taken_ = 0;
+  /// Those outside a run, fastest first.
+  std::vector<Step> axes_;
+};
 
 }  // namespace
 
 struct Inflater::Chunk {
-  /// Null if it is damaged. The first thread to ask does the work.
-  const std::byte* inflated(Index bytes) {
-    const std::lock_guard lock(mutex);
-    if (stored.empty()) return values.get();
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> tool(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!tool) throw std::bad_alloc();
-    values = std::make_unique_for_overwrite<std::byte[]>(bytes);
-    if (libdeflate_zlib_decompress(tool.get(), stored.data(), stored.size(), values.get(), bytes,
-                                   nullptr) != LIBDEFLATE_SUCCESS)
-      values.reset();
-    stored = std::vector<std::byte>();
-    return values.get();
-  }
+  enum class State : std::uint8_t { stored, inflated, damaged };
 
+  Box cells;
   std::mutex mutex;
-  std::vector<std::byte> stored;
-  std::unique_ptr<std::byte[]> values;
+  State state = State::stored;
+  StoredChunk stored;
+  ChunkBytes values;
+};
+
+/// The cells that a read takes of one chunk, which is in memory or in the spool.
+struct Inflater::Part {
+  Box cells;
+  /// All of the chunk, also beyond the variable.
+  Box chunk;
+  std::shared_ptr<Chunk> in_memory;
+  std::optional<std::uint64_t> spooled;
+  bool to_be_spooled = false;
 };
 
 /// The chunks that all variables keep, under the netcdf-c lock.
@@ -83,7 +122,9 @@ struct Inflater::Shelf {
     std::shared_ptr<Chunk> chunk = place->chunk;
     entries.splice(entries.end(), entries, place);
     place->cells_left -= cells;
-    if (place->cells_left <= 0) drop(place);
+    if (place->cells_left > 0) return chunk;
+    place->key.first->spool_.forget(place->key.second);
+    drop(place);
     return chunk;
   }
 
@@ -105,20 +146,12 @@ Inflater::Shelf& Inflater::shelf() {
   return instance;
 }
 
-std::unique_ptr<Inflater> Inflater::of(const Handle& handle, std::string variable, Chunks chunks) {
-  using Packing = StoredChunks::Packing;
-  const Packing packing = StoredChunks(handle.file().location, variable).packing(chunks);
-  if (packing == Packing::other || bytes_of_chunk(chunks) > budget() / 4) return nullptr;
-  return std::make_unique<Inflater>(handle, std::move(variable), std::move(chunks),
-                                    packing == Packing::shuffled_and_deflated);
-}
+Index Inflater::inflations() { return inflation_count; }
 
-Inflater::Inflater(const Handle& handle, std::string variable, Chunks chunks, bool shuffled)
-    : handle_(handle),
-      variable_(std::move(variable)),
-      chunks_(std::move(chunks)),
-      shuffled_(shuffled && chunks_.value_size > 1),
-      chunk_bytes_(bytes_of_chunk(chunks_)) {}
+Inflater::Inflater(const Handle& handle, Variable variable, Packing packing)
+    : handle_(handle), variable_(std::move(variable)), packing_(std::move(packing)) {
+  variable_.decoder.swap = packing_.swapped;
+}
 
 Inflater::~Inflater() {
   const auto lock = lock_netcdf();
@@ -127,68 +160,158 @@ Inflater::~Inflater() {
     shelf().drop((own++)->second);
 }
 
-std::vector<std::shared_ptr<Inflater::Chunk>> Inflater::fetch(
-    const std::vector<Chunks::Overlap>& wanted) const {
+Chunking Inflater::chunking() const {
+  const Chunks& chunks = variable_.chunks;
+  const auto cores = static_cast<Index>(
+      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  // Each reader holds a chunk and its compressed bytes.
+  const Index readers = std::clamp<Index>(budget() / 2 / chunks.bytes(), 1, cores);
+  Chunking own{chunks.lengths, needs_library() ? 1 : static_cast<int>(readers)};
+  for (std::size_t d = 0; d < own.lengths.size(); ++d)
+    own.lengths[d] = std::clamp<Index>(chunks.whole[d].count, 1, own.lengths[d]);
+  return own;
+}
+
+void Inflater::refuse(const Box& chunk, std::string_view fault) const {
+  std::vector<Index> corner;
+  for (const Range& range : chunk) corner.push_back(range.begin);
+  io::refuse(handle_.file().path, fmt::format("can't read {}: its chunk at [{}] {}", variable_.name,
+                                              fmt::join(corner, ", "), fault));
+}
+
+std::shared_ptr<Inflater::Chunk> Inflater::load(const StoredChunks& file, const Box& cells) const {
+  auto chunk = std::make_shared<Chunk>();
+  chunk->cells = cells;
+  if (auto stored = needs_library() ? std::nullopt
+                                    : file.find(variable_.chunks, cells, packing_.addressable)) {
+    chunk->stored = std::move(*stored);
+    return chunk;
+  }
+  std::optional<ChunkBytes> values = file.values(variable_.chunks, cells);
+  if (!values)
+    refuse(cells, needs_library() ? "is damaged, or needs a filter that HDF5 lacks" : "is damaged");
+  ++inflation_count;
+  chunk->values = std::move(*values);
+  chunk->state = Chunk::State::inflated;
+  return chunk;
+}
+
+std::vector<Inflater::Part> Inflater::fetch(const Box& box, const Box& numbers) const {
+  const Chunks& chunks = variable_.chunks;
+  const std::vector<Chunks::Overlap> overlaps = chunks.overlaps(box, numbers);
   const auto lock = lock_netcdf();
-  const io::InputFile unchanged(handle_.file());
-  handle_.group("/");
   std::optional<StoredChunks> file;
-  std::vector<std::shared_ptr<Chunk>> all;
-  for (const auto& [cells, part] : wanted) {
-    const Shelf::Key key(this, offset_in(chunks_.whole, cells));
+  std::vector<Part> parts;
+  for (const auto& [cells, wanted] : overlaps) {
+    Part& part = parts.emplace_back(Part{wanted, cells});
+    for (std::size_t d = 0; d < cells.size(); ++d) part.chunk[d].count = chunks.lengths[d];
+    const Shelf::Key key(this, offset_in(chunks.whole, cells));
     if (const auto kept = shelf().places.find(key); kept != shelf().places.end()) {
-      all.push_back(shelf().take(kept->second, cell_count(part)));
+      part.in_memory = shelf().take(kept->second, cell_count(wanted));
       continue;
     }
-    if (!file) file.emplace(handle_.file().location, variable_);
-    const std::shared_ptr<Chunk>& chunk = all.emplace_back(std::make_shared<Chunk>());
-    chunk->stored = file->bytes(cells, 2 * chunk_bytes_ + kLeastBytes);
-    if (chunk->stored.empty()) return {};
-    if (const Index left = cell_count(cells) - cell_count(part); left > 0)
-      shelf().add({key, chunk, left, std::max(chunk_bytes_, kLeastBytes)});
-  }
-  return all;
-}
-
-void Inflater::copy(const std::byte* values, const Chunks::Overlap& overlap, const Box& box,
-                    std::byte* out) const {
-  const Index size = chunks_.value_size;
-  const auto gather = size == 2 ? unshuffle<2> : size == 4 ? unshuffle<4> : unshuffle<8>;
-  Box padded = overlap.chunk;
-  for (std::size_t d = 0; d < padded.size(); ++d) padded[d].count = chunks_.lengths[d];
-  const Index length = overlap.part.back().count;
-  for (const Box& plane : split_box(overlap.part, plane_cells(overlap.part))) {
-    Index from = offset_in(padded, plane);
-    std::byte* to = out + offset_in(box, plane) * size;
-    for (Index rows = cell_count(plane) / length; rows > 0; --rows) {
-      if (shuffled_) {
-        gather(values + from, chunk_bytes_ / size, length, to);
-      } else {
-        std::memcpy(to, values + from * size, length * size);
-      }
-      from += padded.back().count;
-      to += box.back().count * size;
+    part.spooled = spool_.find(key.second);
+    if (part.spooled) continue;
+    if (!file) {
+      handle_.group("/");  // Opens the file, if it isn't open.
+      file.emplace(handle_.file().location, variable_.stored_name);
     }
+    part.in_memory = load(*file, cells);
+    const Index left = cell_count(cells) - cell_count(wanted);
+    part.to_be_spooled = left > 3 * cell_count(wanted) && plane_cells(box) >= kLeastSpooledPlane &&
+                         spool_.note(key.second);
+    if (left > 0) shelf().add({key, part.in_memory, left, std::max(chunks.bytes(), kLeastBytes)});
+  }
+  return parts;
+}
+
+const ChunkBytes& Inflater::inflated(Chunk& chunk, const io::InputFile& file) const {
+  const std::lock_guard lock(chunk.mutex);
+  if (chunk.state == Chunk::State::stored && packing_.filters) {
+    const Chunks& chunks = variable_.chunks;
+    StoredChunk& stored = chunk.stored;
+    const std::uint64_t address = stored.address.value_or(0);
+    bool is_sound = address < file.size() && address + stored.size <= file.size();
+    if (is_sound && stored.address) {
+      stored.bytes = ChunkBytes(stored.size, chunks.value_size);
+      file.read(address, stored.bytes.data(), stored.size);
+    }
+    // If memory runs out meanwhile, the filters that were undone aren't undone again.
+    stored.address.reset();
+    for (std::size_t n = packing_.filters->size(); is_sound && n-- > 0; stored.skipped |= 1U << n) {
+      if ((stored.skipped >> n & 1) == 0)
+        is_sound = stored.bytes.undo((*packing_.filters)[n], chunks.bytes());
+    }
+    ++inflation_count;
+    chunk.values = std::move(stored.bytes);
+    is_sound = is_sound && chunk.values.size() == chunks.bytes();
+    chunk.state = is_sound ? Chunk::State::inflated : Chunk::State::damaged;
+  }
+  if (chunk.state == Chunk::State::damaged) refuse(chunk.cells, "is damaged");
+  return chunk.values;
+}
+
+void Inflater::place(const ChunkBytes& values, Index first, const Box& chunk, const Box& cells,
+                     const Box& box, std::byte* out) const {
+  const Index stored_size = variable_.chunks.value_size;
+  const auto size = static_cast<Index>(size_of(variable_.decoder.precision()));
+  alignas(64) std::array<std::byte, kDecodedAtOnce * sizeof(double)> stored;
+  alignas(64) std::array<std::byte, kDecodedAtOnce * sizeof(double)> decoded;
+  RunWalk from(cells, chunk);
+  RunWalk to(cells, box);
+  for (Index left = cell_count(cells); left > 0; left -= kDecodedAtOnce) {
+    const Index batch = std::min(left, kDecodedAtOnce);
+    from.take(batch, [&](Index offset, Index done, Index count) {
+      values.copy(offset - first, count, &stored[done * stored_size]);
+    });
+    to.take(batch, [&](Index offset, Index done, Index count) {
+      std::byte* own = out + offset * size;
+      if (count == batch) return variable_.decoder.decode(stored.data(), stored_size, batch, own);
+      if (done == 0) variable_.decoder.decode(stored.data(), stored_size, batch, decoded.data());
+      std::memcpy(own, &decoded[done * size], count * size);
+    });
   }
 }
 
-bool Inflater::read(const Box& box, std::byte* out) const {
-  const Index batch = std::max<Index>(1, budget() / 8 / std::max(chunk_bytes_, kLeastBytes));
-  for (const Box& numbers : split_box(chunks_.numbers(box), batch)) {
-    const std::vector<Chunks::Overlap> overlaps = chunks_.overlaps(box, numbers);
-    std::vector<std::shared_ptr<Chunk>> fetched = fetch(overlaps);
-    std::atomic<bool> sound = !fetched.empty();
-    // The caller may hold the lock, and so must not take up other work while it waits.
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, fetched.size(), [&](std::size_t n) {
-        const std::shared_ptr<Chunk> chunk = std::move(fetched[n]);
-        const std::byte* values = chunk->inflated(chunk_bytes_);
-        values != nullptr ? copy(values, overlaps[n], box, out) : sound.store(false);
-      });
-    });
-    if (!sound) return false;
+void Inflater::place_spooled(std::uint64_t offset, const Box& chunk, const Box& cells,
+                             const Box& box, std::byte* out) const {
+  constexpr Index kCellsOfACall = 1 << 12;
+  constexpr Index kMostCells = 1 << 18;
+  Box last = cells;
+  for (Range& range : last) range = {range.end() - 1, 1};
+  const Index first = offset_in(chunk, cells);
+  const Index span = offset_in(chunk, last) - first + 1;
+  if (span > std::min(kMostCells, kCellsOfACall + 4 * cell_count(cells))) {
+    for (const Box& half : split_box(cells, (cell_count(cells) + 1) / 2))
+      place_spooled(offset, chunk, half, box, out);
+    return;
   }
-  return true;
+  const Index size = variable_.chunks.value_size;
+  const ChunkBytes values(span * size, size);
+  spool_.read(offset + first * size, values.data(), values.size());
+  place(values, first, chunk, cells, box, out);
+}
+
+void Inflater::read(const Box& box, void* out) const {
+  const Chunks& chunks = variable_.chunks;
+  const io::InputFile file(handle_.file());
+  const auto take = [&](Part part) {
+    auto* cells = static_cast<std::byte*>(out);
+    if (part.spooled) return place_spooled(*part.spooled, part.chunk, part.cells, box, cells);
+    const ChunkBytes& values = inflated(*part.in_memory, file);
+    place(values, 0, part.chunk, part.cells, box, cells);
+    if (part.to_be_spooled)
+      spool_.put(offset_in(chunks.whole, part.chunk), values, chunks.value_size);
+  };
+  const Index batch = std::max<Index>(1, budget() / 4 / std::max(chunks.bytes(), kLeastBytes));
+  for (const Box& numbers : split_box(chunks.numbers(box), batch)) {
+    std::vector<Part> parts = fetch(box, numbers);
+    // The caller may hold a lock, and so must not take up other work while it waits.
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::size_t{0}, parts.size(),
+                        [&](std::size_t n) { take(std::move(parts[n])); });
+    });
+  }
 }
 
 }  // namespace sounder::netcdf

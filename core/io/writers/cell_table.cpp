@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/data/broadcast.h"
+#include "core/io/time/periods.h"
+#include "core/io/time/time_axis.h"
 #include "core/io/writers/csv_text.h"
 #include "core/io/writers/whereabouts.h"
 
@@ -16,13 +18,30 @@ void append_number(std::string& text, double value, Precision precision) {
 
 /// The cell for each index of `range`, with its comma.
 std::vector<std::string> coordinate_cells(const Axis& axis, Range range) {
-  const bool named = !axis.labels.empty() && (axis.role == Role::time || axis.values.empty());
+  const bool named = !axis.labels.empty() &&
+                     ((axis.role == Role::time && !period_of(axis)) || axis.values.empty());
   std::vector<std::string> cells;
   for (Index i = range.begin; i < range.end(); ++i) {
     std::string cell = named ? csv_text(axis.labels[i]) : "";
     if (!named)
       append_number(cell, axis.value(i), axis.values.empty() ? Precision::f64 : axis.precision);
     cells.push_back(cell + ',');
+  }
+  return cells;
+}
+
+/// In ISO 8601, and empty where a point has no date.
+std::vector<std::string> date_cells(const Field& time, const Grid& grid, const Box& box) {
+  const TimeUnits units = time_units(time.info().units, time.info().attributes).value();
+  std::vector<std::string> cells;
+  double last = NAN;
+  for (const double value : read_broadcast(time, grid, box)) {
+    const std::optional<double> instant = units.instant(value);
+    // The second instant gives midnights their time of day too.
+    cells.push_back(value == last && instant ? cells.back()
+                    : instant ? format_instants({*instant, *instant + 3600}, units.calendar)[0]
+                              : "");
+    last = value;
   }
   return cells;
 }
@@ -48,8 +67,14 @@ CellTable::CellTable(const std::string& path, FieldInfo where,
   for (const FieldPtr& field : {place.longitude, place.latitude, place.depth}) {
     if (!field) continue;
     places_.push_back(field);
-    header += csv_text(field->name()) + ',';
+    // Without its group or its data set, a point's position is known again when it is read.
+    const std::string& name = field->name();
+    header +=
+        csv_text(place.ground->has_points() ? name.substr(name.find_last_of("/.") + 1) : name) +
+        ',';
   }
+  dates_ = place.time;
+  if (dates_) header += "time,";
   for (const std::string& name : names) header += csv_text(name) + ',';
   header.back() = '\n';
   if (!ascii || !is_ascii(header)) file_.append(kByteOrderMark);
@@ -73,6 +98,8 @@ Index CellTable::write_rows(const Box& box, const std::vector<Column>& columns, 
   }
   std::vector<std::vector<double>> places;
   for (const FieldPtr& field : places_) places.push_back(read_broadcast(*field, where_.grid, box));
+  const std::vector<std::string> dates =
+      dates_ ? date_cells(*dates_, where_.grid, box) : std::vector<std::string>();
 
   std::string text;
   Index rows = 0;
@@ -85,6 +112,7 @@ Index CellTable::write_rows(const Box& box, const std::vector<Column>& columns, 
         append_number(text, places[p][n], places_[p]->precision());
         text += ',';
       }
+      if (dates_) text += dates[n] + ',';
       for (const Column& column : columns) {
         append_number(text, value_at(column, first + n), column.precision);
         text += ',';

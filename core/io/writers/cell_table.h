@@ -32,6 +32,8 @@ class CellTable {
   FieldInfo where_;
   Rows rows_;
   std::vector<FieldPtr> places_;
+  /// Of points; or null.
+  FieldPtr dates_;
 };
 
 }  // namespace sounder::io

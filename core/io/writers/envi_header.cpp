@@ -88,7 +88,9 @@ std::string class_entries(const std::vector<Attribute>& attributes) {
   for (std::size_t k = 0; k < values.size(); ++k) {
     if (parse_number(values[k]) != static_cast<double>(k)) return "";
   }
-  const std::vector<std::string_view> names = words(attribute(attributes, "flag_meanings"));
+  std::vector<std::string_view> names = words(attribute(attributes, "flag_meanings"));
+  const std::vector<ClassEntry> exact = classes_of_map(attributes);
+  if (exact.size() == names.size()) std::ranges::transform(exact, names.begin(), &ClassEntry::name);
   std::vector<std::string> levels;
   for (const std::string_view colour : words(attribute(attributes, "flag_colors"))) {
     for (std::size_t at = 1; colour.size() == 7 && at < 7; at += 2)
@@ -203,14 +205,18 @@ std::string map_entries(const RasterLayout& layout, Notices& notices) {
 
 std::string envi_header_of(const RasterLayout& layout, bool library, Notices& notices) {
   const Output& output = layout.output();
+  const int missing = missing_class(output);
+  const std::map<Index, int> types{{1, 1}, {2, 12}, {4, 4}, {8, 5}};  // by their bytes
   std::string text = "ENVI\n" + braced_entry("description", history_of(output));
   text += fmt::format(
       "samples = {}\nlines = {}\nbands = {}\nheader offset = 0\nfile type = ENVI {}\n"
       "data type = {}\ninterleave = bsq\nbyte order = {}\n",
       layout.columns.range.count, layout.rows.range.count, layout.bands.range.count,
-      library ? "Spectral Library" : "Standard", stored_size(output) == 4 ? 4 : 5,
-      std::endian::native == std::endian::big ? 1 : 0);
-  text += "data ignore value = NaN\n";
+      library       ? "Spectral Library"
+      : missing > 0 ? "Classification"
+                    : "Standard",
+      types.at(stored_size(output)), std::endian::native == std::endian::big ? 1 : 0);
+  text += fmt::format("data ignore value = {}\n", missing > 0 ? std::to_string(missing) : "NaN");
   if (!output.info.units.empty())
     text += fmt::format("data units = {:.200}\n", plain(output.info.units, false));
   if (const std::string date = single_date_of(output); !date.empty())

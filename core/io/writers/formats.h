@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/io/bands.h"
 #include "core/io/write.h"
 
 namespace sounder::io {
@@ -15,8 +16,17 @@ std::vector<std::string> envi_files(const std::string& path);
 /// Those that the GeoTIFF writer removes, since they describe the old file.
 std::vector<std::string> geotiff_companions(const std::string& path);
 
-/// The size of one value in a binary file.
+/// For a map of classes in an image, the value that stands for a missing one: the largest that a
+/// byte holds, or two. 0 for any other output.
+inline int missing_class(const Output& output) {
+  const std::size_t classes =
+      output.band_units.empty() ? classes_of_map(output.info.attributes).size() : 0;
+  return classes == 0 ? 0 : classes <= UINT8_MAX ? UINT8_MAX : UINT16_MAX;
+}
+
+/// The size of one value in an image.
 inline Index stored_size(const Output& output) {
+  if (missing_class(output) > 0) return missing_class(output) == UINT8_MAX ? 1 : 2;
   return output.counts ? 8 : static_cast<Index>(size_of(output.info.precision));
 }
 

@@ -9,6 +9,7 @@
 #include "core/io/envi/partner.h"
 #include "core/io/gdal/loader.h"
 #include "core/io/raw/input_file.h"
+#include "core/io/writers/compression.h"
 #include "core/io/writers/formats.h"
 #include "core/io/writers/output_file.h"
 #include "core/io/writers/raster_place.h"
@@ -34,6 +35,7 @@ gdal::RasterInfo describe(const Output& output, const RasterLayout& layout) {
   for (const std::string& name : layout.names(layout.bands)) {
     const Index index = layout.bands.range.begin + std::ssize(info.bands);
     gdal::BandInfo& band = info.bands.emplace_back(gdal::BandInfo{name, output.info.units});
+    if (!output.band_units.empty()) band.units = output.band_units.at(index);
     if (!output.counts) band.no_data = NAN;
     if (axis && axis->role == Role::band && !axis->values.empty()) {
       band.metadata = {{"wavelength", fmt::format("{}", axis->value(index))},
@@ -47,6 +49,11 @@ gdal::RasterInfo describe(const Output& output, const RasterLayout& layout) {
   for (const Attribute& own : output.info.attributes) {
     if (own.name == "standard_name" || own.name.starts_with("flag_"))
       info.bands[0].metadata.push_back(own);
+  }
+  if (const int missing = missing_class(output); missing > 0) {
+    info.type = missing == UINT8_MAX ? StoredType::u8 : StoredType::u16;
+    info.bands[0].no_data = missing;
+    info.bands[0].classes = classes_of_map(output.info.attributes);
   }
   return info;
 }
@@ -66,6 +73,7 @@ class GeotiffWriter final : public Writer {
     const gdal::Plugin& plugin = gdal::require_plugin(path);
     gdal::RasterInfo info = describe(output, layout_);
     info.place = place_of(layout_, kPointsASide, notices_);
+    info.is_deflated = compresses();
     const auto crs = find_crs(info.place.crs);
     info.place.crs = crs ? crs->info().wkt : "";
     file_.require_space(cell_count(output.box) * stored_size(output));
@@ -92,9 +100,11 @@ class GeotiffWriter final : public Writer {
     StagedFile beside(path_ + ".aux.xml");
     beside.write(InputFile(location_ + ".aux.xml").head(1 << 24));
     StagedFile::commit_all({&file_.close(), &beside});
-    notices_.push_back(fmt::format(
-        "GeoTIFF can't state this projection, so it is in {}.aux.xml; keep the two together.",
-        path_));
+    notices_.push_back(fmt::format("GeoTIFF can't state {} in {}.aux.xml; keep the two together.",
+                                   missing_class(layout_.output()) > 0
+                                       ? "the names of classes, so they are"
+                                       : "this projection, so it is",
+                                   path_));
   }
 
   std::vector<std::string> notices() const override { return notices_; }

@@ -12,6 +12,10 @@
 #include "core/io/encoding.h"
 #include "core/io/fields.h"
 #include "core/io/metadata.h"
+#include "core/io/time/periods.h"
+#include "core/io/time/steps.h"
+#include "core/io/time/time_match.h"
+#include "core/io/writers/compression.h"
 
 namespace sounder::io {
 namespace {
@@ -77,6 +81,17 @@ std::vector<double> edges_lost_by_cutting(const Axis& axis, Range range) {
   return pairs;
 }
 
+/// The edges of one step that is cut from a monthly series, and alone wouldn't tell of its month.
+std::vector<double> edges_of_lone_month(const Axis& axis, Range range) {
+  if (axis.role != Role::time || range.count != 1 || is_climatology(axis)) return {};
+  const std::vector<Index> months = monthly_steps(axis, {0, axis.size});
+  const std::optional<TimeUnits> units = dating(axis);
+  if (months.empty() || !units) return {};
+  const Index month = months[range.begin];
+  return {units->value(start_of_month(month, units->calendar)),
+          units->value(start_of_month(month + 1, units->calendar))};
+}
+
 }  // namespace
 
 Range NetcdfAxes::range_of(const Axis& axis) const {
@@ -118,6 +133,12 @@ const NetcdfAxes::Dimension& NetcdfAxes::add(const Axis& axis) {
     file_.put(file_.add_variable(companions, Type::text, {dimension.id}),
               std::span(axis.labels).subspan(range.begin, range.count));
   }
+  // Seasons have names alone, which are their coordinate, as in xarray.
+  if (axis.values.empty() && period_of(axis) && companions.empty()) {
+    file_.put(file_.add_variable(dimension.name, Type::text, {dimension.id}),
+              std::span(axis.labels).subspan(range.begin, range.count));
+    return dimension;
+  }
   if (!axis.widths.empty())
     add_word(companions,
              add_list(axis, "fwhm", "full width at half maximum", axis.units, axis.widths));
@@ -150,7 +171,9 @@ void NetcdfAxes::describe(int variable, Type type, std::string_view long_name,
   file_.set_text(variable, "long_name", long_name);
   file_.set_text(variable, "units", units);
   for (const auto& [name, value] : attributes) {
-    if (is_one_of(name, "standard_name calendar comment cell_methods flag_meanings flag_colors"))
+    if (is_one_of(
+            name,
+            "standard_name calendar comment cell_methods flag_meanings flag_colors units_metadata"))
       file_.set_text(variable, name, value);
     if (name != "flag_values" && name != "flag_masks") continue;
     std::vector<double> numbers;
@@ -164,7 +187,8 @@ void NetcdfAxes::describe(int variable, Type type, std::string_view long_name,
 void NetcdfAxes::add_coordinate(const Axis& axis) {
   Dimension& dimension = dimension_of(axis);
   const Range range = range_of(axis);
-  const Type type = axis.values.empty() ? Type::i64 : NetcdfFile::type_of(axis.precision);
+  const Type type =
+      axis.values.empty() || period_of(axis) ? Type::i64 : NetcdfFile::type_of(axis.precision);
   const int variable = file_.add_variable(dimension.name, type, {dimension.id});
   const std::string_view kind = standard_name_of(axis, map_);
   file_.set_text(variable, "standard_name", kind);
@@ -212,6 +236,7 @@ void NetcdfAxes::add_bounds(const Axis& axis, int coordinate) {
   for (Index i = range.begin; !is_climatology && !axis.bounds.empty() && i < range.end(); ++i)
     pairs.insert(pairs.end(), {axis.bounds[i], axis.bounds[i + 1]});
   if (pairs.empty()) pairs = edges_lost_by_cutting(axis, range);
+  if (pairs.empty()) pairs = edges_of_lone_month(axis, range);
   if (pairs.empty()) return;
   int& pair = shared_.pair_dimension;
   if (pair < 0) pair = file_.add_dimension(file_.claim_name("bnds"), 2);
@@ -252,6 +277,7 @@ std::string NetcdfAxes::add_field(const Field& field, const FieldPtr& corners) {
   name = file_.claim_name(info.name);
   const Type type = NetcdfFile::type_of(info.precision);
   const int variable = file_.add_variable(name, type, dimensions);
+  if (compresses()) file_.compress(variable, type, in_file(info.grid, box));
   file_.set_numbers(variable, "_FillValue", type, std::array<double, 1>{NAN});
   describe(variable, type, info.long_name, info.units, info.attributes);
   file_.set_text(variable, "positive", attribute(info.attributes, "positive"));

@@ -1,5 +1,6 @@
 #include "core/io/writers/netcdf_file.h"
 
+#include <hdf5.h>
 #include <netcdf.h>
 
 #include <array>
@@ -71,6 +72,37 @@ int NetcdfFile::add_variable(const std::string& name, Type type,
   return variable;
 }
 
+void NetcdfFile::compress(int variable, Type type, const Box& whole) {
+  if (whole.empty() || cell_count(whole) == 0) return;
+  Deflater deflater(whole, type == Type::f32 ? 4 : 8,
+                    [this, variable](auto chunks) { put_chunks(variable, chunks); });
+  const std::vector<std::size_t> lengths(deflater.lengths().begin(), deflater.lengths().end());
+  const auto lock = lock_netcdf();
+  check(nc_def_var_chunking(id_, variable, NC_CHUNKED, lengths.data()));
+  check(nc_def_var_deflate(id_, variable, 1, 1, Deflater::kLevel));
+  compressed_.emplace(variable, Compressed{type, std::move(deflater)});
+}
+
+/// netcdf-c can't take a chunk that is already deflated. HDF5 can, in the file that the two share.
+void NetcdfFile::put_chunks(int variable, std::span<const Deflater::Chunk> chunks) {
+  const auto lock = lock_netcdf();
+  // The variable exists in HDF5 only once its definition has ended.
+  if (const int status = nc_enddef(id_); status != NC_ENOTINDEFINE) check(status);
+  std::array<char, NC_MAX_NAME + 1> name{};
+  check(nc_inq_varname(id_, variable, name.data()));
+  const hid_t file = H5Fopen(file_.location().c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  const hid_t values = H5Dopen2(file, name.data(), H5P_DEFAULT);
+  bool written = true;
+  for (const auto& [cells, bytes] : chunks) {
+    std::vector<hsize_t> corner;
+    for (const Range& range : cells) corner.push_back(range.begin);
+    written = written && H5Dwrite_chunk(values, H5P_DEFAULT, 0, corner.data(), bytes.size(),
+                                        bytes.data()) >= 0;
+  }
+  written = H5Dclose(values) >= 0 && written;
+  if (H5Fclose(file) < 0 || !written) check(NC_EHDFERR);
+}
+
 void NetcdfFile::set_text(int variable, const std::string& name, std::string_view text) {
   if (text.empty()) return;
   const std::string clean = to_utf8(text);
@@ -86,6 +118,19 @@ void NetcdfFile::set_numbers(int variable, const std::string& name, Type type,
 }
 
 void NetcdfFile::put(int variable, const Box& box, Precision precision, const void* values) {
+  if (const auto own = compressed_.find(variable); own != compressed_.end()) {
+    const Index count = cell_count(box);
+    Deflater& deflater = own->second.deflater;
+    if (own->second.type == type_of(precision)) return deflater.add(values, count);
+    return with_type(precision, [&]<class T>(T) {
+      const T* first = static_cast<const T*>(values);
+      const auto add_as = [&]<class S>(S) {
+        deflater.add(std::vector<S>(first, first + count).data(), count);
+      };
+      if (own->second.type == Type::i64) return add_as(std::int64_t{});
+      own->second.type == Type::f32 ? add_as(float{}) : add_as(double{});
+    });
+  }
   std::vector<std::size_t> start(box.size() + 1, 0);
   std::vector<std::size_t> count(box.size() + 1, 1);
   for (std::size_t d = 0; d < box.size(); ++d) {

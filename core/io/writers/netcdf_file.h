@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 
 #include "core/data/types.h"
+#include "core/io/writers/deflater.h"
 #include "core/io/writers/output_file.h"
 
 namespace sounder::io {
@@ -28,6 +30,9 @@ class NetcdfFile {
   std::string claim_name(std::string_view wanted);
   int add_dimension(const std::string& name, Index length);
   int add_variable(const std::string& name, Type type, const std::vector<int>& dimensions);
+  /// Has a new variable of floats, doubles or 64-bit integers deflated, which must then be put in
+  /// stored order. `whole` is all of it.
+  void compress(int variable, Type type, const Box& whole);
   /// Does nothing for empty text.
   void set_text(int variable, const std::string& name, std::string_view text);
   void set_numbers(int variable, const std::string& name, Type type,
@@ -39,11 +44,18 @@ class NetcdfFile {
   void commit();
 
  private:
+  struct Compressed {
+    Type type;
+    Deflater deflater;
+  };
+
   void check(int status) const;
+  void put_chunks(int variable, std::span<const Deflater::Chunk> chunks);
 
   OutputFile file_;
   int id_ = -1;
   std::set<std::string> names_;
+  std::map<int, Compressed> compressed_;
 };
 
 }  // namespace sounder::io

@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "core/data/units.h"
+#include "core/geo/vertical.h"
 #include "core/io/fields.h"
+#include "core/io/writers/compression.h"
 #include "core/io/writers/formats.h"
 #include "core/io/writers/netcdf_mapping.h"
 #include "core/io/writers/whereabouts.h"
@@ -24,6 +26,14 @@ FieldPtr volume_of(const Geometry& geometry) {
                   [scale](std::span<const double> own) { return own[0] * own[1] * scale; });
 }
 
+/// With the attributes by which readers know a depth.
+FieldPtr marked_as_depth(const FieldPtr& depth) {
+  FieldInfo info = depth->info();
+  if (!info.attributes.empty()) return depth;
+  info.attributes = {{"standard_name", "depth"}, {"positive", "down"}};
+  return redescribed(depth, std::move(info));
+}
+
 /// One variable, and all that places it.
 class Variable {
  public:
@@ -38,10 +48,12 @@ class Variable {
 
   /// About as many bytes as it adds to the file.
   Index size() const {
-    Index bytes = cell_count(output_.box) * stored_size(output_) + (1 << 16);
+    Index bytes = cell_count(output_.box) *
+                      (output_.counts ? 8 : static_cast<Index>(size_of(output_.info.precision))) +
+                  (1 << 16);
     for (const Range& range : output_.box) bytes += 24 * range.count;
-    for (const FieldPtr& field :
-         {where_.longitude, where_.latitude, where_.depth, geometry_.area, geometry_.volume}) {
+    for (const FieldPtr& field : {where_.longitude, where_.latitude, where_.depth, where_.time,
+                                  geometry_.area, geometry_.volume}) {
       Index own = field ? static_cast<Index>(size_of(field->precision())) : 0;
       for (std::size_t d = 0; field && d < output_.box.size(); ++d) {
         if (field->grid().position(output_.info.grid.axes[d]->name)) own *= output_.box[d].count;
@@ -64,6 +76,7 @@ class Variable {
     }
     const auto type = output_.counts ? NetcdfFile::Type::i64 : NetcdfFile::type_of(info.precision);
     id_ = file.add_variable(name, type, dimensions);
+    if (compresses()) file.compress(id_, type, axes.in_file(info.grid, output_.box));
     if (!output_.counts) file.set_numbers(id_, "_FillValue", type, std::array<double, 1>{NAN});
     axes.describe(id_, type, info.long_name, info.units, info.attributes);
 
@@ -71,7 +84,8 @@ class Variable {
       add_word(coordinates, axes.add_field(*where_.longitude, geometry_.corner_longitudes));
       add_word(coordinates, axes.add_field(*where_.latitude, geometry_.corner_latitudes));
     }
-    if (where_.depth) add_word(coordinates, axes.add_field(*where_.depth));
+    if (where_.depth) add_word(coordinates, axes.add_field(*marked_as_depth(where_.depth)));
+    if (where_.time) add_word(coordinates, axes.add_field(*where_.time));
     for (const auto& [field, bounds] : output_.coordinates)
       add_word(coordinates, axes.add_field(*field, bounds));
     file.set_text(id_, "coordinates", coordinates);
@@ -95,6 +109,21 @@ class Variable {
   void write(NetcdfFile& file, const Box& block, const void* values) {
     file.put(id_, axes_->in_file(output_.info.grid, block), output_.info.precision, values);
     written_ += cell_count(block);
+  }
+
+  /// CF's name for the arrangement of its points; "" for cells and sections.
+  std::string_view feature_type() const {
+    const Grid& grid = output_.info.grid;
+    if (!where_.ground->has_points() || !where_.longitude || geometry_.corner_longitudes ||
+        geometry_.area || grid.rank() == 0 || grid.find(Role::x))
+      return "";
+    const auto runs_along = [&](const FieldPtr& field) {
+      return field && field->grid().position(grid.axes.back()->name);
+    };
+    const std::size_t placed = where_.longitude->grid().rank();
+    if (placed == grid.rank()) return placed == 1 ? "point" : "trajectory";
+    if (!runs_along(Vertical(output_.info).depth())) return "timeSeries";
+    return grid.rank() < 3 ? "profile" : placed == 1 ? "timeSeriesProfile" : "trajectoryProfile";
   }
 
   bool complete() const { return written_ == cell_count(output_.box); }
@@ -123,6 +152,7 @@ class NetcdfWriter final : public Writer {
     auto name = names.begin();
     for (Variable& variable : variables_) variable.add_to(file_, shared_, *name++);
     file_.set_text(NetcdfFile::kGlobal, "Conventions", "CF-1.9");
+    file_.set_text(NetcdfFile::kGlobal, "featureType", variables_.front().feature_type());
     file_.set_text(NetcdfFile::kGlobal, "history", history_of(outputs.at(0)));
     file_.set_text(NetcdfFile::kGlobal, "time_coverage_start", scene_date_of(outputs[0]));
   }

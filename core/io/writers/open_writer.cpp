@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <ctime>
 #include <filesystem>
 #include <set>
@@ -12,12 +13,16 @@
 #include "core/io/encoding.h"
 #include "core/io/metadata.h"
 #include "core/io/reader.h"
+#include "core/io/writers/compression.h"
 #include "core/io/writers/formats.h"
 #include "core/io/writers/output_file.h"
 #include "core/io/writers/replaces.h"
+#include "core/io/writers/stacked_writer.h"
 
 namespace sounder {
 namespace {
+
+std::atomic<bool> compression{false};
 
 struct Format {
   std::string_view extensions;
@@ -58,6 +63,10 @@ class CountingWriter final : public Writer {
 };
 
 }  // namespace
+
+void io::set_compression(bool on) { compression = on; }
+
+bool io::compresses() { return compression; }
 
 std::string io::history_of(const Output& output) {
   const std::string_view before =
@@ -114,9 +123,14 @@ std::unique_ptr<Writer> open_joint_writer(const std::string& path,
   }
   for (const Format& format : kFormats) {
     if (!is(format.extensions)) continue;
+    if (outputs.size() > 1 && (format.open == io::geotiff_writer || format.open == io::envi_writer))
+      return std::make_unique<CountingWriter>(io::stacked_writer(path, outputs, format.open),
+                                              cells);
     if (outputs.size() > 1) {
-      throw UsageError(fmt::format(
-          "{}: there are {} variables, and only NetCDF (.nc) holds several", path, outputs.size()));
+      throw UsageError(
+          fmt::format("{}: there are {} variables, and this format holds one; write NetCDF (.nc), "
+                      "or GeoTIFF (.tif) for maps",
+                      path, outputs.size()));
     }
     return std::make_unique<CountingWriter>(format.open(path, outputs.at(0)), cells);
   }

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/geo/degrees.h"
+#include "core/io/writers/formats.h"
 
 namespace sounder::io {
 namespace {
@@ -50,8 +51,11 @@ void gather(const T* values, const Walk& bands, const Walk& rows, const Walk& co
     Stored* next = plane.data();
     for (Index j = 0; j < rows.placed.count; ++j) {
       const T* row = values + b * bands.step + rows.first + j * rows.step + columns.first;
-      for (Index i = 0; i < columns.placed.count; ++i)
-        *next++ = static_cast<Stored>(row[i * columns.step]);
+      for (Index i = 0; i < columns.placed.count; ++i) {
+        const T value = row[i * columns.step];
+        const bool is_absent = std::is_unsigned_v<Stored> && std::isnan(value);
+        *next++ = is_absent ? std::numeric_limits<Stored>::max() : static_cast<Stored>(value);
+      }
     }
     put({{bands.placed.begin + b, 1}, rows.placed, columns.placed}, plane.data());
   }
@@ -182,8 +186,12 @@ void RasterLayout::rearrange(
   const Walk j(rows, block);
   const Walk i(columns, block);
   with_type(output_.info.precision, [&]<class T>(T) {
-    if (output_.counts) return gather<std::int64_t>(static_cast<const T*>(values), b, j, i, put);
-    gather<T>(static_cast<const T*>(values), b, j, i, put);
+    const auto* own = static_cast<const T*>(values);
+    const Index bytes = stored_size(output_);
+    if (bytes == 1) return gather<std::uint8_t>(own, b, j, i, put);
+    if (bytes == 2) return gather<std::uint16_t>(own, b, j, i, put);
+    if (output_.counts) return gather<std::int64_t>(own, b, j, i, put);
+    gather<T>(own, b, j, i, put);
   });
 }
 

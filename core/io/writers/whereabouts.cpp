@@ -1,8 +1,10 @@
 #include "core/io/writers/whereabouts.h"
 
+#include "core/data/units.h"
 #include "core/geo/vertical.h"
 #include "core/io/fields.h"
 #include "core/io/metadata.h"
+#include "core/io/time/steps.h"
 #include "core/io/time/time_axis.h"
 
 namespace sounder::io {
@@ -18,6 +20,11 @@ Whereabouts whereabouts(const FieldInfo& info) {
   }
   if (const Vertical vertical(info); vertical.follows_terrain() && adds_to_axes(vertical.depth()))
     where.depth = vertical.depth();
+  // The levels of a profile may say it already.
+  const AxisPtr levels = info.grid.find(Role::z);
+  if (where.depth && levels && where.depth->grid().rank() == 1 && in_metres(levels->units))
+    where.depth = nullptr;
+  if (adds_to_axes(where.ground->time())) where.time = where.ground->time();
   return where;
 }
 
@@ -31,7 +38,7 @@ std::string scene_date_of(const Output& output) {
 std::string single_date_of(const Output& output) {
   if (const AxisPtr time = output.info.grid.find(Role::time)) {
     const Range kept = output.box[*output.info.grid.position(time->name)];
-    return kept.count == 1 && !time->labels.empty() ? time->labels[kept.begin] : "";
+    return kept.count == 1 && dating(*time) ? time->labels[kept.begin] : "";
   }
   for (const Output::Coordinate& own : output.coordinates) {
     const FieldInfo& info = own.field->info();

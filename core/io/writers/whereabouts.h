@@ -13,6 +13,7 @@ struct Whereabouts {
   FieldPtr longitude;
   FieldPtr latitude;
   FieldPtr depth;
+  FieldPtr time;
 };
 
 Whereabouts whereabouts(const FieldInfo& info);

@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
+#include "core/lang/units_of.h"
 
 namespace sounder::lang {
 namespace {
@@ -70,13 +71,23 @@ Value nearest_band(const Arguments& a) {
   throw UsageError("band needs a cube with wavelengths, and this data set has none");
 }
 
+Value convert(const Arguments& a) {
+  const auto* units = std::get_if<std::string>(&a.values[1]);
+  if (units == nullptr) throw UsageError(R"(convert takes units in quotes: convert(f, "degC"))");
+  return in_units(a[0], *units);
+}
+
+Value as_difference(const Arguments& a) { return with_units(a[0], units_of(a[0]), true); }
+
 constexpr auto kArithmetic = std::to_array<Builtin>({
     {"abs", "f", "The absolute value", elementwise<Op::abs>},
     {"atan2", "y, x", "The angle of a point, in radians", elementwise<Op::atan2>},
     {"band", "nm", "The band nearest to a wavelength", nearest_band},
     {"ceil", "f", "Rounded up", elementwise<Op::ceil>},
     {"clamp", "f, lo, hi", "Kept between two limits", clamp},
+    {"convert", "f, units", "In other units, such as \"degC\"", convert},
     {"cos", "f", "The cosine of radians", elementwise<Op::cos>},
+    {"difference", "f", "The same values, as a change of temperature", as_difference},
     {"exp", "f", "e to a power", elementwise<Op::exp>},
     {"floor", "f", "Rounded down", elementwise<Op::floor>},
     {"log", "f", "The natural logarithm", elementwise<Op::log>},

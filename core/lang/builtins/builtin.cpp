@@ -14,7 +14,7 @@ namespace {
 std::size_t count_names(std::string_view parameters) {
   const std::vector<std::string_view> names = split(parameters, ',');
   return std::count_if(names.begin(), names.end(), [](std::string_view name) {
-    return !name.empty() && !name.starts_with("along:");
+    return !name.empty() && name.find(':') == std::string_view::npos;
   });
 }
 
@@ -55,8 +55,9 @@ std::string Arguments::axis_of(const Expr& array) const {
 const std::vector<Builtin>& builtins() {
   static const std::vector<Builtin> all = [] {
     std::vector<Builtin> joined;
-    for (const auto family : {arithmetic_builtins(), reduction_builtins(), moving_builtins(),
-                              color_builtins(), filter_builtins(), seawater_builtins()}) {
+    for (const auto family :
+         {arithmetic_builtins(), reduction_builtins(), cell_builtins(), moving_builtins(),
+          color_builtins(), filter_builtins(), seawater_builtins(), regridding_builtins()}) {
       joined.insert(joined.end(), family.begin(), family.end());
     }
     return joined;
@@ -87,6 +88,13 @@ Value call_builtin(const Builtin& builtin, const Arguments& arguments) {
   if (!arguments.along.empty() && parameters.find("along:") == std::string_view::npos) {
     throw UsageError(fmt::format("{} takes no axis", name));
   }
+  const auto check_label = [&](std::string_view label) {
+    if (builtin.parameters.find(fmt::format(" {}:", label)) != std::string_view::npos) return;
+    throw UsageError(fmt::format("{0} takes no {1}: argument: {0}({2})", builtin.name, label,
+                                 builtin.parameters));
+  };
+  if (!arguments.by.empty()) check_label("by");
+  for (const auto& [label, value] : arguments.labelled) check_label(label);
   return make(arguments);
 }
 

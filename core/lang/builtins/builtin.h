@@ -17,6 +17,10 @@ struct Arguments {
   const Active& active;
   /// The cells that are meant where no field says so.
   std::function<Shape()> implied_shape;
+  /// What follows `by:`, or "".
+  std::string_view by;
+  /// The other arguments that have a label, such as `like: g`, by that label.
+  std::map<std::string_view, Value> labelled;
 
   const Expr& operator[](std::size_t position) const { return as_number(values.at(position)); }
   /// One number, which may come from reductions.
@@ -30,7 +34,7 @@ struct Arguments {
 struct Builtin {
   std::string_view name;
   /// For people, and for checking calls: "f, dx[, dy, dz]". What is in brackets may be left out,
-  /// and "along: x" says that the function takes an axis.
+  /// and "along: x" says that the function takes an argument with that label.
   std::string_view parameters;
   std::string_view summary;
   Value (*make)(const Arguments&);
@@ -39,10 +43,12 @@ struct Builtin {
 // Each in its own file.
 std::span<const Builtin> arithmetic_builtins();
 std::span<const Builtin> reduction_builtins();
+std::span<const Builtin> cell_builtins();
 std::span<const Builtin> moving_builtins();
 std::span<const Builtin> color_builtins();
 std::span<const Builtin> filter_builtins();
 std::span<const Builtin> seawater_builtins();
+std::span<const Builtin> regridding_builtins();
 
 /// All of them.
 const std::vector<Builtin>& builtins();

@@ -14,6 +14,8 @@ struct Term {
     name,
     call,       ///< The token names the function; parts are its arguments
     along,      ///< An argument; the token names the axis
+    by,         ///< An argument; the token names a period
+    labelled,   ///< An argument such as `like: g`; the token is the label, and the part its value
     subscript,  ///< Parts: the field, and then terms and ranges
     range,      ///< Two parts, either of which may be `absent`
     absent,

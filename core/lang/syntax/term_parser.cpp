@@ -189,10 +189,17 @@ Term TermParser::primary() {
 }
 
 Term TermParser::argument() {
-  if (!peek().is_word("along") || !peek(1).is(":")) return term();
+  if (peek().kind != Token::Kind::name || !peek(1).is(":")) return term();
+  const Token& label = peek();
   next_ += 2;
-  if (!peek().is_name()) expected("an axis, such as time");
-  return {Term::Kind::along, take()};
+  const bool along = label.is_word("along");
+  if (along || label.is_word("by")) {
+    if (!peek().is_name()) expected(along ? "an axis, such as time" : "a period, such as month");
+    return {along ? Term::Kind::along : Term::Kind::by, take()};
+  }
+  Term labelled{Term::Kind::labelled, label};
+  labelled.parts.push_back(term());
+  return labelled;
 }
 
 Term TermParser::subscript() {

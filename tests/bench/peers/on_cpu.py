@@ -62,6 +62,16 @@ def unmix_freely():
     yield "Spectral Python", lambda: spectral.unmix(cube, minerals)
 
 
+def classify():
+    import spectral
+
+    cube, minerals = mixtures()
+    yield (
+        "Spectral Python",
+        lambda: spectral.spectral_angles(cube, minerals).argmin(axis=2),
+    )
+
+
 def unmix_without_negatives():
     from scipy.optimize import nnls
 
@@ -78,6 +88,7 @@ CASES = {
     "histogram_skewed": partial(histogram, True),
     "expression": expression,
     "correlation": correlation,
+    "classify_sam": classify,
     "unmix_none": unmix_freely,
     "unmix_nonneg": unmix_without_negatives,
 } | {f"filter_{name}": partial(one_filter, name) for name in arrays.FILTERS}

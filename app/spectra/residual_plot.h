@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QWidget>
+
+namespace sounder {
+
+/// The residual against the count of endmembers. A click chooses a count.
+class ResidualPlot final : public QWidget {
+ public:
+  explicit ResidualPlot(std::function<void(int)> choose);
+
+  /// For 2 endmembers, for 3 and so on. It hides without any.
+  void set_residuals(std::vector<double> residuals);
+  void mark(int count);
+
+ private:
+  void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  QRectF plot() const;
+
+  std::function<void(int)> choose_;
+  std::vector<double> residuals_;
+  int marked_ = 0;
+};
+
+}  // namespace sounder

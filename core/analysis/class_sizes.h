@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/scene.h"
+
+namespace sounder {
+
+struct ClassSize {
+  std::string name;
+  Index pixels = 0;
+  /// In m², if the image's pixels have a size.
+  std::optional<double> area;
+};
+
+/// Of the document's field `class`, whose classes have these names. The unclassified come first.
+Task<std::vector<ClassSize>> class_sizes(Session& session, Document document,
+                                         std::vector<std::string> names);
+
+}  // namespace sounder

@@ -1,0 +1,331 @@
+#include "core/compute/drag/drags.h"
+
+#include <algorithm>
+
+#include "core/compute/drag/sorted_copy.h"
+#include "core/compute/drag/sweep.h"
+#include "core/compute/lookahead.h"
+
+namespace sounder {
+namespace {
+
+/// A pass over fewer values takes no longer than following a brush.
+constexpr Index kLeastIndexedValues = Index{1} << 19;
+/// So few cells are always worth gathering.
+constexpr Index kFewGathered = Index{1} << 18;
+/// How many times as many cells a move takes in the same time, once all fields have sorted copies.
+constexpr Index kSpeedOfCopies = 3;
+/// Of the cache, for the fields with an index, and for those with sorted copies too.
+constexpr double kShareForIndex = 0.875;
+constexpr double kShareForCopies = 0.95;
+constexpr std::size_t kSeenBytes = 1 << 20;
+
+struct Sighting {
+  Digest filter;
+  std::uint64_t step;
+};
+
+void add_new(std::vector<FieldPtr>& fields, const std::vector<FieldPtr>& more) {
+  for (const FieldPtr& field : more) {
+    if (std::ranges::count(fields, field->id(), &Field::id) == 0) fields.push_back(field);
+  }
+}
+
+/// Those that tallies of the same cells read; the filter's come first.
+template <class Wishes>
+std::vector<FieldPtr> all_fields_of(const Wishes& wishes) {
+  std::vector<FieldPtr> fields = inputs_of(Request::count(wishes.front().order.cells));
+  for (const auto& wish : wishes) add_new(fields, wish.order.fields);
+  return fields;
+}
+
+bool spans(const Field& field, const Cells& cells) {
+  return cell_count(footprint(field, cells.grid, cells.box)) == cell_count(cells.box);
+}
+
+double bytes_of(const Field& field, const Cells& cells) {
+  return static_cast<double>(size_of(field.precision())) *
+         static_cast<double>(cell_count(footprint(field, cells.grid, cells.box)));
+}
+
+/// Of the fields and an index of their cells.
+double bytes_with_index(const std::vector<FieldPtr>& fields, const Cells& cells) {
+  double bytes = PlaneIndex::kBytesPerCell * static_cast<double>(cell_count(cells.box));
+  for (const FieldPtr& field : fields) bytes += bytes_of(*field, cells);
+  return bytes;
+}
+
+/// Of as many fields as fit beside the originals. One that repeats along an axis is small, and is
+/// gathered quickly as it is.
+Task<bool> make_sorted_copies(Session& session, const PlaneIndex& index, Cells cells,
+                              std::vector<FieldPtr> fields) {
+  double room = kShareForCopies * static_cast<double>(session.blocks().budget()) -
+                bytes_with_index(fields, cells);
+  for (const FieldPtr& field : fields) {
+    if (!spans(*field, cells)) continue;
+    room -= bytes_of(*field, cells);
+    if (room >= 0) co_await make_sorted_copy(session, index, field);
+  }
+  co_return true;
+}
+
+/// What an ended job of the drags threw matters only if it is the device's fault. A full pass will
+/// meet any other too, and report it.
+void rethrow_device_error(Session& session) {
+  try {
+    session.result();
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
+}  // namespace
+
+/// A tally, and the selection that it holds.
+struct Drags::Kept {
+  std::unique_ptr<DragTally> tally;
+  /// These sums can't be kept.
+  bool refused = false;
+  std::shared_ptr<const PlaneIndex> index;
+  /// These three are null while it holds no cell.
+  Expr filter;
+  BufferPtr sides;
+  /// A bit for each cell, in the index's order. Tallies that move together share them.
+  BufferPtr held;
+  /// Those of the last frame, if a full pass served it.
+  BufferPtr skipped;
+  /// Unset while it is being made or moved, and so for good if that fails.
+  bool sound = false;
+
+  /// For one who has taken it from the cache: any further holder is working on it.
+  static bool is_free(const std::shared_ptr<Kept>& kept) {
+    return !kept->refused && kept.use_count() <= 2;
+  }
+};
+
+Drags::Drags(Scheduler& scheduler) : scheduler_(scheduler), seen_(kSeenBytes) {}
+
+Drags::~Drags() = default;
+
+bool Drags::may_pay(const Cells& cells, Index values) const {
+  return cells.filter && scheduler_.backend().crew() == nullptr &&
+         cell_count(cells.box) >= kLeastIndexedValues / std::max<Index>(values, 2);
+}
+
+bool Drags::fits(const TallyOrder& order) const {
+  std::vector<FieldPtr> fields = inputs_of(Request::count(order.cells));
+  add_new(fields, order.fields);
+  return bytes_with_index(fields, order.cells) <=
+         kShareForIndex * static_cast<double>(scheduler_.blocks().budget());
+}
+
+std::shared_ptr<Answer> Drags::follow(TallyOrder order) {
+  const Digest filter = order.cells.filter->key;
+  const Digest sums = Digest::of(order.sums, Cells{order.cells.grid, order.cells.box, {}}.key());
+  std::optional<Wish> moved;
+  for (FilterBrush& brush : brushes_in(order.cells.filter)) {
+    const Digest key = Digest::of("tally", sums, brush.family);
+    const auto kept = std::static_pointer_cast<Kept>(scheduler_.blocks().cache().find(key));
+    if (kept && !Kept::is_free(kept)) return nullptr;
+    if (kept && kept->sound) {
+      std::erase_if(wanted_, [&](const Wish& other) { return other.key == key; });
+      waiting_.push_back(
+          {std::move(order), std::move(brush), key, kept, std::make_shared<Answer>()});
+      return waiting_.back().answer;
+    }
+    // Two selections that are asked for together are no move.
+    const auto last = std::static_pointer_cast<Sighting>(seen_.find(key));
+    if (!moved && last && last->filter != filter && last->step < steps_)
+      moved = {order, std::move(brush), key};
+    seen_.insert(key, std::make_shared<Sighting>(Sighting{filter, steps_}), 0);
+  }
+  if (moved && fits(order)) want(std::move(*moved));
+  return nullptr;
+}
+
+void Drags::want(Wish wish) {
+  wish.kept = nullptr;
+  wish.answer = nullptr;
+  const auto older = std::ranges::find(wanted_, wish.key, &Wish::key);
+  (older == wanted_.end() ? wanted_.emplace_back() : *older) = std::move(wish);
+}
+
+Drags::Wishes Drags::take_alike(Wishes& wishes) {
+  const auto move_of = [](const Wish& wish) {
+    const Kept* kept = wish.kept.get();
+    return std::tuple(wish.order.cells.key(), wish.brush.family,
+                      kept != nullptr ? kept->index.get() : nullptr,
+                      kept != nullptr && kept->filter ? kept->filter->key : Digest());
+  };
+  const auto first = move_of(wishes.front());
+  Wishes alike;
+  for (Wish& wish : std::exchange(wishes, {}))
+    (move_of(wish) == first ? alike : wishes).push_back(std::move(wish));
+  return alike;
+}
+
+bool Drags::step(bool idle) {
+  ++steps_;
+  while (!waiting_.empty()) {
+    moves_.push_back(std::make_unique<Session>(
+        scheduler_, [this, alike = take_alike(waiting_)](Session& session) mutable {
+          return answer_wishes(session, std::move(alike));
+        }));
+  }
+  const bool any = 0 < std::erase_if(moves_, [](const std::unique_ptr<Session>& session) {
+                     if (!session->resume()) return false;
+                     rethrow_device_error(*session);
+                     return true;
+                   });
+  return any || step_background(idle && moves_.empty());
+}
+
+bool Drags::step_background(bool idle) {
+  const auto start = std::chrono::steady_clock::now();
+  if ((!background_ && wanted_.empty()) || (!idle && start < background_due_)) return false;
+  if (!background_) {
+    background_ =
+        std::make_unique<Session>(scheduler_, [this](Session& own) { return catch_up(own); });
+    background_->skip_the_queue();
+  }
+  const bool ended = background_->resume();
+  scheduler_.backend().synchronize();
+  // So it takes a third of the time while other jobs run.
+  const auto end = std::chrono::steady_clock::now();
+  background_due_ = end + 2 * (end - start);
+  if (ended) rethrow_device_error(*std::exchange(background_, nullptr));
+  return ended;
+}
+
+void Drags::cancel() {
+  wanted_.clear();
+  background_.reset();
+}
+
+Task<std::any> Drags::catch_up(Session& session) {
+  const Wish first = wanted_.front();
+  wanted_.erase(wanted_.begin());
+  const std::vector<FieldPtr> fields = all_fields_of(Wishes{first});
+  const Outline& plane = first.brush.outline;
+  const auto index = co_await PlaneIndex::of(session, first.order.cells, plane.x, plane.y, fields);
+  // The brush has moved on meanwhile.
+  const auto latest = std::ranges::find(wanted_, first.key, &Wish::key);
+  if (latest == wanted_.end()) {
+    wanted_.insert(wanted_.begin(), first);
+  } else {
+    std::iter_swap(wanted_.begin(), latest);
+  }
+  Cache& cache = scheduler_.blocks().cache();
+  Wishes wishes;
+  for (Wish& wish : take_alike(wanted_)) {
+    wish.kept = std::static_pointer_cast<Kept>(cache.find(wish.key));
+    if (wish.kept && !Kept::is_free(wish.kept)) continue;
+    if (!wish.kept || !wish.kept->sound) {
+      wish.kept = std::make_shared<Kept>();
+      cache.insert(wish.key, wish.kept, 0);
+      wish.kept->tally = co_await wish.order.make(session, *index);
+      wish.kept->refused = !wish.kept->tally;
+      if (wish.kept->refused) continue;
+      wish.kept->index = index;
+      cache.insert(wish.key, wish.kept,
+                   wish.kept->tally->bytes() + index->bundle_count() + 8 * index->bit_words());
+    }
+    wishes.push_back(std::move(wish));
+  }
+  if (wishes.empty()) co_return std::any();
+  const std::vector<FieldPtr> gathered = all_fields_of(wishes);
+  const std::shared_ptr<const PlaneIndex> used = wishes.front().kept->index;
+  while (!wishes.empty()) {
+    Wishes alike = take_alike(wishes);
+    co_await move_tallies(session, alike, false);
+  }
+  co_await make_sorted_copies(session, *used, first.order.cells, gathered);
+  co_return std::any();
+}
+
+Task<std::any> Drags::answer_wishes(Session& session, Wishes wishes) {
+  std::exception_ptr error;
+  try {
+    const bool moved = co_await move_tallies(session, wishes, true);
+    for (std::size_t n = 0; moved && n < wishes.size(); ++n) {
+      const Wish& wish = wishes[n];
+      Kept& kept = *wish.kept;
+      wish.answer->value =
+          kept.tally->result(session, wish.brush.bounds_filter ? kept.sides.get() : nullptr);
+      kept.sound = wish.answer->value.has_value();
+      answered_ += kept.sound ? 1 : 0;
+      if (!kept.sound) want(wish);
+    }
+  } catch (const std::exception&) {
+    error = std::current_exception();
+  }
+  for (const Wish& wish : std::exchange(wishes, {})) wish.answer->done = true;
+  if (error) std::rethrow_exception(error);
+  co_return std::any();
+}
+
+Task<bool> Drags::move_tallies(Session& session, Wishes wishes, bool if_quick) {
+  Backend& backend = session.backend();
+  const Wish& first = wishes.front();
+  const PlaneIndex& index = *first.kept->index;
+  const Expr filter = first.order.cells.filter;
+  const BufferPtr sides = index.sides_of(backend, first.brush.outline);
+  const auto initial = first.brush.bounds_filter ? kernel::Side::outside : kernel::Side::boundary;
+  const ChangedBundles changed = index.changed(backend, first.kept->sides, initial, *sides);
+  const Index count = changed.starts.back();
+  const std::vector<FieldPtr> fields = all_fields_of(wishes);
+  const auto is_sorted = [&](const FieldPtr& field) {
+    return !spans(*field, first.order.cells) || find_sorted_copy(session, index, *field);
+  };
+  const Index speed = std::ranges::all_of(fields, is_sorted) ? kSpeedOfCopies : 1;
+  const auto is_quick = [&](Index bundles) {
+    const auto pays = [&](const Wish& wish) {
+      return bundles * wish.order.gathering_cost <= speed * index.bundle_count();
+    };
+    return bundles * index.bundle_length() <= kFewGathered || std::ranges::any_of(wishes, pays);
+  };
+  if (if_quick && !is_quick(count)) {
+    // Catching up is of no use before the brush has slowed down.
+    const BufferPtr last = first.kept->skipped;
+    const bool slowed =
+        last && is_quick(index.changed(backend, last, initial, *sides).starts.back());
+    for (const Wish& wish : wishes) {
+      wish.kept->skipped = sides;
+      if (slowed) want(wish);
+    }
+    co_return false;
+  }
+
+  // The condition and the marks; then for each tally up to three expressions, and the fields.
+  std::size_t cell_bytes = 5 + 16 * wishes.size();
+  for (const FieldPtr& field : fields) cell_bytes += size_of(field->precision());
+  auto& kernels = backend.kernels<BundleKernels>();
+  BufferPtr held = first.kept->held;
+  for (const Wish& wish : wishes) {
+    wish.kept->sound = false;
+    wish.kept->held = nullptr;
+  }
+  if (!held) held = kernels.zeros(index.bit_words());
+  // A tally that is left behind keeps its own.
+  if (held.use_count() > 1) held = kernels.duplicate(*held);
+  const Index cells = std::min(session.part_cells(cell_bytes), kernels.sweep_cells());
+  const Index step = std::max<Index>(1, cells / index.bundle_length());
+  for (Index done = 0; done < count; done += step) {
+    if (done > 0) co_await session.pause();
+    BundleSweep sweep(session, index, changed, {done, std::min(step, count - done)});
+    co_await sweep.mark(filter, held);
+    for (const Wish& wish : wishes) co_await wish.kept->tally->take(session, sweep);
+  }
+  for (const Wish& wish : wishes) {
+    wish.kept->filter = filter;
+    wish.kept->held = held;
+    wish.kept->sides = sides;
+    wish.kept->skipped = nullptr;
+    wish.kept->sound = true;
+  }
+  co_return true;
+}
+
+}  // namespace sounder

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+
+#include "core/data/axis.h"
+#include "core/geo/regrid/sparse_weights.h"
+
+namespace sounder {
+
+/// The coordinates of an axis in ascending order, to interpolate between.
+class Knots {
+ public:
+  struct Knot {
+    double at;
+    Index index;
+  };
+  /// Two indices and their weights. A weight of 0 stands for no index.
+  struct Pair {
+    std::array<Index, 2> indices{};
+    std::array<double, 2> weights{};
+  };
+
+  /// Missing ones are left out. A coordinate within `rounding` of a knot hits it, as does one that
+  /// differs by `relative` times its size.
+  Knots(std::vector<Knot> knots, double rounding, double relative = 0);
+  /// Those of an axis. Longitudes are a circle, and the rows at a pole reach it. For the nearest,
+  /// the outer cells reach their edges.
+  static Knots of(const Axis& axis, RegridMethod method);
+
+  /// Lets the outer knots stand for all that lies between them and these ends.
+  void reach(double low, double high);
+
+  /// The knots on both sides, or the nearest; none beyond the ends.
+  Pair find(double at, RegridMethod method) const;
+  /// Adds a target at that coordinate.
+  void add_target(double at, RegridMethod method, SparseWeights& weights) const;
+
+ private:
+  std::vector<Knot> knots_;
+  double rounding_;
+  double relative_;
+  double low_ = 0;
+  double high_ = 0;
+  bool is_circle_ = false;
+};
+
+}  // namespace sounder

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/geo/corners.h"
+#include "core/geo/ground.h"
+
+namespace sounder {
+
+/// The cells of some rows as polygons with great circles for sides, in stored order.
+struct Polygons {
+  Index sides = 4;
+  /// `sides` for each cell. Those of a cell that has no place are missing.
+  std::vector<Vector> corners;
+  /// Of the same corners, in degrees and in any turn of the globe.
+  std::vector<double> longitudes;
+
+  Index size() const { return std::ssize(corners) / sides; }
+  std::span<const Vector> of_cell(Index cell) const {
+    return {&corners[cell * sides], static_cast<std::size_t>(sides)};
+  }
+};
+
+/// 0 for the cells of a plane that repeat another's place, else 1; none if no cell can.
+std::vector<double> cells_counted_once(const Ground& ground);
+
+/// Gives the polygons of a projected or curvilinear ground, a strip at a time. Any thread.
+class Outlines {
+ public:
+  /// If `once`, the cells that repeat others have no place. `ground` outlives it.
+  Outlines(const Ground& ground, bool once);
+
+  const Ground& ground() const { return ground_; }
+  Polygons read(Range rows) const;
+
+ private:
+  Polygons listed(Range rows) const;
+  Polygons between_corners(Range rows) const;
+
+  const Ground& ground_;
+  std::vector<double> counted_;
+  /// Unless the files list the corners, or a projection gives them.
+  std::optional<Corners> amid_centres_;
+};
+
+/// Whether its positions follow from its projection.
+bool is_projected(const Ground& ground);
+
+}  // namespace sounder

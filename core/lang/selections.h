@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/data/dataset.h"
+#include "core/lang/value.h"
+
+namespace sounder {
+
+/// The selection of that name, as 1 and 0 on the grid that it was drawn on; or null.
+Expr selection_named(std::string_view name, const Dataset& data);
+
+/// `expr`, which may be null, with the selections that it names moved onto `grid`, if that lets it
+/// meet that grid. Else unchanged.
+Expr with_selections_on(const Grid& grid, const Expr& expr, const Dataset& data);
+
+/// The same for each of some operands, on the grids of the others.
+void carry_selections(std::vector<lang::Value>& operands, const Dataset& data);
+
+}  // namespace sounder

@@ -1,0 +1,28 @@
+#include "core/state/options/options.h"
+
+namespace sounder {
+
+void declare_options(ViewOptions& options, VolumeState& state) {
+  auto& [variable, scale, stops, selections, framing, block] = state;
+  const bool plain = block == 0;
+  options.field("variable", variable, "A variable or an expression")
+      .typed("--var", "V")
+      .in_bar()
+      .when(plain);
+  options.add("stops", &stops, "Opacities from 0 to 1, at even steps along the colour bar")
+      .typed("--opacity", "A,B,...")
+      .in_bar("Opacity")
+      .when(plain);
+  options.colors(
+      "scale", scale,
+      {{"These cells", "The whole variable", "Typed in", "", "These cells, at all times"}, plain});
+  options.choice("selections", selections, "How selections show")
+      .offering({"lit", "alone", "ignored"},
+                {"Lit, in a faded field", "Alone, in the field's colours", "Ignored"})
+      .typed("--selections", "lit|alone")
+      .in_form("Selections");
+  options.framing(framing);
+  options.block(block);
+}
+
+}  // namespace sounder

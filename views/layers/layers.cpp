@@ -1,0 +1,134 @@
+#include "views/layers/layers.h"
+
+#include <fmt/core.h>
+
+#include "core/base/error.h"
+#include "core/geo/graticule.h"
+#include "core/geo/rings.h"
+#include "core/lang/parser.h"
+#include "core/lang/regridding.h"
+#include "views/figure/typesetting.h"
+
+namespace sounder {
+namespace {
+
+/// Whether values lie in other places than the slice's cells.
+bool lies_elsewhere(const Expr& values, const Plane& plane, const Scene& scene) {
+  if (!join(values->grid, plane.cells.grid)) return true;
+  if (!values->main_field || !plane.map) return false;
+  const GroundPtr ground = Ground::of(describe(*values), scene.document().pinned_except({}, {}));
+  return ground->is_on_earth() && ground->key() != plane.ground->key();
+}
+
+/// About what a layer's key says; nothing if it has none.
+struct KeyGuess {
+  std::string operator()(const ContourLayer& own) const {
+    return own.variable.empty() ? "" : own.variable + " (units), every 0.00";
+  }
+  std::string operator()(const HatchLayer& own) const { return own.condition; }
+  std::string operator()(const OverlayLayer& own) const {
+    return own.text.empty() ? own.file.substr(own.file.rfind('/') + 1) : own.text;
+  }
+  template <class Kind>
+  std::string operator()(const Kind& own) const {
+    if constexpr (requires { own.flow; }) {
+      const auto& [u, v] = own.flow.components;
+      if (!u.empty() && !v.empty()) return fmt::format("{}, {}: 0.00 units", u, v);
+    }
+    return "";
+  }
+};
+
+}  // namespace
+
+const Drawing& LayerTarget::add(Digest key, const std::function<Drawing()>& make) const {
+  constexpr std::size_t kUsualBytes = 1 << 20;
+  const auto& [x, y] = placement.window;
+  key.add(plane.key, plane.is_own_map, x.low, x.high, y.low, y.high, placement.plot.width,
+          placement.plot.height, placement.ratio);
+  if (figure.map)
+    key.add(figure.map->kind, figure.map->central_longitude, figure.map->central_latitude);
+  const auto drawing = scene.session().memo<Drawing>(key, kUsualBytes, [&] {
+    Drawing own = make();
+    own.digest = key;
+    return own;
+  });
+  figure.drawings.push_back({drawing, figure.curves.size(), figure.dots.size()});
+  if (!drawing->remark.empty()) figure.remark = drawing->remark;
+  return *drawing;
+}
+
+Task<Expr> LayerTarget::values_of(std::string text) const {
+  Expr values = parse_expression(text, scene.data(), track.empty() ? field->grid : Grid());
+  if (!plane.has_cells()) co_return co_await scene.resolved(values);
+  if (!track.empty() && values->grid.find(Role::y))
+    values = section_of(values, track, scene.data());
+  if (!plane.map && values->main_field && lies_elsewhere(values, plane, scene)) {
+    const bool is_condition = values->firmness == Node::Firmness::condition;
+    values = regrid(values, describe(*field), {},
+                    is_condition ? RegridMethod::nearest : RegridMethod::linear);
+  }
+  co_return co_await scene.resolved(values);
+}
+
+PlaneValues LayerTarget::on_plane(const Expr& values) const {
+  if (plane.has_cells() && !lies_elsewhere(values, plane, scene)) {
+    const Grid free{{plane.up, plane.across}};
+    PlaneValues own{plane, values};
+    if (!values->grid.position(plane.up->name) || !values->grid.position(plane.across->name))
+      own.values =
+          sounder::view(values, join(values->grid, plane.cells.grid).value(), values->extent);
+    own.plane.cells = scene.section({own.values}, free);
+    return own;
+  }
+  if (!figure.map || !values->main_field || !is_geographic(describe(*values)))
+    throw UsageError(fmt::format("{} has no cells on this slice", describe(*values).name));
+  SliceState state{describe(*values).name};
+  state.map = static_cast<SliceState::Map>(static_cast<int>(SliceState::Map::plate_carree) +
+                                           static_cast<int>(figure.map->kind));
+  state.centre = figure.map->central_longitude;
+  state.centre_latitude = figure.map->central_latitude;
+  return {make_plane(scene, {values}, state), values};
+}
+
+PixelSize LayerTarget::lattice(double spacing) const {
+  const auto parts = [&](double length) { return std::max(2, static_cast<int>(length / spacing)); };
+  return {parts(placement.plot.width), parts(placement.plot.height)};
+}
+
+std::vector<double> key_widths(const std::vector<Layer>& layers) {
+  std::vector<double> widths;
+  for (const Layer& layer : layers) {
+    const std::string text = is_visible(layer) ? std::visit(KeyGuess(), layer) : "";
+    if (!text.empty()) widths.push_back(30 + estimated_width(text, 11));
+  }
+  return widths;
+}
+
+Task<bool> draw_layers(const LayerTarget& target, std::vector<Layer> layers) {
+  Figure& figure = target.figure;
+  for (const Layer& layer : layers) {
+    figure.settled_layers.push_back(layer);
+    if (!is_visible(layer)) continue;
+    Task<bool> task = std::visit([&](const auto& own) { return draw_layer(target, own); }, layer);
+    try {
+      co_await task;
+    } catch (const UsageError& error) {
+      figure.remark = fmt::format("{}: {}", title_of(layer), error.what());
+      figure.problem = std::make_exception_ptr(UsageError(figure.remark));
+    } catch (const DataError& error) {
+      figure.remark = error.what();
+      figure.problem = std::current_exception();
+    }
+  }
+  if (const auto map = figure.brush_map()) {
+    figure.ground = ring_within(map_outline(*map), map_window(figure.window).ascending());
+    target.add(Digest::of("frame"), [&] {
+      return Drawing{
+          .lines = {{.color = rgba(98, 106, 117), .is_cased = false, .lines = {figure.ground}}}};
+    });
+  }
+  co_return true;
+}
+
+}  // namespace sounder

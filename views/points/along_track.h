@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/scene.h"
+#include "views/points/point_table.h"
+
+namespace sounder {
+
+struct AlongTrack {
+  /// The coordinate of each point's nearest place on the section; missing for those out of reach.
+  Expr place;
+  /// In km.
+  double reach = 0;
+};
+
+/// For a section whose columns have positions, but whose axis `across` is no longitude or latitude:
+/// one along a track, or through a curved grid. Without a `reach` it is half the distance between
+/// columns, but at least `kUsualReach`.
+Task<AlongTrack> along_track(const Scene& scene, PointTable table, AxisPtr across, Expr longitude,
+                             Expr latitude, std::optional<double> reach);
+
+}  // namespace sounder

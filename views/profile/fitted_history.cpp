@@ -1,0 +1,60 @@
+#include "views/profile/fitted_history.h"
+
+#include <fmt/core.h>
+
+#include "core/change/definition.h"
+#include "core/io/unit_symbols.h"
+#include "views/figure/trace.h"
+
+namespace sounder {
+namespace {
+
+using change::Product;
+
+Task<double> result_at(const Scene& scene, Product product) {
+  const Expr field = co_await scene.field(name_of(product));
+  Cells cell = scene.section({field}, {});
+  cell.filter = nullptr;
+  const std::vector<double> value = co_await fetch_values(scene.session(), cell, field);
+  co_return value.at(0);
+}
+
+std::string p_in_words(double p) {
+  return std::isnan(p) ? "" : p < 0.001 ? ", p < 0.001" : fmt::format(", p = {:.2g}", p);
+}
+
+}  // namespace
+
+Task<std::string> add_fitted_history(const Scene& scene, std::string text, Cells cells,
+                                     AxisPtr along, std::vector<double> positions, Figure& figure) {
+  using Method = change::Settings::Method;
+  const Method method = change::settings_of(scene.document()).method;
+  const std::string name =
+      name_of(method == Method::breaks ? Product::break_fit : Product::trend_fit);
+  const FieldPtr field = scene.data().find(name);
+  if (method < Method::trend || !field || field->grid().axes[0]->name != along->name ||
+      text != text_of(Product::series, scene.document()))
+    co_return "";
+  const Expr fit = co_await scene.field(name);
+  cells.filter = nullptr;
+  const std::vector<double> values = co_await fetch_values(scene.session(), cells, fit);
+  std::vector<Point> samples;
+  for (std::size_t i = 0; i < values.size(); ++i) samples.push_back({positions[i], values[i]});
+  figure.curves.push_back({Curve::Pen::mark, trace(samples).lines});
+  if (method == Method::trend) {
+    const double slope = co_await result_at(scene, Product::slope);
+    const double high = co_await result_at(scene, Product::high);
+    const double p = co_await result_at(scene, Product::p);
+    if (std::isnan(high)) co_return "";
+    co_return fmt::format("trend {:.2g} ± {:.2g} {}{}", slope, high - slope,
+                          set_units(scene.data().find(name_of(Product::slope))->info().units),
+                          p_in_words(p));
+  }
+  const double year = co_await result_at(scene, Product::break_year);
+  const double size = co_await result_at(scene, Product::break_change);
+  const double p = co_await result_at(scene, Product::break_p);
+  if (std::isnan(year)) co_return "";
+  co_return fmt::format("largest break {:+.2g} at {:.1f}{}", size, year, p_in_words(p));
+}
+
+}  // namespace sounder

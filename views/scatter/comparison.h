@@ -1,0 +1,12 @@
+#pragma once
+
+#include "views/figure/pair_plot.h"
+
+namespace sounder {
+
+/// Adds the 1:1 line to a plot that is laid out; and as notes and as its table the bias of y
+/// against x, their RMS difference and their correlation, by true weights, for all cells and each
+/// selection.
+Task<bool> add_comparison(const Scene& scene, PairPlot& plot, std::vector<Highlight> highlights);
+
+}  // namespace sounder

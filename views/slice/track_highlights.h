@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/scene.h"
+
+// Conditions on a section of `whole` along a track: each holds where it does in the nearest cell.
+
+namespace sounder {
+
+/// Those that have no meaning on its cells stay as they are.
+Task<std::vector<Highlight>> highlights_along(const Scene& scene, std::vector<Highlight> highlights,
+                                              Expr whole, std::string track);
+
+/// The scene, with its narrowing carried to the slice's track, if it has both.
+Task<Scene> narrowed_along(const Scene& scene, SliceState slice);
+
+}  // namespace sounder
