@@ -47,7 +47,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME sounder)
 set(CPACK_PACKAGE_CONTACT "The Sounder project <sounder@example.org>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "explore large gridded data in linked views")
-set(CPACK_PACKAGE_DESCRIPTION "Opens NetCDF, ENVI, GeoTIFF and HDF4 files from ocean models and remote
+set(CPACK_PACKAGE_DESCRIPTION "Opens NetCDF, Zarr, GRIB, ENVI and GeoTIFF files from ocean models and remote
 sensing. A lasso in one view lights those cells in maps, isosurfaces,
 histograms and spectra. It computes with CUDA where NVIDIA's driver and
 NVRTC are installed, and on the CPU everywhere else.")

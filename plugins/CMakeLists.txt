@@ -1,3 +1,4 @@
+add_subdirectory(grib)
 add_subdirectory(mpi)
 add_subdirectory(proj)
 

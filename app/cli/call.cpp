@@ -147,13 +147,13 @@ void choose_compression(const Arguments& arguments) {
   if (!arguments.has("--compress")) return;
   const auto is_deflatable = [](const std::string& path) {
     const std::string extension = extension_of(path);
-    return !extension.empty() && io::is_one_of(extension, ".nc .nc4 .cdf .tif .tiff");
+    return !extension.empty() && io::is_one_of(extension, ".nc .nc4 .cdf .tif .tiff .zarr");
   };
   const auto names_one = [&](const auto& option) {
     return option.first != "--input" && std::ranges::any_of(option.second, is_deflatable);
   };
   if (std::ranges::none_of(arguments.options, names_one))
-    throw UsageError("--compress needs an output in NetCDF (.nc) or GeoTIFF (.tif)");
+    throw UsageError("--compress needs an output in NetCDF (.nc), GeoTIFF (.tif) or Zarr (.zarr)");
   io::set_compression(true);
 }
 

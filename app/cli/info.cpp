@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/call.h"
+#include "core/io/quality_flags.h"
 #include "core/state/kept_range.h"
 
 namespace sounder::cli {
@@ -85,6 +86,10 @@ void run_info(const Arguments& arguments) {
   for (const FieldPtr& field : data.auxiliary)
     result["auxiliary"].push_back(describe_variable(field->info(), cuts));
   for (const AxisPtr& axis : data.axes) result["axes"].push_back(describe_axis(*axis, cuts));
+  std::map<std::string, std::vector<std::string>> flags;
+  for (const io::QualityFlag& flag : io::quality_flags(data))
+    flags[flag.variable].push_back(flag.meaning);
+  result["flags"] = flags;
   if (call.wants_json()) {
     call.print(result);
     return;
@@ -96,6 +101,8 @@ void run_info(const Arguments& arguments) {
   print_table("variable", result["variables"], columns);
   fmt::print("\n");
   print_table("axis", result["axes"], {"name", "role", "size", "first", "last", "units"});
+  for (const auto& [variable, meanings] : flags)
+    fmt::print("\nflags of {}\n{}\n", variable, fmt::join(meanings, ", "));
   if (!data.notices.empty()) fmt::print("\nnotices\n- {}\n", fmt::join(data.notices, "\n- "));
 }
 

@@ -52,6 +52,16 @@ void add_corrections(const Arguments& arguments, std::vector<Input>& inputs) {
     const auto [source, name] = owner_of(variable, inputs);
     source.kinds[name] = parse_enum<SeawaterKind>("--kind", kind);
   }
+  for (const std::string& text : arguments.all("--mesh")) {
+    const auto [source, name] = owner_of(text, inputs);
+    source.mesh = parse_enum<StatedMesh>("--mesh", name);
+  }
+  for (const std::string& text : arguments.all("--mask-flags")) {
+    for (const std::string_view flag : split(text, ',')) {
+      const auto [source, name] = owner_of(std::string(flag), inputs);
+      source.masking_flags.push_back(name);
+    }
+  }
   if (arguments.has("--bad-bands"))
     inputs[0].source.bad_bands = parse_band_list(arguments.get("--bad-bands"));
 }
@@ -68,6 +78,11 @@ std::vector<Option> reading_flags() {
           {"--kind", "VAR=KIND",
            "Take a temperature for in-situ, potential or conservative, or a salinity for practical "
            "or absolute",
+           kRepeats},
+          {"--mesh", "MESH",
+           "The mesh of a file that doesn't name it: healpix:nested or healpix:ring", kRepeats},
+          {"--mask-flags", "FLAG,...",
+           "Count cells as missing where these quality flags are set, such as cloud,cloud_shadow",
            kRepeats},
           {"--bad-bands", "I,J:K...", "Count these bands as missing too; from 0"}};
 }

@@ -72,7 +72,8 @@ ViewState slice(ViewFlags& flags, const Document& document) {
     const Grid grid =
         parse_expression(as_shown(state.variable, state, *document.data), *document.data)->grid;
     const auto axes = plane_axes(grid, state);
-    if (!axes || axes->second->role != Role::z)
+    const bool through_mesh = shows_mesh(grid, state) && state.plane != SliceState::Plane::xy;
+    if (!through_mesh && (!axes || axes->second->role != Role::z))
       throw UsageError("--stretch-depth is for a vertical section");
   }
   const bool ramped = flags.has_any(

@@ -34,11 +34,10 @@ Task<std::vector<std::string>> write_planes(Session& session, Document document,
   for (const NamedField& field : fields) {
     texts += (texts.empty() ? "" : ", ") + field.text;
     const Expr values = parse_expression(field.text, *document.data);
-    const auto plane = slice ? plane_axes(values->grid, *slice) : std::nullopt;
-    if (!plane || (values->main_field && lies_at_points(*values->main_field))) continue;
+    const Grid plane = slice ? shown_axes(values->grid, *slice) : Grid();
+    if (plane.rank() == 0 || (values->main_field && lies_at_points(*values->main_field))) continue;
     for (const AxisPtr& axis : values->grid.axes) {
-      if (axis != plane->first && axis != plane->second)
-        document.navigation.held.insert(axis->name);
+      if (!plane.position(axis->name)) document.navigation.held.insert(axis->name);
     }
   }
   const Scene scene = co_await Scene::make(session, document, fields[0].text);

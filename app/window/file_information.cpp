@@ -16,6 +16,8 @@
 #include "app/window/qt_paths.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/mesh/healpix.h"
+#include "core/io/quality_flags.h"
 #include "core/state/band_list.h"
 #include "core/state/commands.h"
 #include "views/widget/icons.h"
@@ -82,9 +84,11 @@ class FileInformation final : public QDialog {
     tabs->addTab(notices_page(dataset), QString("Notices (%1)").arg(dataset.notices.size()));
     tabs->addTab(axes_page(dataset), "Axes");
     tabs->addTab(missing_page(dataset), "Missing Values");
+    if (!io::quality_flags(opened).empty()) tabs->addTab(flags_page(opened), "Quality Flags");
     tabs->addTab(kinds_page(opened), "Seawater");
     tabs->addTab(attributes_page(dataset), "Attributes");
     if (dataset.notices.empty()) tabs->setCurrentIndex(1);
+    if (auto* flags = tabs->findChild<QWidget*>("flags")) tabs->setCurrentWidget(flags);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(buttons, &QDialogButtonBox::accepted, this,
@@ -125,6 +129,41 @@ class FileInformation final : public QDialog {
               [this, axis](int chosen) { source_.roles[axis->name] = static_cast<Role>(chosen); });
       table->setItemWidget(item, 1, role);
     }
+    auto* mesh = new QComboBox;
+    mesh->setObjectName("mesh");
+    mesh->addItems({"as in the file", "HEALPix, nested", "HEALPix, in rings"});
+    mesh->setCurrentIndex(static_cast<int>(source_.mesh));
+    connect(mesh, &QComboBox::currentIndexChanged, this,
+            [this](int chosen) { source_.mesh = static_cast<StatedMesh>(chosen); });
+    auto* page = new QWidget;
+    auto* form = new QFormLayout(page);
+    form->addRow(table);
+    form->addRow("Mesh", mesh);
+    form->setRowVisible(mesh, std::ranges::any_of(dataset.axes, [](const AxisPtr& axis) {
+                          return axis->role == Role::other && mesh::healpix_side(axis->size) > 0;
+                        }));
+    return page;
+  }
+
+  QWidget* flags_page(const Dataset& dataset) {
+    QTreeWidget* table = make_table({"Count cells as missing where they are flagged as", "In"});
+    table->setObjectName("flags");
+    for (const io::QualityFlag& flag : io::quality_flags(dataset)) {
+      auto* item =
+          new QTreeWidgetItem(table, {qt(flag.meaning).replace('_', ' '), qt(flag.variable)});
+      item->setData(0, Qt::UserRole, qt(flag.name()));
+      const bool masks = std::ranges::any_of(
+          source_.masking_flags, [&](const std::string& word) { return flag.is_called(word); });
+      item->setCheckState(0, masks ? Qt::Checked : Qt::Unchecked);
+    }
+    connect(table, &QTreeWidget::itemChanged, this, [this, table] {
+      source_.masking_flags.clear();
+      for (int row = 0; row < table->topLevelItemCount(); ++row) {
+        const QTreeWidgetItem* item = table->topLevelItem(row);
+        if (item->checkState(0) == Qt::Checked)
+          source_.masking_flags.push_back(item->data(0, Qt::UserRole).toString().toStdString());
+      }
+    });
     return table;
   }
 

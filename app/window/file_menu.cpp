@@ -19,6 +19,7 @@ void add_opening(const MenuMaker& maker, QMenu* menu) {
   MainWindow& w = maker.window;
   maker.tools->addAction(add_entry(menu, "&Open…", "open", QKeySequence::Open,
                                    [&w] { w.opener().ask_for_files(&w); }));
+  add_entry(menu, "Ope&n Folder…", nullptr, {}, [&w] { w.opener().ask_for_store(&w); });
   maker.needing_data(
       add_entry(menu, "Add &Data…", "plus", {"Ctrl+Shift+O"}, [&w] { add_input(w); }));
   QMenu* recent = menu->addMenu("Open &Recent");

@@ -96,11 +96,19 @@ void Opener::load(std::vector<Input> inputs,
       });
 }
 
-void Opener::ask_for_files(QWidget* parent) {
+QString Opener::recent_folder() const {
   const std::vector<Source> recent = recent_sources();
-  ask_for_source(parent, "Open",
-                 recent.empty() ? QString() : QFileInfo(to_qt_path(recent[0].paths[0])).path(),
-                 true, [this](Source source) { open(std::move(source)); });
+  return recent.empty() ? QString() : QFileInfo(to_qt_path(recent[0].paths[0])).path();
+}
+
+void Opener::ask_for_files(QWidget* parent) {
+  ask_for_source(parent, "Open", recent_folder(), true,
+                 [this](Source source) { open(std::move(source)); });
+}
+
+void Opener::ask_for_store(QWidget* parent) {
+  ask_for_folder(parent, "Open a Zarr Store or a Satellite Product", recent_folder(),
+                 [this](Source source) { open(std::move(source)); });
 }
 
 void Opener::cancel() {

@@ -28,6 +28,7 @@ class Opener final : public QObject {
   /// on the GUI thread; what it throws is reported.
   void load(std::vector<Input> inputs, std::function<Then(const std::vector<Input>&)> prepare);
   void ask_for_files(QWidget* parent);
+  void ask_for_store(QWidget* parent);
   void cancel();
   /// The share done, while an open is under way.
   std::optional<double> progress() const;
@@ -45,6 +46,7 @@ class Opener final : public QObject {
   std::function<void(const std::string& path)> open_workspace;
 
  private:
+  QString recent_folder() const;
   struct Attempt {
     std::stop_source stop;
     std::atomic<double> progress{0};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDir>
 #include <QFileInfo>
 
 #include "core/io/open.h"
@@ -19,7 +20,7 @@ inline Source source_from(const QStringList& files) {
 
 /// "run.nc", or "run_001.nc and 11 more".
 inline QString name_of(const Source& source) {
-  const QString first = QFileInfo(to_qt_path(source.paths.front())).fileName();
+  const QString first = QFileInfo(QDir::cleanPath(to_qt_path(source.paths.front()))).fileName();
   return source.paths.size() == 1 ? first
                                   : first + QString(" and %1 more").arg(source.paths.size() - 1);
 }

@@ -185,10 +185,13 @@ std::vector<AxisPtr> slider_axes(const Document& document) {
         const Expr value = parse_expression(text, *document.data);
         const Grid& grid = value->grid;
         if (value->main_field && lies_at_points(*value->main_field)) continue;
-        const auto plane =
-            slice != nullptr ? plane_axes(grid, *slice) : plane_axes(grid, SliceState::Plane::xy);
+        const Grid shown = shown_axes(grid, slice != nullptr ? *slice : SliceState());
+        const bool by_face =
+            grid.find(Role::x) && (std::holds_alternative<IsosurfaceState>(view.state) ||
+                                   std::holds_alternative<VolumeState>(view.state));
         for (const AxisPtr& axis : grid.axes) {
-          if (plane && axis != plane->first && axis != plane->second) used.push_back(axis);
+          if ((shown.rank() > 0 && !shown.position(axis->name)) || (by_face && axis->is_mesh))
+            used.push_back(axis);
         }
       } catch (const UsageError&) {
         continue;  // the view tells of it

@@ -29,4 +29,14 @@ void ask_for_source(QWidget* parent, const QString& title, const QString& folder
   dialog->open();
 }
 
+void ask_for_folder(QWidget* parent, const QString& title, const QString& folder,
+                    const std::function<void(Source)>& chosen) {
+  auto* dialog = new QFileDialog(parent, title, folder);
+  dialog->setFileMode(QFileDialog::Directory);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(dialog, &QFileDialog::filesSelected, parent,
+                   [chosen](const QStringList& files) { chosen(source_from(files)); });
+  dialog->open();
+}
+
 }  // namespace sounder

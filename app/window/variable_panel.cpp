@@ -176,7 +176,7 @@ class VariablePanel final : public QWidget {
   }
 
   void offer_views(QMenu* menu, const FieldPtr& field) {
-    if (field->grid().rank() >= 2 || lies_at_points(*field)) {
+    if (field->grid().rank() >= 2 || field->grid().mesh() || lies_at_points(*field)) {
       menu->addAction("Show in the Slice", this,
                       [=, this] { bench_.apply(commands::show_field(field->name())); });
     }

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "core/analysis/needs_grid.h"
 #include "core/analysis/space.h"
 #include "core/base/error.h"
+#include "core/lang/on_mesh.h"
 #include "core/state/planes.h"
+#include "core/state/variables.h"
 
 namespace sounder {
 namespace {
@@ -41,6 +44,8 @@ std::map<std::string, Index> Lattice::indices(const std::array<int, 3>& point) c
 }
 
 Task<Lattice> make_lattice(const Scene& scene, Expr field, std::string name) {
+  if (lies_on_mesh(field) && !field->grid.find(Role::x))
+    throw NeedsGrid(field, as_expression(name, scene.data()));
   const auto axes = space_axes(field->grid);
   if (!axes) {
     throw UsageError(fmt::format("{} ({}) doesn't have three axes", name, field->grid.describe()));

@@ -1,12 +1,17 @@
 #include "core/base/part_files.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
+#include <cerrno>
 #include <csignal>
 #include <filesystem>
 #include <mutex>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace sounder {
@@ -25,9 +30,31 @@ std::vector<std::atomic<const char*>*> unused_part_entries;
 std::atomic<int> signal_delays = 0;
 std::atomic<int> delayed_signal = 0;
 
+/// A file, or a folder with all that it holds. It follows no link, and a signal handler may call
+/// it.
+bool remove_at(int folder, const char* name) {
+  if (unlinkat(folder, name, 0) == 0) return true;
+  const int own = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  if (own < 0) return false;
+  alignas(dirent64) std::array<char, 2048> entries;
+  // Other threads may still be adding to it.
+  for (bool any = true; std::exchange(any, false); lseek(own, 0, SEEK_SET)) {
+    for (ssize_t size = 0; (size = getdents64(own, entries.data(), entries.size())) > 0;) {
+      for (ssize_t at = 0; at < size;) {
+        const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + at);
+        const std::string_view inner = entry->d_name;
+        if (inner != "." && inner != "..") any = remove_at(own, entry->d_name) || any;
+        at += entry->d_reclen;
+      }
+    }
+  }
+  close(own);
+  return unlinkat(folder, name, AT_REMOVEDIR) == 0;
+}
+
 void remove_parts_and_raise(int signal) {
   for (PartEntry* entry = first_part_entry; entry != nullptr; entry = entry->next) {
-    if (const char* path = entry->path.exchange(nullptr)) unlink(path);
+    if (const char* path = entry->path.exchange(nullptr)) remove_at(AT_FDCWD, path);
   }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -71,7 +98,7 @@ PartFile::PartFile(const std::string& target)
       listed_(list_part(path_.c_str())) {}
 
 PartFile::~PartFile() {
-  unlink(path_.c_str());
+  remove_at(AT_FDCWD, path_.c_str());
   // If a handler on another thread has taken the name, the program is about to end.
   while (listed_->exchange(nullptr) == nullptr) pause();
   const std::scoped_lock lock(part_entries_mutex);

@@ -5,7 +5,7 @@
 
 namespace sounder {
 
-/// An unfinished file. It is removed with this object, and if a signal ends the program.
+/// An unfinished file or folder. It is removed with this object, and if a signal ends the program.
 class PartFile {
  public:
   /// Creates nothing. The name is a new and hidden one, in the folder of `target`.

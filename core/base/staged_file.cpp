@@ -30,6 +30,7 @@ struct StagedFile::Parts {
   std::string target;
   std::vector<std::string> stale;
   PartFile file;
+  bool is_folder = false;
 };
 
 struct OutputBatch::State {
@@ -84,13 +85,15 @@ void rename_all(const std::vector<std::shared_ptr<StagedFile::Parts>>& files) {
   for (const auto& parts : files) {
     const char* target = parts->target.c_str();
     const char* aside = replaced.emplace_back(parts->target).path().c_str();
-    const bool is_kept = parts == files.back() || link(target, aside) == 0 ||
+    // A folder can't be renamed onto one that holds anything.
+    const bool is_kept = (parts == files.back() && !parts->is_folder) || link(target, aside) == 0 ||
                          rename(target, aside) == 0 || errno == ENOENT;
     if (is_kept && rename(parts->file.path().c_str(), target) == 0) continue;
     const int error = errno;
     auto undone = files.begin();
     for (const PartFile& old : replaced) {
       const char* own = (*undone)->target.c_str();
+      if ((*undone)->is_folder && *undone != parts) rename(own, (*undone)->file.path().c_str());
       if (rename(old.path().c_str(), own) != 0 && errno == ENOENT && *undone != parts) unlink(own);
       ++undone;
     }
@@ -111,21 +114,30 @@ void rename_all(const std::vector<std::shared_ptr<StagedFile::Parts>>& files) {
 
 }  // namespace
 
-StagedFile::StagedFile(const std::string& target, std::vector<std::string> stale) {
+StagedFile::StagedFile(const std::string& target, std::vector<std::string> stale, Kind kind) {
   if (target.empty()) throw UsageError("an output's name is empty");
   std::error_code unresolved;
-  const std::string real =
+  std::string real =
       std::filesystem::weakly_canonical(std::filesystem::absolute(target), unresolved);
+  const bool is_folder = kind == Kind::folder;
+  if (is_folder && real.ends_with('/')) real.pop_back();
   if (unresolved) refuse_writing(target, unresolved.value());
   struct stat existing {};
   const bool exists = stat(real.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) refuse_writing(target, "it is not an ordinary file");
+  if (exists && !(is_folder ? S_ISDIR(existing.st_mode) : S_ISREG(existing.st_mode)))
+    refuse_writing(target, is_folder ? "it is not a folder" : "it is not an ordinary file");
   parts_ = std::make_shared<Parts>(target, real, std::move(stale));
+  parts_->is_folder = is_folder;
   claim_in_batch(*parts_);
   // Renaming needs no right to the file itself, and root has every right.
   if (exists &&
       ((existing.st_mode & 0222) == 0 || (access(real.c_str(), W_OK) != 0 && errno == EACCES))) {
     refuse_writing(target, "it is write-protected");
+  }
+  if (is_folder) {
+    if (mkdir(path().c_str(), exists ? (existing.st_mode & 0777) | S_IRWXU : 0777) != 0)
+      refuse_writing(target, errno);
+    return;
   }
   const int error = with_descriptor(path(), O_WRONLY | O_CREAT | O_EXCL, [&](int file) {
     if (exists) fchmod(file, (existing.st_mode & 0777) | S_IWUSR);
@@ -146,8 +158,12 @@ void StagedFile::write(std::string_view bytes) const {
 void StagedFile::commit_all(const std::vector<StagedFile*>& files) {
   std::vector<std::shared_ptr<Parts>> complete;
   for (const StagedFile* file : files) {
-    if (const int error = flush_to_disk(file->path()); error != 0)
-      refuse_writing(file->parts_->name, error);
+    // One flush for all of a folder's files.
+    const int error =
+        file->parts_->is_folder
+            ? with_descriptor(file->path(), O_RDONLY, [](int own) { return syncfs(own) == 0; })
+            : flush_to_disk(file->path());
+    if (error != 0) refuse_writing(file->parts_->name, error);
     complete.push_back(file->parts_);
   }
   std::unique_lock lock(batch_mutex);

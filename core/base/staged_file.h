@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -11,9 +12,13 @@ namespace sounder {
 /// so that a failed run leaves an existing file as it was. Every function throws DataError.
 class StagedFile {
  public:
-  /// Creates the empty temporary file. `stale` are files that go when the target is replaced.
-  /// A write-protected target is refused. Under an `OutputBatch` it may throw UsageError too.
-  explicit StagedFile(const std::string& target, std::vector<std::string> stale = {});
+  enum class Kind : std::uint8_t { file, folder };
+
+  /// Creates the empty temporary file, or a folder to fill. `stale` are files that go when the
+  /// target is replaced. A write-protected target is refused. Under an `OutputBatch` it may throw
+  /// UsageError too.
+  explicit StagedFile(const std::string& target, std::vector<std::string> stale = {},
+                      Kind kind = Kind::file);
 
   /// Where to write. It is absolute.
   const std::string& path() const;

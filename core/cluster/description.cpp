@@ -12,7 +12,8 @@ void members(auto& wire, Attribute& own) { wire(own.name, own.value); }
 
 void members(auto& wire, Axis& own) {
   wire(own.name, own.size, own.role, own.long_name, own.units, own.values, own.bounds,
-       own.precision, own.points_down, own.labels, own.attributes, own.bad, own.widths);
+       own.precision, own.points_down, own.labels, own.attributes, own.bad, own.widths,
+       own.is_mesh);
 }
 
 void members(auto& wire, MapPlacement& own) {

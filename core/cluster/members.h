@@ -11,10 +11,13 @@ template <>
 inline constexpr std::optional kLast<Role> = Role::other;
 template <>
 inline constexpr std::optional kLast<SeawaterKind> = SeawaterKind::absolute;
+template <>
+inline constexpr std::optional kLast<StatedMesh> = StatedMesh::healpix_ring;
 
 /// Without its launcher, which has done its work by then.
 void members(auto& wire, Source& own) {
-  wire(own.paths, own.roles, own.missing_values, own.bad_bands, own.kinds);
+  wire(own.paths, own.roles, own.missing_values, own.bad_bands, own.kinds, own.mesh,
+       own.masking_flags);
   bool turned = own.west.has_value();
   double west = own.west.value_or(0);
   wire(turned, west);

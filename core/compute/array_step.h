@@ -16,9 +16,10 @@ template <template <class> class... Steps>
 using InBothPrecisions =
     std::variant<kernel::Claim, kernel::PoolMeans, Steps<float>..., Steps<double>...>;
 
-using ArrayStep = InBothPrecisions<kernel::Shift, kernel::Pick, kernel::Reduce, kernel::RunningSum,
-                                   kernel::SortLine, kernel::Quantile, kernel::Gather, kernel::Lift,
-                                   kernel::Shrink, kernel::Blend, kernel::AtDepth, kernel::Spread,
-                                   kernel::Crossing, kernel::PoolBlock, kernel::SurroundMean>;
+using ArrayStep =
+    InBothPrecisions<kernel::Shift, kernel::Pick, kernel::Reduce, kernel::RunningSum,
+                     kernel::SortLine, kernel::Quantile, kernel::Gather, kernel::Lift,
+                     kernel::Shrink, kernel::Blend, kernel::AtDepth, kernel::Spread,
+                     kernel::Crossing, kernel::PoolBlock, kernel::SurroundMean, kernel::MeshSlope>;
 
 }  // namespace sounder

@@ -23,7 +23,9 @@ std::optional<Role> parse_role(std::string_view name) {
 
 std::string Axis::label(Index i) const {
   if (!labels.empty() && (role == Role::time || values.empty())) return labels[i];
-  return fmt::format("{:.6g}{}{}", value(i), units.empty() ? "" : " ", units);
+  // Northings have seven digits.
+  const int digits = std::abs(value(i)) >= 1e6 && std::abs(value(i)) < 1e8 ? 8 : 6;
+  return fmt::format("{:.{}g}{}{}", value(i), digits, units.empty() ? "" : " ", units);
 }
 
 bool Axis::is_monotonic() const {

@@ -36,6 +36,8 @@ struct Axis {
   std::vector<Index> bad;
   /// Each band's full width at half maximum, in `units`, if the file gives it.
   std::vector<double> widths;
+  /// It runs through the cells of a mesh, or the faces of a cubed sphere. Its role is `other`.
+  bool is_mesh = false;
 
   double value(Index i) const { return values.empty() ? static_cast<double>(i) : values[i]; }
   /// An index as people know it: "1981-07-01", "150 m".

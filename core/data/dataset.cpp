@@ -53,6 +53,11 @@ FieldPtr Dataset::find(std::string_view name) const {
       return pinned_field(cube, 0, number - 1);
     }
   }
+  if (cube) {
+    const auto own = own_band_names(*cube->grid().axes[0]);
+    if (const auto at = std::ranges::find(own, name); at != own.end())
+      return pinned_field(cube, 0, at - own.begin());
+  }
   if (const AxisPtr axis = find_axis(name)) return coordinate_field(axis);
   // A variable's positions, which may be computed and have no name in the file: "temp:depth".
   for (const auto& [suffix, part] : kPositions) {
@@ -105,6 +110,7 @@ Dataset Dataset::part(std::string_view input) const {
 std::vector<std::string> Dataset::names() const {
   std::vector<std::string> all;
   for (const FieldPtr& field : variables) all.push_back(field->name());
+  if (cube) std::ranges::copy(own_band_names(*cube->grid().axes[0]), std::back_inserter(all));
   for (Index i = 0; cube && i < cube->grid().axes[0]->size; ++i) all.push_back(band_name(i));
   for (const FieldPtr& field : auxiliary) all.push_back(field->name());
   for (const AxisPtr& axis : axes) all.push_back(axis->name);
@@ -154,5 +160,10 @@ std::string fault_of(const Scope& scope, const Dataset& data) {
 }
 
 std::string band_name(Index index) { return "b" + std::to_string(index + 1); }
+
+std::span<const std::string> own_band_names(const Axis& bands) {
+  if (attribute_value(bands.attributes, kBandsHaveNames.name) != kBandsHaveNames.value) return {};
+  return bands.labels;
+}
 
 }  // namespace sounder

@@ -69,4 +69,9 @@ bool is_same(const Axis& a, const Axis& b);
 /// "b1" for index 0.
 std::string band_name(Index index);
 
+/// It marks a band axis whose labels are also names in the field language.
+inline const Attribute kBandsHaveNames{"band_names", "product"};
+/// Such as Landsat's "SR_B4", which is b3 where band 1 is absent; or none.
+std::span<const std::string> own_band_names(const Axis& bands);
+
 }  // namespace sounder

@@ -72,7 +72,11 @@ std::vector<double> read_values(const Field& field, const Box& box) {
   return with_type(field.precision(), [&]<class T>(T) {
     std::vector<T> cells(cell_count(box));
     field.read(box, cells.data());
-    return std::vector<double>(cells.begin(), cells.end());
+    if constexpr (std::is_same_v<T, double>) {
+      return cells;
+    } else {
+      return std::vector<double>(cells.begin(), cells.end());
+    }
   });
 }
 
@@ -114,7 +118,7 @@ Geometry geometry_on(const FieldInfo& info) {
   const bool of_points = geometry.longitude && !geometry.corner_longitudes &&
                          !geometry.longitude->grid().find(Role::x) && !info.grid.find(Role::x);
   const auto is_lost = [&](const AxisPtr& axis) {
-    return (axis->role <= Role::z || of_points) && axis->size > 1 &&
+    return (axis->role <= Role::z || axis->is_mesh || of_points) && axis->size > 1 &&
            !info.grid.position(axis->name);
   };
   for (const auto member : kGeometryParts) {

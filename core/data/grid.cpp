@@ -29,6 +29,19 @@ AxisPtr Grid::find(Role role) const {
   return nullptr;
 }
 
+AxisPtr Grid::mesh() const {
+  const auto found = std::ranges::find_if(axes, &Axis::is_mesh);
+  return found == axes.end() ? nullptr : *found;
+}
+
+Grid Grid::horizontal() const {
+  Grid plane;
+  if (mesh()) plane.axes = {mesh()};
+  if (find(Role::x) && find(Role::y))
+    plane.axes.insert(plane.axes.end(), {find(Role::y), find(Role::x)});
+  return plane;
+}
+
 std::string Grid::describe() const {
   std::string text;
   for (const AxisPtr& axis : axes) {
@@ -45,19 +58,24 @@ bool is_same(const Axis& a, const Axis& b) {
 std::optional<Grid> join(const Grid& a, const Grid& b) {
   if (b.rank() > a.rank()) return join(b, a);
   Grid joined = a;
+  const auto is_level = [](const AxisPtr& own) { return own->role <= Role::y || own->is_mesh; };
+  const auto is_vague = [](const AxisPtr& own) {
+    return own->role == Role::other && !own->is_mesh;
+  };
   for (const AxisPtr& axis : b.axes) {
     if (const auto namesake = a.position(axis->name)) {
       if (!is_same(*a.axes[*namesake], *axis)) return std::nullopt;
       continue;
     }
     const auto rivals = [&](const AxisPtr& own) {
-      const bool alike =
-          own->role == axis->role || own->role == Role::other || axis->role == Role::other;
+      const bool alike = own->role == axis->role || is_vague(own) || is_vague(axis) ||
+                         ((own->is_mesh || axis->is_mesh) && is_level(own) && is_level(axis));
       return alike && !b.position(own->name);
     };
     if (std::any_of(a.axes.begin(), a.axes.end(), rivals)) return std::nullopt;
     // A new axis goes where model output usually has it: time, band, z, y, x.
     const auto faster = [&](const AxisPtr& own) {
+      if (own->is_mesh || axis->is_mesh) return own->is_mesh;
       return own->role < axis->role && (own->role != Role::time || axis->role == Role::other);
     };
     joined.axes.insert(std::find_if(joined.axes.begin(), joined.axes.end(), faster), axis);

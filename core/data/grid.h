@@ -19,6 +19,10 @@ struct Grid {
   std::optional<std::size_t> position(std::string_view name) const;
   /// The first axis with that role, or null.
   AxisPtr find(Role role) const;
+  /// The axis of a mesh, or null.
+  AxisPtr mesh() const;
+  /// The axes that a map shows, slowest first: y and x, a mesh's, or all three; else none.
+  Grid horizontal() const;
   /// "depth 20 × lat 180 × lon 360".
   std::string describe() const;
 };

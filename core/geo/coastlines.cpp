@@ -24,14 +24,15 @@ struct Resolution {
 constexpr std::array<Resolution, 5> kResolutions{
     {{'c', 25}, {'l', 5}, {'i', 1}, {'h', 0.2}, {'f', 0}}};
 
-/// The coarsest file that is true to half a pixel, else the finest that there is; or "".
-std::string choose_file(const std::string& folder, double pixel_km) {
-  std::string chosen;
+/// The coarsest file that is true to half a pixel, else the finest that there is; or "". With it,
+/// how far its lines may stray in km.
+std::pair<std::string, double> choose_file(const std::string& folder, double pixel_km) {
+  std::pair<std::string, double> chosen;
   for (const auto& [letter, tolerance] : kResolutions) {
     const std::string path = fmt::format("{}/binned_GSHHS_{}.nc", folder, letter);
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) continue;
-    chosen = path;
+    chosen = {path, tolerance};
     if (tolerance <= pixel_km / 2) break;
   }
   return chosen;
@@ -45,19 +46,21 @@ const ShoreFile& load(const std::string& path) {
 }
 
 /// Calls `read` with the file that suits pixels of that many degrees, and the least areas in km² of
-/// the islands and the lakes that are more than specks. Gives what is wrong, or "".
+/// the islands and the lakes that are more than specks; unless its lines stray by over `most_stray`
+/// pixels. Gives what is wrong, or "".
 template <class Read>
-std::string read_shores(double pixel, Read read) {
+std::string read_shores(double pixel, double most_stray, Read read) {
   const char* chosen = std::getenv("SOUNDER_COASTLINES");
   const std::string folder = chosen != nullptr && *chosen != 0 ? chosen : "/usr/share/gmt-gshhg";
   const double pixel_km = pixel * kDegree * kEarthRadius / 1000;
-  const std::string path = choose_file(folder, pixel_km);
+  const auto [path, stray] = choose_file(folder, pixel_km);
   if (path.empty()) {
     return fmt::format(
         "No coastlines: {} holds no GSHHG files. Install gmt-gshhg-low, or set "
         "SOUNDER_COASTLINES to their folder.",
         folder);
   }
+  if (stray > most_stray * pixel_km) return "";
   try {
     read(load(path), pixel_km * pixel_km, 12 * pixel_km * pixel_km);
   } catch (const DataError& error) {
@@ -71,15 +74,17 @@ std::string read_shores(double pixel, Read read) {
 Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width) {
   const double pixel = std::abs(window.x1 - window.x0) / std::max(width, 1);
   MapPen pen(map, window, pixel);
-  std::string problem = read_shores(pixel, [&](const ShoreFile& file, double land, double lake) {
-    if (const auto range = map.visible_range(window))
-      file.for_each_piece(*range, land, lake, [&](const GeoLine& line) { pen.draw(line); });
-  });
+  // On a map of an estuary, a coarse coast would be straight lines across the water.
+  std::string problem =
+      read_shores(pixel, width / 20.0, [&](const ShoreFile& file, double land, double lake) {
+        if (const auto range = map.visible_range(window))
+          file.for_each_piece(*range, land, lake, [&](const GeoLine& line) { pen.draw(line); });
+      });
   return {pen.take(), std::move(problem)};
 }
 
 std::string for_each_shore(double pixel, const std::function<void(const GeoLine&)>& visit) {
-  return read_shores(pixel, [&](const ShoreFile& file, double land, double lake) {
+  return read_shores(pixel, INFINITY, [&](const ShoreFile& file, double land, double lake) {
     for (const ShoreFile::Shore& shore : file.shores()) {
       if (shore.area >= (shore.is_inland ? lake : land)) visit(shore.ring);
     }

@@ -24,17 +24,26 @@ class Centres {
   /// The corner before cell (i, j).
   Vector corner(Index i, Index j) const {
     const Vector sum = at(i - 1, j - 1) + at(i, j - 1) + at(i - 1, j) + at(i, j);
-    if (!sum.is_missing()) {
-      const bool torn =
-          jumps(i, j, 1, 0) || jumps(i, j, 0, 1) || jumps(i, j - 1, 1, 0) || jumps(i - 1, j, 0, 1);
-      return torn ? kNowhere : normalised(sum);
-    }
+    if (jumps(i, j, 1, 0) || jumps(i, j, 0, 1) || jumps(i, j - 1, 1, 0) || jumps(i - 1, j, 0, 1))
+      return kNowhere;
+    if (!sum.is_missing()) return normalised(sum);
     Vector estimates;
     for (const int di : {-1, 1}) {
       for (const int dj : {-1, 1}) {
         const Vector estimate = extrapolate(di > 0 ? i - 1 : i, dj > 0 ? j - 1 : j, di, dj);
         if (!estimate.is_missing()) estimates = estimates + estimate;
       }
+    }
+    return normalised(estimates);
+  }
+
+  /// The corner of cell (i, j) in a direction, from the cells on its own side of a tear.
+  Vector corner_beside_tear(Index i, Index j, int di, int dj) const {
+    Vector estimates = extrapolate(i, j, di, dj);
+    for (const Vector& other :
+         {jumps(i + di, j, di, 0) ? kNowhere : extrapolate(i + di, j, -di, dj),
+          jumps(i, j + dj, 0, dj) ? kNowhere : extrapolate(i, j + dj, di, -dj)}) {
+      if (!other.is_missing()) estimates = estimates + other;
     }
     return normalised(estimates);
   }
@@ -55,21 +64,22 @@ class Centres {
     for (const Index cell : constant) points_[cell] = kNowhere;
   }
 
-  /// Whether the step that arrives at (i, j) is over ten times those before and after it, as
-  /// between patches of a grid that are far apart. A cell across it would be a streak.
+  /// Whether the step that arrives at (i, j) is over 2.5 times those before and after it, as
+  /// between patches of a grid or scans of a swath. A cell across it would be a streak.
   bool jumps(Index i, Index j, int di, int dj) const {
     const auto squared = [&](int n) {
       const Vector step = at(i + n * di, j + n * dj) - at(i + (n - 1) * di, j + (n - 1) * dj);
       return dot(step, step);
     };
-    const double limit = squared(0) / 100;
+    const double limit = squared(0) / (2.5 * 2.5);
     return limit > 1e-20 && squared(-1) < limit && squared(1) < limit;
   }
 
   /// One cell's length in a direction, from the neighbour on either side.
   Vector step(Index i, Index j, int di, int dj) const {
     const Vector ahead = at(i + di, j + dj) - at(i, j);
-    return ahead.is_missing() ? at(i, j) - at(i - di, j - dj) : ahead;
+    if (!ahead.is_missing() && !jumps(i + di, j + dj, di, dj)) return ahead;
+    return jumps(i, j, di, dj) ? kNowhere : at(i, j) - at(i - di, j - dj);
   }
 
   /// A corner of cell (i, j) from its own centre. A cell with neighbours one way only is square.
@@ -142,6 +152,21 @@ void join_rims(Corners& corners) {
   }
 }
 
+void close_cells_beside_tears(const Centres& centres, Corners& corners) {
+  constexpr std::array<std::pair<int, int>, 4> kDirections{{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}};
+  for (Index j = 0; j < corners.ny; ++j) {
+    for (Index i = 0; i < corners.nx; ++i) {
+      std::array<Vector, 4> own = corners.of_cell(i, j);
+      if (centres.at(i, j).is_missing() || std::ranges::none_of(own, &Vector::is_missing)) continue;
+      for (std::size_t n = 0; n < 4; ++n) {
+        const auto [di, dj] = kDirections.at(n);
+        if (own.at(n).is_missing()) own.at(n) = centres.corner_beside_tear(i, j, di, dj);
+      }
+      corners.beside_tears[j * corners.nx + i] = own;
+    }
+  }
+}
+
 }  // namespace
 
 Corners cell_corners(const Field& longitude, const Field& latitude, const Grid& plane) {
@@ -154,6 +179,7 @@ Corners cell_corners(const Field& longitude, const Field& latitude, const Grid& 
     for (Index i = 0; i <= nx; ++i) corners.points[j * (nx + 1) + i] = centres.corner(i, j);
   });
   join_rims(corners);
+  close_cells_beside_tears(centres, corners);
   tbb::parallel_for(Index{0}, ny, [&](Index j) {
     for (Index i = 0; i < nx; ++i) {
       const auto [a, b, c, d] = corners.of_cell(i, j);

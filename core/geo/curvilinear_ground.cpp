@@ -3,86 +3,12 @@
 
 #include "core/data/repeated.h"
 #include "core/geo/cell_tree.h"
-#include "core/geo/coverage.h"
 #include "core/geo/ground_kinds.h"
 #include "core/geo/halo.h"
+#include "core/geo/sphere_locator.h"
 
 namespace sounder {
 namespace {
-
-/// Takes each pixel back to the sphere and finds its cell there, so no cell is ever stretched
-/// across the map's seam or torn at a pole.
-class CurvilinearLocator final : public CellLocator {
- public:
-  CurvilinearLocator(std::shared_ptr<const CellTree> tree, const MapProjection& map)
-      : CellLocator(tree->corners().nx, tree->corners().ny), map_(map), tree_(std::move(tree)) {
-    const Corners& corners = tree_->corners();
-    Coverage coverage(map);
-    const Index columns = std::min<Index>(corners.nx, 300);
-    const Index rows = std::min<Index>(corners.ny, 300);
-    for (Index j = 0; j <= rows; ++j) {
-      const Vector* row = &corners.points[j * corners.ny / rows * (corners.nx + 1)];
-      for (Index i = 0; i <= columns; ++i) coverage.add(to_lon_lat(row[i * corners.nx / columns]));
-    }
-    set_extent(coverage.finish(*this));
-  }
-
- private:
-  void fill(const MapWindow& window, int width, int height, Range rows,
-            std::int32_t* pixels) const override {
-    for (Index row = rows.begin; row < rows.end(); ++row) {
-      const double y = window.row_y(row, height);
-      if (map_.is_polar()) {
-        fill_polar_row(window, width, y, pixels + row * width);
-      } else if (map_.takes_latitude()) {
-        CellTree::Cursor cursor;
-        for (int column = 0; column < width; ++column) {
-          if (const auto place = map_.inverse(window.column_x(column, width), y))
-            pixels[row * width + column] = tree_->find(to_vector(*place), cursor);
-        }
-      } else if (const auto parallel = map_.parallel_at(y)) {
-        fill_parallel(window, width, *parallel, pixels + row * width);
-      }
-    }
-  }
-
-  void fill_parallel(const MapWindow& window, int width, const MapProjection::Parallel& parallel,
-                     std::int32_t* line) const {
-    const double first = (window.column_x(0, width) - parallel.centre) / parallel.scale;
-    const double step = (window.x1 - window.x0) / width / parallel.scale;
-    // Turning the last pixel's vector about the Earth's axis spares a sine and a cosine.
-    const double cosine = std::cos(step * kDegree);
-    const double sine = std::sin(step * kDegree);
-    Vector point =
-        to_vector({wrap_longitude(map_.central_longitude + first, 0), parallel.latitude});
-    CellTree::Cursor cursor;
-    for (int column = 0; column < width; ++column) {
-      if (std::abs(first + column * step) <= 180) line[column] = tree_->find(point, cursor);
-      point = {point.x * cosine - point.y * sine, point.x * sine + point.y * cosine, point.z};
-    }
-  }
-
-  /// The inverse of a stereographic projection is rational in space.
-  void fill_polar_row(const MapWindow& window, int width, double y, std::int32_t* line) const {
-    const double sign = map_.kind == Projection::north_polar ? 1 : -1;
-    const double longitude = wrap_longitude(map_.central_longitude, 0);
-    const Vector right = to_vector({longitude + 90, 0});
-    const Vector up = -sign * to_vector({longitude, 0});
-    const double scale = 1 / map_.bounds().x1;
-    const double v = y * scale;
-    CellTree::Cursor cursor;
-    for (int column = 0; column < width; ++column) {
-      const double u = window.column_x(column, width) * scale;
-      const double squared = u * u + v * v;
-      if (!(squared <= 1)) continue;
-      const Vector point = 2 * u * right + 2 * v * up + Vector{0, 0, sign * (1 - squared)};
-      line[column] = tree_->find(1 / (1 + squared) * point, cursor);
-    }
-  }
-
-  MapProjection map_;
-  std::shared_ptr<const CellTree> tree_;
-};
 
 class CurvilinearGround final : public Ground {
  public:
@@ -107,7 +33,15 @@ class CurvilinearGround final : public Ground {
 
   CellLocatorPtr locator(const MapProjection& map) const override {
     if (nx() * ny() == 0) return plane_locator(*plane().axes[1], *plane().axes[0]);
-    return std::make_shared<CurvilinearLocator>(tree(), map);
+    const Corners& corners = tree()->corners();
+    const Index columns = std::min<Index>(nx(), 300);
+    const Index rows = std::min<Index>(ny(), 300);
+    GeoLine some;
+    for (Index j = 0; j <= rows; ++j) {
+      const Vector* row = &corners.points[j * ny() / rows * (nx() + 1)];
+      for (Index i = 0; i <= columns; ++i) some.push_back(to_lon_lat(row[i * nx() / columns]));
+    }
+    return std::make_shared<SphereLocator<CellTree>>(tree(), *this, some, map);
   }
 
   std::optional<Factor> counted_once() const override {

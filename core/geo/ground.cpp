@@ -21,6 +21,17 @@ bool has_places(const Geometry& geometry, const Axis& x, const Axis& y) {
   return geometry.longitude && geometry.latitude && varies_along(x) && varies_along(y);
 }
 
+/// The axes of a mesh, if the field has them all and its cells have corners; else none.
+Grid mesh_plane(const FieldInfo& info) {
+  const FieldPtr& corners = info.geometry.corner_longitudes;
+  const Grid plane = corners ? corners->grid().horizontal() : Grid();
+  const bool is_whole = plane.mesh() && plane.rank() + 1 == corners->grid().rank() &&
+                        std::ranges::all_of(plane.axes, [&](const AxisPtr& axis) {
+                          return info.grid.position(axis->name).has_value();
+                        });
+  return is_whole ? plane : Grid();
+}
+
 AxisPtr as_axis(const Field& coordinate, const AxisPtr& along, std::string name,
                 std::string units) {
   const Grid line{{along}};
@@ -46,6 +57,7 @@ Projection default_kind(const GeoRange& range) {
 bool is_geographic(const FieldInfo& info) {
   const AxisPtr x = info.grid.find(Role::x);
   const AxisPtr y = info.grid.find(Role::y);
+  if (mesh_plane(info).rank() > 0) return true;
   return x && y && (has_places(info.geometry, *x, *y) || (is_longitude(*x) && is_latitude(*y)));
 }
 
@@ -55,6 +67,9 @@ GroundPtr Ground::of(const FieldInfo& info, const Scope& at) {
   if (!is_geographic(own)) return std::make_shared<Ground>(std::move(own));
   const AxisPtr x = own.grid.find(Role::x);
   const AxisPtr y = own.grid.find(Role::y);
+  if (const Grid mesh = mesh_plane(own);
+      mesh.rank() > 0 && (mesh.rank() == 1 || !at.contains(mesh.axes[0]->name)))
+    return mesh_ground(std::move(own));
   if (!has_places(geometry, *x, *y)) {
     geometry.longitude = geometry.latitude = nullptr;
     return rectilinear_ground(std::move(own), x, y);
@@ -72,10 +87,16 @@ GroundPtr Ground::of(const FieldInfo& info, const Scope& at) {
   return rectilinear_ground(std::move(own), std::move(meridians), std::move(parallels));
 }
 
-Ground::Ground(FieldInfo info) : info_(std::move(info)) {
+Ground::Ground(FieldInfo info) : info_(std::move(info)), plane_(mesh_plane(info_)) {
   const AxisPtr x = info_.grid.find(Role::x);
   const AxisPtr y = info_.grid.find(Role::y);
-  if (x && y) plane_ = {{y, x}};
+  if (x && y && !is_mesh()) plane_ = {{y, x}};
+}
+
+Index Ground::ny() const {
+  Box rows = plane_.whole();
+  rows.at(rows.size() - 1).count = 1;
+  return cell_count(rows);
 }
 
 FieldPtr Ground::longitude() const {
@@ -98,20 +119,25 @@ CellLocatorPtr Ground::locator(const MapProjection& /*map*/) const {
   throw DataError(fmt::format("{} has no longitudes and latitudes", info_.name));
 }
 
-GeoRange Ground::range() const {
-  GeoRange stored{INFINITY, -INFINITY, INFINITY, -INFINITY};
-  std::bitset<360> taken;
+GeoLine Ground::some_places() const {
+  GeoLine places;
   const Index rows = std::min<Index>(ny(), 48);
   for (Index n = 0; n < rows; ++n) {
     const Box row{{n * (ny() - 1) / std::max<Index>(rows - 1, 1), 1}, {0, nx()}};
     const auto lon = read_broadcast(*longitude(), plane_, row);
     const auto lat = read_broadcast(*latitude(), plane_, row);
-    for (Index i = 0; i < nx(); ++i) {
-      if (to_vector({lon[i], lat[i]}).is_missing()) continue;
-      stored = {std::min(stored.west, lon[i]), std::max(stored.east, lon[i]),
-                std::min(stored.south, lat[i]), std::max(stored.north, lat[i])};
-      taken.set(static_cast<std::size_t>(wrap_longitude(lon[i], 0)) % 360);
-    }
+    for (Index i = 0; i < nx(); ++i) places.push_back({lon[i], lat[i]});
+  }
+  return places;
+}
+
+GeoRange Ground::range() const {
+  GeoRange stored{INFINITY, -INFINITY, INFINITY, -INFINITY};
+  std::bitset<360> taken;
+  for (const LonLat place : some_places()) {
+    if (to_vector(place).is_missing()) continue;
+    stored.include(place);
+    taken.set(static_cast<std::size_t>(wrap_longitude(place.longitude, 0)) % 360);
   }
   if (taken.none()) return {-180, 180, -90, 90};
   int widest = 0;

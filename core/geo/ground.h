@@ -8,6 +8,7 @@
 namespace sounder {
 
 class Ground;
+class MeshCells;
 using GroundPtr = std::shared_ptr<const Ground>;
 
 /// Where the cells of a field lie in the horizontal, and how large they are. Fields on the same
@@ -18,17 +19,22 @@ using GroundPtr = std::shared_ptr<const Ground>;
 /// A point "in cells" counts them: cell (i, j) reaches from x = i to i + 1, and y = j to j + 1.
 class Ground {
  public:
-  /// Positions that vary along other axes too, as on the faces of a cube, are taken at the first
-  /// index that `at` keeps of each, if it names it. Never null.
+  /// Positions that vary along other axes than x and y are taken at the first index that `at` keeps
+  /// of each, if it names it. A cubed sphere is a mesh unless `at` picks a face. Never null.
   static GroundPtr of(const FieldInfo& info, const Scope& at = {});
 
   explicit Ground(FieldInfo info);
   virtual ~Ground() = default;
 
-  /// The y axis and the x axis, in this order; no axes if the field lacks either.
+  /// The y axis and the x axis, in this order, or the axes of a mesh; else none.
   const Grid& plane() const { return plane_; }
-  Index nx() const { return plane_.axes.at(1)->size; }
-  Index ny() const { return plane_.axes.at(0)->size; }
+  /// A mesh counts as rows along its last axis, of which most have but one.
+  Index nx() const { return plane_.axes.at(plane_.rank() - 1)->size; }
+  Index ny() const;
+  /// Whether its cells are polygons that are listed in any order.
+  bool is_mesh() const { return plane_.mesh() != nullptr; }
+  /// The polygons of a mesh, which are read on first use; else null.
+  virtual std::shared_ptr<const MeshCells> mesh_cells() const { return nullptr; }
   /// That of the field which it was made for.
   const std::string& name() const { return info_.name; }
   const Stagger& stagger() const { return info_.geometry.stagger; }
@@ -84,6 +90,8 @@ class Ground {
   const FieldInfo& info() const { return info_; }
   /// The area where the files state neither that nor the corners.
   virtual std::vector<Factor> own_area() const;
+  /// Enough of its places to tell where it lies.
+  virtual GeoLine some_places() const;
   /// `period`, by the positions along some rows.
   Index period_of_rows() const;
 

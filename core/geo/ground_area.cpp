@@ -53,7 +53,7 @@ std::vector<Factor> Ground::area() const {
     factors = {measure_factor(stated.area, 2)};
   } else if (stated.corner_longitudes && stated.corner_latitudes) {
     factors = {listed_corners(stated.corner_longitudes, stated.corner_latitudes)};
-  } else if (plane_.rank() == 0) {
+  } else if (plane_.rank() != 2) {
     throw DataError("it has no x and y axes");
   } else if (attribute_value(plane_.axes[1]->attributes, "standard_name") == "grid_longitude" &&
              attribute_value(plane_.axes[0]->attributes, "standard_name") == "grid_latitude") {

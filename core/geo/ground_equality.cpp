@@ -42,7 +42,8 @@ bool same_positions(const Ground& a, const Ground& b) {
     for (std::size_t n = 0; n < own.size(); ++n) {
       const double before = n > 0 ? length(own[n] - own[n - 1]) : NAN;
       const double after = n + 1 < own.size() ? length(own[n] - own[n + 1]) : NAN;
-      const double step = std::fmax(std::fmin(before, after), 0);
+      // The next cell of a mesh may lie anywhere.
+      const double step = a.is_mesh() ? 0 : std::fmax(std::fmin(before, after), 0);
       if (length(own[n] - other[n]) > kSameCell * step + (floats ? kRounding : 1e-10)) return false;
     }
   }

@@ -1,5 +1,6 @@
 #include "core/geo/lengths.h"
 
+#include "core/base/error.h"
 #include "core/geo/degrees.h"
 #include "core/geo/ground.h"
 #include "core/geo/sphere.h"
@@ -35,6 +36,7 @@ double arc_between(double low, double high) { return kEarthRadius * (high - low)
 std::vector<Factor> length_factors(const FieldInfo& info, Role role) {
   const AxisPtr axis = info.grid.find(role);
   const GroundPtr ground = Ground::of(info);
+  if (ground->is_mesh()) throw DataError("the cells of a mesh have no length along one axis");
   const AxisPtr parallels =
       role == Role::y && is_latitude(*axis) && !ground->is_on_earth() ? axis : ground->parallels();
   if (parallels && role == Role::y) {

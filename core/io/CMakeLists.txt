@@ -4,17 +4,24 @@ pkg_search_module(SERIAL_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
+pkg_check_modules(ZARR_CODECS REQUIRED IMPORTED_TARGET blosc liblz4 libzip)
+pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
+find_package(Boost REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(sounder_io STATIC)
-sounder_folders(sounder_io . cf combine csv envi gdal models netcdf raw time vectors)
+sounder_folders(sounder_io . cf chunks combine csv envi gdal grib mesh models netcdf products raw
+                time vectors zarr)
 target_link_libraries(sounder_io PUBLIC sounder_data
                       PRIVATE sounder_geo PkgConfig::DEFLATE PkgConfig::ICU PkgConfig::NETCDF
-                              PkgConfig::SERIAL_HDF5 PkgConfig::ZSTD TBB::tbb ZLIB::ZLIB)
+                              PkgConfig::SERIAL_HDF5 PkgConfig::PUGIXML PkgConfig::ZARR_CODECS
+                              PkgConfig::ZSTD Boost::headers nlohmann_json::nlohmann_json TBB::tbb
+                              ZLIB::ZLIB)
 
 # Every cell that is read goes through these loops, which -O2 leaves scalar.
-set_source_files_properties(cf/depth.cpp fields.cpp gdal/deflated_block.cpp netcdf/filters.cpp
+set_source_files_properties(cf/depth.cpp fields.cpp gdal/deflated_block.cpp chunks/chunk_bytes.cpp
   raw/decoder.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>" SKIP_PRECOMPILE_HEADERS ON)
 

@@ -18,9 +18,13 @@
 #include "core/io/encoding.h"
 #include "core/io/envi/reader.h"
 #include "core/io/gdal/reader.h"
+#include "core/io/grib/reader.h"
 #include "core/io/longitude_start.h"
 #include "core/io/netcdf/reader.h"
+#include "core/io/products/scenes.h"
+#include "core/io/quality_flags.h"
 #include "core/io/raw/input_file.h"
+#include "core/io/zarr/reader.h"
 
 namespace sounder {
 namespace {
@@ -28,7 +32,13 @@ namespace {
 /// The first that recognises a file reads it, so formats with a signature come before the others.
 constexpr std::array kReaders{
     io::Reader{"NetCDF", "*.nc *.nc4 *.cdf", netcdf::recognises, netcdf::open},
-    io::Reader{"GeoTIFF and HDF4", "*.tif *.tiff *.hdf", gdal::recognises, gdal::open, gdal::files},
+    io::Reader{"Zarr", "zarr.json .zgroup .zmetadata *.zip", zarr::recognises, zarr::open},
+    io::Reader{"Landsat and Sentinel-2", "*MTL.txt *MTL.xml MTD_MSIL*.xml *.tar *.tar.gz *.zip",
+               products::recognises, nullptr, products::files, products::open},
+    io::Reader{"GeoTIFF, JPEG 2000 and HDF4", "*.tif *.tiff *.TIF *.jp2 *.hdf", gdal::recognises,
+               gdal::open, gdal::files},
+    io::Reader{"GRIB", "*.grib *.grib1 *.grib2 *.grb *.grb1 *.grb2 *.gb2", grib::recognises,
+               grib::open},
     io::Reader{"ENVI", "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli", envi::recognises,
                envi::open, envi::files},
     io::Reader{"Tables", "*.csv *.tsv *.txt", csv::recognises, csv::open},
@@ -36,19 +46,52 @@ constexpr std::array kReaders{
 
 constexpr std::size_t kProbeBytes = 4096;
 
+io::Probe probe_of(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) return {path, "", true};
+  return {path, io::InputFile(path).head(kProbeBytes)};
+}
+
 const io::Reader* reader_of(const io::Probe& probe) {
   for (const io::Reader& reader : kReaders) {
-    if (reader.recognises(probe)) return &reader;
+    const bool reads_folders =
+        reader.recognises == zarr::recognises || reader.open_together != nullptr;
+    if ((reads_folders || !probe.is_folder) && reader.recognises(probe)) return &reader;
   }
   return nullptr;
+}
+
+/// A folder that is no store or product stands for its files, if those that are data have one
+/// format. Tables don't count, since any text may pass for one.
+std::vector<std::string> files_meant(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(path, error) || reader_of(probe_of(path)) != nullptr)
+    return {path};
+  std::set<std::string> files;
+  std::set<const io::Reader*> formats;
+  for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
+    if (!entry.is_regular_file(error) || entry.path().filename().string().starts_with('.'))
+      continue;
+    const io::Probe probe = probe_of(entry.path());
+    const io::Reader* reader = probe.head.empty() ? nullptr : reader_of(probe);
+    if (reader == nullptr || reader->recognises == csv::recognises) continue;
+    files.insert(probe.path);
+    formats.insert(reader);
+  }
+  if (formats.size() != 1) return {path};
+  return {files.begin(), files.end()};
 }
 
 /// What a file is that no reader knows, where its signature suggests a next step.
 std::string_view explain(const io::Probe& probe) {
   const std::string_view head = probe.head;
-  if (head.starts_with("GRIB")) return "this is GRIB; convert it to NetCDF first";
+  if (probe.is_folder)
+    return "this is a directory, but no Zarr store or satellite product, nor does it hold files of "
+           "just one known format";
+  if (head.starts_with("GRIB"))
+    return "this GRIB file is cut short, or of another edition than 1 and 2";
   if (head.starts_with("\x1f\x8b") || head.starts_with("PK\3\4") || head.starts_with("BZh")) {
-    return "this is a compressed archive; unpack it first";
+    return "this compressed archive holds no Zarr store or satellite product; unpack it first";
   }
   if (head.starts_with("version https://git-lfs")) return "this is a Git LFS pointer, not the data";
   if (to_lower(probe.path).ends_with(".hdr"))
@@ -61,15 +104,19 @@ std::string_view explain(const io::Probe& probe) {
          "lies beside it";
 }
 
-Dataset open_file(const std::string& path, Source source) {
+const io::Reader& require_reader(const std::string& path) {
   std::error_code ignored;
   if (path.find("://") != std::string::npos && !std::filesystem::exists(path, ignored)) {
     io::refuse(path, "this is a URL; only local files are read, so download it first");
   }
-  const io::Probe probe{path, io::InputFile(path).head(kProbeBytes)};
-  if (probe.head.empty()) io::refuse(path, "the file is empty");
+  const io::Probe probe = probe_of(path);
+  if (probe.head.empty() && !probe.is_folder) io::refuse(path, "the file is empty");
   const io::Reader* reader = reader_of(probe);
   if (reader == nullptr) io::refuse(path, explain(probe));
+  return *reader;
+}
+
+Dataset open_file(const io::Reader& reader, const std::string& path, Source source) {
   // The user knows a variable that several files have as "file/variable".
   for (const auto& [name, values] : std::map(source.missing_values)) {
     const std::size_t slash = name.find('/');
@@ -77,11 +124,41 @@ Dataset open_file(const std::string& path, Source source) {
     std::vector<double>& own = source.missing_values[name.substr(slash + 1)];
     own.insert(own.end(), values.begin(), values.end());
   }
-  Dataset dataset = reader->open(path, source);
+  Dataset dataset = reader.open(path, source);
   if (dataset.paths.empty()) dataset.paths = {path};
-  io::assign_roles(dataset, source.roles);
-  io::mask_bad_bands(dataset);
   return dataset;
+}
+
+/// A data set for each file, or for each scene of a product.
+std::vector<Dataset> open_parts(const Source& source, const std::stop_token& stop,
+                                const std::function<void(double)>& progress) {
+  const Source corrections{{}, source.roles, source.missing_values};
+  std::vector<Dataset> parts;
+  std::map<const io::Reader*, std::vector<std::string>> together;
+  std::set<std::filesystem::path> seen;  // A wildcard gives both an ENVI header and its data.
+  std::vector<std::string> paths;
+  for (const std::string& path : source.paths)
+    std::ranges::move(files_meant(path), std::back_inserter(paths));
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (stop.stop_requested()) throw Cancelled();
+    const io::Reader& reader = require_reader(paths[i]);
+    if (reader.open_together != nullptr) {
+      together[&reader].push_back(paths[i]);
+      continue;
+    }
+    Dataset part = open_file(reader, paths[i], corrections);
+    std::error_code ignored;
+    if (seen.insert(std::filesystem::canonical(part.paths[0], ignored)).second)
+      parts.push_back(std::move(part));
+    if (progress) progress(static_cast<double>(i + 1) / static_cast<double>(paths.size()));
+  }
+  for (const auto& [reader, own] : together)
+    std::ranges::move(reader->open_together(own, corrections), std::back_inserter(parts));
+  for (Dataset& part : parts) {
+    io::assign_roles(part, source.roles);
+    io::mask_bad_bands(part);
+  }
+  return parts;
 }
 
 void choose_cube(Dataset& dataset) {
@@ -119,11 +196,18 @@ std::span<const io::Reader> io::readers() { return kReaders; }
 std::vector<std::string> io::files_read(const std::string& path) {
   // Opening a named pipe would disturb its writer.
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return {path};
-  try {
-    const Reader* reader = reader_of({path, InputFile(path).head(kProbeBytes)});
-    if (reader != nullptr && reader->files != nullptr) return reader->files(path);
+  if (!std::filesystem::is_regular_file(path, ignored) &&
+      !std::filesystem::is_directory(path, ignored))
     return {path};
+  try {
+    std::vector<std::string> all;
+    for (const std::string& file : files_meant(path)) {
+      const Reader* reader = reader_of(probe_of(file));
+      const bool has_more = reader != nullptr && reader->files != nullptr;
+      std::ranges::copy(has_more ? reader->files(file) : std::vector{file},
+                        std::back_inserter(all));
+    }
+    return all;
   } catch (const DataError&) {
     return {path};
   }
@@ -132,25 +216,17 @@ std::vector<std::string> io::files_read(const std::string& path) {
 DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
                         const std::function<void(double)>& progress) {
   if (source.paths.empty()) throw UsageError("No file was given.");
-  std::vector<Dataset> parts;
-  std::set<std::filesystem::path> seen;  // A wildcard gives both an ENVI header and its data.
-  for (std::size_t i = 0; i < source.paths.size(); ++i) {
-    if (stop.stop_requested()) throw Cancelled();
-    Dataset part = open_file(source.paths[i], {{}, source.roles, source.missing_values});
-    std::error_code ignored;
-    if (seen.insert(std::filesystem::canonical(part.paths[0], ignored)).second)
-      parts.push_back(std::move(part));
-    if (progress) progress(static_cast<double>(i + 1) / static_cast<double>(source.paths.size()));
-  }
+  std::vector<Dataset> parts = open_parts(source, stop, progress);
   if (stop.stop_requested()) throw Cancelled();
   Dataset dataset = io::combine(std::move(parts));
   dataset.paths = source.paths;
   io::check_names(dataset, source);
   io::assign_roles(dataset, source.roles);
-  cf::link_grids(dataset);
+  cf::link_grids(dataset, source.mesh);
   if (source.west) io::start_longitudes_at(dataset, *source.west);
   io::assign_kinds(dataset, source.kinds);
   io::add_bad_bands(dataset, source.bad_bands);
+  io::apply_quality_flags(dataset, source.masking_flags);
   // In a grid file, the grid is the data.
   if (dataset.variables.empty()) std::swap(dataset.variables, dataset.auxiliary);
   if (dataset.variables.empty()) dataset.notices.emplace_back("There are no numeric variables.");

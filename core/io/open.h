@@ -9,6 +9,9 @@
 
 namespace sounder {
 
+/// A mesh that a file can't be seen to have.
+enum class StatedMesh : std::uint8_t { none, healpix_nested, healpix_ring };
+
 /// The files of a data set, and the user's corrections to how they are read.
 struct Source {
   std::vector<std::string> paths;
@@ -24,6 +27,9 @@ struct Source {
   std::map<std::string, SeawaterKind> kinds;
   /// Where a longitude axis that goes round the globe starts, in place of the files' own start.
   std::optional<double> west;
+  StatedMesh mesh = StatedMesh::none;
+  /// Quality flags, as "VARIABLE.flag" or "flag". The other variables are missing where one is set.
+  std::vector<std::string> masking_flags;
 
   bool operator==(const Source&) const = default;
 };

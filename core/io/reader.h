@@ -7,10 +7,11 @@
 
 namespace sounder::io {
 
-/// A regular file that is not empty, with enough of its start to tell its format.
+/// A folder; or a regular file that is not empty, with enough of its start to tell its format.
 struct Probe {
   std::string path;
   std::string head;
+  bool is_folder = false;
 };
 
 /// A file format.
@@ -25,6 +26,10 @@ struct Reader {
   Dataset (*open)(const std::string& path, const Source&);
   /// For a format of several files: all that `open` reads for this one. Throws DataError.
   std::vector<std::string> (*files)(const std::string& path) = nullptr;
+  /// In place of `open`, for a format whose files make data sets only together: it is given all of
+  /// its own among those that the user names.
+  std::vector<Dataset> (*open_together)(std::span<const std::string> paths,
+                                        const Source&) = nullptr;
 };
 
 /// Every format, in the order in which they are tried. open.cpp holds the table.

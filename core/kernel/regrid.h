@@ -127,6 +127,47 @@ struct Spread {
   }
 };
 
+/// The slope of the plane that best fits a mesh's cell and those of its neighbours that have
+/// values.
+template <class T>
+struct MeshSlope {
+  const T* in;
+  Lines from;
+  T* out;
+  Lines to;
+  /// Each cell itself and then its neighbours, with their distances along the slope in metres.
+  Weights along;
+  /// Their distances across it.
+  const double* across;
+
+  SOUNDER_SHARED void operator()(I64 o, I64 i, I64 n) const {
+    const T* values = in + from.at(o, 0, 0);
+    const I64 first = along.starts[i];
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
+    double xf = 0;
+    double yf = 0;
+    for (I64 e = first + 1; e < along.starts[i + 1]; ++e) {
+      const double change = double{values[along.sources[e]]} - values[along.sources[first]];
+      if (!present(change)) continue;
+      const double x = along.values[e];
+      const double y = across[e];
+      const double weight = 1 / (x * x + y * y);
+      xx += weight * x * x;
+      xy += weight * x * y;
+      yy += weight * y * y;
+      xf += weight * x * change;
+      yf += weight * y * change;
+    }
+    // Neighbours that lie within about 6° of one line tell no plane.
+    const double determinant = xx * yy - xy * xy;
+    out[to.at(o, i, n)] = determinant > 0.01
+                              ? finite_or_missing(static_cast<T>((xf * yy - yf * xy) / determinant))
+                              : missing<T>();
+  }
+};
+
 /// The cells round one point of a picture. The first is the one that covers it, or -1.
 struct Surround {
   int cells[4];      // NOLINT(modernize-avoid-c-arrays)

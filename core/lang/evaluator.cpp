@@ -194,7 +194,7 @@ FieldPtr Evaluator::position_of_points(std::string_view name) {
   }
   if (!like) return nullptr;
   const Ground ground(like->info());
-  if (!ground.has_points()) return nullptr;
+  if (!ground.has_points() && !ground.is_mesh()) return nullptr;
   const std::array positions{ground.longitude(), ground.latitude(), Vertical(like->info()).depth(),
                              ground.time()};
   return positions.at(static_cast<int>(*role));

@@ -13,6 +13,7 @@
 #include "core/io/time/periods.h"
 #include "core/lang/arithmetic.h"
 #include "core/lang/deferred.h"
+#include "core/lang/on_mesh.h"
 #include "core/lang/staggered.h"
 #include "core/lang/units_of.h"
 
@@ -51,6 +52,7 @@ std::string typed_name(const std::string& name) {
 }
 
 void require_plane(const Expr& values, std::string_view function) {
+  require_rows(values, function);
   if (values->grid.find(Role::x) && values->grid.find(Role::y)) return;
   throw UsageError(
       fmt::format("{} needs an x and a y axis, and not {}", function, values->grid.describe()));
@@ -140,6 +142,35 @@ Expr section_of(const Expr& values, std::string_view track, const Dataset& data,
   }
 }
 
+Expr lon_lat_grid(double step, const GeoRange& range, const Dataset& data) {
+  constexpr double kMostSteps = 1 << 20;
+  if (!(range.west < range.east && range.east - range.west <= 360 && range.south >= -90 &&
+        range.south < range.north && range.north <= 90))
+    throw UsageError("the limits are west, east, south and north, each pair rising, in degrees");
+  if (!(step > 0) ||
+      std::max(range.east - range.west, range.north - range.south) > step * kMostSteps)
+    throw UsageError("the step is in degrees, and may give up to 2^20 cells a side");
+  const auto axis = [&](Axis own, double low, double high) {
+    own.size = std::max<Index>(1, std::llround((high - low) / step));
+    const double width = (high - low) / static_cast<double>(own.size);
+    for (Index i = 0; i <= own.size; ++i)
+      own.bounds.push_back(low + width * static_cast<double>(i));
+    for (Index i = 0; i < own.size; ++i)
+      own.values.push_back((own.bounds[i] + own.bounds[i + 1]) / 2);
+    const auto is_taken = [&] {
+      const AxisPtr known = data.find_axis(own.name);
+      return known ? !is_same(*known, own) : data.find(own.name) != nullptr;
+    };
+    while (is_taken()) own.name += '_';
+    return std::make_shared<const Axis>(std::move(own));
+  };
+  const Grid grid{{axis({"lat", 0, Role::y, "latitude", "degrees_north"}, range.south, range.north),
+                   axis({"lon", 0, Role::x, "longitude", "degrees_east"}, range.west, range.east)}};
+  const Digest key = Digest::of("lonlat", coordinate_field(grid.axes[0])->id(),
+                                coordinate_field(grid.axes[1])->id());
+  return view(constant(0), grid, {}, description_field({"the grid", grid}, key));
+}
+
 Expr filled(const Expr& values, Index reach) {
   require_plane(values, "fill");
   if (reach == 0) return values;
@@ -156,6 +187,7 @@ Expr filled(const Expr& values, Index reach) {
 
 Expr of_flow(Regridding::Kind kind, Expr u, Expr v) {
   const std::string_view name = kind == Regridding::Kind::divergence ? "divergence" : "vorticity";
+  if (lies_on_mesh(u) || lies_on_mesh(v)) return mesh_flow(kind, u, v);
   require_plane(u, name);
   require_plane(v, name);
   Regridding step{.kind = kind, .keeps_quantity = false};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/data/dataset.h"
+#include "core/geo/projection.h"
 #include "core/geo/regrid/geometries.h"
 #include "core/geo/regrid/sparse_weights.h"
 #include "core/lang/expr.h"
@@ -15,6 +16,8 @@ struct Regridding {
     fill,
     divergence,  ///< Of two operands
     vorticity,
+    east_slope,  ///< On a mesh, per metre
+    north_slope,
   };
 
   Kind kind = Kind::regrid;
@@ -45,6 +48,8 @@ Expr regrid(const Expr& values, FieldInfo target, const Scope& extent = {},
 /// `values` along great circles through "lon,lat lon,lat …".
 Expr section_of(const Expr& values, std::string_view track, const Dataset& data,
                 std::optional<RegridMethod> method = {});
+/// A field on cells of `step` degrees within `range`, to regrid onto.
+Expr lon_lat_grid(double step, const GeoRange& range, const Dataset& data);
 Expr filled(const Expr& values, Index reach);
 /// `kind` is `divergence` or `vorticity`.
 Expr of_flow(Regridding::Kind kind, Expr u, Expr v);

@@ -5,6 +5,7 @@
 #include "core/data/units.h"
 #include "core/geo/ground.h"
 #include "core/io/fields.h"
+#include "core/lang/nested.h"
 #include "core/lang/node.h"
 #include "core/lang/regridding.h"
 #include "core/lang/units_of.h"
@@ -146,6 +147,10 @@ std::array<Moves, 2> moves_to_meet(const Node& a, const Node& b) {
 }
 
 void meet(Expr& a, Expr& b) {
+  if (a->grid.find(Role::x) && b->grid.find(Role::x) && !join(a->grid, b->grid)) {
+    a = on_nested_pixels(a, describe(*b), false);
+    b = on_nested_pixels(b, describe(*a), false);
+  }
   const auto [of_a, of_b] = moves_to_meet(*a, *b);
   if (of_a.empty() && of_b.empty()) return;
   Expr moved = centred_whole(a, of_a, *b, water_in(b, of_b, *a));
@@ -155,6 +160,7 @@ void meet(Expr& a, Expr& b) {
 
 Expr on_model_cells(const Expr& expr, const FieldInfo& cells) {
   if (!expr || join(expr->grid, cells.grid)) return expr;
+  if (Expr nested = on_nested_pixels(expr, cells, true); nested != expr) return nested;
   const Expr other = view(constant(0), cells.grid, {}, description_field(cells, {}));
   auto [own, others] = moves_to_meet(*expr, *other);
   for (FacesToCentres& move : others) move = {move.centres, move.faces, 0};

@@ -10,7 +10,8 @@ namespace sounder {
 
 /// Moves the two to the centres along each axis on which one is staggered against the other. Both
 /// are unchanged unless they are of one model. The fields in them are moved and not the whole, so
-/// `u * u` becomes the square of u at the centre. What was resolved stays so.
+/// `u * u` becomes the square of u at the centre. What was resolved stays so. Of two layers of
+/// one image, the coarser comes onto the finer one's pixels.
 void meet(Expr& a, Expr& b);
 
 /// `expr`, which may be null, on `cells` of the same model, as a selection must be to show there;

@@ -119,7 +119,7 @@ void show_comparison(Document& document, const std::array<std::string, 2>& names
   }
   // So that the numbers are those of the maps.
   for (const AxisPtr& axis : field->grid().axes) {
-    if (has_plane(field->grid()) && axis->role > Role::y)
+    if (has_plane(field->grid()) && axis->role > Role::y && !axis->is_mesh)
       document.navigation.held.insert(axis->name);
   }
 }

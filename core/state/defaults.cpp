@@ -42,6 +42,12 @@ std::pair<std::string, std::string> telling_pair(const Dataset& data) {
     return &other != field.get() && same_axes(other.grid(), field->grid());
   });
   if (partner) return {field->name(), partner->name()};
+  if (field->grid().mesh()) {
+    const FieldPtr& north = field->info().geometry.latitude;
+    const FieldPtr named = north ? data.find(north->name()) : nullptr;
+    const bool has_name = named && named->id() == north->id();
+    return {quote_name(has_name ? north->name() : field->name() + ":latitude"), field->name()};
+  }
   AxisPtr axis = field->grid().find(Role::y);
   if (!axis && field->grid().rank() > 0) axis = field->grid().axes.back();
   return {axis ? axis->name : field->name(), field->name()};
@@ -146,9 +152,8 @@ Document default_document(Source source, const DatasetPtr& data) {
   for (const FieldPtr& variable : own.variables) {
     if (!has_plane(variable->grid())) continue;
     for (const AxisPtr& axis : variable->grid().axes) {
-      if (axis->role == Role::x || axis->role == Role::y)
-        navigation.indices[axis->name] = axis->size / 2;
-      if (axis->role > Role::z) navigation.held.insert(axis->name);
+      if (axis->role <= Role::y || axis->is_mesh) navigation.indices[axis->name] = axis->size / 2;
+      if (axis->role > Role::z && !axis->is_mesh) navigation.held.insert(axis->name);
     }
   }
   if (const AxisPtr stack = stack_axis(own, field); stack && !own.default_bands.empty()) {

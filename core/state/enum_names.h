@@ -2,6 +2,7 @@
 
 // What the command line and workspaces both call the values of an enumeration, in their order.
 
+#include "core/io/open.h"
 #include "core/state/document.h"
 
 namespace sounder {
@@ -14,6 +15,7 @@ inline Names names_of(Role) {
     names.emplace_back(role_name(static_cast<Role>(role)));
   return names;
 }
+inline Names names_of(StatedMesh) { return {"none", "healpix:nested", "healpix:ring"}; }
 inline Names names_of(SeawaterKind) {
   Names names;
   for (int kind = 0; kind <= static_cast<int>(SeawaterKind::absolute); ++kind)

@@ -46,9 +46,13 @@ Views plot_views(const Dataset& data, const Field& field) {
   if (lies_at_points(field) && Ground::of(field.info())->longitude()->grid().rank() > 0)
     return views_of_points(data, field);
   Views views{ScatterState::initial(data), HistogramState::initial(data)};
-  const bool sliced = field.grid().rank() >= 2;
+  const bool sliced = field.grid().rank() >= 2 || field.grid().mesh();
   if (sliced) views.insert(views.begin(), SliceState::initial(data));
-  if (field.grid().rank() > 0) views.emplace_back(ProfileState{sliced ? "" : field.name()});
+  const auto is_worth_a_profile = [&](const AxisPtr& axis) {
+    return !field.grid().mesh() || (!axis->is_mesh && axis->size > 1);
+  };
+  if (std::ranges::any_of(field.grid().axes, is_worth_a_profile))
+    views.emplace_back(ProfileState{sliced ? "" : field.name()});
   return views;
 }
 
@@ -174,7 +178,7 @@ Command commands::set_layout(ViewLayout layout) {
             document.page.panels.clear();
             // The command line has no clicked cell, and a grid's corner is often land.
             for (const AxisPtr& axis : main_variable(*document.data)->grid().axes) {
-              if (axis->role <= Role::y)
+              if (axis->role <= Role::y || axis->is_mesh)
                 document.navigation.indices.try_emplace(axis->name, axis->size / 2);
             }
           }};

@@ -52,8 +52,11 @@ void Namespace::add_input(const Input& input) {
   }
   append(data_.variables, own.variables);
   append(data_.auxiliary, own.auxiliary);
-  for (Index b = 0; own.cube && b < own.cube->grid().axes[0]->size; ++b)
-    data_.auxiliary.push_back(under_name(own.find(band_name(b)), input.name + "." + band_name(b)));
+  const auto add_band = [&](const std::string& band) {
+    data_.auxiliary.push_back(under_name(own.find(band), input.name + "." + band));
+  };
+  for (Index b = 0; own.cube && b < own.cube->grid().axes[0]->size; ++b) add_band(band_name(b));
+  if (own.cube) std::ranges::for_each(own_band_names(*own.cube->grid().axes[0]), add_band);
   append(data_.notices, own.notices);
   append(data_.notice_subjects, own.notice_subjects);
   data_.aliases.insert(own.aliases.begin(), own.aliases.end());

@@ -58,6 +58,22 @@ std::optional<std::pair<AxisPtr, AxisPtr>> plane_axes(const Grid& grid, const Sl
   return std::pair(across, up);
 }
 
+bool shows_mesh(const Grid& grid, const SliceState& slice) {
+  return grid.mesh() && slice.across.empty() && slice.up.empty() &&
+         slice.map != SliceState::Map::grid && slice.plane < SliceState::Plane::xt;
+}
+
+Grid shown_axes(const Grid& grid, const SliceState& slice) {
+  if (shows_mesh(grid, slice)) {
+    Grid shown = grid.horizontal();
+    const bool is_section = slice.plane != SliceState::Plane::xy || !slice.track.empty();
+    if (is_section && grid.find(Role::z)) shown.axes.push_back(grid.find(Role::z));
+    return shown;
+  }
+  const auto plane = plane_axes(grid, slice);
+  return plane ? Grid{{plane->second, plane->first}} : Grid();
+}
+
 AxisPtr axis_called(const Grid& grid, const std::string& name) {
   if (const auto position = grid.position(name)) return grid.axes[*position];
   const std::optional<Role> role = name == "depth" ? Role::z : parse_role(name);
@@ -77,6 +93,11 @@ const SliceState* followed_slice(const Document& document, int follows) {
 }
 
 std::optional<std::array<AxisPtr, 3>> space_axes(const Grid& grid) {
+  // It has to be regridded, which the views offer.
+  if (grid.mesh() && !grid.find(Role::x)) {
+    const AxisPtr z = grid.find(Role::z);
+    return z ? std::optional(std::array{grid.mesh(), grid.mesh(), z}) : std::nullopt;
+  }
   const auto map = plane_axes(grid, SliceState::Plane::xy);
   const auto section = plane_axes(grid, SliceState::Plane::xz);
   if (!map || !section) return std::nullopt;

@@ -10,6 +10,12 @@ std::optional<std::pair<AxisPtr, AxisPtr>> plane_axes(const Grid& grid, SliceSta
 /// The same, with the axes that the slice names in place of its plane's.
 std::optional<std::pair<AxisPtr, AxisPtr>> plane_axes(const Grid& grid, const SliceState& slice);
 
+/// Whether a slice is a map of a mesh, or a section through one, and not a picture of its indices.
+bool shows_mesh(const Grid& grid, const SliceState& slice);
+
+/// The axes that a slice shows whole; none if it has no such plane.
+Grid shown_axes(const Grid& grid, const SliceState& slice);
+
 /// The axis of that name, else of that role, for which z may be called "depth"; or null.
 AxisPtr axis_called(const Grid& grid, const std::string& name);
 

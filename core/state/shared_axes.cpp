@@ -12,15 +12,15 @@
 namespace sounder {
 namespace {
 
-using Plane = std::pair<AxisPtr, AxisPtr>;
-/// The different grounds on each pair of a y and an x axis, in the order of the variables.
+using Plane = std::vector<AxisPtr>;
+/// The different grounds on each set of horizontal axes, in the order of the variables.
 using Grounds = std::vector<std::pair<Plane, std::map<Digest, GroundPtr>>>;
 
 Grounds grounds_of(const Dataset& data) {
   Grounds all;
   for (const FieldPtr& field : data.variables) {
-    const Plane plane{field->grid().find(Role::y), field->grid().find(Role::x)};
-    if (!plane.first || !plane.second) continue;
+    const Plane plane = field->grid().horizontal().axes;
+    if (plane.empty()) continue;
     auto known = std::ranges::find(all, plane, &Grounds::value_type::first);
     if (known == all.end()) known = all.insert(all.end(), {plane, {}});
     const GroundPtr ground = Ground::of(field->info());
@@ -72,7 +72,7 @@ class Matching {
   void compare(const Dataset& earlier) {
     const bool same_place = compare_planes(grounds_of(earlier));
     for (const AxisPtr& own : added_.axes) {
-      if (own->role == Role::x || own->role == Role::y) continue;
+      if (own->role <= Role::y || own->is_mesh) continue;
       for (const AxisPtr& other : earlier.axes) {
         if (!is_free(own, other) || !same_steps(*own, *other)) continue;
         const bool placed = depends_on_place(*own, added_);
@@ -97,11 +97,12 @@ class Matching {
           return std::ranges::any_of(
               known, [&](const auto& other) { return own.second->same_as(*other.second); });
         };
-        if (!can_pair(plane.first, other_plane.first) ||
-            !can_pair(plane.second, other_plane.second) || !std::ranges::all_of(grounds, has_twin))
+        const auto fit = [&](const AxisPtr& own, const AxisPtr& other) {
+          return can_pair(own, other);
+        };
+        if (!std::ranges::equal(plane, other_plane, fit) || !std::ranges::all_of(grounds, has_twin))
           continue;
-        pair(plane.first, other_plane.first);
-        pair(plane.second, other_plane.second);
+        for (std::size_t d = 0; d < plane.size(); ++d) pair(plane[d], other_plane[d]);
         any = true;
       }
     }

@@ -31,7 +31,7 @@ Command show_field(std::string text) {
             const bool has_points = value->main_field &&
                                     value->main_field->grid().axes == grid.axes &&
                                     lies_at_points(*value->main_field);
-            if (grid.rank() >= 2 || has_points) {
+            if (grid.rank() >= 2 || grid.mesh() || has_points) {
               SliceState& slice = first_or_added(document, SliceState::initial(*document.data),
                                                  is_plain<SliceState>);
               for (View& view : document.views) {

@@ -37,7 +37,7 @@ bool is_seawater(const Field& field, bool temperature,
 
 }  // namespace
 
-bool has_plane(const Grid& grid) { return grid.find(Role::x) && grid.find(Role::y); }
+bool has_plane(const Grid& grid) { return grid.horizontal().rank() > 0; }
 
 bool same_axes(const Grid& a, const Grid& b) {
   return a.rank() == b.rank() &&
@@ -117,8 +117,9 @@ AxisPtr stack_axis(const Dataset& data, const FieldPtr& field) {
 }
 
 std::string band_text(const Dataset& data, const FieldPtr& cube, Index band) {
-  return cube == data.cube ? band_name(band)
-                           : fmt::format("{}[:, :, {}]", quote_name(cube->name()), band);
+  if (cube != data.cube) return fmt::format("{}[:, :, {}]", quote_name(cube->name()), band);
+  const auto own = own_band_names(*cube->grid().axes[0]);
+  return own.empty() ? band_name(band) : own[band];
 }
 
 std::vector<std::string> comparable_fields(const Dataset& data, const Scope& cuts) {

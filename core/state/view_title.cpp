@@ -73,13 +73,13 @@ struct Titler {
   std::string position_of(const SliceState& slice) const {
     try {
       const Grid grid = parse_expression(slice.variable, *document.data)->grid;
-      const auto axes = plane_axes(grid, slice);
-      if (!axes) return "";
+      const Grid shown = shown_axes(grid, slice);
+      if (shown.rank() == 0) return "";
       Cells cells{grid, grid.whole()};
       for (std::size_t d = 0; d < grid.axes.size(); ++d) {
         const AxisPtr& axis = grid.axes[d];
-        const bool spanned = axis == axes->first || axis == axes->second;
-        if (!spanned) cells.box[d] = {document.index(*axis), std::min<Index>(axis->size, 1)};
+        if (!shown.position(axis->name))
+          cells.box[d] = {document.index(*axis), std::min<Index>(axis->size, 1)};
       }
       return at_position(describe_position(cells));
     } catch (const UsageError&) {

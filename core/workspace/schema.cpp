@@ -22,7 +22,8 @@ static void transfer(Entry& e, Point& point) {
 }
 
 static void transfer(Entry& e, Source& source) {
-  auto& [paths, roles, missing_values, bad_bands, launcher, kinds, west] = source;
+  auto& [paths, roles, missing_values, bad_bands, launcher, kinds, west, mesh, masking_flags] =
+      source;
   keep(e, "paths", paths);
   keep(e, "roles", roles);
   keep(e, "missing_values", missing_values);
@@ -30,6 +31,8 @@ static void transfer(Entry& e, Source& source) {
   keep(e, "launcher", launcher);
   keep(e, "kinds", kinds);
   keep(e, "west", west, -kFarthestLongitude, kFarthestLongitude);
+  keep(e, "mesh", mesh);
+  keep(e, "masking_flags", masking_flags);
 }
 
 /// What it opened to isn't saved.

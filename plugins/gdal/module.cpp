@@ -1,7 +1,11 @@
 #include "plugins/gdal/module.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
+#include <cpl_vsi.h>
 #include <gdal.h>
+
+#include "core/base/error.h"
 
 namespace sounder::gdal {
 namespace {
@@ -17,6 +21,8 @@ class Module final : public Plugin {
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     // Else each file of a series lists the whole folder in search of its companions.
     CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
+    // It would leave a file beside each .tar.gz.
+    CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
   }
 
   std::unique_ptr<Raster> open(const std::string& name) const override { return open_raster(name); }
@@ -33,12 +39,26 @@ class Module final : public Plugin {
   io::FeatureLayers read_features(const std::string& path) const override {
     return read_vector_file(path);
   }
+
+  std::vector<std::string> list_archive(const std::string& name) const override {
+    const CPLStringList members(VSIReadDirRecursive(name.c_str()));
+    return {members.List(), members.List() + members.size()};
+  }
+
+  std::string read_member(const std::string& name, Index most) const override {
+    GByte* bytes = nullptr;
+    vsi_l_offset size = 0;
+    const bool is_read = VSIIngestFile(nullptr, name.c_str(), &bytes, &size, most) != 0;
+    const std::unique_ptr<GByte, void (*)(void*)> owned(bytes, VSIFree);
+    if (!is_read) throw DataError("it is damaged, or too large");
+    return {reinterpret_cast<const char*>(bytes), size};
+  }
 };
 
 }  // namespace
 }  // namespace sounder::gdal
 
-extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_5() {
+extern "C" [[gnu::visibility("default")]] const sounder::gdal::Plugin* sounder_gdal_plugin_6() {
   // Never destroyed, as GDAL's own state may be gone by then.
   static const auto* const module = new sounder::gdal::Module;
   return module;

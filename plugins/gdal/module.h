@@ -6,7 +6,9 @@
 
 namespace sounder::gdal {
 
-/// Leaves GDAL the GeoTIFF and HDF4 drivers and the local file system, and no way to a network.
+constexpr std::array kRasterDrivers{"GTiff", "JP2OpenJPEG", "HDF4", "HDF4Image"};
+
+/// Leaves GDAL those drivers, some for shapes, and the local file system, and no way to a network.
 void go_offline();
 
 /// Fills in `place` and `geolocation`.

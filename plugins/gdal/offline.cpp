@@ -4,6 +4,7 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
+#include <algorithm>
 #include <list>
 
 #include "plugins/gdal/module.h"
@@ -28,8 +29,7 @@ void keep_only_our_drivers() {
   for (int n = GDALGetDriverCount() - 1; n >= 0; --n) {
     GDALDriverH driver = GDALGetDriver(n);
     const std::string name = GDALGetDriverShortName(driver);
-    if (name == "GTiff" || name == "HDF4" || name == "HDF4Image" || reads_local_shapes(driver))
-      continue;
+    if (std::ranges::count(kRasterDrivers, name) > 0 || reads_local_shapes(driver)) continue;
     GDALDeregisterDriver(driver);
     GDALDestroyDriver(driver);
   }
@@ -51,8 +51,10 @@ void empty_virtual_file_systems() {
   CPLStringList prefixes(VSIGetFileSystemsPrefixes());
   if (prefixes.FindString("/vsicurl?") < 0) prefixes.AddString("/vsicurl?");
   for (int n = 0; n < prefixes.size(); ++n) {
-    // Shapefiles come in archives.
-    if (EQUAL(prefixes[n], "/vsimem/") || EQUAL(prefixes[n], "/vsizip/")) continue;
+    // Shapefiles and satellite products come in archives. A tar's members are subfiles.
+    constexpr std::array<std::string_view, 5> kLocal{"/vsimem/", "/vsizip/", "/vsitar/",
+                                                     "/vsigzip/", "/vsisubfile/"};
+    if (std::ranges::count(kLocal, prefixes[n]) > 0) continue;
     replaced->push_back({prefixes[n], VSIFileManager::GetHandler(prefixes[n])});
     VSIInstallPluginHandler(replaced->back().prefix.c_str(), nothing);
   }

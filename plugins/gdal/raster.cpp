@@ -132,11 +132,13 @@ class GdalRaster final : public Raster {
     GDALGetBlockSize(band(0), &columns, &rows);
     Storage own{GDALGetRasterXSize(dataset_), GDALGetRasterYSize(dataset_),
                 GDALGetRasterCount(dataset_), std::max(columns, 1), std::max(rows, 1)};
-    const bool is_tiff = text(GDALGetDriverShortName(GDALGetDatasetDriver(dataset_))) == "GTiff";
+    const std::string driver = text(GDALGetDriverShortName(GDALGetDatasetDriver(dataset_)));
+    const bool is_tiff = driver == "GTiff";
     own.by_pixel = is_tiff && structure(dataset_, "INTERLEAVE") == "PIXEL";
     // GDAL passes off the rows of one large strip as blocks.
-    own.is_sequential = !is_tiff || (rows == 1 && own.height > 1 && !block_bytes(0, 1, 0));
-    if (!own.is_sequential && structure(dataset_, "COMPRESSION") == "DEFLATE" &&
+    own.is_sequential = driver.starts_with("HDF4") ||
+                        (is_tiff && rows == 1 && own.height > 1 && !block_bytes(0, 1, 0));
+    if (is_tiff && !own.is_sequential && structure(dataset_, "COMPRESSION") == "DEFLATE" &&
         structure(dataset_, "SOURCE_COLOR_SPACE").empty() && structure(band(0), "NBITS").empty()) {
       const std::string predictor = structure(dataset_, "PREDICTOR");
       // Older versions of GDAL don't name the predictor.
@@ -233,11 +235,12 @@ class GdalRaster final : public Raster {
 std::unique_ptr<Raster> open_raster(const std::string& name, std::optional<int> overview) {
   CPLStringList options;
   if (overview) options.SetNameValue("OVERVIEW_LEVEL", std::to_string(*overview).c_str());
-  constexpr std::array<const char*, 4> kDrivers{"GTiff", "HDF4", "HDF4Image", nullptr};
+  CPLStringList drivers;
+  for (const char* driver : kRasterDrivers) drivers.AddString(driver);
   CPLErrorReset();
   return std::make_unique<GdalRaster>(GDALOpenEx(name.c_str(),
                                                  GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR,
-                                                 kDrivers.data(), options.List(), nullptr));
+                                                 drivers.List(), options.List(), nullptr));
 }
 
 std::unique_ptr<Raster> create_raster(const std::string& path, const RasterInfo& info) {

@@ -121,7 +121,11 @@ class ProjCrs final : public Crs {
   void connect() const {
     PJ_CONTEXT* context = context_.get();
     const Object wgs84 = parse(context, "EPSG:4326");
-    if (!wgs84) throw DataError("PROJ's database, proj.db, can't be found");
+    if (!wgs84) {
+      throw DataError(
+          "PROJ's database, proj.db, can't be found: unset PROJ_DATA and PROJ_LIB, or let them "
+          "name its folder");
+    }
     const Object found(
         proj_create_crs_to_crs_from_pj(context, system_.get(), wgs84.get(), nullptr, nullptr));
     if (found) to_wgs84_.reset(proj_normalize_for_visualization(context, found.get()));

@@ -25,6 +25,17 @@ def call(*words):
     return subprocess.run([PROGRAM, *flat], capture_output=True, text=True, timeout=200)
 
 
+def answer_of_ranks(*words):
+    """The JSON of a call that two MPI ranks share."""
+    launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", PROGRAM]
+    flat = [str(w) for word in words for w in (word if isinstance(word, list) else [word])]
+    ended = subprocess.run(
+        [*launcher, *flat, "--json"], capture_output=True, text=True, timeout=200
+    )
+    assert ended.returncode == 0, ended.stderr
+    return json.loads(ended.stdout)
+
+
 def answer(*words):
     """The JSON of a call that must succeed."""
     ended = call(*words, "--json")

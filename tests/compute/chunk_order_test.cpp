@@ -1,6 +1,6 @@
 // Files that are twice as large as what the readers keep inflated.
 
-#include "core/io/netcdf/inflater.h"
+#include "core/io/chunks/chunk_reader.h"
 #include "core/io/open.h"
 #include "tests/compute/backend_test.h"
 #include "tests/support/chunked_file.h"
@@ -42,9 +42,9 @@ class ChunkOrder : public BackendTest {
   void expect_once(const std::string& text, const std::array<Index, 4>& sizes) {
     limit_memory(std::size_t{1} << 31);
     const DatasetPtr data = open_dataset({{file.path}});
-    const Index before = netcdf::Inflater::inflations();
+    const Index before = io::ChunkReader::inflations();
     EXPECT_TRUE(same_values(evaluate(text, *data), means(sizes), 1e-9)) << text;
-    EXPECT_EQ(netcdf::Inflater::inflations() - before, file.chunks()) << text;
+    EXPECT_EQ(io::ChunkReader::inflations() - before, file.chunks()) << text;
   }
 
   void expect_all_once(std::vector<std::size_t> lengths) {
@@ -83,12 +83,12 @@ TEST_P(ChunkOrder, OneMonthOfAClimatologyInflatesEachChunkOnce) {
   // Too little to work all months out at once.
   limit_memory(4 << 20);
   const DatasetPtr data = open_dataset({{file.path}});
-  const Index before = netcdf::Inflater::inflations();
+  const Index before = io::ChunkReader::inflations();
   const std::vector<double> all = means({12, 1, 100, 90});
   const Expr months = parse_expression("mean(v, by: month)", *data);
   EXPECT_TRUE(same_values(evaluate(months, nullptr, {{"month", {4, 1}}}),
                           {all.begin() + 36'000, all.begin() + 45'000}, 1e-9));
-  EXPECT_EQ(netcdf::Inflater::inflations() - before, file.chunks());
+  EXPECT_EQ(io::ChunkReader::inflations() - before, file.chunks());
 }
 
 INSTANTIATE_TEST_SUITE_P(On, ChunkOrder, testing::Values("cpu", "cuda"),

@@ -123,6 +123,44 @@ TEST_P(Language, RegridsALinearFieldExactlyOntoTerrainAndPoints) {
   }
 }
 
+TEST_P(Language, TheSlopeOfAPlaneOnAMeshIsExactBesideMissingCells) {
+  constexpr Index kSide = 12;
+  constexpr double kStep = 1e-3;
+  for (unsigned seed = 0; seed < kRegridSeeds; ++seed) {
+    SCOPED_TRACE(seed);
+    limit_memory(seed % 2 == 0 ? 1 << 26 : 1 << 19);
+    // Squares at the equator, whose centres are scattered within them.
+    const Values shifts = random_values<double>(2 * kSide * kSide, seed, 0.3, 0.7, 0);
+    std::array<Values, 2> centres;
+    std::array<Values, 2> corners;
+    Values f;
+    for (Index cell = 0; cell < kSide * kSide; ++cell) {
+      for (const Index d : {0, 1}) {
+        const auto first = static_cast<double>(d == 0 ? cell % kSide : cell / kSide);
+        centres.at(d).push_back((first + shifts[2 * cell + d]) * kStep);
+        for (const double side : {0.0, 1.0 - static_cast<double>(d), 1.0, static_cast<double>(d)})
+          corners.at(d).push_back((first + side) * kStep);
+      }
+      const double plane = (2 * centres[0].back() - 3 * centres[1].back()) * 6371e3 * M_PI / 180;
+      f.push_back(cell % 29 == seed + 14 ? kGap : plane);
+    }
+    const auto mesh =
+        std::make_shared<Axis>(Axis{.name = "cell", .size = kSide * kSide, .is_mesh = true});
+    const Grid cells{{mesh}};
+    const Grid sides{{mesh, make_axis("corner", 4, Role::other)}};
+    const Geometry geometry{.longitude = memory_field({"east", cells}, centres[0]),
+                            .latitude = memory_field({"north", cells}, centres[1]),
+                            .corner_longitudes = memory_field({"easts", sides}, corners[0]),
+                            .corner_latitudes = memory_field({"norths", sides}, corners[1])};
+    data = make_dataset({memory_field({.name = "f", .grid = cells, .geometry = geometry}, f)});
+    for (const auto& [text, slope] : {std::pair{"ddx(f)", 2.0}, std::pair{"ddy(f)", -3.0}}) {
+      Values expected = f;
+      for (double& own : expected) own = std::isnan(own) ? kGap : slope;
+      EXPECT_TRUE(same_values(values(text), expected, 1e-4));
+    }
+  }
+}
+
 TEST_P(Language, RegriddingFillsHolesRingByRingRoundTheGlobe) {
   constexpr Index kRows = 11;
   constexpr Index kColumns = 16;

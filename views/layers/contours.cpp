@@ -18,6 +18,10 @@
 namespace sounder {
 namespace {
 
+/// In points. A mesh is interpolated onto a lattice on the screen, and the contours are those of
+/// it.
+constexpr double kMeshNodeSpacing = 1.5;
+
 /// The cells whose centres contours run between.
 struct ContourNodes {
   std::vector<Index> columns;
@@ -54,8 +58,12 @@ std::array<Range, 2> cells_in_view(const Plane& plane, const Window& window, Ran
 
 /// All of the plane's cells; but of a large one only those in view, and no more than it has pixels.
 ContourNodes nodes_of(const Plane& plane, const LayerTarget& target) {
+  if (plane.is_mesh()) {
+    const PixelSize size = target.lattice(kMeshNodeSpacing);
+    return {every(1, {0, size.width}), every(1, {0, size.height})};
+  }
   const CellOffsets stored = plane.offsets_in(plane.cells);
-  std::array ranges{stored.columns, stored.rows};
+  std::array ranges{stored.sides[1].kept, stored.sides[0].kept};
   const bool goes_round =
       plane.ground->is_on_earth() && plane.across == plane.ground->plane().axes[1];
   const Index period = goes_round ? plane.ground->period() : 0;
@@ -74,6 +82,13 @@ class ContourPlotter {
  public:
   ContourPlotter(const Plane& plane, const ContourNodes& nodes, const LayerTarget& target)
       : plane_(plane), nodes_(nodes), chart_(target) {
+    if (plane.is_mesh()) {
+      const MapWindow window = map_window(target.figure.window);
+      const PixelSize size = target.lattice(kMeshNodeSpacing);
+      for (int i = 0; i < size.width; ++i) xs_.push_back(window.column_x(i, size.width));
+      for (int j = 0; j < size.height; ++j) ys_.push_back(window.row_y(j, size.height));
+      return;
+    }
     const bool by_degrees = plane.map && plane.ground->meridians();
     const AxisPtr across = by_degrees ? plane.ground->meridians() : plane.across;
     const AxisPtr up = by_degrees ? plane.ground->parallels() : plane.up;
@@ -84,6 +99,10 @@ class ContourPlotter {
   }
 
   std::vector<Polyline> operator()(Polyline line) const {
+    if (plane_.is_mesh()) {
+      for (Point& at : line) at = {between(xs_, at.x), between(ys_, at.y)};
+      return {line};
+    }
     if (plane_.map && !plane_.ground->meridians()) return on_curved_grid(std::move(line));
     GeoLine places;
     for (Point& at : line) {
@@ -236,7 +255,11 @@ Task<bool> draw_layer(const LayerTarget& target, ContourLayer layer) {
                  target.placement.pixels().area()),
       1 << 16, [&] { return nodes_of(own.plane, target); });
   if (nodes->columns.size() < 2 || nodes->rows.size() < 2) co_return false;
-  const BufferPtr values = co_await values_of_cells(session, own, nodes->columns, nodes->rows);
+  Task<BufferPtr> at_nodes = own.plane.is_mesh()
+                                 ? values_at_points(session, own, target.figure.window,
+                                                    target.lattice(kMeshNodeSpacing), true)
+                                 : values_of_cells(session, own, nodes->columns, nodes->rows);
+  const BufferPtr values = co_await at_nodes;
   const Digest key = Digest::of("contours", values->id(), layer.variable, layer.levels,
                                 layer.labelled, layer.ink, layer.width.value_or(0));
   const Drawing& drawing = target.add(

@@ -116,8 +116,8 @@ Task<std::shared_ptr<const ScreenFlow>> flow_on_screen(const LayerTarget& target
                         map_window(window).row_y(n / size.width, size.height)});
     }
     if (const Chart chart(target); chart.has_places()) {
-      turn_onto_map(chart, plane, target.placement, !is_east && !plane.ground->meridians(), points,
-                    flow.vectors);
+      const bool is_along_grid = !is_east && !plane.ground->meridians() && !plane.is_mesh();
+      turn_onto_map(chart, plane, target.placement, is_along_grid, points, flow.vectors);
     } else {
       // In a vertical section the second component points up.
       const double up = plane.up->role == Role::z ? 1 : std::copysign(1.0, window.y.span());

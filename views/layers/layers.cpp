@@ -5,6 +5,7 @@
 #include "core/base/error.h"
 #include "core/geo/graticule.h"
 #include "core/geo/rings.h"
+#include "core/io/fields.h"
 #include "core/lang/parser.h"
 #include "core/lang/regridding.h"
 #include "views/figure/typesetting.h"
@@ -16,7 +17,8 @@ namespace {
 bool lies_elsewhere(const Expr& values, const Plane& plane, const Scene& scene) {
   if (!join(values->grid, plane.cells.grid)) return true;
   if (!values->main_field || !plane.map) return false;
-  const GroundPtr ground = Ground::of(describe(*values), scene.document().pinned_except({}, {}));
+  const Scope at = plane.is_mesh() ? Scope() : scene.document().pinned_except({}, {});
+  const GroundPtr ground = Ground::of(describe(*values), at);
   return ground->is_on_earth() && ground->key() != plane.ground->key();
 }
 
@@ -61,7 +63,7 @@ const Drawing& LayerTarget::add(Digest key, const std::function<Drawing()>& make
 Task<Expr> LayerTarget::values_of(std::string text) const {
   Expr values = parse_expression(text, scene.data(), track.empty() ? field->grid : Grid());
   if (!plane.has_cells()) co_return co_await scene.resolved(values);
-  if (!track.empty() && values->grid.find(Role::y))
+  if (!track.empty() && (values->grid.find(Role::y) || values->grid.mesh()))
     values = section_of(values, track, scene.data());
   if (!plane.map && values->main_field && lies_elsewhere(values, plane, scene)) {
     const bool is_condition = values->firmness == Node::Firmness::condition;
@@ -73,12 +75,11 @@ Task<Expr> LayerTarget::values_of(std::string text) const {
 
 PlaneValues LayerTarget::on_plane(const Expr& values) const {
   if (plane.has_cells() && !lies_elsewhere(values, plane, scene)) {
-    const Grid free{{plane.up, plane.across}};
     PlaneValues own{plane, values};
-    if (!values->grid.position(plane.up->name) || !values->grid.position(plane.across->name))
+    if (!io::lies_within(plane.axes, values->grid))
       own.values =
           sounder::view(values, join(values->grid, plane.cells.grid).value(), values->extent);
-    own.plane.cells = scene.section({own.values}, free);
+    own.plane.cells = scene.section({own.values}, plane.axes);
     return own;
   }
   if (!figure.map || !values->main_field || !is_geographic(describe(*values)))

@@ -14,6 +14,7 @@
 #include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
 #include "core/lang/parser.h"
+#include "core/lang/regridding.h"
 #include "core/state/variables.h"
 #include "views/figure/axis_labels.h"
 #include "views/figure/placement.h"
@@ -91,16 +92,19 @@ void lay_on_axes(Session& session, Plane& plane) {
   if (has_locator || plane.up->points_down) std::swap(plane.extent.y.low, plane.extent.y.high);
 }
 
+/// A curved grid or a mesh keeps its search tree, whichever map it is drawn on.
+GroundPtr kept_ground(Session& session, const GroundPtr& ground) {
+  const Index bytes = ground->meridians() || is_projected(*ground)
+                          ? 0
+                          : ground->nx() * ground->ny() * kLocatorBytesPerCell;
+  return *session.memo<GroundPtr>(Digest::of("ground", ground->key()), bytes,
+                                  [&] { return ground; });
+}
+
 void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const SliceState& state) {
   Session& session = scene.session();
-  const GroundPtr own = plane.ground;
-  const Ground& ground = *own;
-  const Index bytes = ground.meridians() || is_projected(ground)
-                          ? 0
-                          : ground.nx() * ground.ny() * kLocatorBytesPerCell;
-  // A curved grid keeps its search tree, whichever map it is drawn on.
-  plane.ground = *session.memo<GroundPtr>(Digest::of("ground", ground.key()), bytes,
-                                          [&] { return plane.ground; });
+  plane.ground = kept_ground(session, plane.ground);
+  const Ground& ground = *plane.ground;
   plane.key.add(state.map, plane.ground->key());
   MapProjection map = *session.memo<MapProjection>(Digest::of("map", plane.key), 0, [&] {
     return plane.ground->default_map(state.map == Map::own ? Projection::plate_carree
@@ -113,9 +117,9 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const S
   plane.map = map;
   if (flat && ground.has_degrees_as_axes()) return lay_on_axes(session, plane);
 
-  plane.locator =
-      *session.memo<CellLocatorPtr>(plane.key, (ground.nx() + ground.ny()) * kLocatorBytesPerCell,
-                                    [&] { return plane.ground->locator(map); });
+  plane.locator = *session.memo<CellLocatorPtr>(
+      plane.key, (ground.is_mesh() ? 1 : ground.nx() + ground.ny()) * kLocatorBytesPerCell,
+      [&] { return plane.ground->locator(map); });
   plane.extent = window_of(plane.locator->extent());
   plane.x = flat ? Scale{.label = "Longitude", .ticks = Scale::Ticks::longitudes, .is_circle = true}
                  : Scale{"", Scale::Ticks::none};
@@ -273,13 +277,23 @@ std::optional<std::pair<Index, Index>> Plane::cell_at(Point point) const {
   return std::pair(i, j);
 }
 
+std::map<std::string, Index> Plane::indices_of(std::pair<Index, Index> cell) const {
+  std::map<std::string, Index> indices;
+  Index rest = cell.second * across->size + cell.first;
+  for (std::size_t d = axes.rank(); d-- > 0; rest /= axes.axes[d]->size)
+    indices[axes.axes[d]->name] = rest % axes.axes[d]->size;
+  return indices;
+}
+
 double Plane::nearest_turn(double at, const Interval& seen) const {
   return x.is_circle ? wrap_longitude(at, (seen.low + seen.high) / 2 - 180) : at;
 }
 
 CellOffsets Plane::offsets_in(const Cells& stored) const {
-  return {range_on(stored, *across), range_on(stored, *up), stride_on(stored, *across),
-          stride_on(stored, *up)};
+  CellOffsets offsets;
+  for (const AxisPtr& axis : axes.axes)
+    offsets.sides.push_back({axis->size, range_on(stored, *axis), stride_on(stored, *axis)});
+  return offsets;
 }
 
 void Sampling::apply(Picture& picture) const {
@@ -295,7 +309,14 @@ Sampling Plane::sampling(const Cells& stored, const Window& window, PixelSize si
   };
   Layout columns = layout(*across, window.x);
   if (x.is_circle) columns.period = 360;
-  Layout rows = layout(*up, {window.y.high, window.y.low});
+  // A mesh is one long row, or has those of its faces one after the other.
+  Layout rows = layout(is_mesh() ? *axes.axes[0] : *up, {window.y.high, window.y.low});
+  if (is_mesh()) {
+    rows.cells = cell_count(stored.box) / columns.cells;
+    rows.stride = columns.cells * columns.stride;
+    for (const CellOffsets::Side& side : offsets_in(stored).sides)
+      rows.key.add(side.kept.begin, side.kept.count, side.stride);
+  }
   if (y.ticks == Scale::Ticks::roots)
     rows.edge = [edge = rows.edge](Index i) { return signed_root(edge(i)); };
   const bool by_spans = separable && pooled;
@@ -305,9 +326,8 @@ Sampling Plane::sampling(const Cells& stored, const Window& window, PixelSize si
   if (by_spans) return {columns, rows, nullptr, seen};
   const auto offsets = [=, this, found = offsets_in(stored)] {
     std::vector<int> pixels = cells_at_pixels(*this, map_window(window), size);
-    const auto width = static_cast<int>(across->size);
     for (int& pixel : pixels) {
-      if (pixel >= 0) pixel = static_cast<int>(found.of(pixel % width, pixel / width));
+      if (pixel >= 0) pixel = static_cast<int>(found.of(pixel));
     }
     return pixels;
   };
@@ -316,22 +336,28 @@ Sampling Plane::sampling(const Cells& stored, const Window& window, PixelSize si
 
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state) {
   const Grid grid = common_grid(fields);
-  const auto axes = plane_axes(grid, state);
-  if (!axes) {
+  const FieldInfo& info = fields.front()->main_field->info();
+  Plane plane;
+  if (shows_mesh(grid, state) && Ground(describe(*fields.front())).is_mesh()) {
+    plane.ground = Ground::of(describe(*fields.front()));
+    plane.axes = plane.ground->plane();
+    plane.across = plane.axes.axes.back();
+    plane.up = std::make_shared<Axis>(Axis{"", plane.ground->ny()});
+  } else if (const auto axes = plane_axes(grid, state)) {
+    plane.ground = Ground::of(info, scene.document().pinned_except({}, {}));
+    std::tie(plane.across, plane.up) = *axes;
+    plane.axes = {{plane.up, plane.across}};
+  } else {
     throw UsageError(fmt::format("{} ({}) has no {}", state.variable, grid.describe(),
                                  what_it_lacks(grid, state)));
   }
-  Plane plane;
-  std::tie(plane.across, plane.up) = *axes;
-  plane.cells = scene.section(fields, Grid{{plane.across, plane.up}});
+  plane.cells = scene.section(fields, plane.axes);
   if (cell_count(plane.cells.box) == 0)
     throw UsageError(fmt::format("{} has no cells", state.variable));
   plane.key =
       Digest::of("plane", coordinate_field(plane.across)->id(), coordinate_field(plane.up)->id());
 
-  const FieldInfo& info = fields.front()->main_field->info();
   const bool horizontal = plane.is_horizontal();
-  plane.ground = Ground::of(info, scene.document().pinned_except({}, {}));
   plane.is_own_map = state.map == Map::own && lies_on_projection(plane);
   if (state.map == Map::own && horizontal && !plane.is_own_map && !plane.ground->meridians())
     throw UsageError(state.variable + " has no projection of its own");
@@ -358,6 +384,38 @@ Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const Slic
   plane.isotropic = horizontal && (plane.map || plane.across->units == plane.up->units) &&
                     aspect > 1.0 / 12 && aspect < 12;
   return plane;
+}
+
+SliceState with_mesh_track(const Scene& scene, SliceState state) {
+  if (state.plane == SliceState::Plane::xy || !state.track.empty() || state.composite ||
+      state.block != 0 || state.variable.empty())
+    return state;
+  const FieldInfo info = describe(*parse_expression(state.variable, scene.data()));
+  if (!shows_mesh(info.grid, state) || !Ground(info).is_mesh()) return state;
+  if (!info.grid.find(Role::z)) throw UsageError(state.variable + " has no levels for a section");
+  const GroundPtr ground = kept_ground(scene.session(), Ground::of(info));
+  const auto range = scene.session().memo<GeoRange>(Digest::of("range", ground->key()), 0,
+                                                    [&] { return ground->range(); });
+  Box cell;
+  for (const AxisPtr& axis : ground->plane().axes)
+    cell.push_back({scene.document().index(*axis), 1});
+  const auto at = [&](const FieldPtr& own) {
+    return read_broadcast(*own, ground->plane(), cell)[0];
+  };
+  const LonLat through{at(ground->longitude()), at(ground->latitude())};
+  const bool is_zonal = state.plane == SliceState::Plane::xz;
+  const Interval ends =
+      is_zonal ? Interval{range->west, range->east} : Interval{range->south, range->north};
+  // Great circles as short as these stay within 0.02° of a parallel.
+  const int parts = 1 + static_cast<int>(ends.span() / (is_zonal ? 4 : 90));
+  GeoLine track;
+  for (int n = 0; n <= parts; ++n) {
+    const double along = ends.low + ends.span() * n / parts;
+    track.push_back(is_zonal ? LonLat{along, through.latitude} : LonLat{through.longitude, along});
+  }
+  state.track = format_track(track);
+  state.plane = SliceState::Plane::xy;
+  return state;
 }
 
 bool lies_on_projection(const Plane& plane) {

@@ -23,21 +23,34 @@ struct Sampling {
 
 /// Where the cells of a plane lie among some stored values.
 struct CellOffsets {
-  Range columns;
-  Range rows;
-  Index column_stride;
-  Index row_stride;
+  struct Side {
+    /// Of the axis.
+    Index size;
+    Range kept;
+    Index stride;
+  };
+  /// Slowest first.
+  std::vector<Side> sides;
 
-  /// -1 for one that isn't among them.
-  Index of(Index i, Index j) const {
-    if (i < columns.begin || i >= columns.end() || j < rows.begin || j >= rows.end()) return -1;
-    return (i - columns.begin) * column_stride + (j - rows.begin) * row_stride;
+  /// Of the cell that a locator gives; -1 for one that isn't among them.
+  Index of(Index cell) const {
+    Index offset = 0;
+    for (std::size_t d = sides.size(); d-- > 0; cell /= sides[d].size) {
+      const Index along = (d == 0 ? cell : cell % sides[d].size) - sides[d].kept.begin;
+      if (along < 0 || along >= sides[d].kept.count) return -1;
+      offset += along * sides[d].stride;
+    }
+    return offset;
   }
+  Index of(Index i, Index j) const { return of(j * sides.back().size + i); }
 };
 
 /// Where the cells of a slice lie in its plot.
 struct Plane {
+  /// Those that it shows whole: `up` and `across`, or the axes of a mesh.
+  Grid axes;
   AxisPtr across;
+  /// For a mesh it only counts the rows that `across` makes, and belongs to no field.
   AxisPtr up;
   Cells cells;
   Scale x;
@@ -64,9 +77,14 @@ struct Plane {
   double true_height(double at) const;
   /// False for a slice of points, which has nothing but `map`.
   bool has_cells() const { return across != nullptr; }
-  bool is_horizontal() const { return across->role == Role::x && up->role == Role::y; }
+  bool is_mesh() const { return has_cells() && !axes.position(up->name); }
+  bool is_horizontal() const {
+    return is_mesh() || (across->role == Role::x && up->role == Role::y);
+  }
   /// The indices along `across` and `up` of the cell at a point, if it is in the slice.
   std::optional<std::pair<Index, Index>> cell_at(Point point) const;
+  /// The same cell by its index along each of `axes`.
+  std::map<std::string, Index> indices_of(std::pair<Index, Index> cell) const;
   /// The coordinate that stands for `at` along x and is nearest to the middle of `seen`.
   double nearest_turn(double at, const Interval& seen) const;
   /// For the values of `stored`: `cells`, or a selection of them.
@@ -79,6 +97,10 @@ struct Plane {
 
 /// For `fields`, of which the first lends its geometry. Throws UsageError if it has no such plane.
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state);
+
+/// A mesh has no rows, so its x–z and y–z sections follow the parallel or the meridian through the
+/// clicked cell. This gives such a slice that track, and leaves any other as it is.
+SliceState with_mesh_track(const Scene& scene, SliceState state);
 
 /// Whether a plane's axes are those of a projection that PROJ knows.
 bool lies_on_projection(const Plane& plane);

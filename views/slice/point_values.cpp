@@ -27,7 +27,6 @@ void weigh_on_map(const Plane& plane, const Sampler& sampler, const MapWindow& w
                   PixelSize size, std::vector<Surround>& points) {
   const CellOffsets offsets = plane.offsets_in(plane.cells);
   const bool is_flat = plane.map->kind == Projection::plate_carree;
-  const Index nx = plane.across->size;
   in_parallel(size.area(), [&](Range part) {
     std::vector<Index> shown;
     GeoLine places;
@@ -49,8 +48,7 @@ void weigh_on_map(const Plane& plane, const Sampler& sampler, const MapWindow& w
     const SparseWeights weights = sampler(places);
     for (Index k = 0; k < std::ssize(shown); ++k) {
       for (Index e = weights.starts[k]; e < weights.starts[k + 1]; ++e) {
-        add_weight(points[shown[k]], offsets.of(weights.sources[e] % nx, weights.sources[e] / nx),
-                   weights.values[e]);
+        add_weight(points[shown[k]], offsets.of(weights.sources[e]), weights.values[e]);
       }
     }
   });
@@ -155,8 +153,8 @@ Task<BufferPtr> values_of_cells(Session& session, PlaneValues own, std::vector<I
                                 std::vector<Index> rows) {
   const PixelSize size{static_cast<int>(columns.size()), static_cast<int>(rows.size())};
   const Cells& cells = own.plane.cells;
-  if (size.area() == cell_count(cells.box) && own.plane.offsets_in(cells).column_stride == 1 &&
-      !is_large(cells)) {
+  if (size.area() == cell_count(cells.box) &&
+      own.plane.offsets_in(cells).sides.back().stride == 1 && !is_large(cells)) {
     const auto pending = session.ask(Request::values(cells, own.values));
     co_return (co_await pending).buffer;
   }

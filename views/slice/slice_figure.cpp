@@ -60,7 +60,7 @@ void add_probes(Figure& figure, const Plane& plane, const ValueLines& told,
     const auto cell = plane.cell_at(at);
     if (!cell) return {};
     if (plane.x.place_at) return {{plane.up->name, cell->second}};
-    return {{plane.across->name, cell->first}, {plane.up->name, cell->second}};
+    return plane.indices_of(*cell);
   };
   figure.probe = [=](Point at) -> std::vector<std::string> {
     const auto cell = plane.cell_at(at);
@@ -80,7 +80,8 @@ void add_probes(Figure& figure, const Plane& plane, const ValueLines& told,
         place ? fmt::format("{}, {}", format_latitude(place->latitude, 0.01),
                             format_longitude(place->longitude, 0.01))
               : describe_position({{{plane.up, plane.across}}, {{j, 1}, {i, 1}}, nullptr}));
-    lines.push_back(fmt::format("cell [{}, {}]", i, j));
+    lines.push_back(plane.axes.rank() == 1 ? fmt::format("cell {}", i)
+                                           : fmt::format("cell [{}, {}]", i, j));
     return lines;
   };
 }
@@ -167,14 +168,15 @@ Task<std::vector<std::string>> probe_large_slice(Session& session, Document docu
   const std::vector<std::string> names = fields_of(*state);
   const std::string name = names.empty() ? "" : names.front();
   const Scene scene = co_await Scene::make(session, document, name);
-  const Subject subject = co_await subject_of(scene, *state);
-  if (table_shown(subject.fields, *state)) co_return lines;
-  const Plane plane = make_plane(scene, subject.fields, *state);
+  const SliceState shown = with_mesh_track(scene, *state);
+  const Subject subject = co_await subject_of(scene, shown);
+  if (table_shown(subject.fields, shown)) co_return lines;
+  const Plane plane = make_plane(scene, subject.fields, shown);
   const auto indices = plane.cell_at(at);
   if (!is_large(plane.cells) || !indices) co_return lines;
   Cells cell = plane.cells;
-  cell.box[cell.grid.position(plane.across->name).value()] = {indices->first, 1};
-  cell.box[cell.grid.position(plane.up->name).value()] = {indices->second, 1};
+  for (const auto& [axis, index] : plane.indices_of(*indices))
+    cell.box[cell.grid.position(axis).value()] = {index, 1};
   const ValueLines told{subject, classes_shown(subject, *state)};
   for (const Expr& field : subject.fields) {
     const std::vector<double> value = co_await fetch_values(session, cell, field);
@@ -185,6 +187,7 @@ Task<std::vector<std::string>> probe_large_slice(Session& session, Document docu
 
 template <>
 Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureSize size) {
+  state = with_mesh_track(given, std::move(state));
   const Scene scene = co_await narrowed_along(given, state);
   Session& session = scene.session();
   const Subject subject = co_await subject_of(scene, state);

@@ -28,7 +28,7 @@ Combine combine_for(Qt::KeyboardModifiers keys, Combine otherwise) {
 
 void FigureWidget::mousePressEvent(QMouseEvent* event) {
   clicked_ = false;
-  if (!figure_) request_figure();
+  if (!figure_) retry();
   const Point at = to_point(event->position());
   if (!figure_ || gesture_) return;
   const Preferences& preferences = bench_.preferences();

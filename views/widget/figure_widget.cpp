@@ -4,9 +4,11 @@
 
 #include <utility>
 
+#include "core/analysis/needs_grid.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/state/commands.h"
+#include "core/state/variables.h"
 #include "views/draw/draw_figure.h"
 #include "views/draw/figure_keys.h"
 #include "views/figures.h"
@@ -22,6 +24,8 @@ constexpr int kCoarsestDraft = 8;
 constexpr int kLagMs = 250;
 
 std::string failure_text(const std::exception_ptr& error) {
+  if (is_error<NeedsGrid>(error))
+    return "This view needs rows and columns. Click here to regrid the mesh.";
   return is_error<Cancelled>(error) ? "Stopped. Click here to compute this view again."
                                     : describe(error);
 }
@@ -137,6 +141,28 @@ bool FigureWidget::drafting() const {
   return dragging && figure_ && figure_->scenery && !figure_->rasters.empty();
 }
 
+void FigureWidget::retry() {
+  try {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  } catch (const NeedsGrid& offer) {
+    const Document& document = bench_.document();
+    ViewState state = document.find_view(view_)->state;
+    const auto regrid = [&](std::string& text) {
+      const FieldPtr field = document.data->find(text);
+      if (field ? field->grid().mesh() != nullptr : !text.empty())
+        text = offer.regridded(as_expression(text, *document.data));
+    };
+    if (auto* volume = std::get_if<VolumeState>(&state)) regrid(volume->variable);
+    if (auto* surface = std::get_if<IsosurfaceState>(&state)) {
+      regrid(surface->variable);
+      regrid(surface->color);
+    }
+    bench_.apply(Command{"Regrid", commands::change_view(view_, state).apply});
+    return;
+  }
+  request_figure();
+}
+
 void FigureWidget::adjust_draft(double seconds) {
   if (!drafting()) return;
   if (seconds > 5 * kQuickSeconds) draft_ = std::min(2 * draft_, kCoarsestDraft);
@@ -146,6 +172,7 @@ void FigureWidget::adjust_draft(double seconds) {
 void FigureWidget::receive(Outcome<Figure> outcome, bool is_latest) {
   adjust_draft(outcome.seconds);
   message_ = outcome.error ? failure_text(outcome.error) : "";
+  failure_ = is_error<NeedsGrid>(outcome.error) ? outcome.error : nullptr;
   partial_.reset();
   // The note stays while the view keeps being slow, rather than blink.
   const bool caught_up = is_latest || is_error<Cancelled>(outcome.error);

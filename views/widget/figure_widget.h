@@ -61,6 +61,8 @@ class FigureWidget final : public SurfaceWidget {
   /// Whether a drag is changing a volume, whose rays may be too slow to follow it at full size.
   bool drafting() const;
   void adjust_draft(double seconds);
+  /// After a click on a view that has no figure: takes up its offer, or computes it again.
+  void retry();
   void request_probe();
   void request_pick(Point position);
   void follow_pointer();
@@ -88,6 +90,8 @@ class FigureWidget final : public SurfaceWidget {
   std::shared_ptr<const Figure> figure_;
   int figures_shown_ = 0;
   std::string message_;
+  /// Set if the last figure failed with an offer to regrid.
+  std::exception_ptr failure_;
   std::weak_ptr<const Dataset> shown_data_;
   std::optional<double> partial_;
   bool overdue_ = false;

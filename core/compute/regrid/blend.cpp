@@ -67,14 +67,16 @@ Task<BufferPtr> blend_plane_box(Session& session, Expr values, SharedPlaneWeight
   const PlaneWeights& weights = *plane.weights;
   const Grid grid = ending_in(values->grid, plane.from, plane.from);
   const BufferPtr out = session.backend().allocate(element_of(values->precision), cell_count(box));
+  const auto others = std::ssize(grid.axes) - std::ssize(plane.from.axes);
   std::vector<Box> pieces;
   std::vector<Box> reads;
   for (Pieces left(box); !left.done();) {
     Box read = left.current();
-    const Box target(read.end() - 2, read.end());
+    const Box target(read.begin() + others, read.end());
     const Box source = *session.memo<Box>(box_key(Digest::of("footprint", plane.key), target), 64,
                                           [&] { return weights.footprint(target); });
-    std::ranges::copy(source, read.end() - 2);
+    read.resize(others);
+    read.insert(read.end(), source.begin(), source.end());
     if (cell_count(read) > session.part_cells(2 * sizeof(double)) && left.halve()) continue;
     pieces.push_back(left.current());
     reads.push_back(std::move(read));
@@ -84,8 +86,8 @@ Task<BufferPtr> blend_plane_box(Session& session, Expr values, SharedPlaneWeight
   Lookahead lookahead(session.blocks(), inputs_of(Request::values(all, values)), grid, reads);
   for (std::size_t n = 0; n < pieces.size(); ++n) {
     lookahead.reach(n);
-    const Box target(pieces[n].end() - 2, pieces[n].end());
-    const Box source(reads[n].end() - 2, reads[n].end());
+    const Box target(pieces[n].begin() + others, pieces[n].end());
+    const Box source(reads[n].begin() + others, reads[n].end());
     const auto part = co_await uploaded_part(session, plane, target, source);
     const Cells cells{grid, reads[n], nullptr};
     const BufferPtr in = co_await borrowed_values(session, cells, values);

@@ -46,7 +46,8 @@ CellGroup group_from(const ScatteredCells& cells, std::size_t start, Index most_
   const Box whole(all.begin() + static_cast<Index>(cells.first),
                   all.begin() + static_cast<Index>(cells.first + cells.rank));
   const Index others = cells.lines().outer * cells.lines().inner;
-  const bool has_planes = cells.rank > 0 && cells.grid.axes[cells.first]->role > Role::y;
+  const bool has_planes = cells.rank > 0 && cells.grid.axes[cells.first]->role > Role::y &&
+                          !cells.grid.axes[cells.first]->is_mesh;
   CellGroup group{cell_at(cells.indices[start], whole), {}};
   std::size_t end = start + 1;
   for (; end < cells.indices.size(); ++end) {

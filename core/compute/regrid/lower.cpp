@@ -7,6 +7,7 @@
 #include "core/compute/regrid/faces.h"
 #include "core/compute/regrid/fill.h"
 #include "core/compute/regrid/flow.h"
+#include "core/compute/regrid/mesh_slope.h"
 #include "core/compute/regrid/points.h"
 #include "core/geo/regrid/axis_weights.h"
 #include "core/lang/arithmetic.h"
@@ -25,7 +26,8 @@ std::vector<std::string> axes_read_along(const Regridding& step, const Node& ope
   std::vector<std::string> names;
   for (const AxisPtr& axis : operand.grid.axes) {
     const bool moves = std::ranges::count(step.moves, axis, &FacesToCentres::faces) > 0;
-    if (moves || (step.kind != Regridding::Kind::centre && axis->role <= Role::y))
+    if (moves ||
+        (step.kind != Regridding::Kind::centre && (axis->role <= Role::y || axis->is_mesh)))
       names.push_back(axis->name);
   }
   return names;
@@ -200,6 +202,9 @@ Task<Expr> lower_regridding(Session& session, const Node& node, std::vector<Expr
       return spread_into_holes(own, *ground, step.reach);
     });
     values = choose(unary(Op::is_missing, operands[0]), spread, operands[0]);
+  } else if (step.kind >= Regridding::Kind::east_slope) {
+    values = co_await slope_on_mesh(session, operands[0], Ground::of(describe(*node.operands[0])),
+                                    step.kind == Regridding::Kind::north_slope);
   } else {
     values = stored(flow_derivative(node, operands));
   }

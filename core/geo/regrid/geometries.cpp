@@ -29,7 +29,7 @@ class CarriedDepth final : public Field {
 
   void read(const Box& box, void* out) const override {
     const Grid source = with_places(depth_->grid(), *from_, from_->plane());
-    const auto places = box.begin() + std::ssize(source.axes) - 2;
+    const auto places = box.begin() + std::ssize(source.axes) - std::ssize(from_->plane().axes);
     const PlaneWeights part = weights().part({places, box.end()});
     const kernel::Lines to = part.lines(part.to, 1);
     auto* next = static_cast<double*>(out);

@@ -11,7 +11,8 @@ bool lists_corners(const Ground& ground) {
            corners->grid().position(ground.plane().axes[0]->name) &&
            corners->grid().position(ground.plane().axes[1]->name);
   };
-  return covers_plane(ground.corner_longitudes()) && covers_plane(ground.corner_latitudes());
+  return ground.is_mesh() ||
+         (covers_plane(ground.corner_longitudes()) && covers_plane(ground.corner_latitudes()));
 }
 
 /// The corners before and after some rows of a projected ground.
@@ -30,8 +31,8 @@ std::vector<Vector> projected_corners(const Ground& ground, Range rows) {
 
 bool is_projected(const Ground& ground) {
   const MapPlacement* map = ground.projection();
-  return map != nullptr && map->gives_positions && map->x_axis == ground.plane().axes[1]->name &&
-         map->y_axis == ground.plane().axes[0]->name;
+  return map != nullptr && !ground.is_mesh() && map->gives_positions &&
+         map->x_axis == ground.plane().axes[1]->name && map->y_axis == ground.plane().axes[0]->name;
 }
 
 std::vector<double> cells_counted_once(const Ground& ground) {
@@ -46,8 +47,14 @@ Outlines::Outlines(const Ground& ground, bool once) : ground_(ground) {
     amid_centres_ = cell_corners(*ground.longitude(), *ground.latitude(), ground.plane());
 }
 
-Polygons Outlines::read(Range rows) const {
-  Polygons polygons = lists_corners(ground_) ? listed(rows) : between_corners(rows);
+std::vector<Box> Outlines::strips(Index cells) const {
+  return split_box(ground_.plane().whole(),
+                   ground_.is_mesh() ? cells : std::max(cells, ground_.nx()));
+}
+
+Polygons Outlines::read(const Box& strip) const {
+  const Range rows = strip[0];
+  Polygons polygons = lists_corners(ground_) ? listed(strip) : between_corners(rows);
   for (Index n = 0; n < polygons.size(); ++n) {
     const Index cell = rows.begin * ground_.nx() + n;
     const std::span<const Vector> own = polygons.of_cell(n);
@@ -61,11 +68,11 @@ Polygons Outlines::read(Range rows) const {
   return polygons;
 }
 
-Polygons Outlines::listed(Range rows) const {
+Polygons Outlines::listed(Box box) const {
   Grid grid = ground_.plane();
   grid.axes.push_back(ground_.corner_longitudes()->grid().axes.back());
   const Index sides = grid.axes.back()->size;
-  const Box box{rows, {0, ground_.nx()}, {0, sides}};
+  box.push_back({0, sides});
   Polygons polygons{sides, {}, read_broadcast(*ground_.corner_longitudes(), grid, box)};
   std::vector<double>& east = polygons.longitudes;
   const std::vector<double> north = read_broadcast(*ground_.corner_latitudes(), grid, box);

@@ -5,7 +5,7 @@
 
 namespace sounder {
 
-/// The cells of some rows as polygons with great circles for sides, in stored order.
+/// Some cells as polygons with great circles for sides, in stored order.
 struct Polygons {
   Index sides = 4;
   /// `sides` for each cell. Those of a cell that has no place are missing.
@@ -22,17 +22,21 @@ struct Polygons {
 /// 0 for the cells of a plane that repeat another's place, else 1; none if no cell can.
 std::vector<double> cells_counted_once(const Ground& ground);
 
-/// Gives the polygons of a projected or curvilinear ground, a strip at a time. Any thread.
+/// Gives the polygons of a projected or curvilinear ground or a mesh, a strip at a time. Any
+/// thread.
 class Outlines {
  public:
   /// If `once`, the cells that repeat others have no place. `ground` outlives it.
   Outlines(const Ground& ground, bool once);
 
   const Ground& ground() const { return ground_; }
-  Polygons read(Range rows) const;
+  /// Boxes of about so many cells, which are whole rows unless it is a mesh.
+  std::vector<Box> strips(Index cells) const;
+  /// One of those, or the whole plane.
+  Polygons read(const Box& strip) const;
 
  private:
-  Polygons listed(Range rows) const;
+  Polygons listed(Box box) const;
   Polygons between_corners(Range rows) const;
 
   const Ground& ground_;

@@ -60,10 +60,15 @@ class PolygonOverlaps {
   SparseWeights of(const Polygons& polygons) const;
 
  private:
+  /// The cell at a column and a row of the tree.
+  Index cell_at(Index i, Index j) const;
+
   Index nx_;
   double rounding_;
   Polygons cells_;
   std::vector<Bounds> bounds_;
+  /// The cells of a mesh enter the tree as one row, in the order of their places.
+  std::shared_ptr<const MeshCells> mesh_;
   BoxTree tree_;
 };
 

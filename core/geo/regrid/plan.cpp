@@ -82,8 +82,8 @@ void RegridPlan::plan_places() {
     add_axes_of(target->longitude(), to.grid, *points);
     add_axes_of(target->latitude(), to.grid, *points);
   } else if (has_plane && target->plane().rank() > 0) {
-    moves_plane = !share_axis(from.grid, to.grid, Role::x) ||
-                  !share_axis(from.grid, to.grid, Role::y) ||
+    const auto is_shared = [&](const AxisPtr& axis) { return has_axis(to.grid, axis); };
+    moves_plane = !std::ranges::all_of(source->plane().axes, is_shared) ||
                   source->stagger()[0] != target->stagger()[0] ||
                   source->stagger()[1] != target->stagger()[1];
   } else {
@@ -100,8 +100,9 @@ void RegridPlan::plan_levels() {
   if (!source.axis() || !(target.axis() || (points && target.depth()))) return;
   if (share_axis(from.grid, to.grid, Role::z)) {
     const bool flat = !source.follows_terrain() && !target.follows_terrain();
-    const bool one_model =
-        share_axis(from.grid, to.grid, Role::x) || share_axis(from.grid, to.grid, Role::y);
+    const bool one_model = share_axis(from.grid, to.grid, Role::x) ||
+                           share_axis(from.grid, to.grid, Role::y) ||
+                           (from.grid.mesh() && to.grid.mesh());
     if (flat || one_model || (!moves_plane && !points)) return;
   }
   from_levels = source.depth();
@@ -149,8 +150,9 @@ std::vector<std::string> RegridPlan::replaced() const {
   if (from_levels) names.push_back(from.grid.find(Role::z)->name);
   if (from_time) names.push_back(from_time->name);
   for (const auto& line : lines) names.push_back(line[0]->name);
-  if (moves_plane)
-    names.insert(names.end(), {from.grid.find(Role::y)->name, from.grid.find(Role::x)->name});
+  if (!moves_plane) return names;
+  const Ground source(from);
+  for (const AxisPtr& axis : source.plane().axes) names.push_back(axis->name);
   return names;
 }
 
@@ -159,7 +161,7 @@ Grid RegridPlan::grid() const {
   if (to_time) taken.axes.push_back(to_time);
   for (const auto& line : lines) taken.axes.push_back(line[1]);
   if (moves_plane && !points)
-    taken.axes.insert(taken.axes.end(), {to.grid.find(Role::y), to.grid.find(Role::x)});
+    std::ranges::copy(Ground(to).plane().axes, std::back_inserter(taken.axes));
   std::vector<AxisPtr> kept;
   const std::vector<std::string> gone = replaced();
   for (const AxisPtr& axis : from.grid.axes) {

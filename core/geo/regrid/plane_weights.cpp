@@ -19,11 +19,9 @@ constexpr Index kStripCells = 1 << 14;
 template <class Overlaps>
 SparseWeights strip_by_strip(const Outlines& outlines, const Overlaps& overlaps,
                              WorkProgress& progress) {
-  const Index ny = outlines.ground().ny();
-  const Index rows = std::max<Index>(1, kStripCells / outlines.ground().nx());
-  return weights_in_parts((ny + rows - 1) / rows, progress, [&](Index n) {
-    return overlaps.of(outlines.read({n * rows, std::min(rows, ny - n * rows)}));
-  });
+  const std::vector<Box> strips = outlines.strips(kStripCells);
+  return weights_in_parts(std::ssize(strips), progress,
+                          [&](Index n) { return overlaps.of(outlines.read(strips[n])); });
 }
 
 /// About the bytes that the places of both grids take while their weights are worked out.
@@ -149,9 +147,10 @@ PlaneWeights plane_weights(const Ground& from, const Ground& to, RegridMethod me
     require_places(from);
     require_places(to);
   }
-  const bool has_widths =
-      !to.has_points() && std::min({to.nx(), to.ny(), from.nx(), from.ny()}) > 1;
-  const bool by_area = method == RegridMethod::conservative && has_widths;
+  const auto has_widths = [](const Ground& own) {
+    return own.is_mesh() || (!own.has_points() && std::min(own.nx(), own.ny()) > 1);
+  };
+  const bool by_area = method == RegridMethod::conservative && has_widths(from) && has_widths(to);
   weights.needs = by_area ? kernel::Needs::any : kernel::Needs::heaviest;
   if (!on_earth || (from.meridians() && to.meridians())) {
     const auto along = [&](std::size_t d) {
@@ -178,22 +177,27 @@ PlaneWeights plane_weights(const Ground& from, const Ground& to, RegridMethod me
 }
 
 Box PlaneWeights::footprint(const Box& target) const {
-  Spanned rows;
-  Spanned across;
   if (columns) {
+    Spanned rows;
+    Spanned across;
     for (Index e = cells.starts[target[0].begin]; e < cells.starts[target[0].end()]; ++e)
       rows.add(cells.sources[e]);
     for (Index e = columns->starts[target[1].begin]; e < columns->starts[target[1].end()]; ++e)
       across.add(columns->sources[e]);
     return {rows.range(), across.range()};
   }
+  std::vector<Spanned> spans(from.size());
   for (const Index cell : flat_indices(target, to)) {
     for (Index e = cells.starts[cell]; e < cells.starts[cell + 1]; ++e) {
-      rows.add(cells.sources[e] / from[1].count);
-      across.add(cells.sources[e] % from[1].count);
+      Index rest = cells.sources[e];
+      for (std::size_t d = from.size() - 1; d > 0; rest /= from[d--].count)
+        spans[d].add(rest % from[d].count);
+      spans[0].add(rest);
     }
   }
-  return {rows.range(), across.range()};
+  Box box;
+  for (const Spanned& span : spans) box.push_back(span.range());
+  return box;
 }
 
 PlaneWeights PlaneWeights::part(const Box& target) const {
@@ -206,10 +210,7 @@ PlaneWeights PlaneWeights::part(const Box& target) const {
     return own;
   }
   own.cells = cells.of_targets(flat_indices(target, to));
-  for (kernel::I64& cell : own.cells.sources) {
-    cell = (cell / from[1].count - own.from[0].begin) * own.from[1].count + cell % from[1].count -
-           own.from[1].begin;
-  }
+  for (kernel::I64& cell : own.cells.sources) cell = place_in(own.from, cell, from);
   return own;
 }
 

@@ -7,7 +7,7 @@ namespace sounder {
 
 /// How the cells of one ground make those of another, or its points.
 struct PlaneWeights {
-  /// All the source's rows and columns.
+  /// All the source's rows and columns, or the cells of its mesh.
   Box from;
   /// Likewise of the target; or all its points, along their axes.
   Box to;

@@ -1,5 +1,6 @@
 // Sutherland and Hodgman's clipping, by the planes of great circles.
 
+#include "core/geo/mesh/mesh_cells.h"
 #include "core/geo/regrid/overlaps.h"
 
 namespace sounder {
@@ -92,9 +93,15 @@ std::vector<Bounds> bounds_of(const Polygons& polygons) {
 PolygonOverlaps::PolygonOverlaps(const Outlines& outlines, double rounding)
     : nx_(outlines.ground().nx()),
       rounding_(rounding),
-      cells_(outlines.read({0, outlines.ground().ny()})),
+      cells_(outlines.read(outlines.ground().plane().whole())),
       bounds_(bounds_of(cells_)),
-      tree_(nx_, outlines.ground().ny(), [&](Index i, Index j) { return bounds_[j * nx_ + i]; }) {}
+      mesh_(outlines.ground().mesh_cells()),
+      tree_(mesh_ ? std::ssize(mesh_->order()) : nx_, mesh_ ? 1 : outlines.ground().ny(),
+            [&](Index i, Index j) { return bounds_[cell_at(i, j)]; }) {}
+
+Index PolygonOverlaps::cell_at(Index i, Index j) const {
+  return mesh_ ? mesh_->order()[i] : j * nx_ + i;
+}
 
 SparseWeights PolygonOverlaps::of(const Polygons& polygons) const {
   SparseWeights weights;
@@ -102,7 +109,7 @@ SparseWeights PolygonOverlaps::of(const Polygons& polygons) const {
     const Bounds box = Bounds::round(polygons.of_cell(n));
     std::optional<Clipper> clipper;
     tree_.find(box, [&](Index i, Index j) {
-      const Index cell = j * nx_ + i;
+      const Index cell = cell_at(i, j);
       if (!bounds_[cell].meets(box)) return false;
       if (!clipper) clipper.emplace(polygons.of_cell(n));
       const double shared = clipper->area() > 0 ? clipper->overlap(cells_.of_cell(cell)) : 0;

@@ -35,6 +35,7 @@ class AxesSampler {
 }  // namespace
 
 Sampler sampler_of(const Ground& ground, RegridMethod method) {
+  if (ground.is_mesh()) return mesh_sampler(ground, method);
   if (ground.meridians()) {
     return [axes = AxesSampler(*ground.meridians(), *ground.parallels(), method)](
                std::span<const LonLat> places) {

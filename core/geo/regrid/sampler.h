@@ -13,5 +13,7 @@ Sampler sampler_of(const Ground& ground, RegridMethod method);
 
 /// In curved_sampler.cpp: the same for cells that each have a position of their own.
 Sampler curved_sampler(const Ground& ground, RegridMethod method);
+/// In mesh/mesh_sampler.cpp: the cell that covers a place, or else linear between three centres.
+Sampler mesh_sampler(const Ground& ground, RegridMethod method);
 
 }  // namespace sounder

@@ -61,5 +61,17 @@ SparseWeights weights_in_parts(Index count, WorkProgress& progress,
 
 /// Where the cells of `box` stand among those of `whole`, in stored order.
 std::vector<Index> flat_indices(const Box& box, const Box& whole);
+/// The reverse for one cell: where it stands among those of `box`, or -1 if it lies outside.
+inline Index place_in(const Box& box, Index flat, const Box& whole) {
+  Index place = 0;
+  Index stride = 1;
+  for (std::size_t d = box.size(); d-- > 0; flat /= whole[d].count) {
+    const Index along = (d == 0 ? flat : flat % whole[d].count) - box[d].begin;
+    if (along < 0 || along >= box[d].count) return -1;
+    place += along * stride;
+    stride *= box[d].count;
+  }
+  return place;
+}
 
 }  // namespace sounder

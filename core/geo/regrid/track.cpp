@@ -42,8 +42,27 @@ class TrackCoordinate final : public Field {
   std::vector<double> values_;
 };
 
+/// In radians: the width of one of the smaller among some cells.
+double spacing_of_mesh(const Ground& ground) {
+  constexpr Index kSamples = 16;
+  const FieldPtr longitudes = ground.corner_longitudes();
+  std::vector<double> widths;
+  for (Index n = 0; n < kSamples; ++n) {
+    Box box = longitudes->grid().whole();
+    for (std::size_t d = 0; d + 1 < box.size(); ++d)
+      box[d] = {box[d].count * (2 * n + 1) / (2 * kSamples), 1};
+    auto corners = read_vectors(*longitudes, *ground.corner_latitudes(), longitudes->grid(), box);
+    std::erase_if(corners, std::mem_fn(&Vector::is_missing));
+    if (const double area = polygon_area(corners); area > 0)
+      widths.push_back(std::sqrt(area) / kEarthRadius);
+  }
+  std::ranges::sort(widths);
+  return widths.empty() ? kDegree : widths[widths.size() / 8];
+}
+
 /// In radians: the shorter side of a typical cell.
 double typical_spacing(const Ground& ground) {
+  if (ground.is_mesh()) return spacing_of_mesh(ground);
   std::vector<double> sides;
   for (const Index eighth : {2, 3, 4, 5, 6}) {
     const Index width = std::min<Index>(ground.nx(), 2);
@@ -59,12 +78,11 @@ double typical_spacing(const Ground& ground) {
 
 /// The same for all fields of a data set, so that their sections meet.
 double finest_spacing(const Ground& ground, const Dataset& data) {
-  std::set<std::pair<AxisPtr, AxisPtr>> planes;
+  std::set<std::vector<AxisPtr>> planes;
   double finest = INFINITY;
   for (const FieldPtr& variable : data.variables) {
-    const Grid& grid = variable->grid();
     if (!is_geographic(variable->info()) ||
-        !planes.emplace(grid.find(Role::x), grid.find(Role::y)).second)
+        !planes.insert(variable->grid().horizontal().axes).second)
       continue;
     const GroundPtr own = Ground::of(variable->info());
     if (own->is_on_earth() && own->nx() * own->ny() > 0)
@@ -108,10 +126,8 @@ class TrackDistance final : public Field, public FollowsPlaces {
     for (Index first = 0, end = 0; first < nearest.targets(); first = end) {
       const Index cell = cell_at(first);
       while (end < nearest.targets() && cell_at(end) == cell) ++end;
-      const Index j = cell / ground_->nx() - box[0].begin;
-      const Index i = cell % ground_->nx() - box[1].begin;
-      if (cell < 0 || j < 0 || j >= box[0].count || i < 0 || i >= box[1].count) continue;
-      km[j * box[1].count + i] = static_cast<float>((points.km[first] + points.km[end - 1]) / 2);
+      const Index place = cell < 0 ? -1 : place_in(box, cell, grid().whole());
+      if (place >= 0) km[place] = static_cast<float>((points.km[first] + points.km[end - 1]) / 2);
     }
   }
 

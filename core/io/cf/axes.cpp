@@ -115,7 +115,7 @@ void find_true_dates(Draft& draft, CoordinateReader& reader) {
 /// Whether a text variable that is not its dimension's namesake still names the indices.
 bool names_indices(const Variable& variable) {
   const std::string name = to_lower(bare_name(variable.name));
-  return !variable.text("cf_role").empty() || name == "times" ||
+  return !variable.text("cf_role").empty() || name == "times" || name == "xtime" ||
          name.find("name") != std::string::npos || name.find("label") != std::string::npos;
 }
 

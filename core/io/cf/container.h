@@ -38,6 +38,8 @@ struct Variable {
   std::vector<Attribute> attributes;
   /// Those of `attributes` that are a few numbers, by name.
   std::map<std::string, Numbers, std::less<>> numbers;
+  /// Cells that were never written hold netcdf-c's default fill, unless there is a `_FillValue`.
+  bool has_default_fill = true;
 
   std::string_view text(std::string_view key) const { return io::attribute(attributes, key); }
 };

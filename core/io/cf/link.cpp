@@ -13,6 +13,7 @@
 #include "core/io/cf/positions.h"
 #include "core/io/edit.h"
 #include "core/io/fields.h"
+#include "core/io/mesh/meshes.h"
 #include "core/io/models/family.h"
 
 namespace sounder::cf {
@@ -20,8 +21,9 @@ namespace {
 
 class Linker {
  public:
-  explicit Linker(const Dataset& dataset)
+  Linker(const Dataset& dataset, std::vector<mesh::Mesh> meshes)
       : dataset_(dataset),
+        meshes_(std::move(meshes)),
         fields_(dataset),
         positions_(dataset, fields_),
         measures_(dataset, fields_),
@@ -32,16 +34,7 @@ class Linker {
     models::Cells cells{dataset_, fields_, field->info(), notices};
     FieldInfo& info = cells.info;
     Geometry& geometry = info.geometry;
-    if (family_ != nullptr && family_->describe != nullptr && info.grid.find(Role::x) &&
-        info.grid.find(Role::y)) {
-      family_->describe(cells);
-    }
-    // Features have but one pair of positions, so there is no choice to tell of.
-    io::Notices unsaid;
-    positions_.locate(info,
-                      holds_features(dataset_) && !info.grid.find(Role::x) ? unsaid : notices);
-    geometry.corner_longitudes = listed_corners(geometry.longitude);
-    geometry.corner_latitudes = listed_corners(geometry.latitude);
+    if (!place_on_mesh(cells)) place_on_grid(cells);
     if (!geometry.depth) set_true_depth(dataset_, fields_, info, notices);
     if (!geometry.depth) geometry.depth = stated_depth(info);
     locate_points(dataset_, info);
@@ -57,6 +50,30 @@ class Linker {
   }
 
  private:
+  bool place_on_mesh(models::Cells& cells) const {
+    const auto own = std::ranges::find_if(meshes_, [&](const mesh::Mesh& mesh) {
+      return io::lies_within(mesh.geometry.longitude->grid(), cells.info.grid);
+    });
+    if (own == meshes_.end()) return false;
+    cells.info.geometry = own->geometry;
+    if (own->describe) own->describe(cells);
+    return true;
+  }
+
+  void place_on_grid(models::Cells& cells) {
+    FieldInfo& info = cells.info;
+    if (family_ != nullptr && family_->describe != nullptr && info.grid.find(Role::x) &&
+        info.grid.find(Role::y)) {
+      family_->describe(cells);
+    }
+    // Features have but one pair of positions, so there is no choice to tell of.
+    io::Notices unsaid;
+    positions_.locate(
+        info, holds_features(dataset_) && !info.grid.find(Role::x) ? unsaid : cells.notices);
+    info.geometry.corner_longitudes = listed_corners(info.geometry.longitude);
+    info.geometry.corner_latitudes = listed_corners(info.geometry.latitude);
+  }
+
   /// A coordinate that gives each cell its own depth.
   FieldPtr stated_depth(const FieldInfo& info) const {
     for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
@@ -91,6 +108,7 @@ class Linker {
   }
 
   const Dataset& dataset_;
+  std::vector<mesh::Mesh> meshes_;
   FieldIndex fields_;
   Positions positions_;
   Measures measures_;
@@ -99,9 +117,10 @@ class Linker {
 
 }  // namespace
 
-void link_grids(Dataset& dataset) {
+void link_grids(Dataset& dataset, StatedMesh stated) {
+  std::vector<mesh::Mesh> meshes = mesh::find_meshes(dataset, stated);
   const Dataset unlinked = dataset;
-  Linker linker(unlinked);
+  Linker linker(unlinked, std::move(meshes));
   const std::set<FieldPtr> auxiliary(dataset.auxiliary.begin(), dataset.auxiliary.end());
   io::replace_fields(dataset, [&](const FieldPtr& field) {
     // The readers of images place their own.

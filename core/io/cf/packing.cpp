@@ -86,7 +86,7 @@ void set_sentinels(io::Decoder& decoder, const Variable& variable, io::Notices& 
     }
   }
   const std::optional<Exact> fill = default_fill(variable.type);
-  if (fill && !variable.numbers.contains("_FillValue")) {
+  if (fill && variable.has_default_fill && !variable.numbers.contains("_FillValue")) {
     decoder.mask(reinterpreted(*fill, variable.type, decoder.type));
   }
 }

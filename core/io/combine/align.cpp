@@ -30,6 +30,12 @@ bool same_coordinates(const Axis& a, const Axis& b) {
     return a.size == 1 || a.labels.empty() || b.labels.empty() || a.labels == b.labels;
   // A grid file often has the dimensions of its model's output, without their coordinates.
   if (a.values.empty() || b.values.empty()) return a.points_down == b.points_down;
+  // The same bands of twin satellites, such as Sentinel-2A and 2B, lie a few nm apart.
+  if (a.role == Role::band && a.units == "nm" && b.units == "nm" && !a.labels.empty() &&
+      a.labels == b.labels && !a.widths.empty() &&
+      std::ranges::equal(a.values, b.values,
+                         [](double u, double v) { return std::abs(u - v) < 0.01 * u; }))
+    return true;
   const std::optional<Conversion> change =
       a.units.empty() || b.units.empty() || squeeze(a.units) == squeeze(b.units)
           ? Conversion{}

@@ -8,6 +8,7 @@
 
 #include "core/io/combine/align.h"
 #include "core/io/combine/join.h"
+#include "core/io/combine/mosaic.h"
 #include "core/io/combine/point_files.h"
 #include "core/io/combine/same_place.h"
 #include "core/io/combine/strands.h"
@@ -287,10 +288,15 @@ class Combiner {
 
 Dataset combine(std::vector<Dataset> parts) {
   if (parts.size() == 1) return std::move(parts[0]);
-  std::optional<Dataset> points = join_point_files(parts);
-  if (!points) return Combiner(std::move(parts)).finish();
-  gather_notices(parts, *points);
-  return std::move(*points);
+  if (std::optional<Dataset> points = join_point_files(parts)) {
+    gather_notices(parts, *points);
+    return std::move(*points);
+  }
+  Notices notices;
+  make_mosaics(parts, notices);
+  Dataset whole = parts.size() == 1 ? std::move(parts[0]) : Combiner(std::move(parts)).finish();
+  whole.notices.insert(whole.notices.end(), notices.begin(), notices.end());
+  return whole;
 }
 
 }  // namespace sounder::io

@@ -10,6 +10,7 @@
 #include "core/io/gdal/formats.h"
 #include "core/io/gdal/hdf4_packing.h"
 #include "core/io/gdal/raster_field.h"
+#include "core/io/products/flag_tables.h"
 #include "core/io/sampled_positions.h"
 
 namespace sounder::gdal {
@@ -79,6 +80,7 @@ class Hdf4Reader {
     std::erase_if(field.attributes, [&](const Attribute& a) {
       return !whole_.subdatasets.empty() && io::attribute(whole_.metadata, a.name) == a.value;
     });
+    std::ranges::move(products::modis_flags(array.name), std::back_inserter(field.attributes));
     field.long_name = io::attribute(info.metadata, "long_name");
     field.units = io::attribute(info.metadata, "units");
 

@@ -33,8 +33,9 @@ const Plugin* find_plugin() { return loaded().plugin; }
 
 const Plugin& require_plugin(std::string_view path) {
   if (find_plugin() == nullptr) {
-    throw DataError(fmt::format("{}: GeoTIFF, HDF4 and vector files need the GDAL plug-in, but {}",
-                                path, loaded().problem));
+    throw DataError(
+        fmt::format("{}: GeoTIFF, JPEG 2000, HDF4 and vector files need the GDAL plug-in, but {}",
+                    path, loaded().problem));
   }
   return *find_plugin();
 }

@@ -103,20 +103,25 @@ class Raster {
 /// Any thread.
 class Plugin {
  public:
-  /// A GeoTIFF or HDF4 file by its absolute path, or one of its subdatasets.
+  /// A GeoTIFF, JPEG 2000 or HDF4 file by its absolute path, or one of its subdatasets. A member of
+  /// an archive is "/vsizip/{archive}/member", or likewise with vsitar.
   virtual std::unique_ptr<Raster> open(const std::string& name) const = 0;
   virtual std::unique_ptr<Raster> open_overview(const std::string& name, int number) const = 0;
   virtual std::unique_ptr<Raster> create_geotiff(const std::string& path,
                                                  const RasterInfo& info) const = 0;
   /// The points, lines and polygons of a file, by its absolute path.
   virtual io::FeatureLayers read_features(const std::string& path) const = 0;
+  /// The paths of the files in "/vsizip/{archive}", or likewise with vsitar.
+  virtual std::vector<std::string> list_archive(const std::string& name) const = 0;
+  /// The contents of a member, unless it has more than `most` bytes.
+  virtual std::string read_member(const std::string& name, Index most) const = 0;
 
  protected:
   ~Plugin() = default;
 };
 
 /// The module's one exported function. Its number rises with any change to this header.
-constexpr const char* kEntryPoint = "sounder_gdal_plugin_5";
+constexpr const char* kEntryPoint = "sounder_gdal_plugin_6";
 using EntryPoint = const Plugin* (*)();
 
 }  // namespace sounder::gdal

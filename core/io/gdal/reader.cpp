@@ -20,6 +20,8 @@ bool is_tiff(std::string_view head) {
   return head == "II*\0"sv || head == "MM\0*"sv || head == "II+\0"sv || head == "MM\0+"sv;
 }
 
+bool is_jpeg_2000(std::string_view head) { return head.starts_with("\0\0\0\x0cjP  "sv); }
+
 /// The file that GDAL reads, given that or its header.
 std::string raster_of(const std::string& path) {
   std::string tiff = envi::find_tiff(path);
@@ -54,7 +56,7 @@ std::optional<double> stated_date(const std::vector<Attribute>& metadata) {
 }
 
 bool recognises(const io::Probe& probe) {
-  return is_tiff(probe.head) || is_hdf4(probe.head) ||
+  return is_tiff(probe.head) || is_hdf4(probe.head) || is_jpeg_2000(probe.head) ||
          (envi::is_header(probe.head) && !envi::find_tiff(probe.path).empty());
 }
 

@@ -108,8 +108,9 @@ TileReader::TileReader(io::KnownFile file, std::string name, std::optional<int> 
   Lease raster(*this);
   storage_ = raster->storage();
   raster.give_back();
-  // An overview may lie in a file of its own.
-  if (overview_ || storage_.deflate_predictor > (value_size >= 4 ? 3 : 2))
+  // An overview may lie in a file of its own, and a member of an archive isn't that file.
+  if (overview_ || name_ != file_.location ||
+      storage_.deflate_predictor > (value_size >= 4 ? 3 : 2))
     storage_.deflate_predictor.reset();
   const Index pixel_bytes = value_size * (storage_.by_pixel ? storage_.bands : 1);
   const Index pixels = std::min(kUsualTilePixels, kSmallTileBytes / pixel_bytes);

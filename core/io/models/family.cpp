@@ -10,8 +10,9 @@ namespace sounder::models {
 namespace {
 
 /// The first that recognises a data set has it, so those with the surest signs come first.
-constexpr std::array kFamilies{&ioapi_family,  &wrf_family,  &roms_family, &pop_family,
-                               &mitgcm_family, &nemo_family, &mom6_family, &hycom_family};
+constexpr std::array kFamilies{&emit_family, &ioapi_family, &wrf_family,
+                               &roms_family, &pop_family,   &mitgcm_family,
+                               &nemo_family, &mom6_family,  &hycom_family};
 
 }  // namespace
 

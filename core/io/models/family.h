@@ -21,6 +21,7 @@ struct Family {
   double missing = NAN;
 };
 
+extern const Family emit_family;
 extern const Family hycom_family;
 extern const Family ioapi_family;
 extern const Family mitgcm_family;

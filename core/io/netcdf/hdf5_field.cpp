@@ -9,7 +9,7 @@
 #include "core/base/error.h"
 #include "core/io/cf/names.h"
 #include "core/io/fields.h"
-#include "core/io/netcdf/inflater.h"
+#include "core/io/netcdf/hdf5_chunks.h"
 #include "core/io/netcdf/library.h"
 
 namespace sounder::netcdf {
@@ -31,8 +31,8 @@ class Hdf5Field final : public Field, public Chunked {
   void read(const Box& box, void* out) const override {
     const Index cells = cell_count(box);
     if (cells == 0) return;
-    if (const Inflater* own = inflater()) {
-      if (own->needs_library()) {
+    if (const io::ChunkReader* own = chunk_reader()) {
+      if (needs_library_) {
         const auto lock = lock_netcdf();
         fit_cache(open_group(), Box(box.size(), {0, 1}));
       }
@@ -46,7 +46,7 @@ class Hdf5Field final : public Field, public Chunked {
 
   Chunking chunking() const override {
     try {
-      const Inflater* own = inflater();
+      const io::ChunkReader* own = chunk_reader();
       return own != nullptr ? own->chunking() : Chunking();
     } catch (const DataError&) {
       return {};
@@ -68,21 +68,24 @@ class Hdf5Field final : public Field, public Chunked {
   }
 
   /// Null unless the variable has filtered chunks.
-  const Inflater* inflater() const {
-    if (inspected_) return inflater_.get();
+  const io::ChunkReader* chunk_reader() const {
+    if (inspected_) return chunk_reader_.get();
     const auto lock = lock_netcdf();
-    if (inspected_) return inflater_.get();
+    if (inspected_) return chunk_reader_.get();
     const Chunks chunks{grid().whole(), packed_chunk(open_group(), id_, grid().rank()),
                         io::stored_size(decoder_.type)};
     if (auto packing = chunks.lengths.empty()
                            ? std::nullopt
                            : StoredChunks(handle_->file().location, stored_name_).packing(chunks)) {
-      inflater_ = std::make_unique<Inflater>(
-          *handle_, Inflater::Variable{name(), stored_name_, chunks, decoder_},
-          std::move(*packing));
+      needs_library_ = !packing->filters;
+      io::Decoder decoder = decoder_;
+      decoder.swap = packing->swapped;
+      chunk_reader_ = std::make_unique<io::ChunkReader>(
+          std::make_unique<Hdf5Chunks>(*handle_, name(), stored_name_, chunks, std::move(*packing)),
+          chunks, std::move(decoder));
     }
     inspected_ = true;
-    return inflater_.get();
+    return chunk_reader_.get();
   }
 
   void read_stored(const Box& box, std::byte* out) const {
@@ -106,7 +109,8 @@ class Hdf5Field final : public Field, public Chunked {
   int id_;
   io::Decoder decoder_;
   /// Set on first use, under the library's lock.
-  mutable std::unique_ptr<Inflater> inflater_;
+  mutable std::unique_ptr<io::ChunkReader> chunk_reader_;
+  mutable bool needs_library_ = false;
   mutable std::atomic<bool> inspected_{false};
 };
 

@@ -3,10 +3,14 @@
 #include <optional>
 #include <string>
 
-#include "core/io/netcdf/chunks.h"
-#include "core/io/netcdf/filters.h"
+#include "core/io/chunks/chunk_bytes.h"
+#include "core/io/chunks/chunks.h"
 
 namespace sounder::netcdf {
+
+using io::ChunkBytes;
+using io::Chunks;
+using io::Filter;
 
 /// How a variable's chunks are stored.
 struct Packing {

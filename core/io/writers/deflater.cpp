@@ -50,8 +50,9 @@ std::vector<std::byte> shuffled_and_deflated(const std::byte* values, Index coun
 
 }  // namespace
 
-Deflater::Deflater(const Box& whole, Index value_size, Store store)
+Deflater::Deflater(const Box& whole, Index value_size, bool deflates, Store store)
     : value_size_(value_size),
+      deflates_(deflates),
       store_(std::move(store)),
       lengths_(even_lengths(whole)),
       chunks_(split_box(whole, cells_of_chunk(lengths_))) {}
@@ -72,8 +73,14 @@ void Deflater::add(const void* values, Index count) {
     from += lacking;
   }
   tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t n) {
-    chunks[n].bytes = shuffled_and_deflated(starts[n], cell_count(chunks[n].cells),
-                                            cells_of_chunk(lengths_), value_size_);
+    const Index own = cell_count(chunks[n].cells);
+    std::vector<std::byte>& bytes = chunks[n].bytes;
+    if (deflates_) {
+      bytes = shuffled_and_deflated(starts[n], own, cells_of_chunk(lengths_), value_size_);
+      return;
+    }
+    bytes.assign(starts[n], starts[n] + own * value_size_);
+    bytes.resize(cells_of_chunk(lengths_) * value_size_);
   });
   if (!chunks.empty()) {
     store_(chunks);

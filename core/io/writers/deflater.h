@@ -20,8 +20,8 @@ class Deflater {
   /// Is given chunks in stored order.
   using Store = std::function<void(std::span<const Chunk>)>;
 
-  /// `whole` starts at 0, and has cells.
-  Deflater(const Box& whole, Index value_size, Store store);
+  /// `whole` starts at 0, and has cells. Unless it `deflates`, chunks are only padded.
+  Deflater(const Box& whole, Index value_size, bool deflates, Store store);
 
   /// A chunk is a run of cells in stored order: a plane, a part of one, or several small ones.
   const std::vector<Index>& lengths() const { return lengths_; }
@@ -30,6 +30,7 @@ class Deflater {
 
  private:
   Index value_size_;
+  bool deflates_;
   Store store_;
   std::vector<Index> lengths_;
   std::vector<Box> chunks_;

@@ -2,10 +2,14 @@
 
 #include "core/io/bands.h"
 #include "core/io/write.h"
+#include "core/io/writers/array_file.h"
 
 namespace sounder::io {
 
-std::unique_ptr<Writer> netcdf_writer(const std::string& path, const std::vector<Output>& outputs);
+using MakeArrayFile = std::unique_ptr<ArrayFile> (*)(const std::string& path, Index bytes);
+/// Variables with all that places them, by CF's conventions.
+std::unique_ptr<Writer> cf_writer(const std::string& path, const std::vector<Output>& outputs,
+                                  MakeArrayFile make);
 std::unique_ptr<Writer> envi_writer(const std::string& path, const Output& output);
 std::unique_ptr<Writer> envi_library_writer(const std::string& path, const Output& output);
 std::unique_ptr<Writer> geotiff_writer(const std::string& path, const Output& output);

@@ -1,38 +1,55 @@
-#include "core/io/writers/netcdf_file.h"
-
 #include <hdf5.h>
 #include <netcdf.h>
 
 #include <array>
-#include <cctype>
+#include <map>
 #include <utility>
 
 #include "core/io/encoding.h"
 #include "core/io/netcdf/library.h"
+#include "core/io/writers/array_file.h"
+#include "core/io/writers/deflater.h"
+#include "core/io/writers/output_file.h"
 
 namespace sounder::io {
 namespace {
 
-static_assert(NetcdfFile::kGlobal == NC_GLOBAL);
+static_assert(ArrayFile::kGlobal == NC_GLOBAL);
 
-nc_type library_type(NetcdfFile::Type type) {
+nc_type library_type(ArrayFile::Type type) {
   constexpr std::array<nc_type, 5> kTypes{NC_FLOAT, NC_DOUBLE, NC_INT, NC_INT64, NC_STRING};
   return kTypes.at(static_cast<std::size_t>(type));
 }
 
-std::string legal_name(std::string_view wanted) {
-  // Room is left for a suffix, and for a character that was cut in two and is then re-encoded.
-  std::string name = to_utf8(wanted.substr(0, NC_MAX_NAME / 3));
-  for (char& c : name) {
-    if (static_cast<unsigned char>(c) <= ' ' || c == '/' || c == '\x7f') c = '_';
-  }
-  if (name.empty() || (name[0] != '_' && std::ispunct(static_cast<unsigned char>(name[0])) != 0)) {
-    name.insert(0, "_");
-  }
-  return name;
-}
+/// Each function takes the library's lock.
+class NetcdfFile final : public ArrayFile {
+ public:
+  NetcdfFile(const std::string& path, Index bytes);
+  ~NetcdfFile() override;
 
-}  // namespace
+  int add_dimension(const std::string& name, Index length) override;
+  int add_variable(const std::string& name, Type type, const std::vector<int>& dimensions) override;
+  void compress(int variable, Type type, const Box& whole) override;
+  void set_text(int variable, const std::string& name, std::string_view text) override;
+  void set_numbers(int variable, const std::string& name, Type type,
+                   std::span<const double> numbers) override;
+  void put(int variable, const Box& box, Precision precision, const void* values) override;
+  void put(int variable, std::span<const std::string> texts) override;
+  void commit() override;
+
+ private:
+  struct Compressed {
+    Type type;
+    Deflater deflater;
+  };
+
+  void check(int status) const;
+  void put_chunks(int variable, std::span<const Deflater::Chunk> chunks);
+
+  OutputFile file_;
+  int id_ = -1;
+  std::map<int, Compressed> compressed_;
+};
 
 NetcdfFile::NetcdfFile(const std::string& path, Index bytes) : file_(path, companions_of(path)) {
   // HDF5 can't close a file that it failed to flush, so a full disk is best met before it starts.
@@ -45,13 +62,6 @@ NetcdfFile::~NetcdfFile() {
   if (id_ < 0) return;
   const auto lock = lock_netcdf();
   nc_close(id_);
-}
-
-std::string NetcdfFile::claim_name(std::string_view wanted) {
-  const std::string legal = legal_name(wanted);
-  std::string name = legal;
-  for (int n = 2; !names_.insert(name).second; ++n) name = legal + "_" + std::to_string(n);
-  return name;
 }
 
 int NetcdfFile::add_dimension(const std::string& name, Index length) {
@@ -74,7 +84,7 @@ int NetcdfFile::add_variable(const std::string& name, Type type,
 
 void NetcdfFile::compress(int variable, Type type, const Box& whole) {
   if (whole.empty() || cell_count(whole) == 0) return;
-  Deflater deflater(whole, type == Type::f32 ? 4 : 8,
+  Deflater deflater(whole, type == Type::f32 ? 4 : 8, true,
                     [this, variable](auto chunks) { put_chunks(variable, chunks); });
   const std::vector<std::size_t> lengths(deflater.lengths().begin(), deflater.lengths().end());
   const auto lock = lock_netcdf();
@@ -120,16 +130,8 @@ void NetcdfFile::set_numbers(int variable, const std::string& name, Type type,
 void NetcdfFile::put(int variable, const Box& box, Precision precision, const void* values) {
   if (const auto own = compressed_.find(variable); own != compressed_.end()) {
     const Index count = cell_count(box);
-    Deflater& deflater = own->second.deflater;
-    if (own->second.type == type_of(precision)) return deflater.add(values, count);
-    return with_type(precision, [&]<class T>(T) {
-      const T* first = static_cast<const T*>(values);
-      const auto add_as = [&]<class S>(S) {
-        deflater.add(std::vector<S>(first, first + count).data(), count);
-      };
-      if (own->second.type == Type::i64) return add_as(std::int64_t{});
-      own->second.type == Type::f32 ? add_as(float{}) : add_as(double{});
-    });
+    return convert(values, count, precision, own->second.type,
+                   [&](const void* typed) { own->second.deflater.add(typed, count); });
   }
   std::vector<std::size_t> start(box.size() + 1, 0);
   std::vector<std::size_t> count(box.size() + 1, 1);
@@ -161,6 +163,12 @@ void NetcdfFile::commit() {
 
 void NetcdfFile::check(int status) const {
   if (status != NC_NOERR) file_.fail(nc_strerror(status));
+}
+
+}  // namespace
+
+std::unique_ptr<ArrayFile> netcdf_file(const std::string& path, Index bytes) {
+  return std::make_unique<NetcdfFile>(path, bytes);
 }
 
 }  // namespace sounder::io

@@ -98,7 +98,12 @@ std::function<bool(const std::string&)> io::input_test(std::vector<std::string> 
       known->emplace();
       for (const std::string& input : inputs) {
         for (const std::string& read : files_read(input)) {
-          if (stat(read.c_str(), &file) == 0) (*known)->emplace(file.st_dev, file.st_ino);
+          // A store that is replaced takes with it whatever lies in it.
+          std::error_code absent;
+          for (auto own = std::filesystem::canonical(read, absent); own.has_relative_path();
+               own = own.parent_path()) {
+            if (stat(own.c_str(), &file) == 0) (*known)->emplace(file.st_dev, file.st_ino);
+          }
         }
       }
     }
@@ -118,8 +123,9 @@ std::unique_ptr<Writer> open_joint_writer(const std::string& path,
   };
   Index cells = 0;
   for (const Output& output : outputs) cells += cell_count(output.box);
-  if (is(".nc .nc4 .cdf")) {
-    return std::make_unique<CountingWriter>(io::netcdf_writer(path, outputs), cells);
+  if (is(".nc .nc4 .cdf .zarr")) {
+    return std::make_unique<CountingWriter>(
+        io::cf_writer(path, outputs, is(".zarr") ? io::zarr_folder : io::netcdf_file), cells);
   }
   for (const Format& format : kFormats) {
     if (!is(format.extensions)) continue;
@@ -135,7 +141,7 @@ std::unique_ptr<Writer> open_joint_writer(const std::string& path,
     return std::make_unique<CountingWriter>(format.open(path, outputs.at(0)), cells);
   }
   throw UsageError(
-      fmt::format("{}: the name must end in .nc (NetCDF), .img (ENVI), .sli (ENVI "
+      fmt::format("{}: the name must end in .nc (NetCDF), .zarr, .img (ENVI), .sli (ENVI "
                   "spectral library), .tif (GeoTIFF) or .csv",
                   path));
 }

@@ -29,7 +29,8 @@ class PixelPlaces {
   const Ground& ground() const { return *ground_; }
   /// Whether all bands lie in the same place.
   bool are_known() const {
-    return ground_->is_on_earth() && lies_within(ground_->longitude()->grid(), ground_->plane()) &&
+    return ground_->is_on_earth() && !ground_->is_mesh() &&
+           lies_within(ground_->longitude()->grid(), ground_->plane()) &&
            lies_within(ground_->latitude()->grid(), ground_->plane());
   }
 
@@ -118,6 +119,7 @@ ImagePlace place_of(const RasterLayout& layout, Index most_a_side, Notices& noti
       return place;
     }
   }
+  if (ground.is_mesh()) return on_own_axes(layout);
   if (ground.has_degrees_as_axes()) return {"EPSG:4326", to_axes};
   return ground.is_on_earth() ? place_by_points(layout, most_a_side, notices) : on_own_axes(layout);
 }

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/lang/on_mesh.h"
 
 namespace sounder::lang {
 namespace {
@@ -36,6 +37,7 @@ std::vector<std::string> Arguments::axes_of(const Expr& array) const {
                          : role          ? grid.find(*role)
                                          : nullptr;
     const std::optional<std::size_t> position = grid.position(axis ? axis->name : name);
+    if (!position && role && role <= Role::y) require_rows(array, fmt::format("along: {}", name));
     if (!position)
       throw UsageError(fmt::format("there is no axis '{}' in {}", name, grid.describe()));
     if (!positions.insert(*position).second)

@@ -6,6 +6,7 @@
 #include "core/lang/arithmetic.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
+#include "core/lang/on_mesh.h"
 #include "core/lang/walk.h"
 
 namespace sounder::lang {
@@ -56,6 +57,8 @@ void take_kernel(const Arguments& a, Filter& filter) {
 /// With the call's other arguments. `more` follow them among the operands.
 Expr filtered(const Arguments& a, Filter filter, const Expr& array, Over over = Over::planes,
               const std::vector<Expr>& more = {}) {
+  // The faces of a cubed sphere are filtered each by itself.
+  if (!array->grid.find(Role::x)) require_rows(array, a.function);
   filter.axes = axes_of(a, array->grid, over);
   std::vector<Expr> operands{array};
   if (filter.kind == Filter::Kind::convolve) take_kernel(a, filter);

@@ -4,6 +4,7 @@
 #include "core/lang/arithmetic.h"
 #include "core/lang/builtins/builtin.h"
 #include "core/lang/deferred.h"
+#include "core/lang/on_mesh.h"
 
 namespace sounder::lang {
 namespace {
@@ -24,6 +25,7 @@ Expr with_neighbours(const Arguments& a) {
 
 AxisPtr axis_at(const Arguments& a, const Expr& array, std::size_t position) {
   if (AxisPtr axis = axis_by_position(array->grid, position)) return axis;
+  if (position < 2) require_rows(array, a.function);
   throw UsageError(fmt::format("{} needs a{} {} axis, and there is none in {}", a.function,
                                position == 0 ? "n" : "", "xyz"[position],
                                array -> grid.describe()));
@@ -83,11 +85,14 @@ Value shift(const Arguments& a) {
 template <std::size_t position>
 Value derivative(const Arguments& a) {
   const Expr array = with_neighbours(a);
+  if (position < 2 && lies_on_mesh(array))
+    return mesh_derivative(array, static_cast<Role>(position));
   return defer({Deferred::Kind::derivative, axis_at(a, array, position)->name}, {array});
 }
 
 Value gradient_magnitude(const Arguments& a) {
   const Expr array = with_neighbours(a);
+  if (lies_on_mesh(array)) return mesh_gradient(array);
   std::vector<std::string> axes;
   for (const Role role : {Role::x, Role::y, Role::z}) {
     const AxisPtr axis = array->grid.find(role);

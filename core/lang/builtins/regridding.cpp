@@ -50,6 +50,18 @@ Value distance_along(const Arguments& a) {
   return load(distance);
 }
 
+Value regular_grid(const Arguments& a) {
+  const auto degrees = [&](std::size_t n) {
+    return as_constant(a.values[n], "a number of degrees");
+  };
+  if (a.values.size() != 1 && a.values.size() != 5)
+    throw UsageError("lonlat takes a step, and then either all four limits or none");
+  const GeoRange range = a.values.size() == 1
+                             ? GeoRange{-180, 180, -90, 90}
+                             : GeoRange{degrees(1), degrees(2), degrees(3), degrees(4)};
+  return lon_lat_grid(degrees(0), range, a.data);
+}
+
 Value fill_holes(const Arguments& a) {
   const double cells = as_constant(a.values[1], "the number of cells");
   if (cells < 0 || cells != std::floor(cells))
@@ -68,6 +80,8 @@ constexpr auto kRegridding = std::to_array<Builtin>({
     {"divergence", "u, v", "The divergence of a horizontal flow",
      flow_derivative<Regridding::Kind::divergence>},
     {"fill", "f, cells", "f with holes and coasts filled from its neighbours", fill_holes},
+    {"lonlat", "step[, west, east, south, north]", "A regular grid in degrees, to regrid onto",
+     regular_grid},
     {"regrid", "f, like: g[, method: \"linear\"]", "f on the cells, levels and dates of g",
      regrid_like},
     {"section", "f, \"track\"[, method: \"nearest\"]",

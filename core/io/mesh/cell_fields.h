@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "core/data/field.h"
+
+namespace sounder::mesh {
+
+/// Writes the longitudes, or the latitudes, of consecutive cells: as many for each as the field
+/// has, and NaN for those that it lacks. Any thread. Throws DataError.
+using Degrees = std::function<void(Range cells, bool north, double* out)>;
+
+/// Give a geometry positions that are worked out when they are read, on all cores.
+void set_centres(Geometry& geometry, const Grid& cells, const Degrees& degrees);
+void set_corners(Geometry& geometry, const Grid& cells, Index sides, const Degrees& degrees);
+
+}  // namespace sounder::mesh

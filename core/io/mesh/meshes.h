@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/io/models/cells.h"
+#include "core/io/open.h"
+
+namespace sounder::mesh {
+
+/// The cells along one axis, as the files describe them.
+struct Mesh {
+  /// The name of that axis.
+  std::string axis;
+  /// The centres, the corners and perhaps the areas.
+  Geometry geometry;
+  /// Supplies the depths, thicknesses and mask of a field on it. May be empty.
+  std::function<void(models::Cells&)> describe = nullptr;
+};
+
+/// Finds the meshes of all the files of a data set, and marks their axes. Of a variable that has
+/// none it tells what is lacking. Throws DataError, and UsageError if `stated` fits no axis.
+std::vector<Mesh> find_meshes(Dataset& dataset, StatedMesh stated);
+
+// The conventions, each in a file of its own and in the table in meshes.cpp. They may amend axes,
+// and take the variables that describe the mesh out of the list of data.
+std::vector<Mesh> ugrid_meshes(Dataset& dataset);
+std::vector<Mesh> mpas_meshes(Dataset& dataset);
+std::vector<Mesh> fesom_meshes(Dataset& dataset);
+std::vector<Mesh> fvcom_meshes(Dataset& dataset);
+std::vector<Mesh> listed_meshes(Dataset& dataset);
+std::vector<Mesh> cubed_spheres(Dataset& dataset);
+
+/// The variables, and then the auxiliary fields.
+std::vector<FieldPtr> all_fields(const Dataset& dataset);
+/// Makes variables auxiliary. Their names are between spaces.
+void set_aside(Dataset& dataset, std::string_view names);
+/// With units of degrees east or north, from degrees or, if `radians`, from those.
+FieldPtr as_degrees(const FieldPtr& field, bool north, bool radians);
+
+}  // namespace sounder::mesh

@@ -1,0 +1,14 @@
+#pragma once
+
+// Layers of one image at several resolutions, such as MODIS's bands at 500 m and flags at 1 km.
+
+#include "core/lang/expr.h"
+
+namespace sounder {
+
+/// `expr` on the pixels of `cells`, if both cover the same part of one map and the pixels of one
+/// are whole blocks of the other's; else unchanged. A coarse pixel is repeated. Fine pixels give
+/// the one at each block's middle, but only if `coarsens`.
+Expr on_nested_pixels(const Expr& expr, const FieldInfo& cells, bool coarsens);
+
+}  // namespace sounder
