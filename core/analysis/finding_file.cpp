@@ -18,8 +18,8 @@ namespace {
 
 constexpr std::size_t kBufferBytes = 1 << 20;
 
-std::optional<Places> places_for(const std::string& path, const Document& document,
-                                 const change::Series& series) {
+std::optional<LineTracer> places_for(const std::string& path, const Document& document,
+                                     const change::Series& series) {
   check_not_input(path, document);
   const std::string extension = extension_of(path);
   if (extension == ".csv") return std::nullopt;
@@ -27,7 +27,7 @@ std::optional<Places> places_for(const std::string& path, const Document& docume
     throw UsageError(path + ": results are written as .csv or .geojson");
   }
   try {
-    return Places(series.describe(series.name, "", std::nullopt));
+    return LineTracer(series.describe(series.name, "", std::nullopt));
   } catch (const DataError& error) {
     throw DataError(fmt::format("{}: {}; write CSV", path, error.what()));
   }

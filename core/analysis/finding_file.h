@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/places.h"
+#include "core/analysis/line_tracer.h"
 #include "core/change/plan.h"
 #include "core/io/writers/output_file.h"
 #include "core/state/document.h"
@@ -32,7 +32,7 @@ class FindingFile {
   change::Space space_;
   std::vector<Column> columns_;
   /// Set for GeoJSON.
-  std::optional<Places> places_;
+  std::optional<LineTracer> places_;
   io::OutputFile file_;
   std::string text_;
   bool is_first_ = true;

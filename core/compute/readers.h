@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/compute/block_store.h"
-#include "core/compute/shelf.h"
+#include "core/compute/disk_cache.h"
 
 namespace sounder {
 
@@ -30,7 +30,7 @@ class Readers {
   void read_ahead(const std::shared_ptr<Resident>& resident);
 
   /// What can be read in place of computing it again.
-  Shelf& shelf() { return shelf_; }
+  DiskCache& disk_cache() { return disk_cache_; }
 
   /// Counts the readings that have ended.
   std::uint64_t ended() const { return ended_; }
@@ -59,7 +59,7 @@ class Readers {
   void work();
 
   Backend& backend_;
-  Shelf shelf_;
+  DiskCache disk_cache_;
   std::mutex mutex_;
   std::condition_variable ordered_;
   std::condition_variable ending_;

@@ -18,12 +18,12 @@ namespace {
 constexpr std::size_t kMostSinks = 8;
 
 Task<std::any> compute_any(Session& session, FieldPtr field, Box box, Digest key) {
-  Shelf& shelf = session.blocks().readers().shelf();
-  if (const BufferPtr kept = shelf.fetch(key, field->precision(), session.backend()))
+  DiskCache& disk_cache = session.blocks().readers().disk_cache();
+  if (const BufferPtr kept = disk_cache.fetch(key, field->precision(), session.backend()))
     co_return std::any(kept);
   const auto start = std::chrono::steady_clock::now();
   const BufferPtr values = co_await compute(session, field, box);
-  if (values) shelf.offer(key, *values, std::chrono::steady_clock::now() - start);
+  if (values) disk_cache.offer(key, *values, std::chrono::steady_clock::now() - start);
   co_return std::any(values);
 }
 

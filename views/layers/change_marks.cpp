@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/analysis/places.h"
+#include "core/analysis/line_tracer.h"
 #include "core/change/definition.h"
 #include "core/geo/map_pen.h"
 #include "core/geo/vertical.h"
@@ -26,9 +26,9 @@ using Plotter = std::function<std::vector<Polyline>(const Polyline&)>;
 Plotter plotter_of(const Scene& scene, const Plane& plane, const FieldInfo& info,
                    const Interval& seen) {
   if (plane.map && !plane.separable) {
-    const auto places = scene.session().memo<Places>(Digest::of("places", plane.key),
-                                                     24 * plane.across->size * plane.up->size,
-                                                     [&] { return Places(info); });
+    const auto places = scene.session().memo<LineTracer>(Digest::of("places", plane.key),
+                                                         24 * plane.across->size * plane.up->size,
+                                                         [&] { return LineTracer(info); });
     MapProjection map = *plane.map;
     if (plane.x.is_circle) map.central_longitude = (seen.low + seen.high) / 2;
     return [places, map](const Polyline& line) {

@@ -1,4 +1,4 @@
-#include "core/analysis/places.h"
+#include "core/analysis/line_tracer.h"
 
 #include <cmath>
 
@@ -24,12 +24,12 @@ Polyline line_through(Range columns, Range rows) {
   return first == last ? Polyline{first} : Polyline{first, last};
 }
 
-Places::Places(const FieldInfo& info) : ground_(Ground::of(info)) {
+LineTracer::LineTracer(const FieldInfo& info) : ground_(Ground::of(info)) {
   if (!ground_->is_on_earth())
     throw DataError("the data has neither longitudes and latitudes nor a projection");
 }
 
-std::vector<LonLat> Places::trace(const Polyline& line) const {
+std::vector<LonLat> LineTracer::trace(const Polyline& line) const {
   constexpr double kCellsToAPoint = 8;
   const bool bends = !ground_->meridians();
   Polyline points{line.front()};

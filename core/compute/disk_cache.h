@@ -10,7 +10,7 @@ namespace sounder {
 
 /// Keeps computed boxes on disk that memory can't hold and that are costly to compute again and
 /// again, such as a mean over time that every step is compared with. One thread.
-class Shelf {
+class DiskCache {
  public:
   /// The box's values in the back end's memory, or null. Throws DataError.
   BufferPtr fetch(const Digest& key, Precision precision, Backend& backend) const;

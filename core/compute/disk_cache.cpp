@@ -1,4 +1,4 @@
-#include "core/compute/shelf.h"
+#include "core/compute/disk_cache.h"
 
 #include <algorithm>
 
@@ -7,13 +7,13 @@ namespace {
 
 constexpr double kDiskBytesPerSecond = 100e6;
 constexpr std::size_t kMostRemembered = 1 << 16;
-constexpr Index kShelvedCells = 1 << 19;
+constexpr Index kCachedBoxCells = 1 << 19;
 
 /// Values that lie in the file, as one line.
-class ShelvedField final : public Field {
+class CachedBoxField final : public Field {
  public:
-  ShelvedField(const SpareFile& file, std::uint64_t offset, Index size, Precision precision)
-      : Field({"shelved", {{std::make_shared<Axis>(Axis{"cell", size})}}, precision}),
+  CachedBoxField(const SpareFile& file, std::uint64_t offset, Index size, Precision precision)
+      : Field({"cached", {{std::make_shared<Axis>(Axis{"cell", size})}}, precision}),
         file_(file),
         offset_(offset) {}
 
@@ -29,16 +29,16 @@ class ShelvedField final : public Field {
 
 }  // namespace
 
-BufferPtr Shelf::fetch(const Digest& key, Precision precision, Backend& backend) const {
+BufferPtr DiskCache::fetch(const Digest& key, Precision precision, Backend& backend) const {
   const auto own = stored_.find(key);
   if (own == stored_.end()) return nullptr;
-  const ShelvedField field(file_, own->second.offset, own->second.size, precision);
+  const CachedBoxField field(file_, own->second.offset, own->second.size, precision);
   const auto values = backend.allocate(element_of(precision), own->second.size);
   backend.load(field, field.grid().whole(), *values, 0);
   return values;
 }
 
-void Shelf::offer(const Digest& key, const Buffer& values, std::chrono::duration<double> time) {
+void DiskCache::offer(const Digest& key, const Buffer& values, std::chrono::duration<double> time) {
   if (file_.is_full()) return;
   if (spent_.size() == kMostRemembered) spent_.clear();
   const auto [own, is_first] = spent_.try_emplace(key, 0);
@@ -47,8 +47,8 @@ void Shelf::offer(const Digest& key, const Buffer& values, std::chrono::duration
   spent_.erase(own);
   std::vector<std::byte> bytes;
   std::uint64_t start = 0;
-  for (Index first = 0; first < values.size(); first += kShelvedCells) {
-    const Range piece{first, std::min(kShelvedCells, values.size() - first)};
+  for (Index first = 0; first < values.size(); first += kCachedBoxCells) {
+    const Range piece{first, std::min(kCachedBoxCells, values.size() - first)};
     bytes.resize(piece.count * size_of(values.element()));
     values.read(piece, bytes.data());
     const std::optional<std::uint64_t> offset = file_.append(bytes.data(), bytes.size());

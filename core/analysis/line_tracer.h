@@ -13,11 +13,11 @@ Polyline outline_of(Range columns, Range rows);
 /// From the middle of their first cell to that of their last; a point if that is the same.
 Polyline line_through(Range columns, Range rows);
 
-/// Where on the Earth the points of a field's x-y plane lie.
-class Places {
+/// Takes lines in a field's x-y plane to the Earth.
+class LineTracer {
  public:
   /// May read all its coordinates. Throws DataError if nothing tells where it lies.
-  explicit Places(const FieldInfo& info);
+  explicit LineTracer(const FieldInfo& info);
 
   /// The line with enough points to follow the grid, and longitudes that never jump. Points that
   /// have no place are left out.
