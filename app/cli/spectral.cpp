@@ -47,7 +47,7 @@ void run_on_cube(Call& call, const Arguments& arguments,
 }
 
 bool holds_several_maps(const std::string& path) {
-  return std::set<std::string>{".nc", ".nc4", ".cdf"}.contains(extension_of(path));
+  return std::set<std::string>{".nc", ".nc4", ".cdf", ".zarr"}.contains(extension_of(path));
 }
 
 Task<Document> write_maps(Session& session, Document document, spectral::Cube cube,

@@ -16,7 +16,7 @@ void run_unmix(const Arguments& arguments) {
   std::vector<std::string> names{"abundance", "rmse", "dominant"};
   if (arguments.has("--angles")) names.emplace_back("angle");
   if (!holds_several_maps(arguments.get("--out")))
-    arguments.refuse({"--angles"}, "needs --out to be NetCDF, which holds several maps");
+    arguments.refuse({"--angles"}, "needs --out to be NetCDF or Zarr, which hold several maps");
   Call call(arguments);
   Moments residual{};
   run_on_cube(call, arguments, [&](Session& session, spectral::Cube cube) -> Task<bool> {

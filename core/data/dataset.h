@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "core/data/field.h"
 
@@ -69,8 +70,8 @@ bool is_same(const Axis& a, const Axis& b);
 /// "b1" for index 0.
 std::string band_name(Index index);
 
-/// It marks a band axis whose labels are also names in the field language.
-inline const Attribute kBandsHaveNames{"band_names", "product"};
+/// The attribute that marks a band axis whose labels are also names in the field language.
+constexpr const char* kNamedBy = "bands_named_by";
 /// Such as Landsat's "SR_B4", which is b3 where band 1 is absent; or none.
 std::span<const std::string> own_band_names(const Axis& bands);
 

@@ -50,9 +50,12 @@ Stretch parse_stretch(std::string_view text) {
 }  // namespace
 
 std::string wavelength_of_band(const Dataset& data, std::string_view name) {
-  if (!data.cube || !name.starts_with('b')) return "";
+  if (!data.cube) return "";
   const Axis& bands = *data.cube->grid().axes[0];
-  const Index band = parse_integer(name.substr(1)).value_or(0) - 1;
+  const auto own = own_band_names(bands);
+  const Index band = name.starts_with('b') ? parse_integer(name.substr(1)).value_or(0) - 1
+                     : own.empty()         ? -1
+                                           : std::ranges::find(own, name) - own.begin();
   if (bands.units != "nm" || bands.values.empty() || band < 0 || band >= bands.size) return "";
   return fmt::format("{:.0f} nm", bands.value(band));
 }

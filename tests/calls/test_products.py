@@ -8,7 +8,7 @@ import netCDF4
 import numpy as np
 import pytest
 from osgeo import gdal
-from pictures import picture
+from pictures import picture, words_in
 from program import answer, answer_of_ranks, evaluate, real_data, refusal, stats
 from rasters import UTM, gdal_positions, geotiff, metres_apart, positions, ramp
 
@@ -136,6 +136,10 @@ def test_landsat_opens_in_every_way(way):
     assert not list(Path().glob("*.properties"))
 
 
+def test_a_composite_is_titled_by_the_products_own_bands():
+    assert "B4 (654 nm)" in " ".join(words_in(landsat(), "--rgb", "B5,B4,B2"))
+
+
 def test_some_bands_of_landsat_open_with_their_metadata_or_without():
     metadata = landsat()
     files = [f"scene/{SCENE}_SR_B{band}.TIF" for band in (5, 4)]
@@ -256,6 +260,7 @@ def test_tiles_make_one_mosaic_in_any_order():
     whole[:, :3, 5:] = np.nan
     np.testing.assert_array_equal(evaluate(files, "data"), whole)
     np.testing.assert_array_equal(evaluate(files[::-1], "b2", "--memory-limit", "1M"), whole[1])
+    Path("evaluated.nc").unlink()
     Path("notes.txt").write_text("lon,lat\n1,2\n")
     np.testing.assert_array_equal(evaluate(".", "data"), whole)
     assert "just one known format" in refusal("info", ".")  # with the result, which is NetCDF

@@ -51,7 +51,11 @@ double heap_megabytes() {
 /// Does at random what a user can. Each action gives its name.
 class Monkey {
  public:
-  Monkey(Driver& ui, unsigned seed) : ui_(ui), random_(seed) {}
+  /// It opens `files` as well as the samples.
+  Monkey(Driver& ui, unsigned seed, std::vector<std::string> files)
+      : ui_(ui), random_(seed), files_(std::move(files)) {
+    for (const SampleFile& sample : samples()) files_.push_back(sample.path);
+  }
 
   QString act() {
     if (QDialog* dialog = open_dialog()) return answer(*dialog);
@@ -113,10 +117,9 @@ class Monkey {
   }
 
   QString open() {
-    const std::vector<SampleFile> all = samples();
-    const SampleFile& sample = all[below(all.size())];
-    ui_.open(sample.path);
-    return "open " + sample.title;
+    const std::string& path = files_[below(files_.size())];
+    ui_.open(path);
+    return "open " + QString::fromStdString(path);
   }
 
   QString command() {
@@ -211,6 +214,7 @@ class Monkey {
 
   Driver& ui_;
   std::mt19937 random_;
+  std::vector<std::string> files_;
 };
 
 TEST_F(WindowTest, WhateverAMonkeyDoesCanBeSavedAndOpened) {
@@ -219,7 +223,11 @@ TEST_F(WindowTest, WhateverAMonkeyDoesCanBeSavedAndOpened) {
   constexpr std::size_t kMemoryLimit = 96 << 20;
   ui.reset();
   ui = std::make_unique<Driver>(engine_options("auto", kMemoryLimit));
-  Monkey monkey(*ui, from_environment("SOUNDER_MONKEY_SEED", 1));
+  write_file(folder / "casts.csv",
+             "lon,lat,depth,temp\n-30,45,10,16\n-30,45,300,13\n-20,52,10,13\n");
+  Monkey monkey(*ui, from_environment("SOUNDER_MONKEY_SEED", 1),
+                {write_sphere(true), folder / "casts.csv",
+                 "/usr/share/eccodes/samples/reduced_gg_pl_32_grib2.tmpl"});
   const int steps = from_environment("SOUNDER_MONKEY_STEPS", 80);
   std::vector<double> heap;
   for (int step = 0; step < steps && !HasFailure(); ++step) {

@@ -1,5 +1,7 @@
 #include "tests/gui/window_test.h"
 
+#include <fmt/core.h>
+
 #include <QLabel>
 
 #include "app/backends.h"
@@ -25,6 +27,26 @@ void WindowTest::TearDown() {
   }
   ui.reset();
   qInstallMessageHandler(nullptr);
+}
+
+std::string WindowTest::write_sphere(bool names_its_mesh) const {
+  std::string numbers = "0";
+  std::string flags = "2";
+  for (int cell = 1; cell < 48; ++cell) {
+    numbers += fmt::format(",{}", cell);
+    flags += cell < 4 ? ",2" : ",1";
+  }
+  const char* mesh =
+      R"(int crs; crs:grid_mapping_name = "healpix"; crs:healpix_order = "ring"; crs:healpix_nside = 2;
+      f:grid_mapping = "crs";)";
+  write_file(folder / "s.cdl", fmt::format(R"(netcdf s {{
+      dimensions: depth = 2; cell = 48;
+      variables: float depth(depth); depth:units = "m"; float f(depth, cell); byte qa(cell);
+        qa:flag_masks = 1b, 2b; qa:flag_meanings = "clear cloud"; {2}
+      data: depth = 5, 15; f = {0},{0}; qa = {1}; }})",
+                                           numbers, flags, names_its_mesh ? mesh : ""));
+  EXPECT_EQ(std::system(fmt::format("ncgen -o {0}/s.nc {0}/s.cdl", folder.path()).c_str()), 0);
+  return folder / "s.nc";
 }
 
 void WindowTest::open_plots(const std::string& path) {

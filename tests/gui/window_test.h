@@ -17,6 +17,10 @@ class WindowTest : public testing::Test {
   /// Opens a file with a map, a scatter plot, a histogram and a profile, on their whole ranges.
   void open_plots(const std::string& path);
 
+  /// Writes the 48 cells of a HEALPix sphere in rings, on two levels, and gives the file's path.
+  /// `f` is each cell's number, and the first four, round the north pole, are flagged as cloud.
+  std::string write_sphere(bool names_its_mesh) const;
+
   /// The first selection's count in a view.
   template <class State>
   std::uint64_t count_in() {

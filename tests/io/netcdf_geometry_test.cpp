@@ -64,7 +64,7 @@ TEST_F(NetcdfGeometry, PlacesUnstructuredCellsGivenInRadians) {
   EXPECT_EQ(axes_of(d, "v"), "cell:other");
   EXPECT_THAT(values(geometry(d, "v").longitude), are({0, 180}, 1e-6));
   EXPECT_THAT(values(geometry(d, "v").latitude), are({30, 0}, 1e-6));
-  EXPECT_EQ(d->variables.size(), 3);
+  EXPECT_EQ(d->variables.size(), 1);
   const double sphere = 4 * std::numbers::pi * kEarthRadius * kEarthRadius;
   EXPECT_THAT(values(cell_area(d->find("v")->info())),
               are({sphere / 8, sphere / 16}, 1e-6 * sphere));

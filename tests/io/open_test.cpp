@@ -32,11 +32,12 @@ class Open : public FileTest {
 };
 
 TEST_F(Open, NamesTheFileAndTheCause) {
+  const TempDir bare;
   mkfifo((dir / "pipe").c_str(), 0600);
   fs::create_symlink("loop", dir / "loop");
   for (const auto& [path, cause] : std::vector<std::pair<std::string, std::string>>{
            {dir / "absent.nc", "No such file"},
-           {dir.path(), "directory"},
+           {bare.path(), "directory"},
            {dir / "pipe", "not a regular file"},
            {dir / "loop", "symbolic links"},
            {file("empty.nc", ""), "empty"},

@@ -140,7 +140,7 @@ class Gatherer {
   AxisPtr shared(Axis axis) {
     const std::string stem = axis.name;
     for (int number = 2;; axis.name = fmt::format("{}_{}", stem, number++)) {
-      const AxisPtr known = dataset_.find_axis(axis.name);
+      AxisPtr known = dataset_.find_axis(axis.name);
       if (!known) return dataset_.axes.emplace_back(std::make_shared<const Axis>(std::move(axis)));
       if (known->values == axis.values) return known;
     }

@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include <algorithm>
+#include <array>
 #include <regex>
 
 #include "core/io/products/flag_tables.h"
