@@ -28,7 +28,11 @@ void add_help_menu(const MenuMaker& maker) {
   const auto add = MenuMaker::add;
   MainWindow& w = maker.window;
   QMenu* menu = w.menuBar()->addMenu("&Help");
-  add(menu, "&Manual", "manual", {"F1"}, [&w] { show_manual(&w); });
+  add(menu, "&Manual", "manual", {}, [&w] { show_manual(&w); });
+  add(menu, "This &View", nullptr, {"F1"}, [&w] {
+    const View* view = w.bench().document().find_view(w.views().current_view());
+    show_manual(&w, view != nullptr ? kind_of(view->state).page : "");
+  });
   QMenu* tutorials = menu->addMenu("&Tutorials");
   for (const Tutorial& own : kTutorials)
     add(tutorials, own.title, nullptr, {}, [&w, own] { show_manual(&w, own.page); });

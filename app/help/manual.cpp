@@ -62,10 +62,11 @@ class Manual final : public QDialog {
     view_->setFocus();
   }
 
-  void turn_to(const QString& page) {
+  void turn_to(const QUrl& link) {
     for (int i = 0; i < pages_->count(); ++i) {
-      if (pages_->item(i)->data(Qt::UserRole) == page) pages_->setCurrentRow(i);
+      if (pages_->item(i)->data(Qt::UserRole) == link.path()) pages_->setCurrentRow(i);
     }
+    if (link.hasFragment()) view_->go_to_heading(link.fragment());
   }
 
  private:
@@ -81,8 +82,7 @@ class Manual final : public QDialog {
       QDesktopServices::openUrl(link);
       return;
     }
-    turn_to(link.path());
-    view_->go_to_heading(link.fragment());
+    turn_to(link);
   }
 
   /// Lists just the pages that have the words.
@@ -118,7 +118,7 @@ void show_manual(QWidget* parent, const QString& page) {
   auto* manual = static_cast<Manual*>(parent->findChild<QDialog*>("manual"));
   if (manual == nullptr) manual = new Manual(parent);
   manual->show();
-  manual->turn_to(page);
+  manual->turn_to(QUrl(page));
   manual->raise();
   manual->activateWindow();
 }

@@ -21,7 +21,8 @@ inline constexpr std::array kTutorials{
 /// Holds README.md and docs/: installed, or linked into the build.
 QString manual_folder();
 
-/// Opens the one reader of the manual, at a file of docs/ or else where it was.
+/// Opens the one reader of the manual, at a file of docs/, perhaps with a #heading, or else where
+/// it was.
 void show_manual(QWidget* parent, const QString& page = {});
 
 }  // namespace sounder

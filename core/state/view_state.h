@@ -25,8 +25,13 @@ struct ViewKind {
   enum class Cell { ignored, shown };
 
   constexpr ViewKind(const char* saved_as, const char* titled, const char* offered_as, Shape room,
-                     Cell clicked)
-      : name(saved_as), title(titled), menu_entry(offered_as), shape(room), cell(clicked) {}
+                     Cell clicked, const char* told_of_in)
+      : name(saved_as),
+        title(titled),
+        menu_entry(offered_as),
+        shape(room),
+        cell(clicked),
+        page(told_of_in) {}
 
   /// In workspaces.
   const char* name;
@@ -34,6 +39,8 @@ struct ViewKind {
   const char* menu_entry;
   Shape shape;
   Cell cell;
+  /// Of the manual, perhaps with a heading.
+  const char* page;
 };
 
 struct ColorScale {
@@ -59,8 +66,8 @@ struct ColorScale {
 enum class HighlightStyle { outline, tint };
 
 struct SliceState {
-  static constexpr ViewKind kKind{"slice", "Slice", "New &Slice", ViewKind::Shape::map,
-                                  ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{
+      "slice", "Slice", "New &Slice", ViewKind::Shape::map, ViewKind::Cell::ignored, "maps.md"};
 
   /// t is time. It runs upwards against x, and to the right against y or z.
   enum class Plane { xy, xz, yz, xt, yt, zt };
@@ -136,8 +143,12 @@ struct SliceState {
 };
 
 struct ScatterState {
-  static constexpr ViewKind kKind{"scatter", "Scatter", "New S&catter Plot", ViewKind::Shape::plot,
-                                  ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{"scatter",
+                                  "Scatter",
+                                  "New S&catter Plot",
+                                  ViewKind::Shape::plot,
+                                  ViewKind::Cell::ignored,
+                                  "views.md#the-bulk-of-the-data"};
 
   std::string x;
   std::string y;
@@ -160,8 +171,12 @@ struct ScatterState {
 };
 
 struct HistogramState {
-  static constexpr ViewKind kKind{"histogram", "Histogram", "New &Histogram", ViewKind::Shape::plot,
-                                  ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{"histogram",
+                                  "Histogram",
+                                  "New &Histogram",
+                                  ViewKind::Shape::plot,
+                                  ViewKind::Cell::ignored,
+                                  "views.md#histograms"};
   static constexpr int kMostBins = 4096;
 
   std::string x;
@@ -187,8 +202,9 @@ struct HistogramState {
 };
 
 struct ProfileState {
-  static constexpr ViewKind kKind{"profile", "Profile", "New &Profile", ViewKind::Shape::plot,
-                                  ViewKind::Cell::shown};
+  static constexpr ViewKind kKind{
+      "profile", "Profile", "New &Profile", ViewKind::Shape::plot, ViewKind::Cell::shown,
+      "views.md"};
 
   /// Empty: that of the slice that it follows.
   std::string variable;
@@ -203,8 +219,9 @@ struct ProfileState {
 
 /// Everything, and each selection, reduced to one number at each step of an axis.
 struct SeriesState {
-  static constexpr ViewKind kKind{"series", "Series", "New S&eries", ViewKind::Shape::plot,
-                                  ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{
+      "series",         "Series", "New S&eries", ViewKind::Shape::plot, ViewKind::Cell::ignored,
+      "views.md#series"};
 
   /// `size` is the volume, area or number of the cells that have a value.
   enum class Summary { average, integral, size };
@@ -235,8 +252,12 @@ struct Framing {
 };
 
 struct IsosurfaceState {
-  static constexpr ViewKind kKind{"isosurface", "Isosurface", "New &Isosurface",
-                                  ViewKind::Shape::box, ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{"isosurface",
+                                  "Isosurface",
+                                  "New &Isosurface",
+                                  ViewKind::Shape::box,
+                                  ViewKind::Cell::ignored,
+                                  "three-dimensions.md#isosurface"};
 
   enum class Slice { hidden, outline, colored };
 
@@ -274,8 +295,12 @@ struct OpacityStop {
 };
 
 struct VolumeState {
-  static constexpr ViewKind kKind{"volume", "Volume", "New &Volume", ViewKind::Shape::box,
-                                  ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{"volume",
+                                  "Volume",
+                                  "New &Volume",
+                                  ViewKind::Shape::box,
+                                  ViewKind::Cell::ignored,
+                                  "three-dimensions.md#volume"};
 
   /// Selected cells in their selection's colour within the faded field; they alone, in the field's
   /// colours; or no different from the others.
@@ -295,8 +320,12 @@ struct VolumeState {
 };
 
 struct SpectraState {
-  static constexpr ViewKind kKind{"spectra", "Spectra", "New Spect&ra View", ViewKind::Shape::plot,
-                                  ViewKind::Cell::shown};
+  static constexpr ViewKind kKind{"spectra",
+                                  "Spectra",
+                                  "New Spect&ra View",
+                                  ViewKind::Shape::plot,
+                                  ViewKind::Cell::shown,
+                                  "spectra.md#the-spectra-view"};
 
   /// The values; their ratios to the spectrum's mean; or to its continuum.
   enum class Scaling { values, mean, continuum };
@@ -311,8 +340,9 @@ struct SpectraState {
 };
 
 struct CorrelationState {
-  static constexpr ViewKind kKind{"correlation", "Correlation", "New C&orrelation Heatmap",
-                                  ViewKind::Shape::square, ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{
+      "correlation",           "Correlation",           "New C&orrelation Heatmap",
+      ViewKind::Shape::square, ViewKind::Cell::ignored, "correlation.md#the-heatmap"};
   static constexpr int kMostVariables = 1000;
   enum class Method { pearson, spearman };
   /// The active selection, or all cells while it is empty; all cells; or the first less `minus`.
@@ -338,8 +368,9 @@ struct CorrelationState {
 
 /// The time-frequency view.
 struct LagState {
-  static constexpr ViewKind kKind{"time-frequency", "Time–Frequency", "New Time–Fre&quency View",
-                                  ViewKind::Shape::stack, ViewKind::Cell::ignored};
+  static constexpr ViewKind kKind{
+      "time-frequency",       "Time–Frequency",        "New Time–Fre&quency View",
+      ViewKind::Shape::stack, ViewKind::Cell::ignored, "correlation.md#the-time-frequency-view"};
 
   /// `both` is the picture, above the scores over time or else by lag.
   enum class Show { both, picture, over_time, by_lag };

@@ -74,6 +74,13 @@ TEST_F(Application, TheManualListsEveryPageAndFindsWords) {
   EXPECT_EQ(ui->find<QTextBrowser>("page").textCursor().selectedText(), "Theil");
 }
 
+TEST_F(Application, F1OpensThePageOfTheCurrentView) {
+  ui->open(levitus);
+  ui->choose({"View", "New Isosurface"});
+  ui->key({"F1"});
+  EXPECT_EQ(ui->find<QListWidget>("pages").currentItem()->text(), "Isosurfaces and volumes");
+}
+
 TEST_F(Application, NoTwoCommandsShareAKey) {
   ui->open(levitus);
   std::map<QString, QString> taken;
