@@ -17,6 +17,7 @@ struct Hardware {
 
   /// Whether the user has left it to Sounder if a GPU is used.
   bool is_open() const { return backend == "auto" && devices.empty(); }
+  bool operator==(const Hardware&) const = default;
 };
 
 /// Those that the CPU back end has, on all ranks together.

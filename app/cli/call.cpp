@@ -8,6 +8,7 @@
 #include <future>
 #include <set>
 
+#include "app/cli/resident.h"
 #include "app/cli/saved.h"
 #include "app/cli/values.h"
 #include "app/cluster/open_anywhere.h"
@@ -144,6 +145,7 @@ std::vector<Input> open_interruptibly(const std::vector<Input>& inputs,
 }
 
 void choose_compression(const Arguments& arguments) {
+  io::set_compression(arguments.has("--compress"));
   if (!arguments.has("--compress")) return;
   const auto is_deflatable = [](const std::string& path) {
     const std::string extension = extension_of(path);
@@ -154,7 +156,6 @@ void choose_compression(const Arguments& arguments) {
   };
   if (std::ranges::none_of(arguments.options, names_one))
     throw UsageError("--compress needs an output in NetCDF (.nc), GeoTIFF (.tif) or Zarr (.zarr)");
-  io::set_compression(true);
 }
 
 bool compares_all(const View& view) {
@@ -229,12 +230,18 @@ Engine::Options window_engine(const Arguments& arguments) {
   return options;
 }
 
+void expect_interrupts() {
+  interrupted = 0;
+  catch_interrupts();
+}
+
 void print_notice(const std::string& text) { fmt::print(stderr, "sounder: notice: {}\n", text); }
 
 Call::Call(const Arguments& arguments) : arguments_(arguments) {
   const Hardware hardware = chosen_hardware(arguments);
   limit_reader_caches(hardware.memory_limit);
-  if (!hardware.is_open()) engine_ = engine_options(hardware, place_of_files(arguments));
+  if (!hardware.is_open() && arguments.resident == nullptr)
+    engine_ = engine_options(hardware, place_of_files(arguments));
   choose_compression(arguments);
   for (const std::string& text : arguments.all("--where"))
     document_.narrowing.push_back({Combine::intersect, text});
@@ -310,10 +317,14 @@ void Call::open(const std::optional<Workspace>& saved) {
   for (const std::string* file : others.other_files()) inputs_.push_back(*file);
   if (io::would_replace(arguments_.get("--out"), inputs_))
     throw UsageError(arguments_.get("--out") + " would replace an input");
+  Resident* resident = arguments_.resident;
+  if (resident != nullptr) resident->notice(inputs_);
+  const auto open_all = [&] { return open_interruptibly(inputs, arguments_.get("--launcher")); };
   // A range of longitudes across the files' seam has them opened once more, to start at its west.
   for (int round = 0; round < 2 && std::ranges::count(inputs, nullptr, &Input::opened) > 0;
        ++round) {
-    document_.inputs = inputs = open_interruptibly(inputs, arguments_.get("--launcher"));
+    document_.inputs = inputs =
+        resident != nullptr ? resident->inputs(inputs, open_all) : open_all();
     document_.data = Namespace(inputs).finish();
     for (const CoordinateRange& range : ranges_of(arguments_)) {
       for (Input& input : inputs) {
@@ -349,7 +360,7 @@ void Call::print_notices() {
   // `map` makes a call for each of its jobs.
   static std::set<std::string> printed;
   for (const std::string& notice : notices) {
-    if (printed.insert(notice).second) print_notice(notice);
+    if (arguments_.resident != nullptr || printed.insert(notice).second) print_notice(notice);
   }
 }
 
@@ -399,11 +410,10 @@ Effort Call::effort(const std::string& subject) const {
   return all;
 }
 
-Engine::Options Call::engine_for(const std::string& subject) const {
-  if (engine_) return *engine_;
+Hardware Call::hardware_for(const std::string& subject) const {
   Hardware hardware = chosen_hardware(arguments_);
-  if (!gpu_pays(effort(subject), core_count())) hardware.backend = "cpu";
-  return engine_options(hardware, place_of_files(arguments_));
+  if (hardware.is_open() && !gpu_pays(effort(subject), core_count())) hardware.backend = "cpu";
+  return hardware;
 }
 
 void Call::run(const std::function<Task<bool>(Session&)>& job) { run_about("", job); }
@@ -411,7 +421,12 @@ void Call::run(const std::function<Task<bool>(Session&)>& job) { run_about("", j
 void Call::run_about(const std::string& subject, const std::function<Task<bool>(Session&)>& job) {
   print_notices();
   catch_interrupts();
-  Engine engine(engine_for(subject));
+  const Hardware hardware = hardware_for(subject);
+  const Files files = place_of_files(arguments_);
+  std::optional<Engine> own;
+  Engine& engine = arguments_.resident != nullptr
+                       ? arguments_.resident->engine(hardware, files)
+                       : own.emplace(engine_ ? *engine_ : engine_options(hardware, files));
   constexpr int kQuietTicks = 5;
   int ticks = 0;
   const bool on_terminal = isatty(STDERR_FILENO) != 0;

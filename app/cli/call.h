@@ -21,6 +21,9 @@ Engine::Options chosen_engine(const Arguments& arguments, Files files = Files::a
 /// The same, but `auto` waits with the GPU until the window wants it, unless the files are large.
 Engine::Options window_engine(const Arguments& arguments);
 
+/// Before each of a process's many calls. An interrupt then cancels that call, and no later one.
+void expect_interrupts();
+
 /// To standard error.
 void print_notice(const std::string& text);
 
@@ -64,11 +67,11 @@ class Call {
   void do_commands();
   void print_notices();
   Effort effort(const std::string& subject) const;
-  Engine::Options engine_for(const std::string& subject) const;
+  Hardware hardware_for(const std::string& subject) const;
   void run_about(const std::string& subject, const std::function<Task<bool>(Session&)>& job);
 
   const Arguments& arguments_;
-  /// None while `auto` has yet to see the work.
+  /// None while `auto` has yet to see the work, and where engines are kept from call to call.
   std::optional<Engine::Options> engine_;
   std::vector<std::function<Effort(double)>> estimates_;
   Document document_;

@@ -8,7 +8,9 @@
 
 #include "app/cli/call.h"
 #include "app/cli/reference.h"
+#include "app/cli/resident.h"
 #include "app/cluster/process.h"
+#include "app/python/python_link.h"
 #include "app/window/application.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -17,16 +19,13 @@
 namespace sounder::cli {
 namespace {
 
-constexpr int kDataProblem = 1;
-constexpr int kWrongCall = 2;
-constexpr int kInterrupted = 130;
+using Words = std::vector<std::string>;
 
-std::string shell_line(int argc, char** argv) {
+std::string shell_line(const Words& words) {
   constexpr const char* kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
   std::string line = "sounder";
-  for (int i = 1; i < argc; ++i) {
-    const std::string word = argv[i];
+  for (const std::string& word : words) {
     const bool plain = !word.empty() && word.find_first_not_of(kPlain) == std::string::npos;
     line += plain ? " " : " '";
     for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
@@ -69,16 +68,16 @@ void check_first_word(const std::string& word, const std::vector<Subcommand>& su
                                suggest(word, names)));
 }
 
-int dispatch(int argc, char** argv) {
-  const std::vector<Subcommand> subcommands{
+int dispatch(const Words& words, Resident* resident) {
+  static const std::vector<Subcommand> subcommands{
       info_command(),       stats_command(),     hist_command(),    eval_command(),
       run_command(),        render_command(),    select_command(),  iso_command(),
       compare_command(),    correlate_command(), lags_command(),    endmembers_command(),
       unmix_command(),      classify_command(),  match_command(),   components_command(),
       absorption_command(), paths_command(),     regions_command(), trend_command(),
       breaks_command(),     split_command(),     map_command(),     reduce_command()};
-  if (argc > 1) check_first_word(argv[1], subcommands, argc == 2);
-  Arguments arguments{{}, {}, shell_line(argc, argv)};
+  if (!words.empty()) check_first_word(words[0], subcommands, words.size() == 1);
+  Arguments arguments{.line = shell_line(words), .resident = resident};
   CLI::App app(kPurpose, "sounder");
   app.set_version_flag("--version", "sounder " SOUNDER_VERSION);
   app.require_subcommand(0, 1);
@@ -90,6 +89,8 @@ int dispatch(int argc, char** argv) {
   declare(app, program_flags(), "Options", arguments);
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* own = app.add_subcommand(subcommand.name, subcommand.help);
+    // Declaring the options of all would take longer than a small call does.
+    if (std::ranges::count(words, subcommand.name) == 0) continue;
     if (subcommand.takes_program) {
       own->add_option("PROGRAM")
           ->description("A .scout file")
@@ -108,7 +109,7 @@ int dispatch(int argc, char** argv) {
     declare(*own, engine_flags(), "Common options", arguments);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(Words(words.rbegin(), words.rend()));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -151,19 +152,22 @@ int dispatch(int argc, char** argv) {
     if (!arguments.files.empty()) throw UsageError("--serve takes no files; its window names them");
     return serve_window(chosen_engine(arguments, Files::here));
   }
-  return run_window(inputs_of(arguments), window_engine(arguments));
+  if (arguments.has("--python") && arguments.files.empty()) {
+    return serve_python(arguments.get("--python"), subcommands,
+                        [](const Words& own, Resident& kept) { dispatch(own, &kept); });
+  }
+  return run_window(inputs_of(arguments), window_engine(arguments), arguments.get("--python"));
 }
 
 }  // namespace
 
 int run(int argc, char** argv) {
   try {
-    return dispatch(argc, argv);
+    return dispatch(Words(argv + 1, argv + argc), nullptr);
   } catch (const std::exception&) {
     const std::exception_ptr error = std::current_exception();
     fmt::print(stderr, "sounder: {}\n", describe(error));
-    if (is_error<Cancelled>(error)) return kInterrupted;
-    return is_error<UsageError>(error) ? kWrongCall : kDataProblem;
+    return exit_status(error);
   }
 }
 

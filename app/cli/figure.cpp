@@ -4,6 +4,7 @@
 
 #include <QGuiApplication>
 
+#include "app/cli/resident.h"
 #include "app/cli/values.h"
 #include "core/base/error.h"
 #include "core/io/writers/csv_text.h"
@@ -14,6 +15,14 @@
 
 namespace sounder::cli {
 namespace {
+
+/// Qt needs an application for its fonts, but this one needs no display.
+struct OffscreenApplication {
+  std::array<std::string, 3> words{"sounder", "-platform", "offscreen"};
+  std::array<char*, 3> argv{words[0].data(), words[1].data(), words[2].data()};
+  int argc = argv.size();
+  QGuiApplication application{argc, argv.data()};
+};
 
 /// A batch job has no desktop, which is no fault.
 void print_unless_of_desktop(QtMsgType /*type*/, const QMessageLogContext& /*context*/,
@@ -48,13 +57,13 @@ FigureFile::FigureFile(const Arguments& arguments, const std::string& other_form
   }
   // Before a long analysis rather than after it.
   if (Document trial; !other_formats.empty()) set_page(arguments, trial);
+  std::shared_ptr<void>& kept = arguments.resident != nullptr ? arguments.resident->fonts : fonts_;
+  if (kept) return;
   qunsetenv("DISPLAY");
   qunsetenv("QT_QPA_PLATFORMTHEME");
   qInstallMessageHandler(print_unless_of_desktop);
-  application_ = std::make_unique<QGuiApplication>(argc_, argv_.data());
+  kept = std::make_shared<OffscreenApplication>();
 }
-
-FigureFile::~FigureFile() = default;
 
 Task<std::vector<std::string>> FigureFile::write(Session& session, Document document,
                                                  int view) const {

@@ -5,8 +5,6 @@
 #include "app/cli/call.h"
 #include "app/cli/page.h"
 
-class QGuiApplication;
-
 namespace sounder::cli {
 
 /// The figure that --out and `figure_flags` ask for. There is one at a time, made on the main
@@ -15,18 +13,13 @@ class FigureFile {
  public:
   /// Throws UsageError, which tells of the `other_formats` that the subcommand writes.
   explicit FigureFile(const Arguments& arguments, const std::string& other_formats = "");
-  ~FigureFile();
 
   /// That view alone, or with 0 the document's page. Gives the files that it has written.
   Task<std::vector<std::string>> write(Session& session, Document document, int view) const;
 
  private:
   const Arguments& arguments_;
-  // Qt needs an application for its fonts, but this one needs no display.
-  std::array<std::string, 3> words_{"sounder", "-platform", "offscreen"};
-  std::array<char*, 3> argv_{words_[0].data(), words_[1].data(), words_[2].data()};
-  int argc_ = argv_.size();
-  std::unique_ptr<QGuiApplication> application_;
+  std::shared_ptr<void> fonts_;
 };
 
 /// The same for a subcommand that does nothing else. --out may name a workspace too.

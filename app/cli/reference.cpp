@@ -94,7 +94,8 @@ std::string option_table(Subcommands subcommands) {
 std::vector<Option> program_flags() {
   return {{"--generate", "man|bash|zsh|fish|views",
            "Print the man page, a shell's completions, or the views' options"},
-          {"--serve", "", "Work for the window whose launcher ran this"}};
+          {"--serve", "", "Work for the window whose launcher ran this"},
+          {"--python", "SOCKETS", "Work for the Python package, which ran this"}};
 }
 
 std::string generate_reference(const std::string& kind, Subcommands subcommands) {

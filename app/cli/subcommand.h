@@ -9,6 +9,8 @@
 
 namespace sounder::cli {
 
+class Resident;
+
 struct Option {
   /// A `list` takes all the words up to the next option.
   enum class Use { optional, required, repeatable, one_or_more, list };
@@ -29,6 +31,8 @@ struct Arguments {
   std::string line;
   /// What --input calls the data set of `files`, or empty.
   std::string files_name;
+  /// Null unless the process serves many calls.
+  Resident* resident = nullptr;
 
   bool has(const std::string& name) const { return options.contains(name); }
   std::string get(const std::string& name, const std::string& otherwise = "") const {

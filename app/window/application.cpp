@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "app/python/window_driver.h"
 #include "app/window/main_window.h"
 #include "app/workspace/opening.h"
 #include "views/widget/surfaces.h"
@@ -80,7 +81,8 @@ void prepare_qt() {
   QGuiApplication::setDesktopFileName("sounder");
 }
 
-int run_window(const std::vector<Input>& inputs, Engine::Options engine) {
+int run_window(const std::vector<Input>& inputs, Engine::Options engine,
+               const std::string& python) {
   prepare_qt();
   std::string name = "sounder";
   char* argv = name.data();
@@ -102,9 +104,12 @@ int run_window(const std::vector<Input>& inputs, Engine::Options engine) {
       if (!has_opengl) QApplication::exit();
     });
   });
-  offer_recovery(window, [&] {
+  const auto open = [&] {
     if (!inputs.at(0).source.paths.empty()) window.opener().open_inputs(inputs);
-  });
+  };
+  std::optional<WindowDriver> driven;
+  if (!python.empty()) driven.emplace(window, python);
+  driven ? open() : offer_recovery(window, open);
   window.show();
   const int status = QApplication::exec();
   if (!has_opengl) {

@@ -3,6 +3,7 @@
 #include <QSettings>
 
 #include "app/window/qt_paths.h"
+#include "core/io/zarr/store.h"
 
 namespace sounder {
 namespace {
@@ -22,7 +23,8 @@ std::vector<Source> recent_sources() {
 }
 
 void remember(const Source& source) {
-  if (!source.launcher.empty()) return;
+  const bool is_lent = QFileInfo::exists(to_qt_path(source.paths.at(0) + "/" + zarr::kLentMark));
+  if (is_lent || !source.launcher.empty()) return;
   QStringList files;
   for (const std::string& path : source.paths)
     files.append(QFileInfo(to_qt_path(path)).absoluteFilePath());

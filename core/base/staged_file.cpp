@@ -158,13 +158,16 @@ void StagedFile::write(std::string_view bytes) const {
 void StagedFile::commit_all(const std::vector<StagedFile*>& files) {
   std::vector<std::shared_ptr<Parts>> complete;
   for (const StagedFile* file : files) {
+    complete.push_back(file->parts_);
+    // The Python package marks so the folders whose results it reads and removes at once.
+    const auto mark = std::filesystem::path(file->path()).replace_filename(".sounder-passing");
+    if (access(mark.c_str(), F_OK) == 0) continue;
     // One flush for all of a folder's files.
     const int error =
         file->parts_->is_folder
             ? with_descriptor(file->path(), O_RDONLY, [](int own) { return syncfs(own) == 0; })
             : flush_to_disk(file->path());
     if (error != 0) refuse_writing(file->parts_->name, error);
-    complete.push_back(file->parts_);
   }
   std::unique_lock lock(batch_mutex);
   if (current_batch != nullptr) {

@@ -70,6 +70,10 @@ class Matching {
   explicit Matching(const Dataset& added) : added_(added), grounds_(grounds_of(added)) {}
 
   void compare(const Dataset& earlier) {
+    // A mask from Python is made on the very axes of the data.
+    for (const AxisPtr& own : added_.axes) {
+      if (std::ranges::count(earlier.axes, own) > 0) pair(own, own);
+    }
     const bool same_place = compare_planes(grounds_of(earlier));
     for (const AxisPtr& own : added_.axes) {
       if (own->role <= Role::y || own->is_mesh) continue;

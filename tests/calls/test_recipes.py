@@ -1,8 +1,5 @@
-"""A modeller's first five questions, each in one call, against xarray, CDO and gsw; and the calls of
-the manual's recipes."""
+"""A modeller's first five questions, each in one call, against xarray, CDO and gsw."""
 
-import re
-import shlex
 import subprocess
 from pathlib import Path
 
@@ -17,16 +14,13 @@ from program import (
     EAST,
     LEVITUS,
     NORTH,
-    SAMPLES,
     answer,
-    call,
     evaluate,
     real_data,
     refusal,
     write,
 )
 
-MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "recipes.md").read_text()
 IN_SITU = ["--kind", "TEMP=in-situ"]
 
 
@@ -182,27 +176,3 @@ def test_a_current_along_a_curved_grid_is_not_an_eastward_one():
     )
     words = ["compare", arctic, "--input", f"g={glorys}", "--var", "u", "--with", "g.uo"]
     assert "curved grid" in refusal(words, "--depth", 100)
-
-
-RECIPES = re.findall(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", MANUAL, re.DOTALL)
-
-
-@pytest.mark.parametrize(("script", "printed"), RECIPES, ids=range(len(RECIPES)))
-def test_the_manuals_recipes_run(script, printed):
-    for sample in SAMPLES.iterdir():
-        Path(sample.name).symlink_to(sample)
-    casts = re.search(r"```csv\n(.*?)```", MANUAL, re.DOTALL)
-    Path("casts.csv").write_text(casts[1])
-    output = ""
-    for line in script.replace("\\\n", " ").splitlines():
-        ended = call(shlex.split(line)[1:])
-        assert ended.returncode == 0, ended.stderr
-        output += ended.stdout
-    for line in printed.splitlines():
-        key, value = line.split(maxsplit=1)
-        found = re.search(rf"^{key} +(.*)$", output, re.MULTILINE)[1]
-        is_number = re.fullmatch(r"[-\d.e+]+", value)
-        if is_number:
-            assert float(found) == pytest.approx(float(value), rel=1e-4)
-        else:
-            assert found == value

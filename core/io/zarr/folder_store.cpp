@@ -76,8 +76,9 @@ class FolderStore final : public Store {
 std::shared_ptr<const Store> folder_store(const std::string& path) {
   for (const std::string_view name : io::words(kTopNames)) {
     std::error_code ignored;
-    if (fs::is_regular_file(fs::path(path) / name, ignored))
-      return std::make_shared<FolderStore>(path, fs::path(path) / name);
+    if (!fs::is_regular_file(fs::path(path) / name, ignored)) continue;
+    auto store = std::make_shared<FolderStore>(path, fs::path(path) / name);
+    return fs::exists(fs::path(path) / kLentMark, ignored) ? lent_store(std::move(store)) : store;
   }
   return nullptr;
 }

@@ -35,4 +35,11 @@ constexpr std::string_view kTopNames = "zarr.json .zgroup .zarray .zmetadata";
 std::shared_ptr<const Store> folder_store(const std::string& path);
 std::shared_ptr<const Store> zip_store(const std::string& path);
 
+/// A folder that has a file of this name holds only metadata. Its chunks are an xarray object's,
+/// and are asked for one by one, so that a lazy array is never loaded whole.
+constexpr const char* kLentMark = ".lent";
+std::shared_ptr<const Store> lent_store(std::shared_ptr<const Store> metadata);
+/// The socket on which they are asked for, by "folder/array/chunk". It keeps messages apart.
+void borrow_from(int socket);
+
 }  // namespace sounder::zarr

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+
+#include "app/backends.h"
+#include "app/cli/subcommand.h"
+#include "core/state/input.h"
+
+namespace sounder::cli {
+
+/// What one process keeps from call to call: open data sets, and engines with the values that they
+/// have read.
+class Resident {
+ public:
+  /// Forgets everything if any of these files has changed since a call last read it.
+  void notice(const std::vector<std::string>& paths);
+  /// The inputs as an earlier call has opened them, or else as `open` does.
+  std::vector<Input> inputs(const std::vector<Input>& wanted,
+                            const std::function<std::vector<Input>()>& open);
+  /// One for the CPU and one for all else, each as it was last asked for.
+  Engine& engine(const Hardware& hardware, Files files);
+
+  /// Qt's application, from the first figure on.
+  std::shared_ptr<void> fonts;
+
+ private:
+  struct KeptEngine {
+    Hardware hardware;
+    Files files = Files::here;
+    std::unique_ptr<Engine> engine;
+  };
+
+  std::map<std::string, std::string> stamps_;
+  /// As they were asked for, and as they opened. The latest first.
+  std::list<std::pair<std::vector<Input>, std::vector<Input>>> opened_;
+  std::array<KeptEngine, 2> engines_;
+};
+
+/// Runs each call that Python sends, by `run`, until Python goes. What a call prints goes to this
+/// process's own output, which Python reads. Gives the exit status.
+int serve_python(const std::string& sockets, const std::vector<Subcommand>& subcommands,
+                 const std::function<void(const std::vector<std::string>&, Resident&)>& run);
+
+}  // namespace sounder::cli

@@ -1,0 +1,57 @@
+"""One temporary folder, which goes when Python does, even if that is killed."""
+
+import functools
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+# The second try is for what a process that is just ending has written meanwhile.
+SWEEPER = 'read -r _; rm -rf -- "$1" || { sleep 3; rm -rf -- "$1"; }'
+
+numbers = itertools.count(1)
+lifelines: list[int] = []
+
+
+@functools.cache
+def folder() -> Path:
+    path = Path(tempfile.mkdtemp(prefix="sounder-")).resolve()
+    watched, held = os.pipe()
+    lifelines.append(held)
+    # It goes into the background, so that Python has no child to wait for.
+    script = f"exec 3<&0; ({SWEEPER}) <&3 >/dev/null 2>&1 &"
+    subprocess.run(
+        ["sh", "-c", script, "sh", path], stdin=watched, start_new_session=True, check=True
+    )
+    os.close(watched)
+    return path
+
+
+def fresh_folder(name: str) -> Path:
+    path = folder() / f"{name}-{next(numbers)}"
+    path.mkdir()
+    return path
+
+
+@contextmanager
+def passing_file(name: str) -> Iterator[Path]:
+    """A path to write to, where nothing is left afterwards."""
+    own = fresh_folder("result")
+    (own / ".sounder-passing").touch()  # so that it isn't flushed to disk
+    try:
+        yield own / name
+    finally:
+        shutil.rmtree(own, ignore_errors=True)
+
+
+def forget_in_child() -> None:
+    folder.cache_clear()
+    while lifelines:
+        os.close(lifelines.pop())
+
+
+os.register_at_fork(after_in_child=forget_in_child)
