@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/data/color_maps.h"
+#include "core/geo/ground.h"
 #include "core/geo/vertical.h"
 #include "core/lang/lexer.h"
 #include "core/lang/sea_pressure.h"
@@ -43,7 +44,7 @@ std::pair<std::string, std::string> telling_pair(const Dataset& data) {
   });
   if (partner) return {field->name(), partner->name()};
   if (field->grid().mesh()) {
-    const FieldPtr& north = field->info().geometry.latitude;
+    const FieldPtr north = Ground::of(field->info())->latitude();
     const FieldPtr named = north ? data.find(north->name()) : nullptr;
     const bool has_name = named && named->id() == north->id();
     return {quote_name(has_name ? north->name() : field->name() + ":latitude"), field->name()};

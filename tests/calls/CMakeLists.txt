@@ -11,3 +11,5 @@ foreach(file IN LISTS files)
   add_test(NAME Calls.${name} COMMAND ${python} -B -m pytest -q -rs -p no:cacheprovider ${file})
   set_tests_properties(Calls.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT SOUNDER=$<TARGET_FILE:sounder>)
 endforeach()
+# Their windows would take the focus from those of other tests.
+set_tests_properties(Calls.test_manual Calls.test_python PROPERTIES RESOURCE_LOCK display)
