@@ -1,4 +1,3 @@
-#include "core/base/embedded.h"
 #include "tests/fuzz/fuzz.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -9,13 +8,3 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   return 0;
 }
-
-namespace sounder {
-
-/// The build embeds these, and no parser needs them.
-const std::vector<EmbeddedFile>& color_tables() {
-  static const std::vector<EmbeddedFile> none;
-  return none;
-}
-
-}  // namespace sounder
