@@ -201,7 +201,7 @@ std::vector<Option> data_flags() {
       {{"--program", "P.scout", "Run this program first, and offer what it publishes"},
        {"--set", "NAME=VALUE", "The value of one of the program's params", kRepeatable},
        {"--do", "COMMAND", "Do this as the window would, such as 'select(TEMP > 25)'", kRepeatable},
-       {"--compress", "", "Deflate the NetCDF or GeoTIFF output"},
+       {"--compress", "", "Deflate the NetCDF, Zarr or GeoTIFF output"},
        {"--json", "", "Print one JSON object instead of a table"}});
   return options;
 }

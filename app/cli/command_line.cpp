@@ -10,7 +10,6 @@
 #include "app/cli/reference.h"
 #include "app/cli/resident.h"
 #include "app/cluster/process.h"
-#include "app/python/python_link.h"
 #include "app/window/application.h"
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "app/cli/call.h"
+#include "app/cluster/process.h"
 #include "app/python/python_link.h"
 #include "core/base/part_files.h"
 #include "core/io/reader.h"

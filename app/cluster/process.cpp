@@ -23,6 +23,7 @@ namespace {
 using cluster::Message;
 
 constexpr int kFailed = 1;
+constexpr int kWrongCall = 2;
 constexpr int kInterrupted = 130;
 
 /// Set while `run_as_rank` runs on one of several ranks.
@@ -73,6 +74,12 @@ int lead(const std::function<int()>& program) {
 }
 
 }  // namespace
+
+int exit_status(const std::exception_ptr& error) {
+  if (!error) return 0;
+  if (is_error<Cancelled>(error)) return kInterrupted;
+  return is_error<UsageError>(error) ? kWrongCall : kFailed;
+}
 
 int run_as_rank(const std::function<int()>& program) {
   const std::optional<cluster::Place> place = cluster::launched_place();

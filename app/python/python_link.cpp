@@ -53,10 +53,4 @@ void PythonLink::answer(const Json& message) const {
   send(socket_, line.data(), line.size(), MSG_NOSIGNAL);
 }
 
-int exit_status(const std::exception_ptr& error) {
-  if (!error) return 0;
-  if (is_error<Cancelled>(error)) return 130;
-  return is_error<UsageError>(error) ? 2 : 1;
-}
-
 }  // namespace sounder

@@ -31,8 +31,4 @@ class PythonLink {
   std::thread listener_;
 };
 
-/// The program's, and that of a request: 0 without an error; 130 if it was cancelled; 2 for a wrong
-/// call; else 1.
-int exit_status(const std::exception_ptr& error);
-
 }  // namespace sounder

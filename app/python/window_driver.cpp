@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QTimer>
 
+#include "app/cluster/process.h"
 #include "app/commands/named_commands.h"
 #include "app/python/mask_input.h"
 #include "app/window/main_window.h"

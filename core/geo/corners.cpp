@@ -153,6 +153,7 @@ void join_rims(Corners& corners) {
 }
 
 void close_cells_beside_tears(const Centres& centres, Corners& corners) {
+  if (std::ranges::none_of(corners.points, &Vector::is_missing)) return;
   constexpr std::array<std::pair<int, int>, 4> kDirections{{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}};
   for (Index j = 0; j < corners.ny; ++j) {
     for (Index i = 0; i < corners.nx; ++i) {

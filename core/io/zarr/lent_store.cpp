@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <mutex>
 
+#include "core/base/file_io.h"
 #include "core/io/raw/input_file.h"
 #include "core/io/zarr/store.h"
 
@@ -26,7 +27,7 @@ class LentItem final : public Store::Item {
 
   Index size() const override { return lseek(file_, 0, SEEK_END); }
   void read(Range bytes, void* out) const override {
-    if (pread(file_, out, bytes.count, bytes.begin) != bytes.count)
+    if (read_fully(file_, bytes.begin, out, bytes.count) != ReadResult::whole)
       io::refuse(path_, "a part of it can't be read");
   }
 
