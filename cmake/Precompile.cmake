@@ -2,7 +2,7 @@
 
 set(SOUNDER_COMMON_HEADERS algorithm any array bit chrono cmath condition_variable coroutine
     filesystem fstream functional map memory mutex numeric optional random set span thread variant
-    vector fmt/format.h)
+    vector fmt/ranges.h)
 list(TRANSFORM SOUNDER_COMMON_HEADERS REPLACE "(.+)" "<\\1>")
 
 file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")

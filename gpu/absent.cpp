@@ -8,7 +8,7 @@ int device_count() { return 0; }
 
 std::size_t use_device(int /*number*/) { throw NoDevice("this build of Sounder has no CUDA"); }
 
-std::shared_ptr<Backend> make_cuda_backend(std::size_t /*memory_cap*/) {
+std::shared_ptr<Backend> make_cuda_backend(std::size_t /*memory_cap*/, Summation /*summation*/) {
   use_device(0);
   return nullptr;
 }

@@ -17,8 +17,8 @@ namespace {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(std::size_t memory_cap)
-      : device_(std::make_shared<Device>(memory_cap)), kernels_(device_) {
+  CudaBackend(std::size_t memory_cap, Summation summation)
+      : device_(std::make_shared<Device>(memory_cap, summation)), kernels_(device_) {
     provide(make_array_kernels(device_));
     provide(make_bundle_kernels(device_));
     provide(make_space_kernels(device_));
@@ -97,8 +97,8 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
-std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_cap) {
-  return std::make_shared<CudaBackend>(memory_cap);
+std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_cap, Summation summation) {
+  return std::make_shared<CudaBackend>(memory_cap, summation);
 }
 
 }  // namespace sounder::gpu

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 
 #include "core/base/text.h"
@@ -64,16 +63,20 @@ std::size_t use_device(int number) {
   return total;
 }
 
-Device::Device(std::size_t memory_cap) {
+Device::Device(std::size_t memory_cap, Summation summation) {
   require_driver();
   check(cudaGetDevice(&number_), "starting");
   check(cudaGetDeviceProperties(&properties_, number_), "starting");
   if (properties_.major * 10 + properties_.minor < 75) {
     throw NoDevice(fmt::format("the {} is older than the Turing generation", properties_.name));
   }
+  constexpr int kSlowDoubles = 16;
+  int doubles_ratio = 0;
   check(
-      cudaDeviceGetAttribute(&doubles_ratio_, cudaDevAttrSingleToDoublePrecisionPerfRatio, number_),
+      cudaDeviceGetAttribute(&doubles_ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, number_),
       "starting");
+  prefers_floats_ = summation == Summation::quickest ? doubles_ratio >= kSlowDoubles
+                                                     : summation == Summation::float_pairs;
   std::size_t total = 0;
   check(cudaMemGetInfo(&memory_, &total), "starting");
   if (memory_cap != 0) memory_ = std::min(memory_, memory_cap);
@@ -93,13 +96,6 @@ Device::~Device() {
   cudaStreamSynchronize(stream_);
   cudaStreamDestroy(stream_);
   cudaMemPoolDestroy(pool_);
-}
-
-bool Device::prefers_floats() const {
-  constexpr int kSlowDoubles = 16;
-  const char* forced = std::getenv("SOUNDER_GPU_SUMS");
-  const std::string_view choice = forced != nullptr ? forced : "";
-  return choice == "floats" || (choice != "doubles" && doubles_ratio_ >= kSlowDoubles);
 }
 
 void* Device::allocate(std::size_t bytes) {

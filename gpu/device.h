@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "core/compute/backend.h"
+#include "gpu/gpu.h"
 
 namespace sounder::gpu {
 
@@ -14,8 +14,8 @@ void check(cudaError_t status, const char* doing);
 /// One GPU with its stream and memory pool. Buffers keep it alive.
 class Device {
  public:
-  /// The calling thread's. Throws DeviceError. `memory_cap` is as for make_cuda_backend.
-  explicit Device(std::size_t memory_cap);
+  /// The calling thread's. Throws DeviceError. The arguments are make_cuda_backend's.
+  Device(std::size_t memory_cap, Summation summation);
   ~Device();
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
@@ -25,9 +25,8 @@ class Device {
   /// What was free at the start.
   std::size_t memory() const { return memory_; }
 
-  /// Whether pairs of floats are quicker than doubles. SOUNDER_GPU_SUMS may say "floats" or
-  /// "doubles" instead.
-  bool prefers_floats() const;
+  /// Whether floats are summed in pairs of floats, and not in doubles.
+  bool prefers_floats() const { return prefers_floats_; }
 
   // In the stream's order, from any thread.
   void* allocate(std::size_t bytes);
@@ -46,8 +45,7 @@ class Device {
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
   std::size_t memory_ = 0;
-  /// How many times as long as floats its doubles take.
-  int doubles_ratio_ = 0;
+  bool prefers_floats_ = false;
   std::atomic<std::size_t> used_{0};
   std::atomic<std::uint64_t> to_device_{0};
   std::atomic<std::uint64_t> to_host_{0};

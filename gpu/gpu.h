@@ -12,8 +12,12 @@ int device_count();
 /// thread's GPU, and a thread that is to use the back end must have the same. Throws DeviceError.
 std::size_t use_device(int number);
 
+/// How fields of floats are summed. Pairs of floats are the quickest where doubles are slow.
+enum class Summation { quickest, float_pairs, doubles };
+
 /// Throws DeviceError. `memory_cap`, if not 0, stands in for the device's free memory.
-std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_cap = 0);
+std::shared_ptr<Backend> make_cuda_backend(std::size_t memory_cap = 0,
+                                           Summation summation = Summation::quickest);
 
 /// An OpenGL texture or buffer that device buffers are copied into, without touching the host.
 /// It is made, used and destroyed with that object's context current.

@@ -3,7 +3,13 @@
 include(GNUInstallDirs)
 set(share ${CMAKE_INSTALL_DATADIR})
 
-# The program finds the manual beside itself here, and in ../share/sounder once installed.
+# The program finds these folders beside itself here, and in ../share/sounder once installed.
+set(SOUNDER_SAMPLES /usr/share/ferret-vis/data CACHE PATH "The folder of Ferret's data sets")
+set(SOUNDER_COASTLINES /usr/share/gmt-gshhg CACHE PATH "The folder of GSHHG's binned files")
+file(CREATE_LINK ${SOUNDER_SAMPLES} ${PROJECT_BINARY_DIR}/samples SYMBOLIC)
+file(CREATE_LINK ${SOUNDER_COASTLINES} ${PROJECT_BINARY_DIR}/coastlines SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/samples ${PROJECT_BINARY_DIR}/coastlines
+        DESTINATION share/sounder)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
 foreach(part README.md CHANGELOG.md docs)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/manual/${part} SYMBOLIC)

@@ -21,14 +21,20 @@ target_link_libraries(sounder_stage PUBLIC sounder_analysis PRIVATE VTK::Renderi
 sounder_embed(sounder_stage stage_shaders shaders/solid.frag shaders/solid.vert)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGL Svg Widgets GLOBAL)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig)
+find_package(Fontconfig REQUIRED)
+# Debian has a static Dear ImGui, which needs stb; conda has a shared one, in other folders.
+find_path(IMGUI_HEADERS imgui.h PATH_SUFFIXES imgui REQUIRED)
+find_library(IMGUI_LIBRARY imgui REQUIRED)
+find_library(STB_LIBRARY stb)
 
 add_library(sounder_views STATIC ${with_qt})
 sounder_folders(sounder_views draw widget)
 # Each view has one short file of controls, so these are compiled together.
 set_source_files_properties(${with_qt} PROPERTIES UNITY_GROUP controls)
 target_link_libraries(sounder_views PUBLIC sounder_figures sounder_stage Qt6::OpenGL Qt6::Widgets
-                      PRIVATE Qt6::Svg PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+                      PRIVATE Qt6::Svg Fontconfig::Fontconfig ${IMGUI_LIBRARY}
+                              $<$<BOOL:${STB_LIBRARY}>:${STB_LIBRARY}> ${CMAKE_DL_LIBS})
+target_include_directories(sounder_views SYSTEM PRIVATE ${IMGUI_HEADERS} ${IMGUI_HEADERS}/backends)
 target_precompile_headers(sounder_views PRIVATE ${SOUNDER_COMMON_HEADERS} <QComboBox> <QOpenGLExtraFunctions> <QPainter>)
 
 sounder_embed(sounder_views shader_files shaders/image.frag shaders/image.vert)

@@ -22,6 +22,7 @@
 #include "core/cluster/connection.h"
 #include "core/io/encoding.h"
 #include "core/io/metadata.h"
+#include "core/io/write.h"
 #include "core/io/writers/compression.h"
 #include "core/io/writers/replaces.h"
 #include "core/lang/parser.h"
@@ -149,7 +150,7 @@ void choose_compression(const Arguments& arguments) {
   if (!arguments.has("--compress")) return;
   const auto is_deflatable = [](const std::string& path) {
     const std::string extension = extension_of(path);
-    return !extension.empty() && io::is_one_of(extension, ".nc .nc4 .cdf .tif .tiff .zarr");
+    return is_cf_path(path) || extension == ".tif" || extension == ".tiff";
   };
   const auto names_one = [&](const auto& option) {
     return option.first != "--input" && std::ranges::any_of(option.second, is_deflatable);

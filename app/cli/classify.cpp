@@ -1,10 +1,11 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/cli/spectral.h"
 #include "app/cli/values.h"
 #include "core/analysis/class_sizes.h"
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
+#include "core/io/write.h"
 #include "core/spectral/classes.h"
 #include "core/spectral/labels.h"
 #include "core/spectral/maps.h"
@@ -29,7 +30,7 @@ Classification classification_of(const Arguments& arguments) {
   if (arguments.has("--label") != (arguments.has("--train") || arguments.has("--truth")))
     throw UsageError("--label goes with --train and --truth, and names their classes' attribute");
   if (!arguments.has("--library")) arguments.refuse({"--scale"}, "is for --library");
-  if (!holds_several_maps(arguments.get("--out")))
+  if (!is_cf_path(arguments.get("--out")))
     arguments.refuse({"--scores"}, "needs --out to be NetCDF, which holds several maps");
   if (arguments.has("--threshold"))
     own.threshold = parse_numbers("--threshold", arguments.get("--threshold"), {1})[0];
@@ -95,7 +96,7 @@ void print_classes(const Call& call, const std::vector<ClassSize>& sizes,
 void run_classify(const Arguments& arguments) {
   SpectralState state{.classes = classification_of(arguments)};
   std::vector<std::string> maps{"class"};
-  if (holds_several_maps(arguments.get("--out"))) maps.emplace_back("score");
+  if (is_cf_path(arguments.get("--out"))) maps.emplace_back("score");
   if (arguments.has("--scores")) maps.emplace_back("scores");
   Call call(arguments);
   std::vector<std::string> names;

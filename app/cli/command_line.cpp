@@ -12,6 +12,7 @@
 #include "app/cluster/process.h"
 #include "app/window/application.h"
 #include "core/base/error.h"
+#include "core/base/installation.h"
 #include "core/base/text.h"
 #include "core/workspace/workspace_file.h"
 
@@ -139,9 +140,13 @@ int dispatch(const Words& words, Resident* resident) {
     if (std::fflush(stdout) != 0) throw DataError("standard output can't be written");
     return 0;
   }
+  if (arguments.options.size() > 1 || !arguments.files.empty())
+    arguments.refuse({"--generate", "--samples"}, "goes alone");
+  if (arguments.has("--samples")) {
+    fmt::print("{}\n", sample_folder());
+    return 0;
+  }
   if (arguments.has("--generate")) {
-    if (arguments.options.size() > 1 || !arguments.files.empty())
-      throw UsageError("--generate goes alone");
     fmt::print("{}", generate_reference(arguments.get("--generate"), subcommands));
     return 0;
   }

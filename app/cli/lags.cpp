@@ -1,6 +1,6 @@
 #include "core/analysis/correlation/lags.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

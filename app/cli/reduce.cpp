@@ -1,6 +1,6 @@
 // Joins the lines of all tasks, which may come in any order and any number of times.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <fstream>

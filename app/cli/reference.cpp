@@ -1,6 +1,6 @@
 #include "app/cli/reference.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QByteArray>
 
@@ -56,13 +56,51 @@ std::string roff(const std::vector<Option>& options) {
   return text;
 }
 
+/// What follows the subcommand's name, before its options.
+std::string operands_of(const Subcommand& own) {
+  return fmt::format("{}{}{}", own.takes_program ? " PROGRAM" : "",
+                     own.takes_data ? " FILE..." : "", own.takes_workspace ? " | WORKSPACE" : "");
+}
+
+std::string markdown(const std::vector<Option>& options) {
+  std::string text = "| Option | Meaning |\n|---|---|\n";
+  for (const Option& option : options) {
+    const bool repeats =
+        option.use == Option::Use::repeatable || option.use == Option::Use::one_or_more;
+    const bool required =
+        option.use == Option::Use::required || option.use == Option::Use::one_or_more;
+    std::string help = option.help;
+    for (const char* mark : {"\\", "|", "*", "_", "<", "`"})
+      help = replaced(help, mark, std::string("\\") + mark);
+    text += fmt::format("| `{}{}{}` | {}{}{} |\n", option.name, option.value.empty() ? "" : " ",
+                        replaced(option.value, "|", "\\|"), help, required ? ". Required" : "",
+                        repeats ? ". May be repeated" : "");
+  }
+  return text;
+}
+
+std::string options_page(const Subcommands& subcommands) {
+  std::string text =
+      "# The options of subcommands\n\n"
+      "`sounder --generate options` prints this page. [Command line](cli.md) explains calls and "
+      "their output.\n\n| Subcommand | Does |\n|---|---|\n";
+  for (const Subcommand& own : subcommands)
+    text += fmt::format("| [`{0}`](#{0}) | {1} |\n", own.name, own.help);
+  text += "\n## With any data\n\n" + markdown(data_flags()) + "\n## With any call\n\n" +
+          markdown(engine_flags()) + "\n## Without a subcommand\n\n" + markdown(program_flags());
+  for (const Subcommand& own : subcommands) {
+    text += fmt::format("\n## {0}\n\n`sounder {0}{1}`\n", own.name, operands_of(own));
+    if (!own.options.empty()) text += "\n" + markdown(own.options);
+  }
+  return text;
+}
+
 std::string man_page(const Subcommands& subcommands) {
   std::string text = ".SH OPTIONS\n" + roff(program_flags()) + ".SH COMMON OPTIONS\n" +
                      roff(common_options()) + ".SH SUBCOMMANDS\n";
   for (const Subcommand& own : subcommands) {
-    text += fmt::format(".SS {} {}{}{}\n{}.\n{}", own.name, own.takes_program ? "PROGRAM " : "",
-                        own.takes_data ? "FILE..." : "", own.takes_workspace ? " | WORKSPACE" : "",
-                        roff(own.help), roff(own.options));
+    text += fmt::format(".SS {}{}\n{}.\n{}", own.name, operands_of(own), roff(own.help),
+                        roff(own.options));
   }
   return text;
 }
@@ -92,14 +130,16 @@ std::string option_table(Subcommands subcommands) {
 }  // namespace
 
 std::vector<Option> program_flags() {
-  return {{"--generate", "man|bash|zsh|fish|views",
-           "Print the man page, a shell's completions, or the views' options"},
+  return {{"--samples", "", "Print the folder of the sample data"},
+          {"--generate", "man|bash|zsh|fish|options|views",
+           "Print the man page, a shell's completions, or a page of the manual's reference"},
           {"--serve", "", "Work for the window whose launcher ran this"},
           {"--python", "SOCKETS", "Work for the Python package, which ran this"}};
 }
 
 std::string generate_reference(const std::string& kind, Subcommands subcommands) {
-  parse_choice("--generate", kind, {"man", "bash", "zsh", "fish", "views"});
+  parse_choice("--generate", kind, {"man", "bash", "zsh", "fish", "options", "views"});
+  if (kind == "options") return options_page(subcommands);
   if (kind == "views") return view_options_page();
   const std::string frame = text_of(reference_files(), "packaging/reference/sounder." + kind);
   const std::string body =

@@ -1,6 +1,6 @@
 #include "app/cli/render.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/cli/call.h"
 #include "app/cli/figure.h"

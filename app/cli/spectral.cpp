@@ -1,6 +1,6 @@
 #include "app/cli/spectral.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/base/path.h"
 #include "core/base/text.h"
+#include "core/io/write.h"
 #include "core/spectral/classes.h"
 #include "core/spectral/definition.h"
 #include "core/spectral/spectra.h"
@@ -46,10 +47,6 @@ void run_on_cube(Call& call, const Arguments& arguments,
   });
 }
 
-bool holds_several_maps(const std::string& path) {
-  return std::set<std::string>{".nc", ".nc4", ".cdf", ".zarr"}.contains(extension_of(path));
-}
-
 Task<Document> write_maps(Session& session, Document document, spectral::Cube cube,
                           SpectralState state, std::vector<std::string> names, std::string path,
                           std::string history) {
@@ -58,7 +55,7 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
   document.data = std::move(known).finish();
   document.narrowing.clear();  // the cube has it
 
-  std::vector<NamedField> fields(holds_several_maps(path) ? names.size() : 1);
+  std::vector<NamedField> fields(is_cf_path(path) ? names.size() : 1);
   for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = {names[i], names[i]};
   const Scene scene = co_await Scene::make(session, document, names.front());
   const Written written = co_await write_fields(scene, fields, path, history);

@@ -9,7 +9,6 @@ namespace sounder::cli {
 
 Option cube_option();
 
-bool holds_several_maps(const std::string& path);
 /// Runs a job on the cube that --var names, or on the first, as the common options narrow it.
 void run_on_cube(Call& call, const Arguments& arguments,
                  const std::function<Task<bool>(Session&, spectral::Cube)>& job);

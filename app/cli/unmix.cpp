@@ -3,6 +3,7 @@
 #include "app/cli/spectral.h"
 #include "app/cli/values.h"
 #include "core/base/error.h"
+#include "core/io/write.h"
 #include "core/spectral/maps.h"
 
 namespace sounder::cli {
@@ -15,7 +16,7 @@ void run_unmix(const Arguments& arguments) {
   const double scale = parse_numbers("--scale", arguments.get("--scale", "1"), {1})[0];
   std::vector<std::string> names{"abundance", "rmse", "dominant"};
   if (arguments.has("--angles")) names.emplace_back("angle");
-  if (!holds_several_maps(arguments.get("--out")))
+  if (!is_cf_path(arguments.get("--out")))
     arguments.refuse({"--angles"}, "needs --out to be NetCDF or Zarr, which hold several maps");
   Call call(arguments);
   Moments residual{};

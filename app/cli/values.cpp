@@ -1,6 +1,6 @@
 #include "app/cli/values.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

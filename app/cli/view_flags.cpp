@@ -1,6 +1,6 @@
 #include "app/cli/view_flags.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/cli/values.h"
 #include "core/base/text.h"

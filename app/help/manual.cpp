@@ -4,7 +4,7 @@
 #include <QBoxLayout>
 #include <QDesktopServices>
 #include <QDialog>
-#include <QDir>
+#include <QFile>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QRegularExpression>
@@ -12,6 +12,7 @@
 #include <QShortcut>
 
 #include "app/help/page_view.h"
+#include "core/base/installation.h"
 
 namespace sounder {
 namespace {
@@ -108,11 +109,7 @@ class Manual final : public QDialog {
 
 }  // namespace
 
-QString manual_folder() {
-  const QDir home(QApplication::applicationDirPath());
-  return home.exists("manual") ? home.filePath("manual")
-                               : QDir::cleanPath(home.filePath("../share/sounder/manual"));
-}
+QString manual_folder() { return QString::fromStdString(shared_folder("manual")); }
 
 void show_manual(QWidget* parent, const QString& page) {
   auto* manual = static_cast<Manual*>(parent->findChild<QDialog*>("manual"));

@@ -1,20 +1,14 @@
 #include "app/help/samples.h"
 
-#include <cstdlib>
 #include <filesystem>
 
-#include "app/help/manual.h"
+#include "core/base/installation.h"
 
 namespace sounder {
 
-std::string sample_folder() {
-  const char* chosen = std::getenv("SOUNDER_SAMPLES");
-  return chosen != nullptr ? chosen : "/usr/share/ferret-vis/data";
-}
-
 std::vector<SampleFile> samples() {
   const std::string folder = sample_folder() + "/";
-  const std::string practice = manual_folder().toStdString() + "/practice/";
+  const std::string practice = shared_folder("manual") + "/practice/";
   std::vector<SampleFile> all{
       {"Levitus Ocean",
        "Temperature and salinity",

@@ -20,8 +20,6 @@ struct SampleFile {
   Source source() const { return {.paths = {path}, .kinds = kinds}; }
 };
 
-/// Where Debian's ferret-datasets lie, or what SOUNDER_SAMPLES names.
-std::string sample_folder();
 /// Those that are installed.
 std::vector<SampleFile> samples();
 

@@ -79,8 +79,7 @@ QLayout* sample_cards(MainWindow& window) {
     grid->addWidget(card, 0, column, Qt::AlignHCenter);
     grid->addWidget(remark(sample.description), 1, column++, Qt::AlignHCenter);
   }
-  if (column == 0)
-    grid->addWidget(remark("The samples come with Debian's package ferret-datasets."));
+  if (column == 0) grid->addWidget(remark("No samples are installed."));
   return grid;
 }
 

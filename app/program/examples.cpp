@@ -1,7 +1,7 @@
 #include "app/program/examples.h"
 
-#include "app/help/samples.h"
 #include "core/base/embedded.h"
+#include "core/base/installation.h"
 
 namespace sounder {
 

@@ -70,6 +70,7 @@ void prepare_qt() {
     application->installEventFilter(new ContextReleaser(application));
   });
   QSurfaceFormat format;
+  format.setRenderableType(QSurfaceFormat::OpenGL);  // on Wayland Qt would take OpenGL ES
   format.setVersion(3, 3);
   format.setProfile(QSurfaceFormat::CoreProfile);
   QSurfaceFormat::setDefaultFormat(format);

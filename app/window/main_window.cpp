@@ -1,6 +1,6 @@
 #include "app/window/main_window.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QDialog>
 #include <QDockWidget>

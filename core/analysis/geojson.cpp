@@ -1,6 +1,6 @@
 #include "core/analysis/geojson.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <ranges>

@@ -1,6 +1,6 @@
 #include "core/analysis/write_outline.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/analysis/geojson.h"
 #include "core/analysis/write_field.h"

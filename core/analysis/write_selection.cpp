@@ -1,6 +1,6 @@
 #include "core/analysis/write_selection.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

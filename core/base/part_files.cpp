@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -39,7 +40,9 @@ bool remove_at(int folder, const char* name) {
   alignas(dirent64) std::array<char, 2048> entries;
   // Other threads may still be adding to it.
   for (bool any = true; std::exchange(any, false); lseek(own, 0, SEEK_SET)) {
-    for (ssize_t size = 0; (size = getdents64(own, entries.data(), entries.size())) > 0;) {
+    // glibc has no function for this call before 2.30.
+    for (ssize_t size = 0;
+         (size = syscall(SYS_getdents64, own, entries.data(), entries.size())) > 0;) {
       for (ssize_t at = 0; at < size;) {
         const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + at);
         const std::string_view inner = entry->d_name;

@@ -5,12 +5,9 @@
 
 #include <filesystem>
 
-namespace sounder {
+#include "core/base/installation.h"
 
-std::string program_folder() {
-  std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-}
+namespace sounder {
 
 LoadedPlugin load_plugin(const char* file, const char* entry, Symbols symbols) {
   const std::filesystem::path home = program_folder();

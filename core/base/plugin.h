@@ -4,9 +4,6 @@
 
 namespace sounder {
 
-/// Where the running program lies; "" if that can't be told.
-std::string program_folder();
-
 struct LoadedPlugin {
   void* entry = nullptr;
   /// Why there is no entry, as a clause.

@@ -1,7 +1,7 @@
 #include "core/cluster/launcher.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/base/plugin.h"
+#include "core/base/installation.h"
 #include "core/base/text.h"
 #include "core/io/encoding.h"
 

@@ -36,9 +36,9 @@ U64 changed_among(const Mark* marks) {
   return changed;
 }
 
-using Places = std::array<std::int32_t, 64>;
+using BinNumbers = std::array<std::int32_t, 64>;
 
-void find_places(const kernel::GatheredAxis& axis, Index first, Places& out) {
+void find_bins(const kernel::GatheredAxis& axis, Index first, BinNumbers& out) {
   const auto find = [&]<class T>(const kernel::BinScale<T>& scale) {
     simd().of<T>().bin(scale, static_cast<const T*>(axis.values.data) + first, out.size(),
                        out.data());
@@ -107,13 +107,13 @@ void move_exact_bins(const kernel::ExactBins& bins, const Mark* marks, Range cel
                      const double* weights) {
   PendingBins pending(bins);
   long long count = 0;
-  Places columns{};
-  Places rows{};
+  BinNumbers columns{};
+  BinNumbers rows{};
   for (Index first = cells.begin; first < cells.end(); first += 64) {
     U64 changed = changed_among(marks + first);
     if (changed == 0) continue;
-    find_places(x, first, columns);
-    find_places(y, first, rows);
+    find_bins(x, first, columns);
+    find_bins(y, first, rows);
     for (; changed != 0; changed &= changed - 1) {
       const int i = std::countr_zero(changed);
       if ((columns[i] | rows[i]) < 0) continue;

@@ -187,7 +187,9 @@ class CpuKernels final : public spectral::Kernels {
   }
 
  private:
-  SpectralLoops loops_ = HWY_DYNAMIC_DISPATCH(make_spectral_loops)();
+  static SpectralLoops best_loops() { return HWY_DYNAMIC_DISPATCH(make_spectral_loops)(); }
+
+  SpectralLoops loops_ = best_loops();
 };
 
 }  // namespace

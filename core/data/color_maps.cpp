@@ -1,6 +1,6 @@
 #include "core/data/color_maps.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
 #include "core/base/error.h"
+#include "core/base/installation.h"
 #include "core/geo/map_pen.h"
 #include "core/geo/shore_file.h"
 #include "core/geo/sphere.h"
@@ -50,15 +50,12 @@ const ShoreFile& load(const std::string& path) {
 /// pixels. Gives what is wrong, or "".
 template <class Read>
 std::string read_shores(double pixel, double most_stray, Read read) {
-  const char* chosen = std::getenv("SOUNDER_COASTLINES");
-  const std::string folder = chosen != nullptr && *chosen != 0 ? chosen : "/usr/share/gmt-gshhg";
+  const std::string folder = coastline_folder();
   const double pixel_km = pixel * kDegree * kEarthRadius / 1000;
   const auto [path, stray] = choose_file(folder, pixel_km);
   if (path.empty()) {
     return fmt::format(
-        "No coastlines: {} holds no GSHHG files. Install gmt-gshhg-low, or set "
-        "SOUNDER_COASTLINES to their folder.",
-        folder);
+        "No coastlines: {} holds no GSHHG files. Set SOUNDER_COASTLINES to their folder.", folder);
   }
   if (stray > most_stray * pixel_km) return "";
   try {

@@ -13,8 +13,8 @@ struct Coastlines {
 };
 
 /// The shores of seas and large lakes within `window`, as detailed as a picture `width` pixels
-/// wide can show. They come from GSHHG's files in the folder that SOUNDER_COASTLINES names, else
-/// in Debian's; each is read on first use and kept. Any thread.
+/// wide can show. They come from GSHHG's files in `coastline_folder`; each is read on first use and
+/// kept. Any thread.
 Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width);
 
 /// Calls `visit` with the same shores as rings, which enclose the land by the even-odd rule.

@@ -79,7 +79,8 @@ bool MapPen::clip_at_horizon(MapPoint& from, MapPoint& to) const {
   if (a < 0 && b < 0) return false;
   if (a < 0 || b < 0) {
     const double share = a / (a - b);
-    (a < 0 ? from : to) = {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
+    MapPoint& hidden = a < 0 ? from : to;
+    hidden = {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
   }
   return true;
 }

@@ -6,7 +6,7 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(ZARR_CODECS REQUIRED IMPORTED_TARGET blosc liblz4 libzip)
 pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET pugixml)
-find_package(Boost REQUIRED CONFIG)
+find_path(BOOST_HEADERS boost/crc.hpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -17,8 +17,9 @@ sounder_folders(sounder_io . cf chunks combine csv envi gdal grib mesh models ne
 target_link_libraries(sounder_io PUBLIC sounder_data
                       PRIVATE sounder_geo PkgConfig::DEFLATE PkgConfig::ICU PkgConfig::NETCDF
                               PkgConfig::SERIAL_HDF5 PkgConfig::PUGIXML PkgConfig::ZARR_CODECS
-                              PkgConfig::ZSTD Boost::headers nlohmann_json::nlohmann_json TBB::tbb
+                              PkgConfig::ZSTD nlohmann_json::nlohmann_json TBB::tbb
                               ZLIB::ZLIB)
+target_include_directories(sounder_io SYSTEM PRIVATE ${BOOST_HEADERS})
 
 # Every cell that is read goes through these loops, which -O2 leaves scalar.
 set_source_files_properties(cf/depth.cpp fields.cpp gdal/deflated_block.cpp chunks/chunk_bytes.cpp

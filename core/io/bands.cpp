@@ -1,6 +1,6 @@
 #include "core/io/bands.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

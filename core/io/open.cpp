@@ -32,16 +32,28 @@ namespace {
 /// The first that recognises a file reads it, so formats with a signature come before the others.
 constexpr std::array kReaders{
     io::Reader{"NetCDF", "*.nc *.nc4 *.cdf", netcdf::recognises, netcdf::open},
-    io::Reader{"Zarr", "zarr.json .zgroup .zmetadata *.zip", zarr::recognises, zarr::open},
-    io::Reader{"Landsat and Sentinel-2", "*MTL.txt *MTL.xml MTD_MSIL*.xml *.tar *.tar.gz *.zip",
-               products::recognises, nullptr, products::files, products::open},
+    io::Reader{.name = "Zarr",
+               .patterns = "zarr.json .zgroup .zmetadata *.zip",
+               .recognises = zarr::recognises,
+               .open = zarr::open,
+               .takes_folders = true},
+    io::Reader{.name = "Landsat and Sentinel-2",
+               .patterns = "*MTL.txt *MTL.xml MTD_MSIL*.xml *.tar *.tar.gz *.zip",
+               .recognises = products::recognises,
+               .files = products::files,
+               .open_together = products::open,
+               .takes_folders = true},
     io::Reader{"GeoTIFF, JPEG 2000 and HDF4", "*.tif *.tiff *.TIF *.jp2 *.hdf", gdal::recognises,
                gdal::open, gdal::files},
     io::Reader{"GRIB", "*.grib *.grib1 *.grib2 *.grb *.grb1 *.grb2 *.gb2", grib::recognises,
                grib::open},
     io::Reader{"ENVI", "*.hdr *.img *.dat *.raw *.bsq *.bil *.bip *.sli", envi::recognises,
                envi::open, envi::files},
-    io::Reader{"Tables", "*.csv *.tsv *.txt", csv::recognises, csv::open},
+    io::Reader{.name = "Tables",
+               .patterns = "*.csv *.tsv *.txt",
+               .recognises = csv::recognises,
+               .open = csv::open,
+               .is_plain_text = true},
 };
 
 constexpr std::size_t kProbeBytes = 4096;
@@ -54,15 +66,13 @@ io::Probe probe_of(const std::string& path) {
 
 const io::Reader* reader_of(const io::Probe& probe) {
   for (const io::Reader& reader : kReaders) {
-    const bool reads_folders =
-        reader.recognises == zarr::recognises || reader.open_together != nullptr;
-    if ((reads_folders || !probe.is_folder) && reader.recognises(probe)) return &reader;
+    if ((reader.takes_folders || !probe.is_folder) && reader.recognises(probe)) return &reader;
   }
   return nullptr;
 }
 
 /// A folder that is no store or product stands for its files, if those that are data have one
-/// format. Tables don't count, since any text may pass for one.
+/// format.
 std::vector<std::string> files_meant(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_directory(path, error) || reader_of(probe_of(path)) != nullptr)
@@ -74,7 +84,7 @@ std::vector<std::string> files_meant(const std::string& path) {
       continue;
     const io::Probe probe = probe_of(entry.path());
     const io::Reader* reader = probe.head.empty() ? nullptr : reader_of(probe);
-    if (reader == nullptr || reader->recognises == csv::recognises) continue;
+    if (reader == nullptr || reader->is_plain_text) continue;
     files.insert(probe.path);
     formats.insert(reader);
   }

@@ -30,6 +30,10 @@ struct Reader {
   /// its own among those that the user names.
   std::vector<Dataset> (*open_together)(std::span<const std::string> paths,
                                         const Source&) = nullptr;
+  /// Whether `recognises` is asked about folders too.
+  bool takes_folders = false;
+  /// Whether any text may pass for it. Such files in a folder are not taken for its data.
+  bool is_plain_text = false;
 };
 
 /// Every format, in the order in which they are tried. open.cpp holds the table.

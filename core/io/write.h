@@ -40,6 +40,9 @@ class Writer {
   virtual std::vector<std::string> notices() const { return {}; }
 };
 
+/// Whether the extension of `path` names NetCDF or Zarr, which hold any variables together.
+bool is_cf_path(const std::string& path);
+
 /// A writer for the format that the extension of `path` names.
 /// Throws UsageError for an unknown extension or a shape that the format can't hold, or DataError.
 std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output);

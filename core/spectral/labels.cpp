@@ -1,6 +1,6 @@
 #include "core/spectral/labels.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -1,6 +1,6 @@
 #include "core/state/coordinate_range.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

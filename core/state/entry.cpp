@@ -1,6 +1,6 @@
 #include "core/state/entry.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>

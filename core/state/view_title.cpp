@@ -1,6 +1,6 @@
 #include "core/state/view_title.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/error.h"
 #include "core/geo/graticule.h"

@@ -18,7 +18,7 @@ if(SOUNDER_HAS_CUDA)
   target_compile_definitions(sounder_bench PRIVATE SOUNDER_HAS_CUDA)
 endif()
 
-find_package(VTK 9.1 REQUIRED COMPONENTS FiltersCore glew)
-target_link_libraries(sounder_bench PRIVATE VTK::FiltersCore VTK::glew)
+find_package(VTK 9.1 REQUIRED COMPONENTS FiltersCore RenderingOpenGL2)
+target_link_libraries(sounder_bench PRIVATE VTK::FiltersCore VTK::RenderingOpenGL2)
 
 target_link_libraries(sounder_bench PRIVATE sounder_scenes)

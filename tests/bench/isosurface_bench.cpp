@@ -4,7 +4,6 @@
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageData.h>
 #include <vtkPointData.h>
-#include <vtk_glew.h>
 
 #include <chrono>
 #include <numbers>
@@ -19,6 +18,7 @@
 #include "views/isosurface/marks.h"
 #include "views/space/scenery.h"
 #include "views/stage/gl_buffer.h"
+#include "views/stage/opengl.h"
 
 namespace sounder::bench {
 namespace {

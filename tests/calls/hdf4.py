@@ -1,14 +1,17 @@
 """Writes HDF4 files with the C library, which Python's packages don't wrap on Debian."""
 
 import ctypes
+import sys
+from ctypes.util import find_library
 
 import numpy as np
 
 TYPES = {"uint8": 21, "int16": 22, "uint16": 23, "float32": 5, "float64": 6}
 NAMES = {"uint8": "UINT8", "int16": "INT16", "float32": "FLOAT32", "float64": "FLOAT64"}
 CHARACTERS, READ_WRITE, CREATE, ARRAY_TAG = 4, 3, 4, 720
-base = ctypes.CDLL("libdfalt.so.0", ctypes.RTLD_GLOBAL)
-arrays_api = ctypes.CDLL("libmfhdfalt.so.0")
+# By Debian's names, or else by conda's.
+base = ctypes.CDLL(find_library("dfalt") or f"{sys.prefix}/lib/libdf.so", ctypes.RTLD_GLOBAL)
+arrays_api = ctypes.CDLL(find_library("mfhdfalt") or f"{sys.prefix}/lib/libmfhdf.so")
 
 
 def set_attributes(owner, attributes):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 PROGRAM = Path(os.environ.get("SOUNDER", "build/sounder")).resolve()
-SAMPLES = Path(os.environ.get("SOUNDER_SAMPLES", "/usr/share/ferret-vis/data"))
+SAMPLES = Path(subprocess.check_output([PROGRAM, "--samples"], text=True).strip())
 LEVITUS = str(SAMPLES / "levitus_climatology.cdf")
 COADS = str(SAMPLES / "coads_climatology.cdf")
 EARTH_RADIUS = 6371e3

@@ -20,6 +20,12 @@ void BackendTest::limit_memory(std::size_t bytes) {
   engine_ = std::make_unique<Engine>(Engine::Options{[this] { return backend_; }, nullptr, bytes});
 }
 
+void BackendTest::sum_in(gpu::Summation summation) {
+  engine_.reset();
+  if (GetParam() == "cuda") backend_ = gpu::make_cuda_backend(0, summation);
+  limit_memory(0);
+}
+
 std::vector<Result> BackendTest::compute_all(const std::vector<Request>& requests) {
   return engine_->run<std::vector<Result>>([&](Session& session) -> Task<std::vector<Result>> {
     std::vector<Session::Pending> pending;

@@ -4,6 +4,7 @@
 
 #include "core/compute/engine.h"
 #include "core/lang/parser.h"
+#include "gpu/gpu.h"
 #include "tests/support/fields.h"
 #include "tests/support/reference.h"
 
@@ -17,6 +18,8 @@ class BackendTest : public testing::TestWithParam<std::string> {
   Engine& engine() { return *engine_; }
   /// Starts afresh with a limit on cached fields.
   void limit_memory(std::size_t bytes);
+  /// Starts afresh with a GPU that sums so. The CPU has only one way.
+  void sum_in(gpu::Summation summation);
 
   /// The results of requests that are asked together.
   std::vector<Result> compute_all(const std::vector<Request>& requests);

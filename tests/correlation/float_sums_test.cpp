@@ -1,4 +1,3 @@
-#include <cstdlib>
 
 #include "core/compute/correlation_kernels.h"
 #include "core/kernel/float_moments.h"
@@ -153,12 +152,13 @@ Task<std::vector<double>> sums_on_backend(Session& session, const Table& table) 
 }
 
 TEST_P(BackendTest, ProductsKeepTwelveDigitsInFloatsAndInDoubles) {
-  for (const char* arithmetic : {"floats", "doubles"}) {
-    setenv("SOUNDER_GPU_SUMS", arithmetic, 1);
+  for (const auto summation : {gpu::Summation::float_pairs, gpu::Summation::doubles}) {
+    sum_in(summation);
     for (const auto& [count, scale] :
          {std::pair(1, 1.0F), {2, 1}, {3, 1}, {4, 1}, {8, 1}, {3, 1e-30F}, {3, 1e25F}}) {
       for (const bool weighted : {false, true}) {
-        SCOPED_TRACE(testing::Message() << arithmetic << " " << count << " " << scale);
+        SCOPED_TRACE(testing::Message()
+                     << static_cast<int>(summation) << " " << count << " " << scale);
         const Table table = mixed_table(count, count == 3 ? 70'001 : 20'001, weighted, scale);
         expect_accurate(table, engine().run<std::vector<double>>([&](Session& session) {
           return sums_on_backend(session, table);
@@ -166,7 +166,6 @@ TEST_P(BackendTest, ProductsKeepTwelveDigitsInFloatsAndInDoubles) {
       }
     }
   }
-  unsetenv("SOUNDER_GPU_SUMS");
 }
 
 /// Gives `sum` values of every kind and size, without weights and with ones that span 40 powers of
@@ -213,13 +212,12 @@ TEST(FloatMoments, AreNotBlurredByAHugeValueThatWeighsNothing) {
 }
 
 TEST_P(BackendTest, APassesMomentsKeepTheirDigitsInFloats) {
-  setenv("SOUNDER_GPU_SUMS", "floats", 1);
+  sum_in(gpu::Summation::float_pairs);
   check_moments_of([&](const std::vector<float>& values, const std::vector<double>& weights) {
     const Expr x = load(line_field("x", values));
     const Expr weight = weights.empty() ? nullptr : load(line_field("w", weights));
     return compute(Request::moments(cells_of({x}, {}), x, weight)).moments;
   });
-  unsetenv("SOUNDER_GPU_SUMS");
 }
 
 }  // namespace

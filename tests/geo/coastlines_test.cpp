@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "core/base/installation.h"
 #include "tests/support/files.h"
 
 namespace sounder::test {
@@ -13,7 +14,7 @@ namespace {
 class Shores : public testing::Test {
  protected:
   void SetUp() override {
-    if (!std::filesystem::exists("/usr/share/gmt-gshhg")) GTEST_SKIP() << "needs gmt-gshhg-low";
+    if (!std::filesystem::exists(coastline_folder())) GTEST_SKIP() << "needs GSHHG's files";
   }
 };
 
@@ -52,7 +53,7 @@ TEST_F(Shores, NoLineCrossesTheMapOrLeavesIt) {
 TEST(Coastlines, AbsentOrBrokenFilesAreReported) {
   const TempDir folder;
   setenv("SOUNDER_COASTLINES", folder.path().c_str(), 1);
-  EXPECT_THAT(coastlines({}, {0, 10, 0, 10}, 100).problem, testing::HasSubstr("gmt-gshhg-low"));
+  EXPECT_THAT(coastlines({}, {0, 10, 0, 10}, 100).problem, testing::HasSubstr("no GSHHG files"));
   write_file(folder / "binned_GSHHS_c.nc", "not a shoreline");
   EXPECT_THAT(coastlines({}, {0, 10, 0, 10}, 100).problem, testing::HasSubstr("binned_GSHHS_c.nc"));
   unsetenv("SOUNDER_COASTLINES");

@@ -6,15 +6,9 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "core/base/installation.h"
+
 namespace sounder::test {
-namespace {
-
-std::string in_folder(const char* variable, const char* fallback, std::string_view name) {
-  const char* chosen = std::getenv(variable);
-  return std::filesystem::path(chosen != nullptr ? chosen : fallback) / name;
-}
-
-}  // namespace
 
 TempDir::TempDir() : path_(std::filesystem::temp_directory_path() / "sounder-test-XXXXXX") {
   if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error("can't create " + path_);
@@ -37,11 +31,14 @@ std::string read_file(const std::string& path) {
 }
 
 std::string sample_path(std::string_view name) {
-  return in_folder("SOUNDER_SAMPLES", "/usr/share/ferret-vis/data", name);
+  return std::filesystem::path(sample_folder()) / name;
 }
 
 std::string real_data_path(std::string_view name) {
-  std::string path = in_folder("SOUNDER_TEST_DATA", SOUNDER_SOURCE_DIR "/../shared/data", name);
+  const char* chosen = std::getenv("SOUNDER_TEST_DATA");
+  const std::string path =
+      std::filesystem::path(chosen != nullptr ? chosen : SOUNDER_SOURCE_DIR "/../shared/data") /
+      name;
   return std::filesystem::exists(path) ? path : "";
 }
 

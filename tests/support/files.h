@@ -23,7 +23,7 @@ class TempDir {
 void write_file(const std::string& path, std::string_view bytes);
 std::string read_file(const std::string& path);
 
-/// A file of Debian's ferret-datasets, or of the folder that SOUNDER_SAMPLES names.
+/// A file of the samples that come with the program.
 std::string sample_path(std::string_view name);
 /// A file of the optional collection of real data (SOUNDER_TEST_DATA), or "" if it is absent.
 std::string real_data_path(std::string_view name);

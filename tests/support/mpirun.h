@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/plugin.h"
+#include "core/base/installation.h"
 
 namespace sounder::test {
 

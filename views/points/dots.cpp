@@ -1,6 +1,6 @@
 #include "views/points/dots.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/lang/arithmetic.h"
 #include "core/lang/directions.h"

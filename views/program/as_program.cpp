@@ -1,6 +1,6 @@
 #include "views/program/as_program.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -1,9 +1,8 @@
 #include "views/stage/gl_buffer.h"
 
-#include <vtk_glew.h>
+#include <new>
 
-#include <mutex>
-#include <stdexcept>
+#include "views/stage/opengl.h"
 
 namespace sounder {
 
@@ -36,19 +35,6 @@ void GlBuffer::bind(unsigned target, const Buffer& contents, const BufferSharer&
                     on_device ? fetched.data() : contents.data());
   }
   contents_ = contents.id();
-}
-
-void load_opengl() {
-  // Once, as the window may be drawing while another thread exports. The addresses are those of the
-  // vendor-neutral library, and so hold for every context.
-  static std::once_flag once;
-  std::call_once(once, [] {
-    glewExperimental = GL_TRUE;
-    // Without an X display GLEW reports a failure, but only after it has found all that we need.
-    glewInit();
-    if (!GLEW_VERSION_3_3) throw std::runtime_error("drawing a surface needs OpenGL 3.3");
-    glGetError();
-  });
 }
 
 }  // namespace sounder

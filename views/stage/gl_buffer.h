@@ -27,7 +27,4 @@ class GlBuffer {
   Filler filler_;
 };
 
-/// Finds OpenGL's functions for the current context, be it from GLX or EGL.
-void load_opengl();
-
 }  // namespace sounder

@@ -4,8 +4,8 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <vtk_glew.h>
 
+#include "views/stage/opengl.h"
 #include "views/stage/stage_renderer.h"
 
 namespace sounder {
@@ -48,8 +48,9 @@ OffscreenContext::OffscreenContext() {
     if (open(display)) return;
   }
   throw std::runtime_error(
-      "drawing a surface into a file needs OpenGL 3.3 through EGL, and no driver offers it. On "
-      "Debian, libegl-mesa0 and libgl1-mesa-dri do so without a GPU.");
+      "drawing a surface into a file needs OpenGL 3.3 through EGL, and no driver offers it. "
+      "Mesa does so without a GPU: libegl-mesa0 and libgl1-mesa-dri on Debian and Ubuntu, "
+      "mesa-libEGL and mesa-dri-drivers on Rocky.");
 }
 
 bool OffscreenContext::open(void* display) {

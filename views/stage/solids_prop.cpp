@@ -8,9 +8,9 @@
 #include <vtkOpenGLState.h>
 #include <vtkRenderer.h>
 #include <vtkShaderProgram.h>
-#include <vtk_glew.h>
 
 #include "core/base/embedded.h"
+#include "views/stage/opengl.h"
 
 namespace sounder {
 

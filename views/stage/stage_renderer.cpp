@@ -21,8 +21,8 @@
 #include <vtkRenderer.h>
 #include <vtkTextureObject.h>
 #include <vtkUnsignedCharArray.h>
-#include <vtk_glew.h>
 
+#include "views/stage/opengl.h"
 #include "views/stage/solids_prop.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
@@ -39,7 +39,10 @@ class GuestWindow final : public vtkGenericOpenGLRenderWindow {
   /// VTK's own gives up where there is no X display.
   void OpenGLInitContext() override {
     ContextCreationTime.Modified();
-    Initialized = GlewInitValid = true;
+    Initialized = true;
+#if __has_include(<vtk_glew.h>)
+    GlewInitValid = true;
+#endif
   }
 };
 

@@ -1,8 +1,8 @@
 #include "views/widget/overlay.h"
 
-#include <backends/imgui_impl_opengl3.h>
 #include <fontconfig/fontconfig.h>
 #include <imgui.h>
+#include <imgui_impl_opengl3.h>
 
 #include <algorithm>
 #include <array>

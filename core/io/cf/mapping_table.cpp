@@ -1,6 +1,6 @@
 #include "core/io/cf/mapping_table.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -81,8 +81,9 @@ std::vector<double> mapping_numbers(const std::vector<Attribute>& mapping, std::
 std::vector<double> term_values(const std::vector<Attribute>& mapping, const MappingTerm& term) {
   std::vector<std::string_view> names{term.cf};
   if (term.cf.starts_with("longitude") || term.cf == kPoleMeridian.cf)
-    names.insert(names.end(), {kCentralMeridian.cf, kOriginEast.cf, kPoleMeridian.cf});
-  if (term.proj == "k_0") names.insert(names.end(), {kOriginScale.cf, "scale_factor"});
+    names = {term.cf, kCentralMeridian.cf, kOriginEast.cf, kPoleMeridian.cf};
+  else if (term.proj == "k_0")
+    names = {term.cf, kOriginScale.cf, "scale_factor"};
   for (const std::string_view name : names) {
     if (auto numbers = mapping_numbers(mapping, name); !numbers.empty()) return numbers;
   }

@@ -1,6 +1,6 @@
 #include "core/io/chunks/chunk_reader.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>

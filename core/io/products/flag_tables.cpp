@@ -1,6 +1,6 @@
 #include "core/io/products/flag_tables.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

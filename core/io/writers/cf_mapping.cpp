@@ -1,6 +1,6 @@
 #include "core/io/writers/cf_mapping.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -111,6 +111,11 @@ std::function<bool(const std::string&)> io::input_test(std::vector<std::string> 
   };
 }
 
+bool is_cf_path(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return !extension.empty() && io::is_one_of(extension, ".nc .nc4 .cdf .zarr");
+}
+
 std::unique_ptr<Writer> open_writer(const std::string& path, const Output& output) {
   return open_joint_writer(path, {output});
 }
@@ -123,7 +128,7 @@ std::unique_ptr<Writer> open_joint_writer(const std::string& path,
   };
   Index cells = 0;
   for (const Output& output : outputs) cells += cell_count(output.box);
-  if (is(".nc .nc4 .cdf .zarr")) {
+  if (is_cf_path(path)) {
     return std::make_unique<CountingWriter>(
         io::cf_writer(path, outputs, is(".zarr") ? io::zarr_folder : io::netcdf_file), cells);
   }

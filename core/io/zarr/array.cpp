@@ -1,7 +1,7 @@
 #include "core/io/zarr/array.h"
 
 #include <boost/beast/core/detail/base64.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

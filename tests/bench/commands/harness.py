@@ -64,6 +64,8 @@ class Bench:
     def __init__(self, name, options):
         self.name, self.options, self.rows = name, options, []
         self.program, self.size = options.program, options.size
+        samples = subprocess.check_output([self.program, "--samples"], text=True).strip()
+        self.levitus = Path(samples, "levitus_climatology.cdf")
 
     def scaled(self, length, axes=1):
         """The length of an axis, if that many axes share the size factor."""

@@ -10,9 +10,6 @@ import numpy as np
 from harness import Skipped, case, run_once
 from screen import window_of
 
-LEVITUS = Path(
-    os.environ.get("SOUNDER_SAMPLES", "/usr/share/ferret-vis/data"), "levitus_climatology.cdf"
-)
 TILED = ["TILED=YES", "COMPRESS=DEFLATE", "INTERLEAVE=PIXEL", "NUM_THREADS=ALL_CPUS"]
 STRIP_ROWS = 256
 
@@ -138,8 +135,8 @@ def large_plane(bench):
 @case
 def first_picture(bench):
     """From the start of the process until a map of Levitus is on the screen."""
-    if not LEVITUS.exists():
-        raise Skipped(f"there is no {LEVITUS}")
+    if not bench.levitus.exists():
+        raise Skipped(f"there is no {bench.levitus}")
 
     def time(label, *command):
         seconds = []
@@ -149,12 +146,12 @@ def first_picture(bench):
                 seconds.append(window.seconds_to_picture())
         bench.report(label, statistics.median(seconds[1:]))
 
-    time("sounder", bench.program, LEVITUS)
+    time("sounder", bench.program, bench.levitus)
     if bench.options.no_peers:
         return
     if shutil.which("ncview") and shutil.which("ncks"):
         # With several variables it would wait for a choice.
-        copy = bench.file("temp.nc", lambda p: run_once("ncks", "-O", "-v", "TEMP", LEVITUS, p))
+        copy = bench.file("temp.nc", lambda p: run_once("ncks", "-O", "-v", "TEMP", bench.levitus, p))
         time("Ncview", "ncview", copy)
     if shutil.which("paraview"):
         script = Path(__file__).parents[1] / "peers" / "paraview_levitus.py"

@@ -241,8 +241,7 @@ def sigma_levels(bench):
 @case
 def auto_on_levitus(bench):
     """On a host with a GPU, `auto` should take no longer than `cpu`."""
-    folder = os.environ.get("SOUNDER_SAMPLES", "/usr/share/ferret-vis/data")
-    path = os.path.join(folder, "levitus_climatology.cdf")
+    path = bench.levitus
     if not os.path.exists(path):
         raise Skipped(f"there is no {path}")
     for backend in "cpu", "auto":
