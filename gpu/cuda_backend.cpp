@@ -34,7 +34,7 @@ class CudaBackend final : public Backend {
     return fmt::format("CUDA, {}", device_->properties().name);
   }
   Buffer::Location location() const override { return Buffer::Location::device; }
-  /// The rest is for results, and for OpenGL.
+  /// Seven eighths of the memory. The rest is for results and for OpenGL.
   std::size_t capacity() const override { return device_->memory() / 8 * 7; }
   Index block_cells() const override { return Index{1} << 27; }
   Traffic traffic() const override {

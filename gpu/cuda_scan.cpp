@@ -124,7 +124,7 @@ class CudaScan final : public Scan {
     check(cudaMemcpyAsync(copy->data(), output->data(), bytes, cudaMemcpyDeviceToDevice,
                           device_->stream()),
           kDoing);
-    // All ones is a NaN.
+    // A float or a double with all bits set is a NaN.
     if (bytes < copy->bytes())
       check(
           cudaMemsetAsync(copy->as<char>() + bytes, 0xff, copy->bytes() - bytes, device_->stream()),
@@ -201,7 +201,7 @@ class CudaScan final : public Scan {
     const std::size_t keys = key_count(sink);
     const auto slots =
         static_cast<U32>(std::min(room / needs.size() / slot_bytes(sink) / 2 * 2, keys));
-    // If there is a slot for each key, the multiplier gives each its own.
+    // If there are enough slots, this multiplier maps each key to a different slot.
     const U32 multiplier = keys > slots ? kGoldenRatio : 0xffffffff / slots + 1;
     const BinCache cache{static_cast<U32>(shared_bytes_), slots, multiplier};
     shared_bytes_ += slots * slot_bytes(sink);

@@ -21,8 +21,8 @@ class Partials {
   std::shared_ptr<DeviceBuffer> memory_;
 };
 
-/// Runs a pass as one generated kernel, launched once for each block. `lassos` keeps the tables of
-/// recent ones.
+/// Runs a pass as one generated kernel, launched once for each block. `lassos` caches the tables of
+/// recent lassos.
 std::unique_ptr<Scan> make_scan(const DevicePtr& device, ScanKernels& kernels, Cache& lassos,
                                 const Pass& pass);
 

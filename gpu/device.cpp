@@ -21,7 +21,8 @@ void require_driver() {
   check(status, "starting");
 }
 
-/// Buffers are read and freed on any thread, whose own GPU may be another.
+/// Makes a GPU current for the guard's lifetime. Buffers are read and freed on any thread, whose
+/// current GPU may be another.
 class Visit {
  public:
   explicit Visit(int device) : device_(device) {

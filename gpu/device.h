@@ -14,7 +14,8 @@ void check(cudaError_t status, const char* doing);
 /// One GPU with its stream and memory pool. Buffers keep it alive.
 class Device {
  public:
-  /// The calling thread's. Throws DeviceError. The arguments are make_cuda_backend's.
+  /// Uses the calling thread's current GPU. The arguments are make_cuda_backend's. Throws
+  /// DeviceError.
   Device(std::size_t memory_cap, Summation summation);
   ~Device();
   Device(const Device&) = delete;

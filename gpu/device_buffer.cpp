@@ -7,7 +7,7 @@
 namespace sounder::gpu {
 namespace {
 
-/// Cached fields fill the device, and give way to work that needs more than they leave.
+/// Allocates, dropping cached fields if the device is full.
 void* allocate(Device& device, std::size_t bytes) {
   while (true) {
     try {

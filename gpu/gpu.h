@@ -28,9 +28,9 @@ class SharedObject {
   virtual void fill(const Buffer& contents) = 0;
 };
 
-/// Runs `fill`, and makes the copies that it asks for at its end; their objects and contents must
-/// last until then. Each handover switches the GPU from OpenGL to CUDA and back, which takes a
-/// quarter of a millisecond however much is copied. Throws DeviceError.
+/// Runs `fill`, and defers the copies that it asks for to one handover at its end; their objects
+/// and contents must last until then. Each handover switches the GPU from OpenGL to CUDA and back,
+/// which takes a quarter of a millisecond however much is copied. Throws DeviceError.
 void fill_together(const std::function<void()>& fill);
 
 // Null if OpenGL runs on another device than CUDA does. The texture is RGBA8.

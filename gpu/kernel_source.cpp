@@ -34,7 +34,8 @@ constexpr std::string_view kPlainLoop = R"(  for (; first < cells; first += stri
 )";
 
 // A warp takes a branch if any of its threads does, so a filter that keeps a tenth of the cells
-// would save nothing. Here those that may pass queue up, and are read again when a warp is full.
+// would save nothing. In this loop the cells that may pass queue up, and are read again when there
+// are enough for a whole warp.
 constexpr std::string_view kPackedLoop = R"(  Queue queue;
   const U32 lead = threadIdx.x % 32 * kGroup;
   for (bool more = first - lead < cells; more;) {{
@@ -104,7 +105,8 @@ class Generator {
 
   std::string packed_loop() {
     std::string screening;
-    // Values that hang on a lasso, and are missing where its bounds don't settle them.
+    // Marks the values that depend on a lasso. They are missing where its bounding box doesn't
+    // settle them.
     std::vector<bool> unsure(pass_.filter + 1);
     for (int at = 0; at <= pass_.filter; ++at) {
       const Instruction& own = instructions_[at];

@@ -36,7 +36,7 @@ class Uploader {
 
   std::mutex mutex_;
   std::condition_variable returned_;
-  /// The one that was sent longest ago is first.
+  /// Staging buffers that aren't in use, with the one that was sent longest ago first.
   std::deque<std::unique_ptr<Staging>> idle_;
 };
 

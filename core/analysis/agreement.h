@@ -11,14 +11,15 @@ struct Agreement {
   double bias = NAN;
   double rms = NAN;
   double correlation = NAN;
-  /// Of those two; "" if they are unknown.
+  /// The units of `bias` and `rms`; "" if they are unknown.
   std::string units;
   /// "volume" or "area"; empty if the cells count alike.
   std::string weighting;
 };
 
-/// For resolved fields, by the cells' true sizes: first over all of `scene.cells`, and then for
-/// each selection, which has none if it lies on another grid. Throws UsageError.
+/// The agreement of two resolved fields, weighted by the cells' true sizes: first over all of
+/// `scene.cells`, and then for each selection. A selection on another grid has no result. Throws
+/// UsageError.
 Task<std::vector<std::optional<Agreement>>> agreements(const Scene& scene, Expr x, Expr y,
                                                        std::vector<Highlight> selections);
 

@@ -4,9 +4,10 @@
 
 namespace sounder {
 
-/// The range of `values` without far tails. Its core leaves out 1% at each end. If nothing lies
-/// more than one and a half times the core's length beyond it, this is the whole range; else the
-/// core and a quarter of its length on both sides. It goes by counts, so all back ends agree.
+/// The range of `values` without far tails. Call the range that leaves out 1% at each end the core.
+/// If no value lies more than 1.5 core lengths beyond the core, the result is the whole range; else
+/// it is the core, extended by a quarter of its length on both sides. It uses only counts, so all
+/// back ends agree.
 Task<Interval> bulk_range(Session& session, Cells cells, Expr values);
 
 /// As `pair_ranges`, with the bulk of each.

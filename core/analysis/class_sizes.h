@@ -11,7 +11,8 @@ struct ClassSize {
   std::optional<double> area;
 };
 
-/// Of the document's field `class`, whose classes have these names. The unclassified come first.
+/// The size of each class in the document's field `class`, whose classes have these names. The
+/// unclassified pixels come first.
 Task<std::vector<ClassSize>> class_sizes(Session& session, Document document,
                                          std::vector<std::string> names);
 

@@ -15,13 +15,13 @@ namespace {
 constexpr double kGpuStartSeconds = 0.6;
 constexpr double kCompileSeconds = 0.3;
 constexpr double kUploadBytesPerSecond = 1e10;
-/// The estimates are rough, and it is the GPU that has to prove its worth.
+/// The GPU must be faster by this factor to be chosen, since the estimates are rough.
 constexpr double kGpuMargin = 1.5;
 
 /// From this size on a brush lags on the CPU.
 constexpr double kLargeInWindow = 1 << 24;
 
-/// With the nanoseconds that a value takes on one core, and on a GPU.
+/// The effort for `values` values, given the nanoseconds that each takes on one core and on a GPU.
 Effort at_rates(double values, double cpu, double gpu) {
   return {values * cpu * 1e-9, values * gpu * 1e-9};
 }
@@ -98,7 +98,7 @@ double value_count(const Node& values, const Scope& cuts) {
 }
 
 Effort effort_of(const std::vector<Expr>& expressions, const Scope& cuts) {
-  // A range, and then what is asked for.
+  // Two kernels: one for the values' range, and one for the result itself.
   Effort all{.kernels = 2};
   std::set<Digest> seen;
   for (const Expr& root : expressions) {

@@ -20,13 +20,13 @@ struct Effort {
   Effort& operator+=(const Effort& other);
 };
 
-/// Whether a GPU that has yet to start would clearly be done before that many cores.
+/// Whether a GPU, including the time to start it, would clearly finish sooner than `cores` cores.
 bool gpu_pays(const Effort& effort, int cores);
 
 /// How many values an expression has within the cuts.
 double value_count(const Node& values, const Scope& cuts);
 
-/// Of passes over these expressions. What they share counts once.
+/// The effort of passes over these expressions. What they share counts once.
 Effort effort_of(const std::vector<Expr>& expressions, const Scope& cuts);
 
 /// What an analysis adds to a pass over that many values.
@@ -48,7 +48,7 @@ Effort volume_picture();
 
 }  // namespace effort
 
-/// Whether the window is the better for a GPU: it has large data, or a view that is slow without.
+/// Whether the window would gain from a GPU: it has large data, or a view that is slow on the CPU.
 bool window_wants_gpu(const Document& document);
 
 }  // namespace sounder

@@ -10,7 +10,7 @@ Vector vector_of(const std::array<T, 3>& own) {
   return {own[0], own[1], own[2]};
 }
 
-/// An axis that runs backwards turns every triangle over.
+/// Whether most triangles face against their normals, as happens when an axis runs backwards.
 bool faces_backwards(const MeshFile& file) {
   Index votes = 0;
   for (const auto& [a, b, c] : file.triangles) {

@@ -8,7 +8,7 @@
 namespace sounder {
 namespace {
 
-/// OpenGL counts their corners in 31 bits.
+/// OpenGL counts the triangles' corners in 31 bits.
 constexpr Index kMostTriangles = Index{1} << 28;
 
 /// The vertices and triangles of some planes, numbered as in the whole mesh.

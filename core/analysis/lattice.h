@@ -21,8 +21,8 @@ struct Positions {
   std::vector<float> values;
   /// Along x, y and z; 0 where it doesn't vary.
   std::array<int, 3> strides{};
-  /// The boundaries of the cells, one more than they. Levels that follow the terrain have such a
-  /// run for each column of points. A curvilinear x or y has none.
+  /// The boundaries of the cells, one more than there are cells. Levels that follow the terrain
+  /// have such a run for each column of points. A curvilinear x or y has none.
   std::vector<float> edges;
   /// `values` in the back end's memory.
   BufferPtr buffer;
@@ -74,7 +74,8 @@ struct Lattice {
   std::map<std::string, Index> indices(const std::array<int, 3>& point) const;
 };
 
-/// The most cells for what holds them all at once: a volume, or levels that follow the terrain.
+/// The limit for work that holds all cells in memory at once: a volume, or levels that follow the
+/// terrain.
 constexpr Index kMostHeldCells = Index{1} << 30;
 
 /// `name` is for messages. Throws UsageError unless the field has two cells or more along three

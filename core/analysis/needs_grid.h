@@ -5,13 +5,14 @@
 
 namespace sounder {
 
-/// Work that needs rows and columns was asked of a mesh. It offers a grid.
+/// The error for work that needs rows and columns, but was given a mesh. It suggests a grid to
+/// regrid onto.
 class NeedsGrid : public UsageError {
  public:
   /// `text` is the expression of `values`. It reads the mesh, to suit the grid to it.
   NeedsGrid(const Expr& values, const std::string& text);
 
-  /// Any expression, on that grid.
+  /// The text of an expression that regrids `text` onto the suggested grid.
   std::string regridded(const std::string& text) const;
 
  private:

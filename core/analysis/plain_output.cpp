@@ -31,7 +31,8 @@ Output plain_output(const Expr& value, const Grid& grid, const Document& documen
   io::rename_fields(source, plain);
   Output output = output_of(value, grid, std::make_shared<Dataset>(source));
 
-  // The output and its coordinates go along with the source's fields, as the last of them.
+  // Append the output and its coordinates to the source's fields, so that they are renamed with
+  // them.
   const std::size_t known = source.auxiliary.size();
   source.auxiliary.push_back(
       io::computed(output.info, {}, [](std::span<const double> /*none*/) { return NAN; }));

@@ -30,7 +30,7 @@ class Scene {
 
   /// A variable or an expression, with its reductions computed.
   Task<Expr> field(std::string text) const;
-  /// An expression of the program's, likewise.
+  /// Resolves an expression of the program, as `field` does a text.
   Task<Expr> resolved(Expr expr) const { return resolve(*session_, std::move(expr), domain_); }
   /// "area" or "volume" of the cells of `of`, `kTrueWeight`, or an expression, which must not be
   /// negative; null for "". Over several times, areas and volumes add up to their mean in time.
@@ -46,9 +46,9 @@ class Scene {
   Cells cells(std::vector<Expr> expressions) const;
   /// Their cells along the axes of `free`, at the current index of all others.
   Cells section(std::vector<Expr> expressions, const Grid& free) const;
-  /// Those of `base` that are in the selection, which is taken at the current index of any axis
-  /// that `base` lacks. Positions, dates, and temperature and salinity are those of `base`'s own
-  /// cells. Nothing if it tests other values, which lie on another grid.
+  /// The cells of `base` that are in the selection, which is taken at the current index of any axis
+  /// that `base` lacks. A test of positions, dates, temperature or salinity uses the values at
+  /// `base`'s cells. Nothing if the selection tests other values that lie on another grid.
   std::optional<Cells> selected(const Cells& base, const Highlight& highlight) const;
 
  private:

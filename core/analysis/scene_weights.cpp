@@ -20,7 +20,8 @@ struct CellSize {
   std::string problem;
 };
 
-/// Working it out may read coordinates, which every frame of a drag would repeat.
+/// Cached, because working it out may read coordinates, which every frame of a drag would otherwise
+/// repeat.
 CellSize cell_size(Session& session, bool volume, const Expr& of) {
   return *session.memo<CellSize>(Digest::of("cell size", volume, of->key), 0, [&]() -> CellSize {
     FieldInfo info = of->main_field ? of->main_field->info() : FieldInfo{"the expression"};
@@ -42,7 +43,7 @@ CellSize cell_size(Session& session, bool volume, const Expr& of) {
 /// else null.
 Expr relative_durations(Session& session, const AxisPtr& axis, bool of_means) {
   if (axis->role != Role::time || (axis->bounds.empty() && !of_means)) return nullptr;
-  // The axis is held with them, so that no other takes its address.
+  // The cache entry holds the axis, so that no other axis can reuse the address in its key.
   using Known = std::pair<AxisPtr, Expr>;
   const Digest key = Digest::of("durations", reinterpret_cast<std::uintptr_t>(axis.get()));
   const auto make = [&]() -> Known {

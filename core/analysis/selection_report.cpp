@@ -16,7 +16,7 @@
 namespace sounder {
 namespace {
 
-/// Whether it is what an analysis computes, or that under another name.
+/// Whether the field is computed by an analysis, or is such a field under another name.
 bool is_result(const FieldPtr& field) {
   Expr value = load(field);
   while (value->kind == Node::Kind::view) value = value->operands.front();
@@ -49,7 +49,7 @@ std::vector<std::string> reported_fields(const Document& document, bool every_va
       ++omitted;
       continue;
     }
-    // So may a reduction of many cells.
+    // A reduction of many cells may take minutes too.
     if (!every_variable && load(field)->has_deferred && field->grid().rank() > 0) {
       ++omitted;
       continue;
@@ -96,7 +96,7 @@ Task<Expr> ask_summaries(const Scene& scene, FieldStatistics& row,
   co_return value;
 }
 
-/// The counts and sizes, which go by one field.
+/// Fills in the report's counts and sizes, which are all taken from the field `subject`.
 Task<bool> measure_subject(const Scene& scene, Expr subject, std::vector<Highlight> highlights,
                            SelectionReport& report) {
   Session& session = scene.session();
@@ -149,7 +149,7 @@ Task<SelectionReport> report_selection(Session& session, Document document, Repo
   std::vector<Highlight> highlights(1);
   report.columns.push_back({"All cells"});
   for (const Selection& own : document.selections) {
-    // One whose field is gone shows in no view either.
+    // Skip a selection whose field is gone, as the views do.
     if (!(own.visible || own.id == document.active) || !has_meaning(own, scene.data())) continue;
     if (own.id == document.active) report.active = highlights.size();
     highlights.push_back(co_await scene.highlight(own));

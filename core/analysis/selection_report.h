@@ -6,7 +6,7 @@ namespace sounder {
 
 /// One field within one selection.
 struct Summary {
-  /// None if they can't be had; `problem` then says why.
+  /// None if the moments can't be computed; `problem` then says why.
   std::optional<Moments> moments;
   /// By the same weights. NaN if it wasn't asked for, and for directions.
   double median = NAN;
@@ -18,7 +18,7 @@ struct FieldStatistics {
   std::string units;
   /// What the cells are weighted by; empty if they count alike.
   std::string weighting;
-  /// One for each of the report's.
+  /// One summary for each of the report's columns.
   std::vector<Summary> columns;
 };
 
@@ -33,20 +33,22 @@ struct SelectionReport {
 
   /// All cells first, and then the selections that show or are active.
   std::vector<Column> columns;
-  /// The active selection's; 0 if it has no steps.
+  /// The position of the active selection in `columns`; 0 if it has no steps.
   std::size_t active = 0;
-  /// The first field on that one's grid, and whether its cells have a "volume" or an "area".
+  /// The first field on the active selection's grid, and whether its cells have a "volume" or an
+  /// "area".
   std::string subject;
   std::string measure;
-  /// Some fields lie on other grids than that one, so its counts aren't theirs.
+  /// Whether some fields lie on other grids than `subject`, so that the counts below don't apply to
+  /// them.
   bool has_other_grids = false;
-  /// How many of its cells have values: in the active column, and in all.
+  /// How many cells of `subject` have values: in the active selection, and in all.
   std::uint64_t selected = 0;
   std::uint64_t total = 0;
-  /// The selected part of its weight, from 0 to 1, and what that weight is.
+  /// The selected part of the total weight of `subject`, from 0 to 1, and what that weight is.
   double share = 0;
   std::string weighting;
-  /// Selected cells where it is missing.
+  /// The selected cells where `subject` is missing.
   std::uint64_t selected_missing = 0;
   std::vector<FieldStatistics> fields;
   /// Variables that have no row.

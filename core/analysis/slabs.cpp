@@ -43,7 +43,7 @@ Slabs::Slabs(Session& session, const Lattice& lattice, Cells cells, Expr value,
               0} {
   BlockStore& store = session.blocks();
   const std::vector<FieldPtr> fields = inputs_of(Request::values(cells_, value_));
-  // Parts are cut as passes cut their blocks, so that they find those in memory.
+  // Parts are cut as passes cut their blocks, so that both use the same cached blocks.
   Box block = store.split(cells_, fields).front();
   const Index depth = along_z(block).count;
   if (!cells_.filter && cell_count(block) >= lattice.plane_cells()) in_place_ = plain_field(value_);

@@ -10,7 +10,7 @@ namespace sounder {
 class Slabs {
  public:
   struct Options {
-    /// Those to go through, counted from the lattice's first.
+    /// The planes to go through, counted from the lattice's first.
     Range planes;
     /// How many of its last planes a slab hands on to the next.
     int overlap = 0;
@@ -46,7 +46,8 @@ class Slabs {
   Cells cells_;
   Expr value_;
   Options options_;
-  /// Set if the values are just that field's, and a part is one block.
+  /// The field to read in place. Set if the values are just that field's, and each part is one
+  /// block.
   FieldPtr in_place_;
   std::size_t plane_bytes_;
   Index step_ = 1;

@@ -102,8 +102,8 @@ struct Columns {
     ++columns;
   }
 
-  /// Makes each row continuous. Beside a pole two rows may part, and the points between them go,
-  /// since their cells would streak across the map.
+  /// Makes each row's longitudes continuous. Near a pole two rows may diverge; the points between
+  /// them are dropped, since their cells would streak across the map.
   void flatten() {
     double start = NAN;
     for (Index j = 0; j < rows(); ++j) {

@@ -57,7 +57,8 @@ Expr on_vertices(const MeshPtr& mesh, const Expr& value) {
   info.precision = value->precision;
   info.geometry = {};
   const Digest identity = Digest::of(mesh->key, value->key, mesh->lattice.cells_for(value).key());
-  // It holds the recipe and not the mesh, which a cached field would keep in memory uncounted.
+  // The field captures the mesh's recipe and not the mesh, whose buffers would otherwise stay in
+  // memory without the cache counting them.
   const SurfaceMesh recipe{mesh->lattice, mesh->field, mesh->level, mesh->most_triangles};
   return load(computed_field(std::move(info), identity, {mesh->vertex_axis->name},
                              [recipe, value](Session& session, const Box&) {

@@ -28,7 +28,7 @@ Task<Written> write_field(const Scene& scene, std::string text, std::string name
 Task<Written> write_fields(const Scene& scene, std::vector<NamedField> fields, std::string path,
                            std::string history) {
   Session& session = scene.session();
-  // A block, its copy on the host, and a writer's own.
+  // Each cell is held three times: in the block, in its copy on the host, and in the writer.
   const Index block_cells = std::min(Index{1} << 22, session.part_cells(3 * sizeof(double)));
   check_not_input(path, scene.document());
   std::vector<Output> outputs;

@@ -15,7 +15,8 @@
 namespace sounder {
 namespace {
 
-/// Closed, with points put in, since its sides are bent in degrees.
+/// The brush's outline as a closed ring with extra points, since its straight sides are curves in
+/// degrees.
 Polyline fine_ring(const Brush& brush) {
   constexpr double kSteps = 400;
   Polyline corners = brush.outline();
@@ -68,7 +69,7 @@ GeoLine ring_of_brush(const Brush& brush, const Dataset& data) {
     GeoLine ring;
     for (const Point at : brush.outline()) ring.push_back({at.x, std::clamp(at.y, -90.0, 90.0)});
     ring.push_back(ring.front());
-    // So that no reader takes a long side for a short one across the antimeridian.
+    // Add points, so that no reader mistakes a long side for a short one across the antimeridian.
     return in_steps(ring, 90);
   }
   for (const FieldPtr& variable : data.variables) {

@@ -32,8 +32,8 @@ std::string methods_along(std::string_view methods, const Axis& time) {
   return kept;
 }
 
-/// Those that the variable's `coordinates` names, besides its positions: a date, a height, a
-/// forecast's lead time.
+/// Adds the fields that the variable's `coordinates` attribute names besides its positions, such as
+/// a date, a height or a forecast's lead time.
 void add_named_coordinates(const FieldInfo& variable, const Dataset& data, Output& output) {
   const bool is_series = data.paths.size() > 1 && Grid{data.axes}.find(Role::time);
   for (const std::string_view name : io::words(io::attribute(variable.attributes, "coordinates"))) {

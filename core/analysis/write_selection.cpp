@@ -21,7 +21,8 @@ namespace {
 /// The active selection, and the fields that can stand beside it.
 struct Chosen {
   Expr condition;
-  /// Those of the first field that lies on the selection's grid, before it is applied.
+  /// The cells of the first field that lies on the selection's grid, before the selection is
+  /// applied.
   Cells cells;
   std::vector<std::string> names;
   std::vector<Expr> values;
@@ -98,7 +99,7 @@ std::vector<std::string> exported_fields(const Document& document) {
     own.clear();
     for (const FieldPtr& field : files.variables) own.push_back(field->name());
   } else if (are_bands) {
-    // They stand for their cube, and stay in the order of a spectrum.
+    // The bands stand for their cube, and stay in the order of the spectrum.
     std::erase_if(names, [&](const std::string& name) {
       return is_variable(name) || std::ranges::count(own, name) > 0;
     });
@@ -188,7 +189,7 @@ Task<Written> write_statistics(Session& session, Document document, std::vector<
                                std::string path) {
   check_table_path(path, document);
   for (Selection& selection : document.selections) selection.visible = true;
-  document.active = 0;  // which would else come last
+  document.active = 0;  // else the active selection would come last
   const Scene scene = co_await Scene::make(session, document, "");
   std::vector<Highlight> highlights = co_await scene.highlights();
   highlights.insert(highlights.begin(), Highlight{.name = "All cells"});

@@ -1,7 +1,7 @@
 #pragma once
 
-// What can be taken away of a selection. Each covers the cells that the statistics panel does, and
-// throws DataError or UsageError.
+// Exports of a selection. Each covers the same cells as the statistics panel, and throws DataError
+// or UsageError.
 
 #include "core/analysis/write_field.h"
 

@@ -16,7 +16,7 @@ namespace {
 using change::Product;
 using Method = change::Settings::Method;
 
-/// Null for the axis of a composite.
+/// The input's axis of that name; null if no input has it, as for the axis of a composite.
 AxisPtr input_axis(const Document& document, const std::string& name) {
   for (const Input& input : document.inputs) {
     if (AxisPtr axis = input.data->find_axis(name)) return axis;

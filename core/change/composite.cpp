@@ -10,7 +10,7 @@
 namespace sounder::change {
 namespace {
 
-/// Without weights, of the maxima.
+/// The weighted means of each range of frames; or, without weights, their maxima.
 Task<BufferPtr> make_composite(Session& session, Series series, std::vector<Range> frames,
                                std::vector<double> weights, Box box) {
   Backend& backend = session.backend();

@@ -51,7 +51,7 @@ void Coverage::add(std::span<const Finding> findings) {
     for (std::size_t d = 0; d < cells.size(); ++d) {
       first += (cells[d].begin - space_.box[d].begin) * strides_[d];
     }
-    // How far on a finding ends along an axis; 0 if it runs to the space's end.
+    // The offset from a finding's start to its end along an axis; 0 if it runs to the space's end.
     const auto length = [&](std::size_t d) {
       return cells[d].end() < space_.box[d].end() ? cells[d].count * strides_[d] : 0;
     };

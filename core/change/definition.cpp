@@ -49,7 +49,8 @@ FieldPtr add_composite(const Document& document, const Series& series, Namespace
   Periods periods =
       periods_of(*series.value->grid.axes[*time], series.cells().box[*time], preparation);
   periods.axis.name = names.unused(periods.axis.name, "_");
-  // Sliders go by an axis's address, and would stop playing whenever a rule changes.
+  // Reuse an equal axis, since sliders identify an axis by its address and would stop playing
+  // whenever a rule changes.
   AxisPtr axis = document.data ? document.data->find_axis(periods.axis.name) : nullptr;
   if (!axis || axis->values != periods.axis.values || axis->labels != periods.axis.labels) {
     axis = std::make_shared<Axis>(periods.axis);

@@ -10,7 +10,7 @@ enum class BreakPlane : std::uint8_t { year, change, p, count };
 
 /// What both back ends do with each cell of a tile, whose values lie as [frame][cell].
 struct Examination {
-  /// A trend takes two turns. Its slopes are fitted between them.
+  /// A trend is examined twice, as `trend` and as `conclusion`. The slopes are fitted in between.
   enum class Kind : std::uint8_t { trend, conclusion, largest_break };
 
   Kind kind;
@@ -18,9 +18,11 @@ struct Examination {
   /// Of each frame, as decimal years.
   const double* dates;
   std::int64_t cells;
-  /// For a trend with seasons: the values less those, in their own type and order.
+  /// For a trend with seasons: receives the values with the seasons subtracted, in the values' type
+  /// and order.
   void* adjusted;
-  /// `pitch` apart. Those of `fit` are the frames, and get the fitted history; it may be null.
+  /// The planes of both outputs lie `pitch` apart. `fit` has a plane for each frame, and receives
+  /// the fitted history; it may be null.
   double* planes;
   double* fit;
   std::int64_t pitch;

@@ -15,7 +15,7 @@ constexpr int kWaves = 12;
 /// What all cells of a series share.
 struct Frames {
   int count;
-  /// Of each, since the first. They may run backwards.
+  /// Each frame's time in years since the first frame. The times may run backwards.
   const double* years;
   /// The usual time from one to the next.
   double step;
@@ -31,7 +31,7 @@ struct History {
 
   SOUNDER_SHARED double& operator[](int frame) const { return values[frame * stride]; }
   SOUNDER_SHARED bool has(int frame) const { return kernel::present((*this)[frame]); }
-  /// The first frame with a value from that one on, or the count of frames.
+  /// The first frame from `frame` on that has a value, or the count of frames.
   SOUNDER_SHARED int next(int frame) const {
     while (frame < frames.count && !has(frame)) ++frame;
     return frame;
@@ -201,7 +201,7 @@ SOUNDER_SHARED Cleaned clean(const History& history, double rounding) {
   Cleaned cleaned;
   const int first = history.next(0);
   if (history.next(first + 1) >= frames.count) return cleaned;
-  // From the first value on, so that a constant has no seasons at all.
+  // Subtract the first value, so that a constant history gives seasons of exactly 0.
   const double origin = history[first];
   double largest = 0;
   for (int i = first; i < frames.count; i = history.next(i + 1)) {

@@ -1,22 +1,24 @@
 #pragma once
 
-// Tests of a cleaned history against noise with memory: each value keeps a share rho of the one a
-// usual step before. A short series says little about rho, so the tests weigh all its values by
-// their restricted likelihood. The constants of `trend_error` and `largest_break` were set on
-// simulated noise; tests/calls/test_trends.py checks the rates that they give.
+// Tests of a cleaned history against autocorrelated noise, in which each value keeps a share rho of
+// the value one usual step before. A short series says little about rho, so the tests weigh all
+// values of rho by their restricted likelihood. The constants of `trend_error` and `largest_break`
+// were set on simulated noise; tests/calls/test_trends.py checks the rates that they give.
 
 #include "core/change/history.h"
 
 namespace sounder::change {
 
-/// A sample, less what the one before it foretells, in units of what is then left of the noise.
+/// A whitened sample: the sample less what the previous one predicts, divided by the standard
+/// deviation of the remaining noise.
 struct Whitened {
   int frame;
-  /// What is kept of the sample before, and the factor on this one.
+  /// `kept` is the share of the previous sample that is subtracted, and `gain` scales the
+  /// difference.
   double kept;
   double gain;
   double log_gain;
-  /// A constant, the time and the value, all treated so.
+  /// The constant 1, the time and the value, each whitened in this way.
   double one;
   double time;
   double value;
@@ -30,7 +32,8 @@ SOUNDER_SHARED void for_each_whitened(const History& history, double centre, dou
   Whitened own{0, 0, 1, 0, 0, 0, 0};
   std::int64_t known_gap = 0;
   for (int i = history.next(0), before = i; i < frames.count; before = i, i = history.next(i + 1)) {
-    // In quarters of a step, so that all months are alike, and no two samples are one.
+    // Gaps are rounded to quarters of a step, so that all months are equally long. The least gap is
+    // one quarter, so that no two samples coincide.
     const double quarters = fabs(frames.years[i] - frames.years[before]) * quarters_a_year;
     const auto gap = static_cast<std::int64_t>(quarters < 1 ? 1 : quarters + 0.5);
     if (i != before && gap != known_gap) {
@@ -66,10 +69,10 @@ struct NoiseFit {
   Products of_one;
   Products of_time;
   double determinant = 0;
-  /// What the line leaves.
+  /// The sum of the squared residuals.
   double squares = 0;
   double log_likelihood = 0;
-  /// That of the least-squares slope, for noise of variance 1.
+  /// The variance of the least-squares slope, for noise of variance 1.
   double slope_variance = 0;
 
   SOUNDER_SHARED NoiseFit(const History& history, const HistoryLine& line, double rho) {
@@ -109,7 +112,7 @@ struct LogWeights {
   double sum = 0;
   double squares = 0;
 
-  /// Whether this weight still matters.
+  /// Adds a weight, and returns whether it is still large enough to matter beside the highest.
   SOUNDER_SHARED bool add(double log_weight, double number = 0) {
     constexpr double kNegligible = 6;
     const double factor = exp(-fabs(log_weight - highest));
@@ -124,8 +127,8 @@ struct LogWeights {
   SOUNDER_SHARED double log_total() const { return highest + log(total); }
 };
 
-/// Calls `weigh` with values of rho that are evenly spaced in atanh(rho), outwards from a likely
-/// one for as long as it says that they matter.
+/// Calls `weigh` with values of rho that are evenly spaced in atanh(rho). It goes outwards from a
+/// likely value in both directions, until `weigh` returns false.
 template <class Weigh>
 SOUNDER_SHARED void for_each_memory(const History& history, int samples, Weigh weigh) {
   constexpr double kLeast = -1.5;
@@ -162,13 +165,15 @@ struct SlopeError {
   SOUNDER_SHARED double shrinkage() const { return (8 * freedom + 1) / (8 * freedom + 3); }
 };
 
-/// Of the Theil-Sen slope. The errors for each rho are Student's, and their mixture is taken for
-/// the one whose logarithm of the variance has the same mean, and a like spread.
+/// The error of the Theil-Sen slope. For each rho the error has a Student's distribution. Their
+/// mixture is approximated by the single one whose log variance has the same mean and a similar
+/// spread.
 SOUNDER_SHARED SlopeError trend_error(const History& history, const Cleaned& cleaned) {
-  /// Its variance over that of the least-squares slope, in normal noise.
+  /// The variance of the Theil-Sen slope over that of the least-squares slope, in normal noise.
   constexpr double kTheilSen = 1.05;
   constexpr double kPriorPower = 1.1;
-  /// All of the doubt about rho would call too few cells significant.
+  /// The share of the uncertainty about rho that is counted. Counting all of it would call too few
+  /// cells significant.
   constexpr double kDoubt = 0.45;
   const double freedom = cleaned.freedom();
   if (cleaned.is_exact) return {0, freedom};
@@ -195,18 +200,19 @@ struct TrialStep {
   double shift = 0;
 
   SOUNDER_SHARED double size() const { return with_values / square; }
-  /// Under long memory `size` is little more than one jump, and a harvest's jump doesn't last.
+  /// Whether the change of level persists. With strong autocorrelation `size` measures little more
+  /// than one jump, which may be brief, as at a harvest.
   SOUNDER_SHARED bool lasts() const { return shift / size() > 0.5; }
 };
 
-/// Those with a twentieth of the samples on each side, and two at least.
+/// Visits the trial steps that have a twentieth of the samples on each side, and at least two.
 template <class Visit>
 SOUNDER_SHARED void for_each_step(const History& history, const HistoryLine& line, double rho,
                                   const NoiseFit& fit, Visit visit) {
   const int margin = line.samples < 40 ? 2 : line.samples / 20;
   Products later = fit.of_one;
   int before = 0;
-  // Over the samples before. Over all of them, times and values sum to nothing.
+  // Sums over the samples before the step. Over all samples, both sums are 0.
   double times = 0;
   double values = 0;
   for_each_whitened(history, line.centre, rho, [&](const Whitened& own) {
@@ -249,7 +255,7 @@ SOUNDER_SHARED double chance_of_break(const History& history, const HistoryLine&
 }
 
 struct Break {
-  /// The first one after it.
+  /// The first frame after the break.
   int frame;
   double size;
   double p;

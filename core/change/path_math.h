@@ -108,9 +108,9 @@ SOUNDER_SHARED int search_by_sums(const T* own, const PathTile& tile, Tail* tail
   return found;
 }
 
-/// The search of a line with outliers, which takes two or three times as long on others. It adds up
-/// a path's abrupt steps from its start, so nothing cancels, and passes in one move over each block
-/// in which the path can't end.
+/// The search for a line with outliers. On other lines it takes two or three times as long as
+/// `search_by_sums`. It adds up a path's abrupt steps from its start, so nothing cancels, and skips
+/// in one move each block in which the path can't end.
 template <class T>
 class BlockSearch {
  public:

@@ -34,7 +34,7 @@ struct TileResult {
 struct Plan {
   Series series;
   Space space;
-  /// Each one's own cells. It reads what more it needs.
+  /// The cells that each tile reports on. A tile also reads whatever halo it needs.
   std::vector<Box> tiles;
   /// Hands a tile's findings to the sink in order, holding no more than the session has room for.
   /// Gives how many values aren't missing, and reports its progress within the interval.
@@ -49,7 +49,8 @@ struct Plan {
   Task<TileResult> search(Session& session, Box tile, Interval progress) const;
 };
 
-/// A part of a search that was planned elsewhere, with what took all the data to settle.
+/// A part of a search that was planned elsewhere. `step` is the plan's, since finding it takes all
+/// the data.
 struct Share {
   /// One of `cut_shares`.
   Box cells;

@@ -25,7 +25,8 @@ Digest key_of(const Series& series, const PathRule& rule) {
                     rule.sameness);
 }
 
-/// A large change is found again at every shift of the largest box, so most regions tell no news.
+/// Picks the regions that don't overlap a better one. A large change is found again at every shift
+/// of the largest box, so most regions are near duplicates.
 Task<std::vector<std::uint32_t>> find_distinct(Session& session, const Ranking& found) {
   const Space& space = found.plan.space;
   const std::size_t y = space.spanned[1];
@@ -76,7 +77,8 @@ Task<Ranking> rank(Session& session, Series series, Rule rule) {
 
 template <class Rule>
 Task<RankingPtr> shared_ranking(Session& session, const Series& series, const Rule& rule) {
-  // Its size isn't known yet, and a slider makes many of them: so it counts as a large one.
+  // The ranking's size isn't known yet, and a slider makes many rankings, so the cache counts each
+  // at the largest size.
   return session.share<Ranking>(key_of(series, rule), Ranking::kMostRows * sizeof(Finding),
                                 [series, rule](Session& own) { return rank(own, series, rule); });
 }

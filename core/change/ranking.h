@@ -30,7 +30,8 @@ struct Ranking {
   std::uint64_t count = 0;
   /// The largest changes, largest first.
   std::vector<Finding> rows;
-  /// For regions: the first of the rows that overlap no earlier one of these, and the coverage.
+  /// For regions: the numbers of the leading rows that don't overlap an earlier row in this list,
+  /// and the coverage.
   std::vector<std::uint32_t> distinct;
   FieldPtr coverage;
 };

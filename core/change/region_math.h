@@ -25,7 +25,7 @@ struct RegionTest {
   /// The rate is p / q.
   std::int64_t p;
   std::int64_t q;
-  /// Levels to a unit of the values: a power of two.
+  /// The integer levels in one unit of the values: a power of two.
   double levels;
 
   /// The gain is the sum of both frames' levels, each times its weight.

@@ -89,7 +89,7 @@ bool fits(const Session& session, const Space& space, const RegionTest& test, Pr
          backend.capacity() / 10;
 }
 
-/// A tile itself; or, if it has too many frames for memory, rectangles that make it up.
+/// The tile itself; or, if its frames don't fit in memory, smaller rectangles that make it up.
 std::vector<Box> cores_of(const Session& session, const Space& space, const RegionTest& test,
                           Precision precision, const Box& tile) {
   const std::size_t y = space.spanned[1];
@@ -177,7 +177,8 @@ Task<std::uint64_t> search_tile(Session& session, Expr value, Space space, Regio
   co_return present;
 }
 
-/// Over the boxes that the search will read, if it will then find them in memory.
+/// The moments of the values. If the search's boxes will stay in memory, it reads those same boxes,
+/// so that the search finds them there.
 Task<Moments> survey(Session& session, const Plan& plan, Expr value) {
   const Cells all{plan.space.grid, plan.space.box, nullptr};
   const bool stays =

@@ -25,7 +25,7 @@ struct Series {
   Digest key() const;
   Task<Expr> resolved(Session& session) const;
 
-  /// Where its frames follow one another among its axes: time, or what stands in for it in a cube.
+  /// The position of the axis of frames: time, or what stands in for it in a cube.
   std::optional<std::size_t> time() const;
   /// The same, but it throws NothingToSearch unless there are two frames or more.
   std::size_t require_time() const;
@@ -35,7 +35,7 @@ struct Series {
   /// Throws NothingToSearch if `present`, a count of its values, is 0.
   void require_values(std::uint64_t present) const;
 
-  /// Describes a field on its axes, without that number `dropped`, which lies where it does.
+  /// Describes a field at the series' positions, on its axes without the one at position `dropped`.
   FieldInfo describe(std::string field_name, std::string long_name,
                      std::optional<std::size_t> dropped) const;
   std::string units() const { return value->field ? value->field->info().units : ""; }

@@ -48,7 +48,7 @@ struct PathRule {
   bool operator==(const PathRule&) const = default;
 };
 
-/// The first allows for the seasons, and for memory in the noise.
+/// `adjusted` allows for the seasons, and for autocorrelation in the noise.
 enum class TrendTest { adjusted, mann_kendall };
 
 /// A definition.
@@ -57,7 +57,8 @@ struct Settings {
   static constexpr bool kEndsWithItsFields = true;
   enum class Method { none, regions, paths, trend, breaks };
 
-  /// The one whose results are shown. The fields of all are published once there is a variable.
+  /// The method whose results are shown. The fields of all methods are published once there is a
+  /// variable.
   Method method = Method::none;
   Preparation preparation;
   RegionRule regions;
@@ -87,6 +88,6 @@ inline std::vector<std::string> names_of(Direction) { return {"decrease", "incre
 }  // namespace sounder::change
 
 namespace sounder::workspace {
-/// Its member of a workspace.
+/// Reads or writes the settings as a member of a workspace.
 void transfer_root(Entry& root, change::Settings& settings);
 }  // namespace sounder::workspace

@@ -12,7 +12,8 @@ std::vector<Box> cut_lines(const Space& space, const Box& within, Index cells);
 /// Runs of that many blocks of `kBlockSide`, with all frames. `within` starts where a block does.
 std::vector<Box> cut_blocks(const Space& space, const Box& within, Index blocks);
 
-/// Through `tiles`, which outlive it, of which `input` tells what each reads. That may be null.
+/// A Lookahead through `tiles`, which must outlive it. `input` gives what each tile reads, and may
+/// be null.
 Lookahead walk_tiles(Session& session, const std::vector<Box>& tiles,
                      const std::function<Request(const Box&)>& input);
 

@@ -10,7 +10,7 @@ namespace sounder::change {
 struct TrendTile {
   int frames;
   std::int64_t cells;
-  /// Of each frame. No two are equal.
+  /// The time of each frame. No two are equal.
   const double* years;
   /// By cell.
   double* slopes;
@@ -23,8 +23,8 @@ SOUNDER_SHARED T pair_slope(T a, T b, double year_a, double year_b) {
   return (b - a) / static_cast<T>(year_b - year_a) + T(0);  // the sum turns -0 into 0
 }
 
-/// 18 times the variance of Mann and Kendall's S that one more sample adds to `others`. What it
-/// would add to those that equal it alone is taken off for ties.
+/// 18 times what one more sample adds to the variance of Mann and Kendall's S, given `others`
+/// samples before it. For ties, the caller subtracts the same term for the number of equal samples.
 SOUNDER_SHARED std::int64_t variance_term(std::int64_t others) { return 6 * others * (others + 2); }
 
 /// Two-sided, with the correction for continuity. `variance` is a sum of such terms.

@@ -120,7 +120,7 @@ class Fitter {
       : series_(series), fitted_(series), model_(model), time_(series.time().value()) {
     const std::optional<Directions> compass = Directions::of(series.value);
     if (!compass) return;
-    // As turns from each cell's mean direction, which don't jump at north.
+    // Directions are fitted as angles from each cell's mean direction, which don't jump at north.
     const Deferred mean{Deferred::Kind::statistic, axis()->name, Statistic::mean};
     middle_ = defer(mean, {series.value});
     fitted_.value = compass->shortest(series.value - middle_);

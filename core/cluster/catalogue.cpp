@@ -15,7 +15,7 @@ namespace {
 constexpr std::array kMeasureRecipes{Recipe::Kind::area, Recipe::Kind::volume, Recipe::Kind::depth,
                                      Recipe::Kind::thickness, Recipe::Kind::once};
 
-/// The catalogues that live. Fields have no way back to their data set but this.
+/// All live catalogues. This is the only way from a field back to its data set.
 class Register {
  public:
   static Register& instance() {
@@ -43,7 +43,8 @@ class Register {
   std::vector<std::weak_ptr<const Catalogue>> entries_;
 };
 
-/// `known[key]`, made without the lock if need be: that may wait for a file or a cluster.
+/// Returns `known[key]`, making it if need be. `make` runs without the lock, since it may wait for
+/// a file or a cluster.
 template <class Map, class Make>
 auto remembered(std::mutex& mutex, Map& known, const typename Map::key_type& key, Make make) {
   std::unique_lock lock(mutex);
@@ -71,7 +72,7 @@ DatasetPtr Catalogue::enter_renamed(const Dataset& original, DatasetPtr renamed)
   const CataloguePtr known = holding(original);
   if (!known) return renamed;
   const auto catalogue = std::make_shared<Catalogue>(known->origin(), renamed);
-  // Without a catalogue, this process does the work on it.
+  // If the numbering differs, the copy gets no catalogue, and all work on it stays in this process.
   if (catalogue->fields_.size() != known->fields_.size() ||
       catalogue->axes_.size() != known->axes_.size()) {
     return renamed;

@@ -22,7 +22,7 @@ struct Recipe {
   };
 
   Kind kind = Kind::listed;
-  /// That of a field in the catalogue; of an axis for a coordinate or an index.
+  /// The number of a field in the catalogue; or of an axis, for a coordinate or an index.
   std::size_t number = 0;
   /// Dimensions and indices at which it is then pinned, in turn.
   std::vector<std::pair<std::size_t, Index>> pins;
@@ -31,7 +31,7 @@ struct Recipe {
 /// Where a data set comes from.
 struct Origin {
   Source source;
-  /// Stands for it in messages.
+  /// Identifies the data set in messages.
   std::uint64_t handle = 0;
   /// Set if its files lie on a cluster.
   std::shared_ptr<Connection> home;
@@ -42,12 +42,13 @@ struct Origin {
 /// The fields and axes of a data set, numbered alike in every process that opens it. Any thread.
 class Catalogue {
  public:
-  /// A pointer to the same data set. For as long as it lives, `holding` finds its catalogue.
+  /// Registers a catalogue for `data`, and returns a new pointer to the same data set. `holding`
+  /// finds the catalogue for as long as that pointer lives.
   static DatasetPtr enter(Origin origin, DatasetPtr data);
   /// The same for a data set that is `original` under other names. Other processes know only the
   /// original, whose fields and axes have the same numbers.
   static DatasetPtr enter_renamed(const Dataset& original, DatasetPtr renamed);
-  /// The one that lists `field`, or the field that it is pinned from; or null.
+  /// The catalogue that lists `field`, or the field that it is pinned from; or null.
   static std::shared_ptr<const Catalogue> holding(const Field& field);
   static std::shared_ptr<const Catalogue> holding(const Dataset& data);
 
@@ -55,13 +56,14 @@ class Catalogue {
 
   const Origin& origin() const { return origin_; }
   const DatasetPtr& data() const { return data_; }
-  /// Each after those of its geometry.
+  /// Each field comes after the fields of its geometry.
   const std::vector<FieldPtr>& fields() const { return fields_; }
   const std::vector<AxisPtr>& axes() const { return axes_; }
-  /// Of all its metadata. Never 0.
+  /// A hash of all the data set's metadata. Never 0.
   std::uint64_t fingerprint() const;
 
-  /// That of the first with the same values; or with the same name and size.
+  /// The number of the first field with the same values; or of the first axis with the same name
+  /// and size.
   std::optional<std::size_t> number_of(const Field& field) const;
   std::optional<std::size_t> number_of(const Axis& axis) const;
   std::optional<Recipe> recipe_of(const Field& field) const;
@@ -74,7 +76,7 @@ class Catalogue {
 
   Origin origin_;
   DatasetPtr data_;
-  /// What it is a renamed copy of, or null.
+  /// The catalogue that this is a renamed copy of, or null.
   std::shared_ptr<const Catalogue> original_;
   std::vector<FieldPtr> fields_;
   std::vector<AxisPtr> axes_;

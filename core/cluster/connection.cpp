@@ -22,7 +22,7 @@ Known& known() {
   return only;
 }
 
-/// Says what has ended, which the link's own reason doesn't.
+/// Adds to a link's error which connection has ended, since the link itself doesn't know.
 struct RemoteTicket final : Ticket {
   explicit RemoteTicket(TicketPtr own) : inner(std::move(own)) {}
 

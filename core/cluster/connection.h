@@ -5,8 +5,8 @@
 
 namespace sounder::cluster {
 
-/// The ranks that one launcher command starts. Their fields outlive them: once the command has been
-/// run again, they work as before. Any thread.
+/// The connection to the ranks that one launcher command starts. Remote fields outlive the ranks,
+/// and work again once the command has been rerun. Any thread.
 class Connection final : public Worker {
  public:
   struct Status {
@@ -19,9 +19,10 @@ class Connection final : public Worker {
     std::uint64_t bytes_received = 0;
   };
 
-  /// The same for the same command while anything holds it, so other files need no new ranks.
+  /// Returns the existing connection for this command if anything still holds it, so that opening
+  /// other files starts no new ranks.
   static std::shared_ptr<Connection> to(const std::string& launcher);
-  /// Those that anything holds.
+  /// All connections that anything still holds.
   static std::vector<std::shared_ptr<Connection>> all();
 
   explicit Connection(std::string launcher) : command_(std::move(launcher)) {}

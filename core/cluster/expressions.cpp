@@ -27,7 +27,7 @@ std::vector<Expr> roots_of(const Workload& workload) {
   return roots;
 }
 
-/// Each once, and after its operands.
+/// All nodes of the workload, each once and after its operands.
 std::vector<const Node*> nodes_of(const Workload& workload,
                                   std::map<const Node*, std::size_t>& numbers) {
   std::vector<const Node*> nodes;
@@ -58,7 +58,8 @@ Grid take_grid(Unpacker& in, const Catalogue& catalogue) {
   return grid;
 }
 
-/// Made as it was sent and not by the rules, so that it is computed in the very same types.
+/// Rebuilds a node exactly as it was sent, without the usual rules for precision, so that it is
+/// computed in the same types.
 Expr take_node(Unpacker& in, const std::vector<Expr>& earlier, const Catalogue& catalogue) {
   const auto kind = in.get<Node::Kind>();
   if (kind == Node::Kind::constant) return constant(in.get<double>());

@@ -11,12 +11,12 @@ struct Workload {
   Cells cells;
   std::vector<Expr> expressions;
 
-  /// Those that they and the filter read.
+  /// The fields that the expressions and the filter read.
   std::vector<FieldPtr> fields() const;
-  /// Whether another process can make it from its copy of the data set.
+  /// Whether another process can rebuild the workload from its copy of the data set.
   bool can_travel(const Catalogue& catalogue) const;
 
-  /// For one that can.
+  /// Packs the workload, for which `can_travel` must hold.
   void put(Packer& out, const Catalogue& catalogue) const;
   /// Throws DataError.
   static Workload take(Unpacker& in, const Catalogue& catalogue);

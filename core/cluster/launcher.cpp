@@ -48,8 +48,8 @@ pid_t spawn(const std::string& command, const std::array<int, 3>& streams) {
   posix_spawn_file_actions_init(&actions);
   for (int n = 0; n < 3; ++n) posix_spawn_file_actions_adddup2(&actions, streams.at(n), n);
   posix_spawn_file_actions_addclosefrom_np(&actions, 3);
-  // In a session of its own, all of it can be signalled; and ssh, which has no terminal then, asks
-  // for a password in a dialog.
+  // A separate session lets one signal reach all the command's processes. It also leaves ssh
+  // without a terminal, so ssh asks for a password in a dialog.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);

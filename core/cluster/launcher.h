@@ -7,8 +7,9 @@ namespace sounder::cluster {
 /// The user's command with as much of "sounder --serve" as it lacks at its end.
 std::string serving_command(std::string_view launcher);
 
-/// A shell command that runs, with a link to it over its standard input and output. When it ends,
-/// so does the link, with its last words for a reason; and when the link ends, so must it.
+/// A running shell command, with a link over its standard input and output. When the command ends,
+/// the link ends too, with the command's last lines of output as the reason. When the link ends,
+/// the command is made to end.
 class Launcher {
  public:
   /// Throws DataError.
@@ -20,7 +21,8 @@ class Launcher {
 
   const LinkPtr& link() const;
   const Pipes& pipes() const;
-  /// For one that hasn't answered yet, and so may never read its input: it waits in a queue, say.
+  /// Stops a command that hasn't answered yet, and so may never read its input: one that waits in a
+  /// queue, say.
   void terminate();
 
  private:

@@ -55,7 +55,8 @@ std::optional<std::string> pump(z_stream& stream, std::string_view input, Step s
 
 std::string deflated(std::string_view bytes) {
   z_stream stream{};
-  // Runs are what bins and planes have; looking for longer matches would cost more than it saves.
+  // Bins and planes mostly repeat in runs, so looking for longer matches would cost more than it
+  // saves.
   if (deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
   auto packed = pump(stream, bytes,
                      [&](bool last) { return deflate(&stream, last ? Z_FINISH : Z_NO_FLUSH); });

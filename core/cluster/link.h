@@ -17,7 +17,8 @@ namespace sounder::cluster {
 
 using Clock = std::chrono::steady_clock;
 
-/// Both ends must have the same. The number rises with every change to a message.
+/// The protocol's version, which must be the same at both ends. Raise it with every change to a
+/// message.
 std::string version();
 
 struct Message {
@@ -58,7 +59,7 @@ class Link {
   std::optional<Message> receive(Clock::duration patience, std::optional<std::uint64_t> id = {});
   void interrupt();
 
-  /// The first reason stands.
+  /// Ends the link. If it has ended already, the earlier reason is kept.
   void end(std::string reason);
   std::optional<std::string> ended() const;
 
@@ -69,10 +70,11 @@ class Link {
   /// What is to be sent. Once anything has crossed, that includes a pulse now and then.
   std::deque<Message> collect();
   void deliver(Message message);
-  /// A part of a message has come.
+  /// Records that part of a message has arrived, so that the other end doesn't count as silent.
   void hear();
-  /// "said nothing for 30 seconds", once that is so: SOUNDER_TIMEOUT gives the time. Ask often,
-  /// since a long pause of this process is not held against the other.
+  /// Returns a text such as "said nothing for 30 seconds" once the other end has been silent for
+  /// SOUNDER_TIMEOUT. Call it often: a gap between calls counts as half a second at most, since it
+  /// may be this process that was paused.
   std::optional<std::string> silence();
 
  private:

@@ -14,7 +14,7 @@ inline constexpr std::optional kLast<SeawaterKind> = SeawaterKind::absolute;
 template <>
 inline constexpr std::optional kLast<StatedMesh> = StatedMesh::healpix_ring;
 
-/// Without its launcher, which has done its work by then.
+/// Leaves out the launcher, which the receiving process doesn't need.
 void members(auto& wire, Source& own) {
   wire(own.paths, own.roles, own.missing_values, own.bad_bands, own.kinds, own.mesh,
        own.masking_flags);

@@ -13,9 +13,9 @@ class Order {
   virtual ~Order() = default;
 
   virtual Kind kind() const = 0;
-  /// All but its kind. `take_order` is the way back.
+  /// Packs everything but the order's kind. `take_order` unpacks it.
   virtual void put(Packer& out) const = 0;
-  /// Does it, and gives the reply. The order outlives the task.
+  /// Does the work, and returns the reply. The order outlives the task.
   virtual Task<std::string> perform(Session& session) const = 0;
 };
 

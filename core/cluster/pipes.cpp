@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kLongestRemarks = 4096;
 constexpr std::size_t kLongestLine = 1 << 16;
 
-/// What is there, which may be nothing yet; no string at the end.
+/// Reads the available bytes, which may be none yet. Returns nullopt at the end of the pipe.
 std::optional<std::string> read_some(int end) {
   std::string bytes(1 << 16, 0);
   const ssize_t count = read(end, bytes.data(), bytes.size());
@@ -28,7 +28,8 @@ std::optional<std::string> read_some(int end) {
   return bytes;
 }
 
-/// A write to a closed pipe then fails on this thread, and doesn't end the program.
+/// Blocks SIGPIPE on this thread, so that a write to a closed pipe fails and doesn't end the
+/// program.
 void block_broken_pipes() {
   sigset_t signals;
   sigemptyset(&signals);
@@ -117,7 +118,7 @@ void Pipes::listen() {
     std::array<pollfd, 2> watched{{{ends_.errors, POLLIN}, {ends_.in, POLLIN}}};
     poll(watched.data(), watched.size(), 10);
     if (watched[0].revents != 0) read_remarks(ends_.errors);
-    // It can't end while it waits to be rid of its output.
+    // Drain the output too, since the command can't exit while it is blocked on writing.
     if (watched[1].revents != 0) read_remarks(ends_.in);
   }
 }

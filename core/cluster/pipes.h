@@ -28,9 +28,9 @@ class Pipes {
   /// Afterwards, takes in what the other side still has to say, for a twentieth of a second.
   void listen();
 
-  // Any thread.
+  // The methods below may be called from any thread.
 
-  /// The end of all that came and was no message.
+  /// The latest output of the other side that was not part of a message.
   std::string remarks() const;
   std::uint64_t bytes_sent() const { return sent_; }
   std::uint64_t bytes_received() const { return received_; }

@@ -19,7 +19,8 @@ std::optional<std::int64_t> from_environment(const char* name) {
   return text != nullptr ? parse_integer(text) : std::nullopt;
 }
 
-/// A share of the time that it has been quiet, so that a wait grows by no more than that share.
+/// How long to sleep between polls: a 32nd of the time that the links have been quiet, so that
+/// polling delays a message by no more than that share.
 Clock::duration nap(Clock::duration quiet, bool busy) {
   return std::clamp<Clock::duration>(quiet / 32, microseconds(30),
                                      microseconds(busy ? 200 : 10'000));
@@ -29,7 +30,7 @@ Clock::duration nap(Clock::duration quiet, bool busy) {
 
 std::optional<Place> launched_place() {
   if (from_environment("SOUNDER_MPI") == 0) return std::nullopt;
-  // mpirun's come first, since it may itself run in a step of Slurm's.
+  // Check mpirun's variables first, since mpirun may itself run inside a Slurm step.
   for (const auto& [rank, ranks] : {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
                                     {"PMI_RANK", "PMI_SIZE"},
                                     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}}) {
@@ -77,7 +78,7 @@ void Ranks::work(PostEntry start, std::promise<void> started) {
   std::unique_ptr<Post> post;
   try {
     post.reset(start());
-    // Each would otherwise do all the work, and write the same files.
+    // Tasks that MPI hasn't joined would each do all the work, and write the same files.
     if (post->place().ranks != place_.ranks) {
       post->finish();
       throw DataError(fmt::format(
@@ -105,7 +106,7 @@ void Ranks::work(PostEntry start, std::promise<void> started) {
       loss_ = error.what();
     }
     for (const LinkPtr& link : links_) link->end(error.what());
-    // The error is told first, and unfinished files are removed.
+    // Wait until the main thread has reported the error and removed unfinished files.
     std::unique_lock lock(mutex_);
     bell_.wait(lock, [&] { return leaving_; });
     post->abort(1);

@@ -19,15 +19,16 @@ class Ranks {
  public:
   /// Loads and starts MPI. Throws DataError.
   explicit Ranks(const Place& expected);
-  /// Takes leave of the others. If one was lost, it ends them all and this process too.
+  /// Says farewell to the other ranks. If a rank was lost, it aborts all ranks, including this
+  /// process.
   ~Ranks();
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
 
   const Place& place() const { return place_; }
-  /// For rank 0, those to rank 1 and onward; for the others, that to rank 0.
+  /// For rank 0, the links to rank 1 and onward. For any other rank, the link to rank 0.
   const std::vector<LinkPtr>& links() const { return links_; }
-  /// Why one of them is lost, if one is.
+  /// Why a rank is lost, if one is.
   std::optional<std::string> loss() const;
 
  private:

@@ -16,7 +16,7 @@ using Take = std::function<Task<bool>(const std::string& reply)>;
 /// Several for each worker, since some shares hold far more change than others.
 constexpr Index kSharesEach = 8;
 constexpr Index kLeastShare = 1 << 14;
-/// One at work, and the next already there.
+/// Shares per worker at a time: one being searched, and the next one queued.
 constexpr std::size_t kUnderWay = 2;
 constexpr std::size_t kMostWaitingBytes = 64 << 20;
 

@@ -2,8 +2,8 @@
 
 #include "core/change/definition.h"
 
-// Searches for change whose shares are dealt out to the session's team. Without one, these do just
-// what `change::make_plan` and `change::run` do; and with one, they give the same.
+// Searches for change whose shares are dealt out to the session's team. With or without a team, the
+// results are those of `change::make_plan` and `change::run`.
 
 namespace sounder::cluster {
 

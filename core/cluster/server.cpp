@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kReportEvery(200);
 
-/// Opened by an order that needs it, so a rank that gets no work touches no file.
+/// The files of one source. They are opened only when an order needs them, so a rank that gets no
+/// work touches no file.
 struct KnownFiles {
   Source source;
   /// Engine thread. The files that were found at first, which are the ones to open again.
@@ -27,7 +28,8 @@ struct KnownFiles {
 using Recent = std::deque<CataloguePtr>;
 constexpr std::size_t kMostRecent = 4;
 
-/// No shell has seen these names. One that matches nothing stays, and is reported as missing.
+/// Expands wildcards, since no shell has seen these names. A pattern that matches nothing stays,
+/// and is reported as missing.
 std::vector<std::string> expanded(const std::vector<std::string>& patterns) {
   std::vector<std::string> paths;
   for (const std::string& pattern : patterns) {

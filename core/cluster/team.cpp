@@ -8,7 +8,7 @@
 namespace sounder::cluster {
 namespace {
 
-/// Fewer cells are computed sooner than they are asked for.
+/// For fewer cells than this, sending an order takes longer than computing them here.
 constexpr Index kLeastPart = 1 << 14;
 
 }  // namespace
@@ -24,7 +24,7 @@ Round::Round(const Shift& shift, const std::vector<OrderPtr>& orders) : replies_
 }
 
 bool Round::step(const std::function<void(std::string_view)>& take) {
-  // All are looked at, so that the error of one isn't kept waiting by the work of another.
+  // Poll every ticket, so that one worker's error doesn't wait behind another's work.
   for (std::size_t n = taken_; n < tickets_.size(); ++n) {
     if (!replies_[n]) replies_[n] = tickets_[n]->wait(n == taken_ ? kMoment : 0 * kMoment);
   }

@@ -9,7 +9,7 @@ namespace sounder::cluster {
 /// The workers for one piece of work.
 struct Shift {
   std::vector<WorkerPtr> workers;
-  /// May be null if all are near.
+  /// May be null if all workers are in this process.
   CataloguePtr data;
 
   TicketPtr start(std::size_t worker, const OrderPtr& order) const;
@@ -20,9 +20,10 @@ class Round {
  public:
   Round(const Shift& shift, const std::vector<OrderPtr>& orders);
 
-  /// Waits a moment at most, and hands on the replies that are due. Whether that was all of them.
+  /// Waits a moment at most, and passes the replies that are next in order to `take`. Returns
+  /// whether all replies have been taken.
   bool step(const std::function<void(std::string_view)>& take);
-  /// Until it has.
+  /// Calls `step` until all replies have been taken.
   Task<bool> finish(Session& session, std::function<void(std::string_view)> take);
   double progress() const;
 
@@ -32,10 +33,10 @@ class Round {
   std::size_t taken_ = 0;
 };
 
-/// A back end's crew. It deals work on files of this machine out to its workers, of which it may
-/// have none, and sends work on a cluster's files there. It leaves to the back end what is small,
-/// what needs a computed field, and plain values, which would only be read elsewhere to be sent
-/// here.
+/// A back end's crew. It deals work on local files out to its workers, of which it may have none,
+/// and sends work on a cluster's files to that cluster. It leaves to the back end small passes,
+/// passes that need a computed field, and requests for plain values, which a worker would only read
+/// and send back.
 class Team final : public Crew, public ProductCrew {
  public:
   explicit Team(std::vector<WorkerPtr> workers = {}) : workers_(std::move(workers)) {}

@@ -43,7 +43,7 @@ using WorkerPtr = std::shared_ptr<Worker>;
 
 // `name`, if not empty, is put before a worker's errors.
 
-/// A thread. It and its tickets are for one thread at a time.
+/// A worker on a thread of this process. Use it and its tickets from one thread at a time.
 WorkerPtr near_worker(std::string name, Engine::Options options);
 /// The process that `serve`s the other end of a link. Any thread.
 WorkerPtr far_worker(std::string name, LinkPtr link);

@@ -58,7 +58,8 @@ Task<SeriesSums> sums_along(Session& session, Expr values, Cells cells, std::str
     if (n != d && (own.role <= Role::z || own.role == Role::other || cells.box[n].count > 1))
       key.add(sized.emplace_back(own.name));
   }
-  // Working it out may read coordinates, which every frame of a drag would repeat.
+  // The weight is cached because working it out may read coordinates, which every frame of a drag
+  // would otherwise repeat.
   const TrueWeight size = *session.memo<TrueWeight>(
       key, 0, [&] { return true_weight(view(values, cells.grid, {}), sized, Weighing::average); });
   const Domain everywhere;

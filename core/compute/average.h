@@ -4,9 +4,10 @@
 
 namespace sounder {
 
-/// Sums over all axes but one, weighted by the cells' true sizes, for each index along that one.
+/// Sums over all axes but one, weighted by the cells' true sizes, for each index of the remaining
+/// axis.
 struct SeriesSums {
-  /// NaN where no cell counts. It goes round the compass for directions.
+  /// NaN where no cell counts. For directions it is the circular mean.
   std::vector<double> average;
   /// Of the values times the weights, and of the weights where there is a value; 0 for no cells.
   std::vector<double> integral;
@@ -17,7 +18,7 @@ struct SeriesSums {
   std::string units;
 };
 
-/// Of resolved `values` over `cells`, which have that axis and may have a filter. It stores
+/// Sums resolved `values` over `cells`, which include `axis` and may have a filter. It stores
 /// nothing but the sums. Throws UsageError.
 Task<SeriesSums> sums_along(Session& session, Expr values, Cells cells, std::string axis);
 

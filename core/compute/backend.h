@@ -51,7 +51,7 @@ class Backend {
   virtual Buffer::Location location() const = 0;
   /// Bytes of fields that it is reasonable to keep in its memory.
   virtual std::size_t capacity() const = 0;
-  /// The size of block that it works best on.
+  /// The number of cells in a block that this back end works best on.
   virtual Index block_cells() const = 0;
   /// Any thread.
   virtual Traffic traffic() const { return {}; }
@@ -65,27 +65,29 @@ class Backend {
   /// `pass` outlives the scan.
   virtual std::unique_ptr<Scan> scan(const Pass& pass) = 0;
 
-  /// Of the bins that aren't zero.
+  /// The moments of the bins that aren't zero.
   virtual Moments summarize(const Buffer& bins) = 0;
   /// The sum of each column, or else of each row, of bins that are `columns` wide.
   virtual BufferPtr margin(const Buffer& bins, int columns, bool of_columns) = 0;
-  /// A new image: `under`, or transparency if that is null, with one more coat.
+  /// A new image: `under`, or transparency if that is null, with one more layer of paint on top.
   virtual BufferPtr paint(const kernel::Shader& shader, const Buffer* under) = 0;
   /// Waits until all buffers hold their results.
   virtual void synchronize() {}
 
-  /// Those who take work off it; or null.
+  /// The other devices or ranks that passes are offered to first; or null.
   Crew* crew() const { return crew_.get(); }
   void enlist(std::shared_ptr<Crew> crew) { crew_ = std::move(crew); }
 
-  /// Its version of one family of operations, which an interface beside their users declares.
+  /// This back end's implementation of a family of operations, such as ArrayKernels. Each family's
+  /// interface is declared beside the code that uses it.
   template <class Kernels>
   Kernels& kernels() const {
     return *static_cast<Kernels*>(kernels_.at(typeid(Kernels)).get());
   }
 
  protected:
-  /// For the constructor. It must be cheap, since every start pays for it.
+  /// Registers an implementation for `kernels`. Call it from the constructor. The object must be
+  /// cheap to construct, since that happens at every start of the program.
   template <class Kernels>
   void provide(std::unique_ptr<Kernels> own) {
     kernels_[typeid(Kernels)] = std::move(own);

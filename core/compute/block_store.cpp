@@ -17,7 +17,8 @@ namespace {
 constexpr Index kPieceCells = Index{1} << 22;
 constexpr Index kLeastBlockCells = 4096;
 
-/// A store is made, used and destroyed on one thread.
+/// The caches of this thread's block stores, for `drop_cached_blocks`. A store is made, used and
+/// destroyed on one thread.
 thread_local std::vector<Cache*> own_caches;
 
 Digest key_of(const Field& field, const Box& box) { return box_key(Digest::of(field.id()), box); }
@@ -126,8 +127,8 @@ bool drop_cached_blocks(std::size_t bytes) {
 std::vector<Box> BlockStore::split(const Cells& cells, const std::vector<FieldPtr>& fields) const {
   // Powers of two, and the same for up to four floats, so that the blocks of most passes coincide.
   constexpr std::size_t kLeastCellBytes = 16;
-  // A field that is computed in whole lines, of which the pass takes less than this share, would be
-  // computed over and over for the passes next to it if it were cut finer.
+  // Some fields are computed in whole lines. If a pass takes less than 1 / kMostWaste of such a
+  // line, cutting the field finer would compute it over and over for the neighbouring passes.
   constexpr Index kMostWaste = 64;
   const std::size_t share = budget() / 4;
   Index block_cells = backend_.block_cells();
@@ -194,7 +195,7 @@ std::shared_ptr<Resident> BlockStore::adopt(const FieldPtr& field, const Box& bo
   if (values->size() != cell_count(box) || values->element() != element_of(field->precision())) {
     throw std::logic_error(field->name() + " was computed in another size or type than it has");
   }
-  // With no pieces unread, nothing writes to it.
+  // The cast is safe: no piece is unread, so nothing writes to the buffer.
   return keep(field, box, std::const_pointer_cast<Buffer>(values));
 }
 

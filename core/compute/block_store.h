@@ -18,7 +18,7 @@ struct Resident {
   std::shared_ptr<Buffer> buffer;
   std::atomic<State> state{State::whole};
 
-  // These belong to the readers for as long as it is being read.
+  // The reader threads own the members below while the box is being read.
   /// The pieces that are still to be read, last first.
   std::vector<Box> unread;
   Index loaded = 0;
@@ -41,16 +41,16 @@ class BlockStore {
   /// Cuts `cells` into blocks, in stored order, of which a few fit the budget with their parts of
   /// `fields`.
   std::vector<Box> split(const Cells& cells, const std::vector<FieldPtr>& fields) const;
-  /// The box that is read or computed for a wanted one.
+  /// The box that is really read or computed when `box` is wanted. It may be larger.
   Box extent(const Field& field, const Box& box) const;
 
   /// A box that holds `box`, and may have pieces unread; or null.
   std::shared_ptr<Resident> find(const Field& field, const Box& box);
-  /// The same, but it makes one if need be.
+  /// Like `find`, but creates the box if none is found.
   std::shared_ptr<Resident> acquire(const FieldPtr& field, const Box& box);
   /// Keeps a box that was computed.
   std::shared_ptr<Resident> adopt(const FieldPtr& field, const Box& box, const BufferPtr& values);
-  /// Lets a box be the first to make room.
+  /// Makes a box the first to be dropped when the cache needs room.
   void demote(const Resident& resident);
 
   Readers& readers() { return *readers_; }

@@ -15,7 +15,7 @@ inline Index offset_of(const Box& part, const Box& all) {
   return offset;
 }
 
-/// `range` and that many more on each side, within `all`.
+/// `range` extended by `by` indices on each side, within `all`.
 inline Range widened(Range range, Index by, Range all) {
   const Index begin = std::max(all.begin, range.begin - by);
   return {begin, std::min(all.end(), range.end() + by) - begin};
@@ -28,7 +28,7 @@ inline bool lies_in(const Box& inner, const Box& outer) {
   });
 }
 
-/// The key of one box of what `whole` stands for.
+/// The cache key for one box of the values that `whole` identifies.
 inline Digest box_key(Digest whole, const Box& box) {
   for (const Range& range : box) whole.add(range.begin, range.count);
   return whole;

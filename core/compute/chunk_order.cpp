@@ -7,7 +7,8 @@
 namespace sounder {
 namespace {
 
-/// A GPU's blocks are larger, but it is filled in pieces of this size, which must not cut chunks.
+/// A GPU's blocks are larger than this, but they are filled in pieces of this size, which must not
+/// cut chunks.
 constexpr Index kMostTileCells = Index{1} << 22;
 
 }  // namespace

@@ -21,7 +21,8 @@ ChunkTiles tiles_for(const Cells& cells, const std::vector<FieldPtr>& fields, In
 std::vector<Box> blocks_in_any_order(const BlockStore& store, const Cells& cells,
                                      const std::vector<FieldPtr>& fields);
 
-/// As `values_of`, but if they are just those of a field, it lends the store's own buffer.
+/// Like `values_of`, but if the values are just a field's, it returns the block store's buffer
+/// without copying.
 Task<BufferPtr> borrowed_values(Session& session, Cells cells, Expr values);
 
 }  // namespace sounder

@@ -18,7 +18,7 @@ class PendingMoments {
 
  private:
   Expr values_;
-  /// Of the values; and for directions, of their sines and cosines.
+  /// The moments of the values; and for directions, also those of their sines and cosines.
   std::vector<Session::Pending> parts_;
 };
 

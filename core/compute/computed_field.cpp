@@ -9,7 +9,8 @@
 namespace sounder {
 namespace {
 
-/// A profile or a section takes less than this share of its chunks, and isn't grown.
+/// A box isn't grown to whole chunks if that would multiply its size by more than this, as for a
+/// profile or a section.
 constexpr Index kMostGrowth = 256;
 
 struct ComputedField final : Field, Chunked {
@@ -29,7 +30,7 @@ struct ComputedField final : Field, Chunked {
   std::set<std::string> whole;
   Computation computation;
   bool divisible;
-  /// Of its chunks, if it has any.
+  /// The lengths of its chunks, if it has any.
   std::vector<Index> lengths;
   Box bounds;
 };

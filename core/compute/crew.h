@@ -4,7 +4,7 @@
 
 namespace sounder {
 
-/// Others that compute in a back end's place: further devices, or ranks. Engine thread.
+/// Further devices or ranks that compute passes in place of a back end. Engine thread.
 class Crew {
  public:
   /// Requests under way. Destroying it withdraws them. Its methods throw what the work threw.

@@ -55,7 +55,8 @@ std::array<int, kEdges> link_edges(int above) {
   return next;
 }
 
-/// The length of a diagonal. One that lies in a face is barred: the next cube might have it too.
+/// The cost of a diagonal is its length. A diagonal that lies in a face of the cube is barred,
+/// since the neighbouring cube might use it too.
 double cost_of(int edge, int other) {
   const Halves a = middle_of(edge);
   const Halves b = middle_of(other);

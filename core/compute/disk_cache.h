@@ -14,8 +14,8 @@ class DiskCache {
  public:
   /// The box's values in the back end's memory, or null. Throws DataError.
   BufferPtr fetch(const Digest& key, Precision precision, Backend& backend) const;
-  /// Tells of a box that took that long to compute. It is kept once that has happened twice, and
-  /// has cost more than writing it will.
+  /// Reports a box that took `time` to compute. The box is written to disk once it has been
+  /// computed twice, and computing has cost more than writing will.
   void offer(const Digest& key, const Buffer& values, std::chrono::duration<double> time);
 
  private:

@@ -248,7 +248,7 @@ void Engine::leave_stand_in() {
   try {
     started = options_.backend();
   } catch (const std::exception&) {
-    return note_fallback(std::current_exception());  // the stand-in keeps what it has read
+    return note_fallback(std::current_exception());  // the fallback stays, with its cached data
   }
   use_backend([&] { return started; });
 }
@@ -286,7 +286,8 @@ void Engine::finish(int channel, Outcome<std::any> outcome) {
   if (std::find(closed_.begin(), closed_.end(), channel) != closed_.end()) return;
   deliveries_[channel] = {std::move(running.order.done), std::move(outcome)};
   changed_.notify_all();
-  // One that was slow the last time isn't waited for; the owner's own patience covers the others.
+  // Don't wait for a job that was slow last time. The engine's owner limits how long it waits for
+  // the others.
   const auto is_sibling = [&](const auto& other) {
     return other.second.start == running.start && keeps_pace(other.first, channel, running.start);
   };

@@ -39,7 +39,7 @@ class Engine {
     /// changed. With `more`, jobs that started together with it are about to end too. It must not
     /// call the engine.
     std::function<void(bool more)> wake;
-    /// The fallback serves until `want_backend` is called.
+    /// If set, the fallback is used until `want_backend` is called.
     bool on_demand = false;
   };
 
@@ -70,7 +70,8 @@ class Engine {
     Channel(const Channel&) = delete;
     Channel& operator=(const Channel&) = delete;
 
-    /// `job` captures by value. `done` is called from `deliver`, unless a newer job overtakes it.
+    /// `job` must capture by value. `done` is called from `deliver`, unless a newer job replaces
+    /// this one.
     template <class T>
     void submit(std::function<Task<T>(Session&)> job, std::function<void(Outcome<T>)> done) {
       engine_.submit(
@@ -184,11 +185,12 @@ class Engine {
   bool quitting_ = false;
 
   // The engine's thread alone.
-  /// The fallback serves, and the first back end hasn't been tried.
+  /// True while the fallback is in use only because the first back end hasn't been tried yet.
   bool standing_in_ = options_.on_demand && options_.fallback;
   std::unique_ptr<Scheduler> scheduler_;
   std::map<int, Running> running_;
-  /// Each channel's last job, which keeps cached what the next one will most likely ask for.
+  /// Each channel's last session. Holding it keeps cached what the next job will most likely ask
+  /// for.
   std::map<int, std::unique_ptr<Session>> previous_;
   /// How long each channel's last job ran.
   std::map<int, Clock::duration> durations_;

@@ -91,7 +91,8 @@ Expr moved_field(const Expr& expr, const LevelMap& map) {
   }));
 }
 
-/// The fields are moved and not the whole, so that they stay in memory while a brush changes.
+/// Moves each field in the expression, and not its result, so that the moved fields stay cached
+/// while a brush changes.
 Expr moved(const Expr& expr, const LevelMap& map, std::map<const Node*, Expr>& known) {
   if (!expr->grid.position(map.from->name)) return expr;
   Expr& result = known[expr.get()];

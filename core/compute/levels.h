@@ -12,11 +12,11 @@ namespace sounder {
 /// own axis lacks. It is unchanged if it lies there already, or the axes share no level.
 Expr on_levels_of(const Expr& expr, const Grid& grid);
 
-/// Moves one of the two to the other's vertical axis, and confines it to the levels that both have
+/// Moves `a` or `b` to the other's vertical axis, and confines it to the levels that both have
 /// within `scope`. Both are unchanged if they lie on one axis, or have no such level.
 void share_levels(Expr& a, Expr& b, const Scope& scope = {});
 
-/// Moves the one with fewer levels to the other's vertical axis.
+/// Moves whichever of `a` and `b` has fewer levels to the other's vertical axis.
 void unite_levels(Expr& a, Expr& b);
 
 }  // namespace sounder

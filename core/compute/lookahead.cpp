@@ -73,7 +73,7 @@ void Lookahead::leave(const Held& part) {
   std::size_t bytes = 0;
   std::vector<const Resident*> own;
   for (const auto& box : part.boxes) {
-    // Such as a mask that all time steps share.
+    // Skip boxes that later parts need too, such as a mask that all time steps share.
     if (std::ranges::count(held_.back().boxes, box) > 0) continue;
     own.push_back(box.get());
     bytes += box->buffer->bytes();

@@ -13,14 +13,14 @@ std::vector<std::shared_ptr<Resident>> read_ahead(BlockStore& store, const Cells
 /// The fields that a request reads.
 std::vector<FieldPtr> inputs_of(const Request& request);
 
-/// A walk through parts of about one size, which has each read while the one before is worked on.
-/// If they don't all fit the store, the first ones stay in it and the others pass through. Dropping
-/// the oldest would leave the next walk nothing.
+/// Reads ahead during a walk through parts of about equal size, so that each part is read while the
+/// one before is worked on. If the parts don't all fit the store, the first ones stay cached and
+/// the later ones are dropped after use. Dropping the oldest would leave nothing for the next walk.
 class Lookahead {
  public:
   Lookahead(BlockStore& store, std::vector<FieldPtr> fields, std::size_t parts,
             std::function<Cells(std::size_t)> part);
-  /// Through boxes on one grid, which outlive it.
+  /// For a walk through `boxes` on one grid. Both must outlive the Lookahead.
   Lookahead(BlockStore& store, std::vector<FieldPtr> fields, const Grid& grid,
             const std::vector<Box>& boxes);
 

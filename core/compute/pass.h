@@ -24,7 +24,8 @@ struct Sink {
 /// Requests over the same cells, fused so that their fields are read once.
 struct Pass {
   Program program;
-  /// A float, or -1. The instructions up to it are just those that it needs.
+  /// The instruction that gives the filter, as a float; or -1. Only the instructions that the
+  /// filter needs come before it.
   int filter = -1;
   std::vector<Sink> sinks;
   Index cells = 0;

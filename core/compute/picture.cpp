@@ -8,7 +8,8 @@
 namespace sounder {
 namespace {
 
-/// The first of 0 to `count` for which `reached` holds; it holds from there on.
+/// The first index from 0 to `count` for which `reached` holds. It must hold for all later indices
+/// too.
 template <class Predicate>
 Index first_index(Index count, Predicate reached) {
   Index low = 0;

@@ -28,7 +28,7 @@ struct Layout {
   Interval window;
   /// Elements from one cell to the next.
   Index stride = 1;
-  /// Stands for `edge`.
+  /// Identifies `edge` in cache keys.
   Digest key;
   /// If not 0, coordinates that differ by this are the same.
   double period = 0;
@@ -40,23 +40,23 @@ struct Layout {
 /// For each pixel, the cells whose middles it holds, else the cell that holds its middle.
 std::vector<kernel::Span> pixel_spans(const Layout& layout, int pixels);
 
-/// Paints buffers into an image on the back end, coat by coat. Every coat is cached, so that
-/// moving a brush repaints the selection alone.
+/// Paints buffers into an image on the back end, one layer of paint over another. Every layer is
+/// cached, so that moving a brush repaints the selection alone.
 class Picture {
  public:
   Picture(Session& session, PixelSize size);
 
-  /// How the following coats find their cells: by column and row,
+  /// Makes the following layers of paint find each pixel's cells by its column and row.
   void sample(const Layout& columns, const Layout& rows);
-  /// or by an offset for each pixel. `key` stands for what `offsets` returns.
+  /// Makes them find each pixel's cell by an offset. `key` identifies what `offsets` returns.
   void sample(const Digest& key, const std::function<std::vector<int>()>& offsets);
 
   /// `divisors`, if given, are counts that turn sums into means.
   void paint(const BufferPtr& values, const kernel::Look& look, const ColorMap* ramp = nullptr,
              const BufferPtr& divisors = nullptr);
 
-  /// Notes where `values` has any, as the cells of a selection of that colour, for `outline`.
-  /// `look` gives the colour, the radius of points, and whether 0 counts.
+  /// Records the cells where `values` is present as one selection, for `outline` to draw. `look`
+  /// gives its colour, the radius of points, and whether 0 counts.
   void mark(const BufferPtr& values, const kernel::Look& look);
   /// Draws a line that many pixels wide round each selection that was marked, and dims what lies
   /// in none. Without marks it does nothing.
@@ -73,7 +73,7 @@ class Picture {
   Image image_;
   kernel::Shader shader_{};
   Digest sampling_;
-  /// The selections that wait for `outline`, and what stands for them all.
+  /// The selections that wait for `outline`, their buffers, and a cache key for them all.
   std::vector<kernel::Shader> marks_;
   std::vector<BufferPtr> marked_;
   Digest marks_key_;

@@ -11,7 +11,8 @@ namespace {
 using State = Resident::State;
 using std::chrono::nanoseconds;
 
-/// Each may hand its piece to all cores, so a few are enough, unless a piece has few chunks.
+/// Each thread may spread its piece over all cores, so a few threads are enough, unless a piece has
+/// few chunks.
 constexpr std::size_t kMostThreads = 4;
 /// New jobs wait this long at most.
 constexpr std::chrono::milliseconds kMoment(1);

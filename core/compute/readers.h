@@ -12,9 +12,9 @@
 namespace sounder {
 
 /// Threads that fill boxes while the engine computes, each box a piece at a time. Different fields
-/// are read side by side, but the boxes of one only if it has chunks, since a compressed stream is
-/// slow out of order. A box is let go unfinished when nobody but the cache holds it. Its methods
-/// are for the engine's thread.
+/// are read in parallel. Boxes of the same field are read in parallel only if it has chunks, since
+/// a compressed stream is slow to read out of order. Reading a box stops when only the cache holds
+/// it. The methods are for the engine's thread.
 class Readers {
  public:
   explicit Readers(Backend& backend) : backend_(backend) {}
@@ -23,18 +23,20 @@ class Readers {
   Readers(const Readers&) = delete;
   Readers& operator=(const Readers&) = delete;
 
-  /// Whether the box is whole. If not, it is read for somebody who has had `spent`: the least goes
-  /// first. Throws what a read of it threw, once; the next call tries again.
+  /// Returns whether the box is fully read, and queues it if not. `spent` is the time that the
+  /// caller has had so far: the caller with the least is served first. Throws a read's error once;
+  /// the next call tries again.
   bool require(const std::shared_ptr<Resident>& resident, std::chrono::nanoseconds spent);
-  /// Reads it when nothing is required.
+  /// Queues the box to be read when no required box is waiting.
   void read_ahead(const std::shared_ptr<Resident>& resident);
 
-  /// What can be read in place of computing it again.
+  /// Holds computed boxes that can be read back instead of being computed again.
   DiskCache& disk_cache() { return disk_cache_; }
 
   /// Counts the readings that have ended.
   std::uint64_t ended() const { return ended_; }
-  /// Returns when that count passes `seen`, or after a moment. At once if nothing is being read.
+  /// Returns when `ended()` passes `seen`, or after a millisecond; at once if nothing is being
+  /// read.
   void wait(std::uint64_t seen);
 
  private:

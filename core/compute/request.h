@@ -18,8 +18,8 @@ struct Cells {
   Digest key() const;
 };
 
-/// The parts of `filter`, joined by "and", that still apply to `expressions`: those along an axis
-/// that they have reduced did their work in that reduction. May be null.
+/// The parts of `filter`, joined by "and", that still apply to `expressions`. A part along an axis
+/// that they have reduced is dropped, since the reduction has applied it already. May be null.
 Expr filter_left_for(const std::vector<Expr>& expressions, const Expr& filter);
 
 /// The cells within `scope` on which `expressions` and `filter` meet; or the nearest ones, where
@@ -34,7 +34,7 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
-/// The range of the values, widened if there is but one, and 0 to 1 if there is none.
+/// The range of the values. It is widened if they are all equal, and is 0 to 1 if there are none.
 Interval range_of(const Moments& moments);
 
 struct BinAxis {

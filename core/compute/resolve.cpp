@@ -29,7 +29,8 @@ void check_kept(const Scope& extent, const Scope& cuts) {
   }
 }
 
-/// The cells on which some expressions meet. An extent of their own overrides a held axis.
+/// The cells that the expressions have in common. An expression's explicit range of indices
+/// overrides a held axis.
 Cells cells_for(const std::vector<Expr>& expressions, const Domain& domain,
                 const Expr& filter = nullptr) {
   const Scope extent = common_extent(expressions);
@@ -69,7 +70,8 @@ Expr sorted_into(const Array& array, const Deferred& step, const Domain& domain,
                 flat_index(cells) + further * static_cast<double>(lines_of(cells.box, d).inner));
 }
 
-/// Along axes, which are taken as far as they are kept.
+/// A reduction along named axes. It runs over all their kept indices, even where a slider holds
+/// one.
 Reduction reduction_for(const Deferred& step, const Expr& values, const Expr& weight,
                         Domain domain) {
   domain.scope = domain.cuts;
@@ -169,7 +171,8 @@ Task<Expr> lower(Session& session, const Node& node, std::vector<Expr> operands,
   co_return result;
 }
 
-/// `made`, which stands for `node`, within the groups that its operands have turned out to have.
+/// Confines `made`, the replacement for `node`, to the groups that its operands turned out to have
+/// once they were resolved.
 Expr confined_like(const Expr& made, const Node& node, const std::vector<Expr>& operands) {
   Scope found;
   for (std::size_t n = 0; n < operands.size(); ++n) {

@@ -6,9 +6,10 @@ namespace sounder {
 
 /// The cells that an expression's reductions, shifts and the like run over.
 struct Domain {
-  /// What is kept of the data set. Steps run over all of it, but for those of a picture.
+  /// The index ranges that are kept of the data set. Deferred steps run over all of them, unless
+  /// they belong to a picture.
   Scope cuts;
-  /// The same, with held axes at their current index. A picture's reductions see only this.
+  /// Like `cuts`, with held axes at their current index. A picture's reductions see only this.
   Scope scope;
   /// Resolved already, or null. Reductions see only the cells where it holds.
   Expr filter;

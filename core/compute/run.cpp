@@ -110,7 +110,8 @@ bool Scheduler::Run::advance(Scheduler& scheduler) {
     return ended;
   }
   if (!blocks.empty() && !gather_inputs(scheduler)) return false;
-  // Only now, so that a chain of passes that wait for one another holds no outputs meanwhile.
+  // The scan is created this late so that a chain of passes that wait for one another holds no
+  // output buffers meanwhile.
   if (!scan) scan = scheduler.backend().scan(pass);
   if (blocks.empty()) return true;
   const Box& box = blocks[next++];

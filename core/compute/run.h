@@ -31,12 +31,12 @@ struct Scheduler::Run {
   /// Whether the blocks are taken in stored order.
   bool in_order = true;
   std::optional<Lookahead> lookahead;
-  /// Of the next block.
+  /// The inputs of the next block.
   std::vector<std::shared_ptr<Resident>> inputs;
   /// The next input, while it is being computed or read.
   std::shared_ptr<Answer> awaited;
   const Resident* reading = nullptr;
-  /// What a sketch will scan.
+  /// The blocks that a sketch will scan, held so that they stay in memory.
   std::vector<std::shared_ptr<Resident>> held;
 
   Index cells_done = 0;
@@ -46,12 +46,13 @@ struct Scheduler::Run {
   bool is_sketch() const { return questions.front().sketch; }
   double share_done() const;
 
-  /// What goes first has the least of this. Cells don't tell what a read will cost, but a pass that
-  /// has had the least time so far is the likeliest to be short.
+  /// The run with the lowest rank goes first. The count of cells doesn't tell what reading will
+  /// cost, but the pass that has had the least time so far is the likeliest to be short.
   auto rank() const { return std::tuple(waits(), spent, cell_count(cells().box)); }
   bool waits() const;
   bool abandoned() const;
-  /// Whether it is just behind a run over the same box, and so has the same blocks before it.
+  /// Whether this run is just behind `leader` on the same box, and so is about to need the blocks
+  /// that `leader` has loaded.
   bool trails(const Run& leader) const;
 
   /// Scans a block, or finds what it must wait for. Whether the results are ready.

@@ -27,8 +27,9 @@ Task<std::any> compute_any(Session& session, FieldPtr field, Box box, Digest key
   co_return std::any(values);
 }
 
-/// Requests share a pass if they have the same cells and wait for the same computed fields. A pass
-/// that held both a field's user and a request of its computation would wait for itself.
+/// Requests share a pass if they have the same cells and wait for the same computed fields. If one
+/// pass held both a request that reads a computed field and a request that computes it, the pass
+/// would wait for itself.
 Digest fusion_key(const Request& request) {
   std::set<std::uint64_t> computed;
   for (const FieldPtr& field : inputs_of(request)) {
@@ -44,7 +45,8 @@ MemoryPlan plan_memory(const Backend& backend, std::size_t limit) {
   if (limit == 0) return own;
   const MemoryPlan host = MemoryPlan::within(limit);
   if (backend.location() == Buffer::Location::host) return host;
-  // A device keeps the fields, but what a job finds in a part comes to the host.
+  // A GPU holds the fields in its own memory, but a job's results for each part come to the host,
+  // so the host's limit applies too.
   own.work = std::min(own.work, host.work);
   own.limit = limit;
   return own;

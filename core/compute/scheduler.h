@@ -41,8 +41,9 @@ class Scheduler {
 
   /// A cached answer, one that is being worked on, or a new one. `keep` caches it.
   std::shared_ptr<Answer> ask(const Request& request, bool keep);
-  /// What can be said of a request without reading: its answer, that of its pass so far, or one
-  /// over blocks that are in memory; else Unfinished. Nothing partial is cached or given to `ask`.
+  /// The best result available without reading: the finished answer, the partial result of a
+  /// running pass, or a result over the blocks in memory; else Unfinished. Partial results are
+  /// never cached or given to `ask`.
   std::shared_ptr<Answer> glimpse(const Request& request);
   /// Like `ask`, for a job that runs once for all who ask. `cache`, if given, keeps its `bytes`.
   std::shared_ptr<Answer> share(const Digest& key, Cache* cache, std::size_t bytes, Job job);
@@ -52,12 +53,13 @@ class Scheduler {
                                   std::shared_ptr<Answer>& computing);
   /// Done when the reading of a box has ended, well or not.
   std::shared_ptr<Answer> after_reading(const std::shared_ptr<Resident>& resident);
-  /// Done when it is the turn of a job that has had that much time.
+  /// An answer that becomes done when it is a paused job's turn. `spent` is the time that the job
+  /// has had so far.
   std::shared_ptr<Answer> turn(std::chrono::nanoseconds spent);
 
-  /// Scans one block for the pass that has had the least time, or gives a job its turn. If all wait
-  /// for reads, so does it, for a moment. Throws DeviceError; other faults end up in the answers.
-  /// If `idle`, no job waits for it, and work in the background may take all the time.
+  /// Scans one block for the pass that has had the least time, or gives a job its turn. If
+  /// everything waits for reads, it waits too, for a moment. If `idle`, no job is running, and
+  /// background work may take all the time. Throws DeviceError; other errors end up in the answers.
   void step(bool idle = false);
   /// The share done of the work under way.
   double progress() const;
@@ -93,7 +95,7 @@ class Scheduler {
   std::list<Shared> shared_;
   std::vector<std::pair<std::weak_ptr<Resident>, std::weak_ptr<Answer>>> readings_;
   std::multimap<std::chrono::nanoseconds, std::weak_ptr<Answer>> turns_;
-  /// Questions that a tally has promised to answer, with its place for that.
+  /// Questions that a drag's tally has promised to answer, each with the tally's pending answer.
   std::list<std::pair<Question, std::shared_ptr<Answer>>> followings_;
   Drags drags_{*this};
 };

@@ -17,7 +17,7 @@ std::optional<std::size_t> single_step(const Cells& cells) {
   return std::nullopt;
 }
 
-/// Whether the first of the cells is in memory. It isn't if a crew has done the reading.
+/// Whether the first of the cells is in this back end's memory. It isn't if a crew did the reading.
 bool was_read_here(BlockStore& store, const Cells& cells, const std::vector<FieldPtr>& fields) {
   Box first = cells.box;
   for (Range& range : first) range.count = 1;

@@ -40,15 +40,17 @@ class Session {
   /// For a job that computes by itself: await it every 20 ms or so. Other work then gets its turn,
   /// and the job can be cancelled.
   Pending pause();
-  /// Makes its pauses end at once, for an owner that resumes it only when it is due.
+  /// Makes `pause` return without waiting for a turn. For a session whose owner decides when to
+  /// resume it.
   void skip_the_queue() { queues_ = false; }
 
-  /// What the order's tally gives, if it is following a brush that is being dragged; else nothing,
-  /// and the caller visits all cells. `values` is how many it would read of each.
+  /// The result of the order's tally, if one is following a dragged brush. Otherwise it is empty,
+  /// and the caller must visit all cells. `values` is how many values the caller would read of each
+  /// cell.
   Task<std::any> follow(TallyOrder order, Index values);
 
-  /// Makes the job a glimpse of another that asks the same. Its requests then give what is known so
-  /// far, and anything that would have to be read or waited for throws Unfinished.
+  /// Turns this job into a preview of a running job with the same requests. Its requests then give
+  /// the results so far, and anything that would have to be read or waited for throws Unfinished.
   void glimpse() { seen_ = 1; }
   /// For a glimpse, the least share of their cells that its results cover.
   double seen() const { return seen_.value_or(1); }
@@ -58,21 +60,22 @@ class Session {
   void read_next_step();
 
   /// What `job` returns. It runs once for all sessions that ask under `key`, for as long as any of
-  /// them waits, and is cached beside the fields. `bytes` is about its size; it captures by value.
+  /// them waits, and its result is cached beside the fields. `bytes` is about the result's size.
+  /// `job` must capture by value.
   template <class T>
   Task<std::shared_ptr<const T>> share(Digest key, std::size_t bytes,
                                        std::function<Task<T>(Session&)> job) {
     return share_in<T>(blocks().cache(), key, bytes, std::move(job));
   }
-  /// The same for a result on the host that may differ with every frame of a drag. It is cached
-  /// like those of requests, so it never displaces a field.
+  /// Like `share`, for a result on the host that may differ with every frame of a drag. It goes
+  /// into the cache of request results, so it never displaces a field.
   template <class T>
   Task<std::shared_ptr<const T>> share_briefly(Digest key, std::size_t bytes,
                                                std::function<Task<T>(Session&)> job) {
     return share_in<T>(scheduler_.results(), key, bytes, std::move(job));
   }
 
-  /// Says how large such a result has turned out to be.
+  /// Corrects the size of a `share_briefly` result, once it is known.
   void set_bytes(const Digest& key, std::size_t bytes) {
     Cache& cache = scheduler_.results();
     if (auto value = cache.find(key)) cache.insert(key, std::move(value), bytes);
@@ -86,7 +89,7 @@ class Session {
   /// The bytes that a job may hold while it works on one part of its data.
   std::size_t room() const { return scheduler_.memory().work; }
   const MemoryPlan& memory() const { return scheduler_.memory(); }
-  /// How many cells make such a part, if each takes that many bytes; at most a block.
+  /// How many cells fit in `room()` if each takes `bytes_per_cell`; at most a block.
   Index part_cells(std::size_t bytes_per_cell) const;
 
   /// The value cached under `key`, made by `make` if need be. `bytes` is its size.

@@ -5,16 +5,18 @@
 
 namespace sounder {
 
-/// Isosurfaces and volume rendering. A figure's probe may share it, and so outlive its back end.
+/// The operations for isosurfaces and volume rendering. A figure's probe may hold this object, so
+/// it can outlive its back end.
 class SpaceKernels : public std::enable_shared_from_this<SpaceKernels> {
  public:
   virtual ~SpaceKernels() = default;
 
   virtual void run(const SpaceStep& step, Range items) = 0;
-  /// Replaces each by the sum of those before it, and gives the sum of all. There is room for one
-  /// more after them.
+  /// Replaces each count by the sum of those before it, and returns the sum of all. `counts` has
+  /// room for one more entry than `size`.
   virtual kernel::Counts accumulate(kernel::Counts* counts, Index size) = 0;
-  /// Runs a step that leaves its answer in `scratch`, and gives that. It starts as all ones.
+  /// Runs a step that leaves its answer in `scratch`, and returns that answer. `scratch` starts
+  /// with all bits set.
   virtual std::uint64_t answer(const std::function<SpaceStep(void* scratch)>& step,
                                Index items) = 0;
 };
@@ -36,8 +38,8 @@ BufferPtr upload_words(Session& session, const std::vector<T>& values) {
                                   static_cast<const void*>(values.data()));
 }
 
-/// A place for a pointer that takes several steps to make; empty at first. It is kept as long as
-/// the results of requests are, which suits what a slider makes anew for every frame.
+/// A cached slot, empty at first, for a pointer to something that takes several steps to make. It
+/// lives in the cache of request results, which suits what a slider makes anew for every frame.
 template <class Pointer>
 Pointer& kept_slot(Session& session, const Digest& key, std::size_t bytes) {
   return **session.memo<std::unique_ptr<Pointer>>(key, bytes,

@@ -21,7 +21,7 @@ constexpr U64 kLowBits = 0x0101010101010101;
 /// The lowest bits of eight bytes, as one byte.
 U64 gather_bits(U64 bytes) { return (bytes & kLowBits) * 0x0102040810204080 >> 56; }
 
-/// The reverse.
+/// The reverse of `gather_bits`.
 U64 spread_bits(U64 byte) {
   return ((byte * kLowBits & 0x8040201008040201) + 0x7f * kLowBits) >> 7 & kLowBits;
 }

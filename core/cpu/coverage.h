@@ -20,8 +20,8 @@ Stretch filled_part(const std::uint8_t* row, int width);
 Stretch filled_part(const kernel::U32* row, int width);
 
 /// Sets `near[x]` to the bitwise or of the pixels in a disc round `rows[x]`. `filled` starts
-/// `radius` rows above that one, and is empty for rows beyond the picture. `near` must be all 0,
-/// and stays so outside the stretch that is returned.
+/// `radius` rows above the row at `rows`, and is empty for rows beyond the picture. `near` must be
+/// all 0, and stays so outside the stretch that is returned.
 template <class T>
 Stretch gather_discs(const T* rows, const Stretch* filled, int width, int radius, T* near);
 

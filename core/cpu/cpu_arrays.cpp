@@ -31,7 +31,8 @@ void run_places(Step step, kernel::Lines places, I64 first, I64 end) {
   }
 }
 
-/// Whether it was a sum of lines that are long or many enough for vector loops, and is done.
+/// Runs the step in vector loops if it sums lines that are long or many enough. Returns whether it
+/// did.
 template <class T>
 bool sum_in_vectors(const ArrayStep& step) {
   using Kind = kernel::Tally::Kind;

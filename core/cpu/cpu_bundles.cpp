@@ -46,7 +46,8 @@ void gather_as(const Picks& picks, const kernel::Addressing& input, T* out) {
           own[i] = data[input.offset(numbers[i] & ~kernel::kPadding)];
         continue;
       }
-      // Every value misses the cache, so they are asked for a bundle ahead, and their numbers two.
+      // Every value misses the cache, so values are prefetched one bundle ahead, and the cells'
+      // numbers two bundles ahead.
       const U32* next = picks.numbers_of(std::min(pick + 1, end - 1));
       const U32* later = picks.numbers_of(std::min(pick + 2, end - 1));
       for (U32 i = 0; i < kBundleLength; i += 16) __builtin_prefetch(later + i);

@@ -28,7 +28,7 @@ void find_all_places(const T* values, const T* sorted, U32 size, U32* places) {
 BufferPtr rank(const Buffer& buffer, const kernel::BlockValues& weights) {
   const auto size = static_cast<U32>(buffer.size());
   const auto* places = static_cast<const U32*>(buffer.data());
-  // It is visited at random, so it lies in huge pages and is fetched ahead.
+  // The table is accessed at random, so it lies in huge pages and is prefetched.
   constexpr U32 kAhead = 32;
   const HostBuffer sums(Element::f64, Index{size} + 1);
   const std::span below(sums.as<double>(), sums.size());

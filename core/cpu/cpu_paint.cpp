@@ -18,7 +18,7 @@ using kernel::Shader;
 using kernel::Style;
 using kernel::U32;
 
-/// Some rows of an image, which hold what lies beneath the coat until they are painted.
+/// Some rows of an image. Until they are painted, they hold the image beneath.
 struct Band {
   Rgba* image;
   int width;
@@ -61,7 +61,8 @@ void paint_outlines(const Shader& shader, const Band& band) {
     const U32* __restrict near = gathered.data();
     for (int x = 0; x < part.begin; ++x) row[x] = kernel::dimmed(row[x]);
     for (int x = part.end; x < width; ++x) row[x] = kernel::dimmed(row[x]);
-    // As if all lines were the first selection's, and none lay on a selected pixel.
+    // First paint as if all lines belonged to the first selection, and none lay on a selected
+    // pixel.
     U32 all = 0;
     for (int x = part.begin; x < part.end; ++x) {
       const Rgba under = row[x];

@@ -4,8 +4,7 @@
 
 namespace sounder::cpu {
 
-/// Fills `image`. `under` is the image beneath, or null.
-/// `under` may be null. `image` must be all 0.
+/// Paints `image`, which must be all 0. `under` is the image beneath, or null.
 void paint(const kernel::Shader& shader, const kernel::Rgba* under, kernel::Rgba* image);
 
 }  // namespace sounder::cpu

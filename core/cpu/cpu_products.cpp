@@ -22,7 +22,8 @@ using kernel::Product;
 using kernel::U32;
 
 constexpr int kLength = DotProducts::kLength;
-/// For all workers' sums and rows. With hundreds of variables it limits how many there are.
+/// The limit for all workers' sums and rows together. With hundreds of variables it limits the
+/// number of workers.
 constexpr Index kMostBytes = 192 << 20;
 
 struct alignas(64) Row {

@@ -17,7 +17,8 @@ namespace {
 using Kind = Request::Kind;
 using kernel::U64;
 
-/// Beyond this size a thread's own bins cost too much memory, and threads share the result's.
+/// Beyond this size, private bins for each thread cost too much memory, so the threads share the
+/// result's bins.
 constexpr Index kMostPrivateBytes = 16 << 20;
 constexpr Index kTaskCells = Index{64} * kChunk;
 
@@ -85,7 +86,7 @@ class Worker {
     feed_sinks(0);
   }
 
-  /// From the machine's chunk. Values are stored from `first` on.
+  /// Feeds the sinks from the machine's current chunk. Values are stored from `first` on.
   void feed_sinks(Index first) {
     count_ = machine_.count();
     machine_.run_to(pass_.filter + 1);
@@ -211,7 +212,8 @@ class Worker {
   alignas(64) std::array<std::int32_t, kPaddedChunk> rows_{};
   alignas(64) std::array<std::int32_t, kPaddedChunk> bins_{};
   std::optional<Sieve> sieve_;
-  /// Counting all of a chunk's cells takes longer than the program, so it hides the memory best.
+  /// The sink that prefetches while it counts. Counting all of a chunk's cells takes longer than
+  /// the program, so it hides the memory's latency best.
   std::optional<std::size_t> prefetching_sink_;
   const Pass& pass_;
   const std::vector<std::shared_ptr<HostBuffer>>& outputs_;
@@ -272,7 +274,7 @@ class CpuScan final : public Scan {
     const auto copy = std::make_shared<HostBuffer>(output->element(), output->size());
     const Index known = pass_.sinks[sink].kind == Kind::values ? fed_ : output->size();
     output->read({0, known}, copy->data());
-    // All ones is a NaN.
+    // A float or a double with all bits set is a NaN.
     const std::size_t bytes = known * size_of(output->element());
     std::memset(copy->as<char>() + bytes, 0xff, copy->bytes() - bytes);
     return merged(sink, copy);

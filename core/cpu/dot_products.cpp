@@ -49,7 +49,7 @@ void add_tile(const double* a, const double* b, int length, int rows, int column
     for (int i = 0; i < kRows; ++i) {
       auto left = hn::Load(d, a + i * kStride + at);
 #if HWY_TARGET == HWY_AVX2
-      asm("" : "+x"(left.raw));  // or GCC loads it anew for each column, and loads are the limit
+      asm("" : "+x"(left.raw));  // else GCC reloads it for each column, and loads are the limit
 #endif
       for (int j = 0; j < kColumns; ++j) sums[i][j] = hn::MulAdd(left, right[j], sums[i][j]);
     }

@@ -21,7 +21,7 @@ class Plan {
  public:
   explicit Plan(const Pass& pass);
 
-  /// The fence that its lassos put round an instruction, if they do.
+  /// The bounds outside which an instruction's lassos make it false, if there are any.
   const std::optional<Fence>& fence_of(int instruction) const { return fences_[instruction]; }
 
  private:
@@ -39,7 +39,7 @@ class Plan {
     kernel::Lasso<T> lasso;
   };
 
-  /// From those of its operands.
+  /// Works out an instruction's bounds from the bounds of its operands.
   std::optional<Fence> find_fence(const Instruction& own) const;
 
   const Program& program_;
@@ -70,7 +70,8 @@ class Machine {
   /// Most work touches no memory beyond the cache. Asking for a share of a coming chunk before
   /// each piece of it keeps the memory busy meanwhile.
   void prefetch(int part, int parts) const;
-  /// An input's chunk: where it lies, or else gathered in `room`.
+  /// A pointer to an input's chunk: in place if it is whole and contiguous, or else gathered into
+  /// `room`.
   template <class T>
   const T* input(int slot, T* room) const;
   /// The chunk of an instruction that has run, and that a sink or the filter uses.

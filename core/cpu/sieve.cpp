@@ -29,7 +29,7 @@ void Sieve::add(Machine& machine) {
 }
 
 void Sieve::serve(Machine& machine) {
-  // From the end, so that those that go on waiting needn't move.
+  // Take cells from the end of the queue, so that the remaining ones needn't move.
   const int count = std::min(waiting_, kChunk);
   waiting_ -= count;
   for (std::size_t slot = 0; slot < queues_.size(); ++slot) {

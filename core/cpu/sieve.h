@@ -4,16 +4,18 @@
 
 namespace sounder::cpu {
 
-/// Gathers the inputs of the cells within a fence until they fill a chunk. A lasso round a tenth of
-/// the cells then costs the rest of the program about a sixth of its chunks, and those are full.
+/// Collects the inputs of the cells within a filter's bounds until they fill a chunk. For a lasso
+/// round a tenth of the cells, the rest of the program then runs on about a sixth as many chunks,
+/// and those are full.
 class Sieve {
  public:
   Sieve(const Program& program, const Fence& fence);
 
-  /// Adds from the chunk that `machine` has turned to. Fewer than a chunk's cells may be waiting.
+  /// Adds the cells of `machine`'s current chunk that lie within the bounds. Call it only while
+  /// less than a full chunk is waiting.
   void add(Machine& machine);
   int waiting() const { return waiting_; }
-  /// Turns `machine` to as many waiting cells as a chunk holds. They stay until the next `add`.
+  /// Points `machine` at up to a chunk of waiting cells. They stay valid until the next `add`.
   void serve(Machine& machine);
 
  private:

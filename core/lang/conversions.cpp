@@ -33,7 +33,7 @@ Expr rescaled(const Expr& value, Conversion change, const std::string& units, bo
   Expr result = value;
   if (change.scale != 1) result = result * change.scale;
   if (change.offset != 0 && !difference) result = result + change.offset;
-  // It would keep the name and the units of a published field.
+  // Without a view round it, the result would keep the name and the units of a published field.
   if (result->field) result = view(result, result->grid, result->extent);
   if (!value->quantity || states_only_units(*value->quantity))
     return with_units(result, units, difference);
@@ -90,7 +90,8 @@ Expr in_units(const Expr& value, const std::string& units) {
 Expr in_units_of(const Expr& value, const Expr& other) {
   std::optional<Conversion> change = implied_conversion(value, other);
   if (!change) return value;
-  // A temperature keeps its own zero beside a difference, and so its units if only that differs.
+  // A temperature isn't shifted to the zero of a difference. So if the units differ only in their
+  // zero, it stays as it is.
   if (change->offset != 0 && is_difference(other) && !is_difference(value)) {
     if (change->scale == 1) return value;
     throw UsageError(fmt::format("a difference in {} meets a temperature in {}; convert one first",

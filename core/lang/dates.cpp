@@ -26,7 +26,8 @@ std::string digit_pattern(std::string_view text) {
   return pattern;
 }
 
-/// Whether a number is none of the axis's coordinates but one of its years, or its dates in a row.
+/// Whether a number was probably meant as a date: it lies outside the axis's coordinates, but is
+/// one of its years, or a date's digits run together, such as 20000131.
 bool is_mistaken_date(double number, const Axis& axis, const TimeUnits& units) {
   if (axis.values.empty()) return false;
   const auto [low, high] = std::ranges::minmax(axis.values);

@@ -31,7 +31,7 @@ bool reduces(Deferred::Kind kind) {
   return false;
 }
 
-/// Whether its values are some of its array's, or differences of them.
+/// Whether the step's results are values of its array, or differences of such values.
 bool keeps_precision(const Deferred& step) {
   switch (step.kind) {
     case Deferred::Kind::statistic: return step.statistic <= Statistic::max;
@@ -54,7 +54,7 @@ bool keeps_precision(const Deferred& step) {
   return true;
 }
 
-/// Whether its values mean what its array's do.
+/// Whether the step's results are the same quantity as its array.
 bool keeps_quantity(const Deferred& step) {
   switch (step.kind) {
     case Deferred::Kind::statistic:

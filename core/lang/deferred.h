@@ -13,7 +13,7 @@ struct Regridding;
 /// A step that needs more than one cell, and so can't be fused with its neighbours. `resolve`
 /// replaces it with a number or a computed field, once it is known which cells are kept.
 struct Deferred {
-  /// The first operand is the array. The others are named here.
+  /// The first operand is always the array. The comments below name any further operands.
   enum class Kind : std::uint8_t {
     statistic,  ///< The weights, if it has any
     quantile,   ///< The share
@@ -45,7 +45,8 @@ struct Deferred {
   /// It belongs to a picture, and so sees only the current index of the axes that sliders hold.
   bool follows_sliders = false;
   std::shared_ptr<const Regridding> regridding;
-  /// For a reduction within groups, whose `axis` is their time; and to ungroup.
+  /// The groups to reduce within, in which case `axis` is their time axis; or the groups to
+  /// ungroup.
   std::shared_ptr<const Groups> groups;
   /// A crossing is looked for from the end of the axis.
   bool from_last = false;

@@ -19,7 +19,8 @@
 namespace sounder::lang {
 namespace {
 
-/// More than any source within the limit has terms; about a second's work.
+/// The limit of `spend`: about a second's work, and more than the number of terms in the longest
+/// allowed source.
 constexpr std::size_t kMostSteps = 2'000'000;
 
 /// The depths of a shape's cells if the levels of `axis` follow the terrain; else null. A shape

@@ -38,8 +38,8 @@ class Evaluator {
   std::function<std::vector<std::string>()> local_names;
 
  private:
-  /// Notes the outermost term and the calls within it. The fields of the innermost that has any
-  /// tell what x, y and z mean.
+  /// A guard that records the outermost term and the calls within it. The innermost of these that
+  /// names any fields decides what x, y and z mean.
   class Within;
 
   Value meaning(const Term& term);
@@ -51,7 +51,7 @@ class Evaluator {
   /// What x, y, z or time means on a table of points; or null.
   FieldPtr position_of_points(std::string_view name);
   Expr coordinate_of(const AxisPtr& axis);
-  /// The one in use, or null.
+  /// The time axis in use, or null.
   AxisPtr time_axis();
   Table table(const Term& term);
   Scope subscripts(const Term& term, const Expr& array);
@@ -81,9 +81,9 @@ class Evaluator {
   };
   /// The outermost first.
   std::vector<Enclosing> enclosing_;
-  /// For those terms, once they have been needed.
+  /// The result of `implied_shapes` for the enclosing terms, once it has been needed.
   std::vector<Shape> implied_;
-  /// How many of those the terms or the context name. The others are the data set's.
+  /// How many of `implied_` come from the terms or the context. The others come from the data set.
   Index told_shapes_ = 0;
   /// Making a coordinate's field hashes its whole axis, which is far more than one step's work. So
   /// each name of the data set, and each axis that x, y or z means, is loaded once.

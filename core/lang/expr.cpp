@@ -42,7 +42,8 @@ Expr as_condition(const Expr& expr) {
   return operation(Op::not_equal, {expr, constant(0)});
 }
 
-/// What a choice between two values is: a number takes the meaning of the field beside it.
+/// The quantity of a choice between `a` and `b`. A plain number takes the quantity of the other
+/// operand.
 FieldPtr shared_quantity(const Node& a, const Node& b) {
   if (a.kind == Node::Kind::constant) return b.quantity;
   if (b.kind == Node::Kind::constant) return a.quantity;
@@ -171,7 +172,7 @@ Expr inside(const Expr& x, const Expr& y, std::vector<Point> polygon) {
   Node node = compound(Node::Kind::lasso, std::move(pair));
   adopt_precision(node, 0);
   node.firmness = Node::Firmness::condition;
-  // A lone vertex encloses nothing, like no vertex, and has a bounding box.
+  // An empty polygon gets one vertex, which encloses nothing either, but gives it a bounding box.
   if (polygon.empty()) polygon.emplace_back();
   for (const Point& vertex : polygon) {
     node.key.add(vertex.x, vertex.y);

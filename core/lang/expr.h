@@ -19,7 +19,8 @@ using Expr = std::shared_ptr<const Node>;
 
 struct Node {
   enum class Kind : std::uint8_t { constant, field, operation, lasso, lookup, view, deferred };
-  /// How firmly a node keeps its precision where it meets another: the firmer one decides.
+  /// Decides the precision when operands differ: the operand with the highest firmness sets it. So
+  /// a plain number never widens a field of floats.
   enum class Firmness : std::uint8_t { number, condition, value };
 
   Kind kind = Kind::constant;
@@ -36,8 +37,8 @@ struct Node {
   bool has_deferred = false;
   /// The field with the most axes in it, whose geometry stands for the whole; or null.
   FieldPtr main_field;
-  /// The field whose quantity its values still are, in the same units: it is a part of that field,
-  /// or its mean or the like. Null after arithmetic.
+  /// The field whose quantity these values still are, in the same units, because they are a part of
+  /// that field, or its mean or the like. Null after arithmetic.
   FieldPtr quantity;
 
   // One of these, by kind.

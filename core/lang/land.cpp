@@ -26,7 +26,8 @@ bool is_position(const FieldPtr& field, const Dataset& data) {
 
 /// What an expression is made of, down to its fields and deferred steps.
 struct Ingredients {
-  /// Those with the most axes, but for positions. A surface's values say nothing of the sea floor.
+  /// The tested fields with the most axes, not counting positions. Fields with fewer axes are left
+  /// out, since a surface's values say nothing of the sea floor.
   std::vector<Expr> tested;
   bool has_selection = false;
   bool asks_for_missing = false;
@@ -34,7 +35,8 @@ struct Ingredients {
   Ingredients(const Expr& values, const Dataset& data) {
     add(values, data);
     for (const Node* node : post_order(values, [](const Node& own) { return !own.deferred; })) {
-      // A choice that only hands on another's missing cells asks for none.
+      // A choice that only passes on another field's missing cells doesn't count as a test for
+      // them.
       const bool hands_on = node->op == Op::choose && is_constant(node->operands[1]) &&
                             std::isnan(node->operands[1]->number);
       for (const Expr& operand : node->operands) {

@@ -5,9 +5,10 @@
 
 namespace sounder {
 
-/// A number, a condition, or what is made of a selection, at the cells that have values: it may be
-/// 0 or 1 on land too. Those are the cells of the fields that it tests, or of a variable of `data`
-/// if it tests positions alone. All else stays as it is, as does what asks for missing cells.
+/// Makes `values` missing on land if it is a number, a condition, or made from a selection, since
+/// those would be 0 or 1 there. Land is where the tested fields are missing; or a variable of
+/// `data`, if only positions are tested. Other expressions are unchanged, as are those that test
+/// for missing cells.
 Expr without_land(const Expr& values, const Dataset& data);
 
 }  // namespace sounder

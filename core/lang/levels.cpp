@@ -46,7 +46,8 @@ Expr depth_of_cells(const Expr& values) {
 }
 
 Expr on_level(const Expr& values, const Expr& guide, const Expr& level) {
-  // Its own depths have no axis that a reduction has taken from it.
+  // Use `depth_of_cells` for the values' own depths, since it drops the axes that a reduction has
+  // removed.
   const FieldPtr depth = Vertical(info_of_cells(values)).depth();
   const bool is_depth = depth && guide->field && guide->field->id() == depth->id();
   const Expr apart = (is_depth ? depth_of_cells(values) : guide) - in_units_of(level, guide);

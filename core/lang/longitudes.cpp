@@ -10,7 +10,7 @@
 namespace sounder {
 namespace {
 
-/// Made by && or by &, whose result is compared with 0.
+/// Whether the node is an "and": made by &&, or by & with its result compared with 0.
 bool is_conjunction(const Node& node) {
   if (node.kind != Node::Kind::operation) return false;
   const auto is_condition = [](const Expr& own) {
@@ -34,7 +34,8 @@ Expr bounded_longitudes(const Node& node) {
   return nullptr;
 }
 
-/// All those bounds on one field, in any turn of the globe; null unless they close a stretch of it.
+/// One condition for all these bounds on a field of longitudes, modulo 360°; null unless they bound
+/// it from both sides.
 Expr within_bounds(const std::vector<const Node*>& bounds) {
   double west = -INFINITY;
   double east = INFINITY;

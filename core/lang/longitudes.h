@@ -12,8 +12,8 @@ bool holds_longitudes(const Expr& expr);
 Expr wrapped(const Expr& longitude, double west);
 /// The `west` of what `wrapped` has made, whose first operand is the longitude.
 std::optional<double> start_of_turn(const Expr& expr);
-/// `condition`, in which numbers that bound a field of longitudes from both sides mean meridians,
-/// whichever turn of the globe the field counts them in.
+/// Rewrites `condition` so that numbers which bound a field of longitudes from both sides mean
+/// meridians, whether the field counts from -180° or from 0°.
 Expr between_meridians(const Expr& condition);
 
 }  // namespace sounder

@@ -6,9 +6,9 @@
 
 namespace sounder {
 
-/// `expr` on the pixels of `cells`, if both cover the same part of one map and the pixels of one
-/// are whole blocks of the other's; else unchanged. A coarse pixel is repeated. Fine pixels give
-/// the one at each block's middle, but only if `coarsens`.
+/// `expr` on the pixels of `cells`, if both cover the same part of one map and each coarse pixel is
+/// a whole block of fine ones; else unchanged. A coarse pixel is repeated. A block of fine pixels
+/// gives its middle pixel, but only if `coarsens`.
 Expr on_nested_pixels(const Expr& expr, const FieldInfo& cells, bool coarsens);
 
 }  // namespace sounder

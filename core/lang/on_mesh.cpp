@@ -16,7 +16,7 @@
 namespace sounder {
 namespace {
 
-/// Along the levels themselves. `like` lends the geometry.
+/// The slope along the model's levels, and not at constant depth. `like` lends the geometry.
 Expr slope_along_levels(const Expr& values, const Expr& like, Role role) {
   FieldInfo info{"slope", values->grid, values->precision};
   info.geometry = describe(*like).geometry;

@@ -99,7 +99,8 @@ Expr Evaluator::comparisons(const Term& term) {
 Value Evaluator::chain(const Term& term) {
   if (find_binary(term.operators[0])->precedence == kComparisonPrecedence) return comparisons(term);
   const std::vector<Value> values = operands(term);
-  // A sum that has yet to meet 273.15 converts its temperatures by hand.
+  // If 273.15 comes later in the sum, the user is converting temperatures by hand, so the terms
+  // before it aren't converted.
   const auto by_hand = std::ranges::find_if(values, [](const Value& own) {
     return std::holds_alternative<Expr>(own) && is_celsius_zero(std::get<Expr>(own));
   });
@@ -116,7 +117,8 @@ Value Evaluator::chain(const Term& term) {
       return apply_binary(binary, {n == 0 ? term.parts[0] : term, as_number(left)},
                           {term.parts[n + 1], as_number(right)}, n + 1 >= first_converted);
     });
-    // Stated now and then, the units of a long sum aren't worked out from its start for each term.
+    // State the units of a long sum now and then, so that they aren't worked out from its start for
+    // each term.
     const auto* sum = std::get_if<Expr>(&left);
     if (n % 128 == 127 && binary.op <= Op::subtract && sum != nullptr &&
         !units_of(as_number(right)).empty())

@@ -106,7 +106,8 @@ std::vector<Point> ellipse_ring(Point a, Point b) {
 std::optional<Outline> brush_outline(const Expr& condition) {
   std::optional<Outline> outline = plain_outline(condition);
   if (!outline) return outline;
-  // A brush on a map starts its turn at its own western end, which moves with it.
+  // A brush on a map wraps longitudes from its own western end, which moves with the brush. Take
+  // the wrapping out of x, so that x stays the same during a drag.
   const std::optional<double> west = start_of_turn(outline->x);
   if (!west) return outline;
   if (outline->y->key == outline->x->key) return std::nullopt;

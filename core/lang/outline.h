@@ -28,7 +28,7 @@ struct Outline {
   std::optional<double> west;
 };
 
-/// That of a lasso, a range, a box or an ellipse. A range has its value as both x and y.
+/// The outline of a lasso, a range, a box or an ellipse. A range has its value as both x and y.
 std::optional<Outline> brush_outline(const Expr& condition);
 
 }  // namespace sounder

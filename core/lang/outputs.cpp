@@ -35,7 +35,7 @@ Variable& Interpreter::declare_field(const Statement& statement,
   if (evaluator_.active.on_surface) throw UsageError("a field can't be published from a surface");
   Variable& field = variables_.global(statement.name.text, Type::field);
   check_room(variables_.blocks().front().variables.size(), kMostFields, "fields");
-  // Declared again, as in both branches of a where, it is the same field.
+  // A field that is declared again, as in both branches of a where, is the same field.
   if (field.type != Type::field || !field.assigned) {
     field.shape = shape;
   } else if (field.shape && (!shape || shape->extent != field.shape->extent)) {
@@ -73,7 +73,7 @@ void Interpreter::select(const Statement& statement) {
   std::vector<Script::Quoted>& selections = script_.selections;
   const auto known = std::find_if(selections.begin(), selections.end(),
                                   [&](const Script::Quoted& own) { return own.text == name; });
-  // Named again, as in both branches of a where, it grows.
+  // A selection that is named again, as in both branches of a where, gains the new cells.
   if (known != selections.end()) {
     condition = known->value = operation(Op::logical_or, {known->value, condition});
   } else {
@@ -125,7 +125,8 @@ void Interpreter::render(const Statement& statement) {
     evaluator_.context = own.arguments[0].value->grid;
     active.shape.reset();
     active.on_surface = true;
-    // What was computed on the grid is interpolated whole, which a view round it tells.
+    // A value that was computed on the grid is interpolated to the surface as a whole. A view round
+    // it marks it for that.
     outside = variables_.blocks();
     for (Variables::Block& block : variables_.blocks()) {
       for (Variable& variable : block.variables) {

@@ -30,7 +30,7 @@ struct DescriptionField final : Field {
   bool is_computed() const override { return true; }
 };
 
-/// Stands for where a field's cells lie, in space and time.
+/// A cache key for where a field's cells lie, in space and time.
 Digest cells_key(const FieldInfo& info) {
   Digest key = Ground::of(info)->key();
   for (const AxisPtr& axis : info.grid.axes) {
@@ -89,7 +89,7 @@ FieldInfo describe(const Node& node) {
   info.precision = node.precision;
   info.whole = false;
   info.geometry = node.main_field ? node.main_field->info().geometry : Geometry{};
-  // These name fields on the cells that it came from.
+  // Drop the attributes that name fields on the source's cells.
   std::erase_if(info.attributes, [](const Attribute& own) {
     return own.name == "coordinates" || own.name == "cell_measures" || own.name == "grid_mapping";
   });
@@ -127,7 +127,7 @@ Expr regrid(const Expr& values, FieldInfo target, const Scope& extent,
   step.like = description_field(info, Digest::of(step.key, values->key));
   const bool keeps_classes = holds_classes(*values) && step.method == RegridMethod::nearest;
   const Expr result = defer(std::move(step), {values});
-  // As a field of its own it has its legend in maps and files.
+  // Publish the result as a field, so that it keeps its legend of classes in maps and files.
   info.whole = keeps_classes && values->quantity->info().whole;
   return keeps_classes ? load(published_field(std::move(info), result)) : result;
 }

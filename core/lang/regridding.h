@@ -21,7 +21,7 @@ struct Regridding {
   };
 
   Kind kind = Kind::regrid;
-  /// Stands for all that the step does.
+  /// Identifies the step and all its settings in cache keys.
   Digest key;
   /// The result's axes, and the field whose geometry it has.
   Grid grid;
@@ -33,7 +33,8 @@ struct Regridding {
   /// For `regrid`.
   std::optional<RegridPlan> plan;
   RegridMethod method = RegridMethod::conservative;
-  /// For `centre`, those of its operand in turn. For a staggered flow, that of u and that of v.
+  /// For `centre`, the moves of its operand in order. For a staggered flow, the move of u and the
+  /// move of v.
   std::vector<FacesToCentres> moves;
   /// How many cells `fill` reaches.
   Index reach = 0;

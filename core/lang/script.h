@@ -12,7 +12,7 @@ struct Script {
 
     std::string name;
     Type type = Type::real;
-    /// What the program gives it, and what it has now.
+    /// The value that the program gives the parameter, and its current value.
     double initial = 0;
     double value = 0;
     /// A slider's ends; equal if the program gives none.

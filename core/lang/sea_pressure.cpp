@@ -24,7 +24,7 @@ Expr pressure_at_depth(const Expr& metres, const FieldInfo& info) {
   return depth * 2 / (per_dbar + square_root(per_dbar * per_dbar - depth * 8.84e-6));
 }
 
-/// Null if nothing tells.
+/// The pressure at a field's cells; null if nothing in the data gives it.
 Expr stated_pressure(const Field& field, const Dataset& data) {
   if (const Pin* pin = field.pin()) {
     const Expr whole = stated_pressure(*pin->parent, data);

@@ -66,7 +66,8 @@ int warmth_of(const Expr& expr) {
   return votes;
 }
 
-/// The two in the units of the formulas, with the salinity on the scale of the one that applies.
+/// Salinity and temperature in the units of the formulas, with the salinity on the scale of the
+/// equation of state that applies.
 struct Water {
   Seawater kinds;
   Expr salinity;
@@ -131,7 +132,7 @@ T Seawater::celsius(const T& stored) const {
     const T scaled = to_celsius_->scale == 1 ? stored : stored * to_celsius_->scale;
     return to_celsius_->offset == 0 ? scaled : scaled + to_celsius_->offset;
   }
-  // No sea is at 150 °C or at 150 K, so the values themselves tell.
+  // No sea is at 150 °C or at 150 K, so the values themselves show which scale they are on.
   constexpr double kParting = 150;
   if constexpr (std::is_same_v<T, Expr>) {
     return choose(is_less(stored, constant(kParting)), stored, stored - 273.15);

@@ -30,7 +30,7 @@ class Seawater {
   template <class T>
   T celsius(const T& stored) const;
 
-  /// Density less 1000 at the surface, in kg/m³, of what the two above give.
+  /// Density less 1000 at the surface, in kg/m³, from the results of `salinity` and `celsius`.
   double surface_sigma(double salinity, double celsius) const;
 
  private:
@@ -41,12 +41,12 @@ class Seawater {
   std::optional<Conversion> to_celsius_;
 };
 
-/// What takes a salinity to g/kg: 1000 for a mass fraction, else 1.
+/// The factor that converts a salinity to g/kg: 1000 for a mass fraction, else 1.
 double salinity_scale(const FieldInfo& info);
 
 // These throw UsageError. `data` may hold the pressure of an in-situ temperature.
 
-/// Water by what it keeps as it rises or sinks.
+/// A parcel of water, described by the properties that stay constant as it rises or sinks.
 struct Parcel {
   /// Absolute Salinity and Conservative Temperature for TEOS-10; else practical and potential.
   Expr salinity;

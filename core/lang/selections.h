@@ -12,7 +12,7 @@ Expr selection_named(std::string_view name, const Dataset& data);
 /// meet that grid. Else unchanged.
 Expr with_selections_on(const Grid& grid, const Expr& expr, const Dataset& data);
 
-/// The same for each of some operands, on the grids of the others.
+/// Applies `with_selections_on` to each operand, with the grids of the other operands.
 void carry_selections(std::vector<lang::Value>& operands, const Dataset& data);
 
 }  // namespace sounder

@@ -92,7 +92,7 @@ void check_caret(const Operand& left, const Operand& right) {
         "^ is the exclusive or of flags, and these are amounts; for a power write ** (as in u ** "
         "2), or for bits round them first");
   }
-  // (i - 5) ^ 2 and 10 ^ 3 are whole, and still no one's flags.
+  // (i - 5) ^ 2 and 10 ^ 3 have whole operands, but mean powers and not an exclusive or of flags.
   const Node& base = *left.value;
   const bool has_bits = (base.quantity && is_called_flags(base.quantity->info())) ||
                         (base.kind == Node::Kind::operation && kernel::is_bitwise(base.op)) ||

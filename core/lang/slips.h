@@ -1,7 +1,7 @@
 #pragma once
 
-// What would give a number in C, but hardly the one that was meant. Each check throws UsageError,
-// with the right spelling.
+// Catches expressions that are valid in C, but hardly mean what the user intended. Each check
+// throws UsageError with the right spelling.
 
 #include "core/lang/syntax/syntax.h"
 #include "core/lang/value.h"

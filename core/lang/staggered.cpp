@@ -16,8 +16,8 @@ namespace {
 
 using Moves = std::vector<FacesToCentres>;
 
-/// Stands for a step to the centres. Only a request can have its values, and only if the step's
-/// operands are resolved.
+/// A field that stands for a move to the centres. Its values can be computed only by a request, and
+/// only if the move's operands are resolved.
 struct CentredField final : Field {
   CentredField(FieldInfo info, Expr own, bool is_estimate)
       : Field(std::move(info), Digest::of("centred", own->key, is_estimate).word()),

@@ -8,10 +8,10 @@
 
 namespace sounder {
 
-/// Moves the two to the centres along each axis on which one is staggered against the other. Both
-/// are unchanged unless they are of one model. The fields in them are moved and not the whole, so
-/// `u * u` becomes the square of u at the centre. What was resolved stays so. Of two layers of
-/// one image, the coarser comes onto the finer one's pixels.
+/// Moves `a` and `b` to the cells' centres along each axis on which one is staggered against the
+/// other. Both are unchanged unless they belong to one model. Each field in them is moved, and not
+/// their result, so `u * u` becomes the square of u at the centre. Resolved expressions stay
+/// resolved. Of two layers of one image, the coarser moves to the finer one's pixels.
 void meet(Expr& a, Expr& b);
 
 /// `expr`, which may be null, on `cells` of the same model, as a selection must be to show there;
@@ -21,8 +21,9 @@ Expr on_model_cells(const Expr& expr, const FieldInfo& cells);
 /// What `meet` does to each of the two.
 std::array<std::vector<FacesToCentres>, 2> moves_to_meet(const Node& a, const Node& b);
 
-/// Two staggered fields tell the centres' positions and measures only roughly. This gives what has
-/// come of them the model's own, if a variable of `data` lies there.
+/// The centres' positions and sizes can only be estimated from two staggered fields. This gives an
+/// expression made from them the model's exact geometry, if a variable of `data` lies at the
+/// centres.
 Expr with_model_geometry(const Expr& expr, const Dataset& data);
 
 /// Whether it is a velocity or a transport, which is 0 at a wall.

@@ -30,7 +30,8 @@ Expr buoyancy_frequency_squared(const Expr& salinity, const Expr& temperature,
   const AxisPtr axis = column_axis(water);
   if (!water->main_field || !has_sea_pressure(*water->main_field, data))
     throw UsageError("n2 needs the depths or the pressures of the levels");
-  // Deep levels differ by less than a float shows of a density. An index is a double.
+  // Adding this zero makes the arithmetic double, since an index is a double. Densities at deep
+  // levels differ by less than a float can show.
   const Expr zero = load(index_field(axis)) * 0;
   const auto beside = [&](const Expr& values, double distance) {
     return defer({Deferred::Kind::shift, axis->name},
@@ -75,7 +76,8 @@ Expr mixed_layer_depth(const Expr& salinity, const Expr& temperature, const Data
   // The levels above the reference depth are moved down to it.
   const Expr found = on_level(greatest(depth, top), choose(is_less(depth, top), reference, sigma),
                               reference + kDensityStep);
-  // A model's column may be mixed to the floor, but a profile only ends.
+  // If a model's column is mixed throughout, the layer reaches the floor. A measured profile may
+  // just end too soon, so it gives no result.
   const Expr result = of_points
                           ? only_where(is_less(top, constant(kDeepestStart)), found)
                           : choose(unary(Op::is_missing, found), extreme(Statistic::max), found);

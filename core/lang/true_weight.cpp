@@ -26,7 +26,8 @@ bool has_geometry(const Field& field) {
                              [&](auto part) { return field.info().geometry.*part != nullptr; });
 }
 
-/// The field whose geometry the cells have: a position is a field too, but has none.
+/// The field whose geometry the cells have. Fields of positions are passed over, since they have no
+/// geometry themselves.
 FieldPtr placed_field(const Expr& values) {
   FieldPtr best = values->main_field;
   post_order(values, [&](const Node& node) {
@@ -54,7 +55,7 @@ bool was_integrated(const Expr& values, const std::string& axis) {
 class Weigher {
  public:
   Weigher(const Expr& values, Weighing use) : values_(values), use_(use) {
-    // Sizes are those on the whole grid, which a part of it can't tell.
+    // Sizes are taken from the whole grid, since they can't be worked out from a part of it.
     FieldPtr whole = placed_field(values);
     for (; whole && whole->pin() != nullptr; whole = whole->pin()->parent)
       pins_.push_back(*whole->pin());
@@ -222,7 +223,7 @@ class Weigher {
   FieldInfo info_;
   std::vector<Pin> pins_;
   TrueWeight result_;
-  /// Of space, so far.
+  /// The number of spatial dimensions multiplied in so far.
   int dimensions_ = 0;
 };
 

@@ -126,7 +126,7 @@ Units units_of_operation(const Node& node, const std::vector<Units>& parts) {
   }
 }
 
-/// For a node whose operands don't matter.
+/// The units of a node, if they don't depend on its operands.
 std::optional<Units> own_units(const Node& node) {
   if (node.firmness == Node::Firmness::condition) return Units{"1"};
   if (node.quantity && (!node.field || !node.quantity->info().units.empty()))
@@ -152,7 +152,7 @@ Units worked_out(const Expr& expr) {
   return of(expr);
 }
 
-/// What a derivative along that axis of `array` is per.
+/// The units in the denominator of a derivative of `array` along the axis `name`.
 std::string step_units(const Expr& array, const std::string& name) {
   const Axis& axis = *array->grid.axes[array->grid.position(name).value()];
   const FieldInfo like = array->main_field ? array->main_field->info() : FieldInfo();

@@ -14,7 +14,7 @@ bool is_difference(const Expr& expr);
 Expr with_units(const Expr& value, std::string units, bool difference = false);
 /// Whether `field`, a node's quantity, tells nothing but units.
 bool states_only_units(const Field& field);
-/// Such a field for what a deferred step gives; null if its units are unknown.
+/// A field that states only the units of a deferred step's result; null if they are unknown.
 FieldPtr units_of_step(const Deferred& step, const std::vector<Expr>& operands);
 
 /// `value` in other units. Throws UsageError, which names both, if they don't convert.

@@ -43,9 +43,9 @@ Value channelwise(const std::vector<Value>& values,
 
 /// The cells that a statement runs on.
 struct Active {
-  /// Of the innermost `with`. None: each field's own.
+  /// The shape of the innermost `with`. None: each field keeps its own shape.
   std::optional<Shape> shape;
-  /// Of the `where`s round it, or null.
+  /// The combined conditions of the enclosing `where` statements, or null.
   Expr condition;
   bool on_surface = false;
 

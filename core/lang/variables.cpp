@@ -25,7 +25,8 @@ bool is_single(const Value& value) {
   return (number != nullptr ? (*number)->grid : packed(as_color(value))->grid).rank() == 0;
 }
 
-/// It has values outside its extent too, where they are missing.
+/// `expr` without its extent, so that it can be read on the whole grid. It is missing outside the
+/// old extent.
 Expr unconfined(const Expr& expr) {
   return expr->extent.empty() ? expr : view(expr, expr->grid, {});
 }

@@ -42,11 +42,11 @@ class Variables {
 
   /// In the innermost block, and missing at first.
   Variable& declare(std::string_view name, Type type);
-  /// The same in the outermost; or the one that is there already.
+  /// Like `declare`, in the outermost block. Returns the existing variable if there is one.
   Variable& global(std::string_view name, Type type);
 
-  /// At the cells that the blocks within the variable's own leave active; or with `everywhere`,
-  /// at all of them.
+  /// Assigns at the cells that are still active in the blocks nested inside the variable's block;
+  /// or with `everywhere`, at all cells.
   void assign(Variable& variable, const Value& value, bool everywhere = false);
 
  private:

@@ -12,7 +12,7 @@ using NodeTest = std::function<bool(const Node&)>;
 /// operands. It doesn't recurse, so chains may have any length.
 std::vector<const Node*> post_order(const Expr& root, const NodeTest& wanted);
 
-/// What some nodes have become.
+/// Maps nodes to the expressions that replace them.
 class Replacements {
  public:
   void set(const Node& node, Expr replacement) { known_[&node] = std::move(replacement); }

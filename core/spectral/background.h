@@ -9,8 +9,8 @@
 
 namespace sounder::spectral {
 
-/// Starts `work` on a thread of its own. Nobody waits for that when a job is cancelled or the
-/// program ends, so it must own all that it uses, and use no static object.
+/// Starts `work` on a detached thread. Nobody waits for the thread when a job is cancelled or the
+/// program ends, so `work` must own all that it uses, and use no static object.
 template <class Work>
 auto in_background(Work work) {
   std::packaged_task<std::invoke_result_t<Work&>()> task(std::move(work));
@@ -19,7 +19,8 @@ auto in_background(Work work) {
   return result;
 }
 
-/// What it returns or throws. Meanwhile other work gets its turn, and the job can be cancelled.
+/// Awaits the future's value or exception. Meanwhile other work gets its turn, and the job can be
+/// cancelled.
 template <class T>
 Task<T> result_of(Session& session, std::shared_future<T> future) {
   constexpr std::chrono::milliseconds kMoment(1);

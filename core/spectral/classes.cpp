@@ -14,7 +14,8 @@
 namespace sounder::spectral {
 namespace {
 
-/// Strips have room for the products with only so many directions at once.
+/// Splits the directions among several projectors, since a strip has room for only kMostEndmembers
+/// products at once.
 std::vector<Projector> projectors_for(const Strips& strips, const Matrix& directions,
                                       std::span<const double> origin) {
   std::vector<Projector> all;

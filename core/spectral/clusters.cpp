@@ -21,7 +21,8 @@ double squared_distance(std::span<const double> a, std::span<const double> b) {
   return sum;
 }
 
-/// Each is drawn in proportion to its squared distance from the others (k-means++).
+/// Draws each seed with a probability in proportion to its squared distance from the earlier seeds
+/// (k-means++).
 Matrix seeds_among(const Matrix& points, int count, std::mt19937_64& random) {
   Matrix seeds(count, points.columns());
   std::vector<double> distances(points.rows(), 1);

@@ -9,7 +9,8 @@
 namespace sounder::spectral {
 namespace {
 
-/// Null unless the grid is an image with bands. Those of an ENVI file may be dates.
+/// The axis of bands; null unless the grid is an image with bands. An ENVI file's bands may be
+/// dates.
 AxisPtr band_axis_of(const Dataset& data, const Grid& grid) {
   if (!grid.find(Role::x) || !grid.find(Role::y)) return nullptr;
   if (AxisPtr band = grid.find(Role::band)) return band;

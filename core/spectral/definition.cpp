@@ -51,8 +51,8 @@ bool calls_for_fields(const SpectralState& state) {
          state.mnf_components > 0 || state.absorption || !state.classes.references.empty();
 }
 
-/// From the wavelengths that they were made on, if those are known and others. Throws DataError if
-/// they don't fit.
+/// Resamples the spectra from `wavelengths` to `bands`, if the wavelengths are known and differ.
+/// Throws DataError if they don't fit.
 void carry_to_bands(std::vector<Endmember>& spectra, const std::vector<double>& wavelengths,
                     const AxisPtr& bands) {
   const bool moves =
@@ -81,7 +81,7 @@ void fit_endmembers(SpectralState& state, const Document& document) {
   if (spectral::has_wavelengths(*bands)) state.wavelengths = bands->values;
 }
 
-/// The first that no endmember has of what `nth` gives, or the last that was tried.
+/// The first value of `nth` that no endmember has as its `member`, or the last that was tried.
 template <class Value, class Nth>
 Value first_unused(const std::vector<Endmember>& endmembers, Value Endmember::*member, Nth nth) {
   std::size_t n = 0;
@@ -204,7 +204,7 @@ kernel::Rgba spectrum_color(std::size_t number) {
       rgba(20, 180, 175), rgba(140, 95, 200),  rgba(160, 110, 70),  rgba(230, 125, 190),
       rgba(150, 195, 50), rgba(120, 185, 240), rgba(245, 150, 110), rgba(125, 135, 150),
       rgba(165, 45, 95),  rgba(25, 115, 100),  rgba(85, 80, 170),   rgba(130, 125, 25)};
-  // Each round of them is darker or paler than the others.
+  // Each time the palette repeats, its colours are made darker or paler.
   const auto shift = static_cast<int>((number / kColors.size() * 37 + 40) % 81) - 40;
   const auto part = [&](int bits) {
     const auto own = static_cast<int>(kColors.at(number % kColors.size()) >> bits & 0xff);

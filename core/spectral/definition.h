@@ -23,7 +23,7 @@ kernel::Rgba spectrum_color(std::size_t number);
 
 namespace commands {
 
-/// What uses the fields that it takes away is dropped, as `derive_and_prune` says.
+/// Whatever uses a field that the change removes is dropped, as `derive_and_prune` says.
 Command change_spectral(std::string label, std::function<void(SpectralState&)> change);
 /// Gives them colours, and names where they have none.
 Command add_endmembers(std::string label, std::vector<spectral::Endmember> endmembers,

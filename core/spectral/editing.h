@@ -9,8 +9,8 @@ namespace sounder::spectral {
 /// Their mean, by the pixels that each stands for, under the first one's name.
 Endmember merged(const std::vector<Endmember>& some);
 
-/// Puts those of `before` that are pinned among `found`. Each takes the place of the most similar,
-/// if that is much the same or the count is to stay.
+/// Adds the pinned endmembers of `before` to `found`. Each replaces the most similar found
+/// endmember if that is much the same, or if `keeps_count`.
 std::vector<Endmember> with_pinned(std::vector<Endmember> found,
                                    const std::vector<Endmember>& before, bool keeps_count);
 
@@ -18,9 +18,9 @@ struct Naming {
   MatchSettings settings;
   Matches matches;
 };
-/// With the settings that name minerals best: by their absorptions from 2000 to 2450 nm if both
-/// sides have those, and with any shift that the wavelengths need, sought from that one. Throws
-/// DataError.
+/// Matches the spectra with the settings that name minerals best: by their absorptions from 2000 to
+/// 2450 nm if both sides cover that range, and with any shift that the wavelengths need. The search
+/// for a shift starts from `shift`. Throws DataError.
 Task<Naming> naming_for(Session& session, Spectra spectra, std::shared_ptr<const Spectra> library,
                         double shift = 0);
 /// For the user.

@@ -121,7 +121,7 @@ Task<Regions> amee_regions(Session& session, const Cloud& cloud, Index width, Pi
   co_return regions;
 }
 
-/// Those whose eccentricity is above the mean.
+/// The pixels whose eccentricity is above the mean.
 Task<PixelList> eccentric_pixels(Session& session, Cube cube, FieldPtr mei, Keeping keeping) {
   const PixelArray<float> values(cube.pixels(), keeping);
   Index done = 0;
@@ -190,7 +190,8 @@ Task<Endmember> describe(const Strips& strips, const Cloud& cloud, const Matrix&
                                  strips.cube().rows().begin + source / columns.count}};
 }
 
-/// A pixel has its coordinates, about as much again as a candidate, and a few numbers more.
+/// Chooses memory or disk for the per-pixel arrays. A pixel needs room for its coordinates, about
+/// as much again as a candidate, and a few numbers more.
 Keeping keeping_for(const Session& session, const Cube& cube, int count) {
   const std::size_t bytes = cube.pixels() * (8 * count + 24);
   const std::size_t room = session.memory().limit > 0 ? session.room() / 2 : 4 * session.room();
@@ -212,8 +213,8 @@ int candidate_count(std::optional<int> estimate, const Statistics& statistics,
   return static_cast<int>(std::max<Index>(2, std::min<Index>(*estimate + 3, most)));
 }
 
-/// Among the regions' means, by a sample of the cloud. That holds a few pixels of each region, so
-/// that a material may be rare.
+/// Finds the materials among the regions' means, using a sample of the cloud. The sample includes a
+/// few pixels of each region, so that rare materials are found too.
 Task<Materials> materials_among(Session& session, const Cloud& cloud, const Regions& regions,
                                 Index usable) {
   constexpr Index kSamples = 10'000;
@@ -257,7 +258,8 @@ Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSetti
   const FieldPtr mei = mei_field(cube, settings.mei);
   Strips strips = co_await Strips::open(session, cube);
   const auto statistics = co_await statistics_of(session, cube);
-  // Beside the other work, since with a given count nothing needs it before the refinement.
+  // Estimated in the background, since with a given count nothing needs the estimate before the
+  // refinement.
   const auto estimate = in_background([own = *statistics] { return signal_dimensions(own); });
   const auto components = co_await components_of(session, cube, Transform::pca);
   Extraction result{.usable_pixels = statistics->pixels};

@@ -7,7 +7,7 @@
 namespace sounder::spectral {
 
 struct Extraction {
-  /// Without names or colours. That of the most pixels comes first.
+  /// Without names or colours. The endmember with the most pixels comes first.
   std::vector<Endmember> endmembers;
   /// HySime's count, unless there are too few pixels for it.
   std::optional<int> estimate;

@@ -18,7 +18,7 @@ FieldPtr map_field(const Cube& cube, const FieldInfo& info, Digest identity, Pre
 /// One plane of a stack, under another name.
 FieldPtr plane_of(const FieldPtr& stack, Index plane, FieldInfo info);
 
-/// Stands for their values. Throws UsageError if they have other bands than the cube.
+/// A cache key for the spectra's values. Throws UsageError if they have other bands than the cube.
 Digest key_of_spectra(const Cube& cube, const std::vector<Endmember>& spectra);
 /// A row for each spectrum, over the bands in which all have values, which `strips` is left with.
 Matrix shared_bands(Strips& strips, const std::vector<Endmember>& spectra);

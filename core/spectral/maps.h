@@ -24,9 +24,10 @@ UnmixingFields unmixing_fields(const Cube& cube, const std::vector<Endmember>& e
 Task<std::optional<double>> scale_mismatch(Session& session, Cube cube,
                                            std::vector<Endmember> endmembers);
 
-/// Light and shade don't reach this far, and other units such as percent do.
+/// Spectra that are this many times brighter or dimmer than the cube must be in other units, such
+/// as percent. Light and shade never differ so much.
 constexpr double kOtherUnits = 20;
-/// Throws UsageError if the spectra are that many times brighter or dimmer than the cube.
+/// Throws UsageError if the spectra are kOtherUnits times brighter or dimmer than the cube.
 Task<bool> require_same_scale(Session& session, Cube cube, std::vector<Endmember> spectra);
 
 /// The first components, as pc(component, y, x) or mnf(mnf_component, y, x). Those along which

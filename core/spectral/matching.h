@@ -18,8 +18,8 @@ struct Match {
 Match compare_spectra(const Spectrum& a, const Spectrum& b, Index entry = 0);
 
 struct Matches {
-  /// For each spectrum, the library's by rising angle. Those that share under half as many bands
-  /// with it as another does are left out, since few bands match too easily.
+  /// For each spectrum, the library's spectra by rising angle. Entries that share under half as
+  /// many bands with it as the best-covered entry are left out, since few bands match too easily.
   std::vector<std::vector<Match>> rankings;
   /// A shift of the wavelengths, other than the given one, with which absorptions clearly line up
   /// better with the library's.

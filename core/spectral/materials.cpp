@@ -1,7 +1,7 @@
-// A material differs from any mixture of the others, however bright. So does the extreme of one
-// that varies; but that lies in a thin tail, where a material has a crowd of pure pixels or
-// explains much of the image. The limits below were set on simulated scenes and on crops of real
-// ones.
+// A material differs from any mixture of the others, however bright. An extreme variant of a
+// material does too, but it lies in a thin tail of pixels, whereas a true material has many pure
+// pixels or explains much of the image. The limits below were set on simulated scenes and on crops
+// of real ones.
 
 #include "core/spectral/materials.h"
 
@@ -116,7 +116,8 @@ Task<Materials> find_materials(Session& session, Matrix pixels, Matrix candidate
   std::vector<int> left(candidates.rows());
   std::iota(left.begin(), left.end(), 0);
   Materials materials{.residuals = std::vector<double>(left.size() - 1)};
-  // It goes on below the count that it finds, for the residuals.
+  // The loop goes on below the final count of materials, to report the residuals of smaller counts
+  // too.
   while (true) {
     for (int round = 0; round < (candidates.rows() > kFew ? 1 : 3); ++round) {
       move_to_pure_pixels(candidates, pixels);

@@ -117,7 +117,7 @@ Tiling tiling_of(const Box& counted, const Cube& cube, Index halo, Index wanted)
   return tiling;
 }
 
-/// While it is held, the cache of fields keeps that many bytes less.
+/// Reserves `bytes` of the cache of fields for as long as the result is held.
 std::shared_ptr<void> borrow_from_fields(Session& session, std::size_t bytes) {
   const auto loan = std::make_shared<char>();
   const Digest key = Digest::of("loan", reinterpret_cast<std::uintptr_t>(loan.get()));
@@ -170,7 +170,8 @@ Task<bool> add_tiles(const Strips& strips, MeiSettings settings, Box counted, To
 
 Task<BufferPtr> compute_mei(Session& session, Cube cube, MeiSettings settings, Box box) {
   const Strips strips = co_await Strips::open(session, cube);
-  // A pixel gains from the windows within a halo of it, and those add to others as far again.
+  // A pixel's index comes from the windows within one halo of it. Those windows also write to
+  // pixels one halo further out.
   const Index halo = Index{settings.iterations} * (settings.window / 2);
   const Box counted{widened(box[0], halo, cube.rows()), widened(box[1], halo, cube.columns())};
   Totals totals{{widened(box[0], 2 * halo, {0, cube.y_axis()->size}),

@@ -14,7 +14,8 @@ constexpr int kFewestRounds = 3;
 constexpr int kMostRounds = 10;
 /// In radians.
 constexpr double kSettled = 1e-3;
-/// An endmember is the mean of at least this share of the usable pixels, if it leads in so many.
+/// An endmember is the mean of at least this share of the usable pixels, if it is the most abundant
+/// in that many.
 constexpr double kLeastShare = 0.002;
 
 Task<PixelArray<float>> missing_pixels(const Strips& strips, Keeping keeping) {
@@ -48,7 +49,7 @@ Task<PixelArray<float>> dominant_endmembers(const Strips& strips, const Matrix& 
   co_return leaders;
 }
 
-/// Gives each endmember that leads anywhere its purest pixels.
+/// Assigns to each endmember the purest of the pixels in which it is the most abundant.
 Task<bool> choose_pure(Session& session, PixelArray<float> leaders, double purity, Keeping keeping,
                        std::vector<PixelList>& classes) {
   PixelWalk walk(session, leaders);
@@ -93,7 +94,7 @@ Task<bool> choose_pure(Session& session, PixelArray<float> leaders, double purit
   co_return co_await each_leader(list);
 }
 
-/// Gives the pixels that label, unless one of them has a label already. Says whether it did.
+/// Gives the pixels `label`, unless one of them has a label already. Returns whether it did.
 Task<bool> label_if_free(Session& session, PixelArray<float> labels, PixelList pixels, int label) {
   const PixelWalk walk(session, labels);
   bool is_free = true;

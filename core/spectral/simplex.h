@@ -20,14 +20,16 @@ struct Cloud {
   void get(Index point, std::span<double> out) const;
 };
 
-// Each gives as many points as the cloud has dimensions, or fewer if it is flatter than that.
+// Each of these returns as many points as the cloud has dimensions, or fewer if the cloud spans
+// fewer.
 
 /// N-FINDR (Winter, 1999): the corners of a simplex in all but the last dimension, which no
 /// exchange of one for another point makes larger.
 Task<std::vector<Index>> largest_simplex(Session& session, const Cloud& cloud);
 
 /// Vertex component analysis (Nascimento and Bioucas-Dias, 2005), with fixed random directions.
-/// `mean` is the cloud's. If `projective`, brightness is divided out, which noise doesn't bear.
+/// `mean` is the cloud's. If `projective`, brightness is divided out, which works only with little
+/// noise.
 Task<std::vector<Index>> vertex_components(Session& session, const Cloud& cloud,
                                            std::vector<double> mean, bool projective);
 

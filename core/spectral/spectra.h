@@ -14,9 +14,9 @@ struct Spectra {
   std::vector<Spectrum> values;
 };
 
-/// Those of a data set that is an ENVI library or a table. Throws DataError.
+/// The spectra of a data set that is an ENVI library or a table. Throws DataError.
 Spectra read_spectra(const Dataset& data);
-/// Opens that data set first.
+/// Opens the file, and reads its spectra as above.
 Spectra read_spectra(const std::string& path);
 
 /// Throws UsageError unless the name ends in .csv or .sli.

@@ -32,7 +32,8 @@ Task<std::vector<kernel::BandSums>> sum_pixels(Session& session, Cube cube, Expr
   co_return co_await strips.sum_classes(unlabelled, 1);
 }
 
-/// Nothing if it is quicker or more exact to sum all of the cube's selection.
+/// Updates `sums` with the pixels that entered or left the selection. Nothing if it is quicker or
+/// more exact to sum the whole selection.
 Task<std::optional<SelectionSums>> follow_selection(Session& session, Cube cube, Cells pixels,
                                                     SelectionSums sums) {
   const auto without = [](const Expr& a, const Expr& b) {

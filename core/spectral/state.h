@@ -27,12 +27,12 @@ struct SpectralState {
   /// In the units of the band axis.
   std::optional<Interval> absorption;
 
-  /// What the file that it names holds; or null.
+  /// The spectra that were read from the library's file; or null.
   std::shared_ptr<const spectral::Spectra> library;
   spectral::MatchSettings matching;
   /// Names of the library's spectra that the spectra view draws.
   std::vector<std::string> plotted;
-  /// Those of the endmembers' and the classes' values, in nm; none if they aren't known.
+  /// The wavelengths of the endmembers' and the classes' values, in nm; none if they aren't known.
   std::vector<double> wavelengths;
   /// The library's file, in a workspace.
   std::string library_path;
@@ -52,7 +52,7 @@ struct SpectralState {
 };
 
 namespace workspace {
-/// Its members of a workspace.
+/// Reads or writes the state as members of a workspace.
 void transfer_root(Entry& root, SpectralState& state);
 }  // namespace workspace
 

@@ -31,7 +31,8 @@ struct Held {
   const float* values;
 };
 
-/// In place, if they are a field's own and lie in that order.
+/// A strip's floats. They are read in place if they are a plain field that is stored in the strip's
+/// order.
 Task<Held> values_in(Session& session, Cube part) {
   const FieldPtr field = part.values->kind == Node::Kind::field ? part.values->field : nullptr;
   const Grid& grid = part.cells.grid;

@@ -11,7 +11,7 @@ struct Statistics {
   Matrix covariance;
 };
 
-/// Those whose variance is more than the rounding of values with that mean.
+/// The eigenpairs whose variance is more than the rounding of values with that mean.
 Eigenpairs varying(const Matrix& covariance, std::span<const double> mean);
 
 // These are computed once for all who ask. They throw UsageError where there are too few pixels.

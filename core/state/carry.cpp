@@ -82,7 +82,8 @@ Expr positions_as(const Axis& wanted, const FieldInfo& cells, const Ground& grou
   if (is_latitude(wanted)) return ground.latitude() ? load(ground.latitude()) : nullptr;
   if (!is_longitude(wanted) || !ground.longitude()) return nullptr;
   if (wanted.size == 0) return load(ground.longitude());
-  // On the axis's own turn of the globe, so that a bound on one side means the same meridian.
+  // Wrap the longitudes into the 360° that the axis covers, so that a one-sided bound means the
+  // same meridian.
   const auto [west, east] = std::ranges::minmax(wanted.values);
   return wrapped(load(ground.longitude()), (west + east) / 2 - 180);
 }

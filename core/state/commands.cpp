@@ -28,7 +28,8 @@ void change_by_id(std::vector<Item>& items, int id, Change change) {
   }
 }
 
-/// A command after which expressions know the selections as they then are.
+/// A command that applies `change` and then publishes the selections again, so that expressions see
+/// the change.
 Command on_selections(std::string label, std::function<void(Document&)> change) {
   return {std::move(label), [change = std::move(change)](Document& document) {
             change(document);
@@ -59,7 +60,7 @@ Command add_view(ViewState state) {
   return {"Add View", [state = std::move(state)](Document& document) {
             const int id = next_id(document.views);
             document.views.push_back({id, state});
-            std::erase(document.page.panels, id);  // a closed view may have had it
+            std::erase(document.page.panels, id);  // a closed view may have had this id
             set_camera(id, std::nullopt).apply(document);
           }};
 }

@@ -9,7 +9,7 @@ Command add_view(ViewState state);
 Command change_view(int id, ViewState state);
 Command remove_view(int id);
 /// For commands: the state that `Document::first` finds, after adding `fresh` if there is none.
-/// `fresh` must suit.
+/// `fresh` must pass `suits`.
 template <class State>
 State& first_or_added(Document& document, const State& fresh,
                       std::type_identity_t<bool (*)(const State&)> suits = nullptr) {
@@ -40,7 +40,7 @@ Command clear_selection();
 
 Command set_weight(std::string weight);
 
-/// The axes of other data sets that measure the same follow.
+/// Sets the current index of these axes. The matching axes of other data sets follow.
 Command go_to(std::map<std::string, Index> indices);
 Command hold_axis(std::string axis, bool held);
 /// No camera: show everything.

@@ -23,7 +23,8 @@ std::optional<SeawaterKind> stated_kind(const Expr& value) {
   return value->quantity ? kind_of(value->quantity->info()) : std::nullopt;
 }
 
-/// An in-situ temperature as a potential one, if the other is that and a salinity goes with it.
+/// Converts an in-situ temperature to potential temperature, if `other` is a potential temperature
+/// and a salinity is available.
 std::string beside_potential(const std::string& text, const std::string& other,
                              const Dataset& data) {
   const Expr value = parse_expression(text, data);
@@ -63,7 +64,8 @@ Component component_of(const Expr& value) {
   return along && !Ground::of(info)->meridians() ? Component::along_curved_grid : Component::none;
 }
 
-/// Throws UsageError unless each value of the one has a single value of the other at its time.
+/// Throws UsageError if one is a velocity along a curved grid and the other along the compass, or
+/// if only one of them varies along some axis other than time.
 void check_like_with_like(const std::array<std::string, 2>& given, const Expr& a, const Expr& b) {
   const auto [least, most] = std::minmax({component_of(a), component_of(b)});
   if (least == Component::along_curved_grid && most == Component::to_compass) {
@@ -117,7 +119,7 @@ void show_comparison(Document& document, const std::array<std::string, 2>& names
     show(ScatterState{difference, difference + ":depth"});
     document.views.back().title = "The difference by depth";
   }
-  // So that the numbers are those of the maps.
+  // Hold the sliders' axes, so that the statistics cover the same cells as the maps.
   for (const AxisPtr& axis : field->grid().axes) {
     if (has_plane(field->grid()) && axis->role > Role::y && !axis->is_mesh)
       document.navigation.held.insert(axis->name);

@@ -55,7 +55,7 @@ std::pair<std::string, std::string> input_and_word(const std::string& dimension,
   return {dimension.substr(0, dot), dimension.substr(dot + 1)};
 }
 
-/// The first is the one in whose units the range is given.
+/// The axes that `dimension` names. A range is given in the units of the first of them.
 std::vector<AxisPtr> axes_meant(const std::string& dimension, const Dataset& data) {
   const auto [input, word] = input_and_word(dimension, data);
   std::vector<AxisPtr> axes;
@@ -79,8 +79,8 @@ std::vector<AxisPtr> axes_meant(const std::string& dimension, const Dataset& dat
   return axes;
 }
 
-/// The range in the coordinates of `axis`. It is given in those of the `first` one; or, for the
-/// word "depth", in metres below the surface.
+/// The range in the coordinates of `axis`. The user gives it in the coordinates of `first`; or, for
+/// the word "depth", in metres below the surface.
 Bounds bounds_on(const Axis& axis, const Axis& first, const CoordinateRange& range) {
   Bounds bounds = parse_bounds(range.values, axis);
   if (axis.role != Role::z) return bounds;
@@ -98,7 +98,7 @@ std::vector<Index> indices_within(const Axis& axis, const Bounds& bounds) {
   if (bounds.is_single) return {nearest_index(axis, bounds.low)};
   std::vector<Index> kept;
   for (Index i = 0; i < axis.size; ++i) {
-    // As the file has rounded it.
+    // Allow for the rounding of coordinates that the file stores as floats.
     const double slack = axis.precision == Precision::f32 && axis.role != Role::time
                              ? 1e-7 * std::abs(axis.value(i))
                              : 0;
@@ -151,7 +151,7 @@ void keep_positions(Document& document, const CoordinateRange& range, Role role,
         document.inputs.size() > 1 ? ", or name one data set as in NAME." + range.dimension : "",
         role == Role::z ? ", or use on_level(f, depth(f), metres)" : ""));
   }
-  // A brush takes longitudes on any turn of the globe.
+  // Closed bounds become a brush, which matches longitudes modulo 360°.
   const bool closed = std::isfinite(bounds.high - bounds.low);
   const Brush brush{Brush::Shape::box, quote_name(name), "", {{bounds.low, 0}, {bounds.high, 0}}};
   document.narrowing.push_back(closed ? Step{Combine::intersect, brush}
@@ -163,7 +163,7 @@ std::string extent_of(const Axis& axis) {
   return fmt::format("{} runs from {} to {}", axis.name, axis.label(0), axis.label(axis.size - 1));
 }
 
-/// Whether any of its steps lies within the bounds.
+/// Cuts `axis` to the bounds. Returns whether any of its steps lies within them.
 bool cut_axis(Document& document, const Axis& axis, const Bounds& bounds,
               const CoordinateRange& range, std::vector<std::string>& notices) {
   if (axis.values.empty() && axis.labels.empty())
@@ -252,7 +252,7 @@ Dataset with_axes_of(const std::vector<std::string>& texts, Dataset data) {
       const Grid grid = parse_expression(text, data)->grid;
       more.insert(more.end(), grid.axes.begin(), grid.axes.end());
     } catch (const UsageError&) {
-      continue;  // whoever uses it tells of that
+      continue;  // the code that uses the text reports the error
     }
   }
   for (const AxisPtr& axis : more) {

@@ -14,8 +14,8 @@ struct CoordinateRange {
   std::string values;
 };
 
-/// Where a longitude axis of `input` must start for the range to be in one piece; none if it is.
-/// Throws UsageError.
+/// The longitude at which an axis of `input` must start for the range to be in one piece; none if
+/// it is in one piece already. Throws UsageError.
 std::optional<double> start_for(const CoordinateRange& range, const Dataset& data,
                                 const Dataset& input);
 
@@ -34,7 +34,7 @@ std::map<std::string, Index> nearest_indices(const CoordinateRange& range, const
 
 namespace commands {
 
-/// They take the place of earlier cuts of the same axes. Applying it throws UsageError.
+/// Replaces earlier cuts of the same axes with these ranges. Applying it throws UsageError.
 Command keep_ranges(std::vector<CoordinateRange> ranges);
 
 }  // namespace commands

@@ -29,7 +29,7 @@ Expr converted(const Expr& values, const Conversion& by) {
   return by.offset == 0 ? scaled : scaled + by.offset;
 }
 
-/// What takes a salinity's stored values to g/kg of absolute salinity.
+/// The factor that converts a salinity's stored values to absolute salinity in g/kg.
 double to_absolute(const Field& salinity) {
   return salinity_scale(salinity.info()) *
          (kind_of(salinity.info()) == SeawaterKind::absolute ? 1 : teos10::kPerPractical);

@@ -10,7 +10,7 @@ namespace sounder {
 /// holds it, or it can't be converted.
 Expr counterpart(const Expr& like, const Grid& grid, const Dataset& data);
 
-/// Without its data set's name or its group, in small letters.
+/// The field's name in lower case, without its data set's name or its group.
 std::string bare_name(const Field& field);
 
 }  // namespace sounder

@@ -19,26 +19,28 @@ class Definition {
  public:
   virtual ~Definition() = default;
 
-  /// Those that don't depend on one another go by this, the lowest first.
+  /// Orders definitions that don't depend on one another: the lowest is evaluated first.
   virtual int turn() const = 0;
   /// The names that its texts mention.
   virtual std::vector<std::string> uses(const Document& document) const = 0;
   virtual std::vector<std::string> publishes() const = 0;
   /// Adds its fields, without reading data. Throws UsageError.
   virtual void publish(Document& document, Namespace& names) const = 0;
-  /// Whether it may be dropped when a command takes its fields away, as a search is.
+  /// Whether the definition may be dropped when a command removes the fields that it uses. A search
+  /// for change may.
   virtual bool ends_with_its_fields() const = 0;
 
   /// For opening other data: gives `to` what still has a meaning there.
   virtual void carry(const Document& from, Document& to) const = 0;
-  /// Whether `next` lacks a part of it that took more than a click to make.
+  /// Whether `next` lacks a part of this definition that took the user more than a click to make.
   virtual bool is_lost_in(const Document& next) const = 0;
-  /// Lets go of what a workspace doesn't hold, and gives the name of a file that it needs besides
-  /// the data; null or empty for none.
+  /// Prepares for saving, by releasing what a workspace doesn't store. Returns the path of a file
+  /// that the definition needs besides the data; null or empty for none.
   virtual std::string* pack() = 0;
-  /// The way back, on a document with the inputs alone. Throws DataError or UsageError.
+  /// Undoes `pack` after loading, on a document that has only its inputs. Throws DataError or
+  /// UsageError.
   virtual void unpack(const Document& document, std::vector<std::string>& notices) = 0;
-  /// Forgets what was found in the files, for others that take their place.
+  /// Forgets what was found in the data, because other files are taking its place.
   virtual void forget_findings() = 0;
 
   virtual std::unique_ptr<Definition> copy() const = 0;
@@ -47,8 +49,8 @@ class Definition {
   virtual bool is_blank() const = 0;
 };
 
-/// Settings as a definition. They have `kTurn`, `uses`, `publishes` and `publish`, and those of the
-/// other methods that they need.
+/// Wraps a settings struct as a Definition. The struct must have `kTurn`, `uses`, `publishes` and
+/// `publish`; the other methods are optional.
 template <class Settings>
 class Defined final : public Definition {
  public:
@@ -93,7 +95,7 @@ class Defined final : public Definition {
   Settings settings;
 };
 
-/// A document's definitions, as a value. They stand in the order of their turns.
+/// A document's definitions, as a value. They are sorted by `turn()`.
 class Definitions {
  public:
   Definitions() = default;
@@ -102,12 +104,12 @@ class Definitions {
   Definitions& operator=(Definitions other) noexcept;
   ~Definitions() = default;
 
-  /// Those that aren't blank.
+  /// The definitions that aren't blank.
   std::vector<const Definition*> all() const;
   std::vector<Definition*> all();
   void remove(const Definition* definition);
 
-  /// For a kind of which there is one: its settings, or the defaults.
+  /// For a kind of definition that occurs at most once: its settings, or the defaults.
   template <class Settings>
   const Settings& get() const {
     static const Settings blank;
@@ -116,7 +118,7 @@ class Definitions {
     }
     return blank;
   }
-  /// The same, to change. The reference holds for as long as this list does.
+  /// Like `get`, but for changing them. The reference is valid for as long as this list is.
   template <class Settings>
   Settings& edit() {
     for (const auto& own : list_) {

@@ -36,9 +36,10 @@ std::vector<Publisher> publishers_of(const Document& document, const Dataset& kn
   return all;
 }
 
-/// Each after those that publish what it uses, and otherwise in turn. Nobody waits for one that
-/// makes a variable of `known` anew from itself, since that one may wait for them. Of those that
-/// wait for one another, the later goes first.
+/// Sorts the publishers so that each follows those that publish what it uses, and otherwise keeps
+/// their order. A publisher that redefines a variable of `known` from itself is no one's
+/// dependency, since it may depend on that variable's other users. In a cycle, the later one goes
+/// first.
 std::vector<const Publisher*> in_order(const std::vector<Publisher>& all, const Dataset& known) {
   std::multimap<std::string_view, const Publisher*> by_name;
   for (const Publisher& own : all) {
@@ -48,7 +49,7 @@ std::vector<const Publisher*> in_order(const std::vector<Publisher>& all, const 
   }
   std::vector<const Publisher*> order;
   std::set<const Publisher*> seen;
-  // With a stack of its own, since a workspace may chain any number of formulas.
+  // An explicit stack instead of recursion, since a workspace may chain any number of formulas.
   std::vector<std::pair<const Publisher*, bool>> stack;
   for (std::size_t n = all.size(); n-- > 0;) stack.emplace_back(&all[n], false);
   while (!stack.empty()) {
@@ -109,7 +110,8 @@ bool has_meaning(const std::string& text, const Dataset& data) {
   }
 }
 
-/// Only what had a meaning `before`: the rest waits for other fields.
+/// Drops only what was valid on the data set `before`. What was invalid already stays, since its
+/// fields may come back.
 void drop_orphans(Document& document, const Dataset& before) {
   const DatasetPtr data = document.data;
   for (const View& view : std::vector(document.views)) {

@@ -8,8 +8,8 @@ namespace sounder {
 /// publish, each after what it uses. It reads no data, since those fields are computed only when
 /// asked for. Every command that changes an input or a definition ends with it. Throws UsageError.
 void derive(Document& document);
-/// The same after a change of selections alone. It is quick enough for each frame of a drag, and
-/// keeps the data set's `edition`, unless a definition uses one.
+/// Like `derive`, after a change of selections alone. It is quick enough for each frame of a drag,
+/// and keeps the data set's `edition` unless a definition uses a selection.
 void derive_selections(Document& document);
 
 /// What becomes of the views, selections and weight whose fields a command takes away.
@@ -20,8 +20,8 @@ enum class Orphans {
   kept
 };
 
-/// `derive` for a command that may take fields away. A definition that ends with its fields goes,
-/// unless another that can't do without it would then fail. Throws UsageError.
+/// `derive` for a command that may take fields away. A definition that is `ends_with_its_fields` is
+/// dropped with them, unless that would break another definition. Throws UsageError.
 void derive_and_prune(Document& document, Orphans orphans);
 
 }  // namespace sounder

@@ -15,7 +15,7 @@ struct Script;
 struct View {
   int id = 0;
   ViewState state;
-  /// Each takes the place of one that the view makes up, unless it is empty.
+  /// Each of these replaces the view's automatic text, unless it is empty.
   std::string title;
   std::string x_label;
   std::string y_label;
@@ -25,7 +25,7 @@ struct View {
   bool operator==(const View&) const = default;
 };
 
-/// The files that their overlays draw.
+/// The paths of the files that the views' overlays draw.
 std::vector<std::string*> files_of_layers(std::vector<View>& views);
 
 /// The coordinates at a plot's edges: `low` is left or bottom, and may be the larger.
@@ -37,7 +37,8 @@ struct Window {
 };
 
 struct Camera {
-  /// What the window's coordinates mean. It is ignored while the view shows others.
+  /// What the window's coordinates mean. The camera is ignored while the view shows other
+  /// coordinates.
   std::array<std::string, 2> coordinates;
   Window window;
 
@@ -60,8 +61,8 @@ struct Orbit {
 
 /// Where the user is looking. Undo leaves it alone.
 struct Navigation {
-  /// By axis: the sliders, and the cell that was clicked. An axis that has none takes the date,
-  /// depth or place of another data set's: see following.h.
+  /// The current index of each axis, from the sliders and the clicked cell. An axis without an
+  /// entry follows the date, depth or place of another data set's axis: see following.h.
   std::map<std::string, Index> indices;
   /// Axes of which scatter plots, histograms and statistics take just the current index.
   std::set<std::string> held;
@@ -103,7 +104,7 @@ struct Document {
   /// The first input as it was opened, which stays the same when others or derived fields change;
   /// null while nothing is open.
   DatasetPtr main_data() const { return inputs.empty() ? nullptr : inputs[0].data; }
-  /// Its files.
+  /// The first input's files.
   std::vector<std::string> main_paths() const {
     return inputs.empty() ? std::vector<std::string>() : inputs[0].source.paths;
   }
@@ -121,7 +122,7 @@ struct Document {
   }
   /// Whether the active selection has steps.
   bool is_selecting() const;
-  /// Makes the last selection the active one, if that is gone.
+  /// Makes the last selection active if the active one no longer exists.
   void repair_active();
 
   /// The current index of an axis.
@@ -131,7 +132,7 @@ struct Document {
   /// The current index of every axis but those of `free`, which keep what `base` says of them.
   Scope pinned_except(const Grid& free, Scope base) const;
 
-  /// Of all but what `derive` makes of the rest.
+  /// Compares everything but `data` and `script`, which `derive` makes from the rest.
   bool operator==(const Document& other) const;
 };
 

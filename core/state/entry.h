@@ -29,12 +29,12 @@ class Entry {
   void whole(Index& value, Index least, Index most);
   /// Bytes that aren't UTF-8, as a file's name may have, are kept as {"bytes": [...]}.
   void text(std::string& value);
-  /// By its name, at that position.
+  /// Reads or writes a choice as its name, `names[value]`.
   void choice(int& value, const std::vector<std::string>& names);
   /// Whether it is null. In writing, `absent` makes it so.
   bool null(bool absent);
 
-  /// One that a file lacks isn't visited, and so keeps its default.
+  /// Visits the member `key`. A member that the file lacks isn't visited, and so keeps its default.
   void member(const std::string& key, const Visit& visit);
   bool has(const std::string& key) const;
   /// The number of items: `own` in writing, else the file's.

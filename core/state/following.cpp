@@ -69,7 +69,7 @@ AxisPtr leader_of(const Document& document, const Axis& axis) {
   for (const AxisPtr& other : data.axes) {
     if (document.navigation.indices.contains(other->name) && leads(other)) return other;
   }
-  // Nothing has been moved yet: those of later data sets go with the earliest.
+  // No slider has been moved yet, so the axes of later data sets follow the earliest one.
   for (const AxisPtr& other : data.axes) {
     if (other->name == axis.name || data.input_of(axis.name).empty()) break;
     if (leads(other)) return other;

@@ -63,7 +63,7 @@ Command add_formulas(std::vector<Formula> formulas) {
               if (document.data->find(formula.name)) {
                 throw UsageError(fmt::format("there is a field {} already", formula.name));
               }
-              // For its error, which `publish` keeps to itself.
+              // Evaluate it here to raise any error, since `publish` swallows errors.
               Namespace(*document.data)
                   .add_variable(published_field({formula.name},
                                                 parse_expression(formula.text, *document.data)));

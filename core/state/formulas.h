@@ -4,7 +4,8 @@
 
 namespace sounder {
 
-/// A definition: an expression that is offered as a variable. It waits while it has no meaning.
+/// A definition: an expression that is offered as a variable. While it can't be evaluated, it stays
+/// in the document and publishes nothing.
 struct Formula {
   static constexpr int kTurn = 0;
 
@@ -31,9 +32,9 @@ std::string field_name_from(std::string words, const Dataset& data);
 
 namespace commands {
 
-/// Applying it throws UsageError if one has no meaning, or its name is taken.
+/// Applying it throws UsageError if a formula can't be evaluated, or its name is taken.
 Command add_formulas(std::vector<Formula> formulas);
-/// What uses it is dropped, as `derive_and_prune` says.
+/// Whatever uses the formula is dropped, as `derive_and_prune` says.
 Command remove_formula(std::string name);
 
 }  // namespace commands

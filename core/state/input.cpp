@@ -18,7 +18,8 @@ namespace {
 AxisPtr qualified_axis(const Axis& old, const std::string& prefix) {
   Axis axis = old;
   axis.name = prefix + old.name;
-  // Its name may have been all that told.
+  // The old name may have been the only sign of a longitude or a latitude, so state it in the
+  // units.
   if (is_longitude(old) && !is_longitude(axis)) axis.units = "degrees_east";
   if (is_latitude(old) && !is_latitude(axis)) axis.units = "degrees_north";
   return std::make_shared<const Axis>(std::move(axis));

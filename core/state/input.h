@@ -13,7 +13,7 @@ struct Input {
   Source source;
   /// What `source` opened to; null in a workspace.
   DatasetPtr opened;
-  /// The same under the names that the document knows. The first input keeps its own.
+  /// `opened` under the names that the document uses. The first input's names are unchanged.
   DatasetPtr data;
 
   bool operator==(const Input&) const = default;
@@ -24,12 +24,12 @@ void check_input_names(const std::vector<Input>& inputs);
 /// A name for these files that none of `inputs` has, such as "levitus".
 std::string name_for(const Source& source, const std::vector<Input>& inputs);
 
-/// Sets each input's `data` from its `opened`. The variables and axes of all but the first become
-/// NAME.variable, but an axis that equals one of an earlier input becomes that one. It compares
-/// positions, so it may read files. Throws DataError or UsageError.
+/// Sets each input's `data` from its `opened`. The variables and axes of all but the first input
+/// are renamed NAME.variable, but an axis that equals an earlier input's is replaced by that axis.
+/// It compares positions, so it may read files. Throws DataError or UsageError.
 void qualify(std::vector<Input>& inputs);
 
-/// The files of all.
+/// The files of all inputs.
 std::vector<std::string> paths_of(const std::vector<Input>& inputs);
 
 }  // namespace sounder

@@ -200,7 +200,7 @@ using Layer = std::variant<GraticuleLayer, CoastLayer, PointLayer, ChangeLayer, 
                            StreamlineLayer, OverlayLayer, NoteLayer<NoteShape::box>,
                            NoteLayer<NoteShape::arrow>, NoteLayer<NoteShape::text>, SmallMapLayer>;
 
-/// Those of a new slice, the lowest first. They can be hidden, but not removed.
+/// The layers of a new slice, the lowest first. They can be hidden, but not removed.
 inline std::vector<Layer> usual_layers() {
   return {GraticuleLayer(), CoastLayer(),     PointLayer(),
           ChangeLayer(),    EndmemberLayer(), TrackLayer()};
@@ -211,8 +211,8 @@ const char* title_of(const Layer& layer);
 bool is_visible(const Layer& layer);
 void set_visible(Layer& layer, bool visible);
 
-/// Puts it where its kind belongs: land beneath all, and the others above the coasts, in the order
-/// of `Layer`. Gives its position.
+/// Inserts the layer where its kind belongs: land beneath all, and the others above the coasts, in
+/// the order of `Layer`. Returns its position.
 std::size_t insert_layer(std::vector<Layer>& layers, Layer layer);
 
 /// A value of each of a variant's types, in their order.

@@ -5,7 +5,7 @@
 namespace sounder {
 namespace {
 
-/// A Hovmöller diagram's. The months of a climatology may stand for time.
+/// The axes of a Hovmöller diagram. The months of a climatology may stand for time.
 std::optional<std::pair<AxisPtr, AxisPtr>> axes_with_time(const Grid& grid,
                                                           SliceState::Plane plane) {
   using Plane = SliceState::Plane;
@@ -93,7 +93,8 @@ const SliceState* followed_slice(const Document& document, int follows) {
 }
 
 std::optional<std::array<AxisPtr, 3>> space_axes(const Grid& grid) {
-  // It has to be regridded, which the views offer.
+  // A mesh has to be regridded for three dimensions. Accept it here, so that the views can offer
+  // that.
   if (grid.mesh() && !grid.find(Role::x)) {
     const AxisPtr z = grid.find(Role::z);
     return z ? std::optional(std::array{grid.mesh(), grid.mesh(), z}) : std::nullopt;

@@ -19,7 +19,7 @@ Grid shown_axes(const Grid& grid, const SliceState& slice);
 /// The axis of that name, else of that role, for which z may be called "depth"; or null.
 AxisPtr axis_called(const Grid& grid, const std::string& name);
 
-/// Whether it belongs to a table of points. A section along a track doesn't.
+/// Whether the field belongs to a table of points. A section along a track doesn't.
 bool lies_at_points(const Field& field);
 
 /// The axes that a view in three dimensions takes for x, y and z, if `grid` has three.

@@ -20,7 +20,7 @@ namespace {
 
 using Render = Script::Render;
 
-/// Makes a value known to the data set by its text, which is changed if that is taken.
+/// Publishes a value under its text as the name. The text is changed if that name is taken.
 void offer(Script::Quoted& quoted, Namespace& names) {
   if (const FieldPtr& own = quoted.value->field) {
     const FieldPtr known = names.data().find(own->name());
@@ -91,7 +91,8 @@ ViewState state_for(const Document& document, int block, const View* before) {
   return state;
 }
 
-/// A view that the user has closed comes back only for a block beyond the first `known`.
+/// Keeps one view for each render block. A view that the user has closed is added again only for a
+/// block beyond the first `known`.
 void follow_renders(Document& document, int known) {
   const int count = document.script ? static_cast<int>(document.script->renders.size()) : 0;
   std::erase_if(document.views, [&](const View& view) { return block_of(view.state) > count; });
@@ -137,7 +138,7 @@ void follow_selections(Document& document, const Script* before) {
 }  // namespace
 
 std::string read_program(const std::string& path) {
-  // One more than the limit, so that it is refused rather than cut.
+  // One byte more than the limit, so that a longer program is refused and not truncated.
   return io::InputFile(path).head((1 << 20) + 1);
 }
 
@@ -168,7 +169,7 @@ void UserProgram::publish(Document& document, Namespace& names) const {
   Script script = check_program(text, names.data(), parameters);
   for (const FieldPtr& field : script.fields) names.add_variable(field);
   for (Script::Quoted& selection : script.selections) {
-    // So that it isn't taken for the variable that it may be a copy of.
+    // Wrap it in a view, so that a plain copy of a variable isn't mistaken for that variable.
     selection.value = view(selection.value, selection.value->grid, {});
     offer(selection, names);
   }

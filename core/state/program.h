@@ -38,7 +38,7 @@ namespace commands {
 // Both keep a view for each render block, and a selection for each `select`. Applying them throws
 // UsageError if the program has a fault.
 
-/// Parameters that it declares as before keep their values.
+/// Parameters that the new program declares as before keep their values.
 Command set_program(std::string source);
 Command set_parameter(std::string name, double value);
 

@@ -32,10 +32,11 @@ Expr within_outline(const Brush& brush, const Expr& x, const Expr& y) {
   return in_ellipse(x, y, a, b);
 }
 
-/// `test` of a value; or, of a longitude, of each of its names that lies beside the brush.
+/// Applies `test` to a value. A longitude is tested in each form, modulo 360°, that may lie within
+/// the brush.
 template <class Test>
 Expr on_any_turn(const Expr& value, const Brush& brush, double Point::*side, Test test) {
-  // A model's positions may have no units to tell by.
+  // A model's positions may lack units, so the name counts as evidence too.
   const bool circle =
       holds_longitudes(value) || names_positions(side == &Point::x ? brush.x : brush.y);
   if (brush.points.empty() || !circle) return test(value);
@@ -115,7 +116,7 @@ bool Brush::contains(Point point) const {
 Brush Brush::moved(Point by) const {
   Brush copy = *this;
   for (Point& point : copy.points) point = {point.x + by.x, point.y + by.y};
-  // On a flat map it may then cross the edge.
+  // A plate carrée brush drops its map when it is moved, so that it can cross the map's edge.
   if (map && map->kind == Projection::plate_carree) copy.map.reset();
   return copy;
 }
@@ -135,7 +136,7 @@ Expr condition_with(const std::vector<Step>& steps, const Dataset& data, const G
     if (!test) return nullptr;
     if (result) unite_levels(result, test);
     if (step.combine == Combine::subtract) {
-      // A cell where the test is missing was never in it, so it stays.
+      // A cell where the test is missing is not in the subtracted set, so it stays selected.
       result = both(result, operation(Op::logical_not, {operation(Op::is_true, {test})}));
     } else if (step.combine == Combine::intersect) {
       result = both(result, test);

@@ -22,8 +22,8 @@ struct Brush {
   std::vector<Point> points;
   /// If set, `x` and `y` are a longitude and a latitude, and the points lie on this map of them.
   std::optional<MapProjection> map;
-  /// If set, it tests that data set's own quantities like `x` and `y`, such as its salinity and
-  /// temperature.
+  /// If set, the brush tests this data set's counterparts of `x` and `y`, such as its own salinity
+  /// and temperature.
   std::string input;
 
   /// As a polygon, for drawing.
@@ -36,7 +36,8 @@ struct Brush {
 enum class Combine { replace, add, subtract, intersect };
 
 struct Step {
-  /// With the steps before. The first step starts from no cells if it adds, else from all.
+  /// How this step combines with the steps before. The first step starts from no cells if it adds,
+  /// else from all.
   Combine combine = Combine::add;
   /// A brush, or a condition in the field language.
   std::variant<Brush, std::string> test;
@@ -59,7 +60,8 @@ struct Selection {
 /// parse_expression. Throws UsageError.
 Expr condition_of(const std::vector<Step>& steps, const Dataset& data, const Grid& context = {});
 
-/// The same, with `exchange` of each brush's coordinates in their place. Null if that gives null.
+/// Like `condition_of`, with each brush's coordinates replaced by what `exchange` gives for them.
+/// Null if `exchange` gives null.
 Expr condition_with(const std::vector<Step>& steps, const Dataset& data, const Grid& context,
                     const std::function<Expr(const Expr&)>& exchange);
 

@@ -34,10 +34,11 @@ class Store {
 
   /// Runs `act`, whose commands `take_back` can revoke until the history next changes.
   void tentatively(const std::function<void()>& act);
-  /// Leaves no trace of them: the navigation and what could be redone are as before.
+  /// Revokes the commands of the last `tentatively`. The navigation and the redo history are
+  /// restored too.
   void take_back();
 
-  /// What they would undo or redo, or "".
+  /// The label of the step that `undo` or `redo` would take, or "".
   std::string undo_label() const { return past_.empty() ? "" : past_.back().label; }
   std::string redo_label() const { return future_.empty() ? "" : future_.back().label; }
   void undo() { travel(past_, future_); }

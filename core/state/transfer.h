@@ -86,7 +86,7 @@ void transfer(Entry& entry, std::map<std::string, T>& items, const Rest&... rest
     entry.member(key, [&](Entry& item) { transfer(item, items[key], rest...); });
 }
 
-/// Two members as a list of two.
+/// Reads or writes two members as a list of two.
 template <class T>
 void transfer_pair(Entry& entry, T& first, T& second) {
   std::array pair{first, second};

@@ -15,13 +15,14 @@
 namespace sounder {
 namespace {
 
-/// The first input's before others, maps before other fields, and then the largest.
+/// A rank for choosing a variable: the first input's come first, then maps, then the largest.
 std::tuple<bool, bool, Index> prominence(const FieldPtr& field, const Dataset& data) {
   return {data.input_of(field->name()).empty(), has_plane(field->grid()),
           cell_count(field->grid().whole())};
 }
 
-/// By its standard name; or, if it has none, by one of `names`.
+/// Whether the field is a sea temperature or salinity, by its standard name; or, if it has none, by
+/// one of `names`.
 bool is_seawater(const Field& field, bool temperature,
                  std::initializer_list<std::string_view> names) {
   if (const auto kind = kind_of(field.info())) return is_temperature(*kind) == temperature;

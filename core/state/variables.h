@@ -21,8 +21,8 @@ std::optional<std::pair<FieldPtr, FieldPtr>> hydrography(const Dataset& data);
 /// The cube, else the temperature, else the best; or null.
 FieldPtr main_variable(const Dataset& data);
 
-/// What `text` is most likely compared with: the same quantity of another data set, else that one's
-/// main variable, else another variable of its own; or "".
+/// What `text` is most likely compared with: the same quantity in another data set, else that data
+/// set's main variable, else another variable of the same data set; or "".
 std::string partner_of(const std::string& text, const Dataset& data);
 
 /// The text of a view's field, as it stands within an expression: a name in backquotes if need be.

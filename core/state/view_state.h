@@ -18,8 +18,8 @@ namespace sounder {
 /// What the rest of the program must know of a kind of view. Each state has one as `kKind`, beside
 /// `initial`, which is what a new view shows of a data set, and `fields`, of which some may be "".
 struct ViewKind {
-  /// The room that it needs: any; that of its own proportions; of a box in three dimensions; of a
-  /// square with rows of names; or of one plot above another.
+  /// The shape of space that the view needs: any (`plot`), its own proportions (`map`), a box in
+  /// three dimensions, a square with rows of names, or one plot above another (`stack`).
   enum class Shape { plot, map, box, square, stack };
   /// Whether it shows the values at the clicked cell, which slices then mark.
   enum class Cell { ignored, shown };
@@ -33,13 +33,13 @@ struct ViewKind {
         cell(clicked),
         page(told_of_in) {}
 
-  /// In workspaces.
+  /// The kind's name in workspaces.
   const char* name;
   const char* title;
   const char* menu_entry;
   Shape shape;
   Cell cell;
-  /// Of the manual, perhaps with a heading.
+  /// The manual's page for this view, perhaps with a heading.
   const char* page;
 };
 
@@ -71,8 +71,8 @@ struct SliceState {
 
   /// t is time. It runs upwards against x, and to the right against y or z.
   enum class Plane { xy, xz, yz, xt, yt, zt };
-  /// `grid` draws the axes' own coordinates, and `own` draws them as the map that they lie on.
-  /// Those between are in the order of `Projection`.
+  /// `grid` draws the axes' coordinates as they are, and `own` draws the projection that the data
+  /// is stored in. The values between are in the order of `Projection`.
   enum class Map {
     automatic,
     grid,
@@ -122,7 +122,7 @@ struct SliceState {
   /// Of a composite's channels, as `parse_stretches` reads it.
   std::string stretches;
 
-  /// The one that `map` names, if any.
+  /// The projection that `map` names, if any.
   std::optional<Projection> projection() const {
     if (map < Map::plate_carree || map == Map::own) return std::nullopt;
     return static_cast<Projection>(static_cast<int>(map) - static_cast<int>(Map::plate_carree));
@@ -206,7 +206,7 @@ struct ProfileState {
       "profile", "Profile", "New &Profile", ViewKind::Shape::plot, ViewKind::Cell::shown,
       "views.md"};
 
-  /// Empty: that of the slice that it follows.
+  /// Empty: the variable of the slice that the view follows.
   std::string variable;
   /// An axis's name. Empty: depth, else band, else time.
   std::string along;
@@ -226,7 +226,7 @@ struct SeriesState {
   /// `size` is the volume, area or number of the cells that have a value.
   enum class Summary { average, integral, size };
 
-  /// Empty: that of the slice that it follows.
+  /// Empty: the variable of the slice that the view follows.
   std::string variable;
   /// An axis, by its name or its role. Empty: time, else the first of the others.
   std::string along;
@@ -286,7 +286,7 @@ struct IsosurfaceState {
 struct OpacityStop {
   /// A share of the colour range.
   double at = 0;
-  /// Of a layer that is a 16th of the box's shortest side thick.
+  /// The opacity of a layer whose thickness is a 16th of the box's shortest side.
   double opacity = 0;
   /// 0: the colour map's.
   kernel::Rgba color = 0;
@@ -302,8 +302,8 @@ struct VolumeState {
                                   ViewKind::Cell::ignored,
                                   "three-dimensions.md#volume"};
 
-  /// Selected cells in their selection's colour within the faded field; they alone, in the field's
-  /// colours; or no different from the others.
+  /// `lit` shows selected cells in their selection's colour within the faded field. `alone` shows
+  /// only them, in the field's colours. `ignored` shows them like all other cells.
   enum class Selections { lit, alone, ignored };
 
   std::string variable;
@@ -345,7 +345,8 @@ struct CorrelationState {
       ViewKind::Shape::square, ViewKind::Cell::ignored, "correlation.md#the-heatmap"};
   static constexpr int kMostVariables = 1000;
   enum class Method { pearson, spearman };
-  /// The active selection, or all cells while it is empty; all cells; or the first less `minus`.
+  /// `selection` is the active selection, or all cells while that is empty. `difference` is the
+  /// active selection's coefficients less those of `minus`.
   enum class Over { selection, everything, difference };
   /// `clustered` goes by all cells, so that rows stay in place while a brush moves.
   enum class Order { listed, clustered, clustered_by_selection };
@@ -380,7 +381,7 @@ struct LagState {
   std::string along;
   /// The variable whose picture shows. Empty: the best.
   std::string with;
-  /// Those that are ranked. Empty: all variables, or all bands.
+  /// The variables that are ranked. Empty: all variables, or all bands.
   std::vector<std::string> variables;
   int top = 10;
   /// In samples. Negative: a quarter of the axis.
@@ -407,7 +408,7 @@ using ViewState =
 std::vector<ViewState> blank_states();
 const ViewKind& kind_of(const ViewState& state);
 
-/// Whether no program draws it.
+/// Whether the view shows its own fields, and not a render block of the program.
 template <class State>
 bool is_plain(const State& state) {
   if constexpr (requires { state.block; }) return state.block == 0;
@@ -416,7 +417,7 @@ bool is_plain(const State& state) {
 
 /// The fields that a view names, as text.
 std::vector<std::string> fields_of(const ViewState& state);
-/// Whether all of them have a meaning on `data`.
+/// Whether all of the view's fields can be evaluated on `data`.
 bool fits_data(const ViewState& state, const Dataset& data);
 
 }  // namespace sounder

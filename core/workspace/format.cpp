@@ -68,7 +68,7 @@ Workspace parse_workspace(std::string_view text) {
   Entry root(json, Entry::Way::read);
   Index version = 0;
   root.member("version", [&](Entry& own) { own.whole(version, 1, INT64_MAX); });
-  // Before anything else, all of which a later format may change.
+  // Check the version first, since a later format may change everything else.
   if (version > kWorkspaceVersion) {
     throw DataError(
         fmt::format("it was saved by a newer Sounder, in format version {}; this one reads up to "

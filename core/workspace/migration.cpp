@@ -137,7 +137,8 @@ void rename_products(Document& document) {
   });
 }
 
-/// In version 1 a formula went by the file's variable, where a map of spectra had the same name.
+/// In version 1, a name in a formula meant the file's variable if a spectral map had the same name.
+/// This keeps that meaning.
 void keep_formulas_on_variables(Document& document) {
   const std::vector<std::string> maps = spectral_of(document).publishes();
   const Dataset& data = *document.data;

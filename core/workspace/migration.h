@@ -9,8 +9,8 @@ namespace sounder::workspace {
 /// leaves, for the schema to read or to refuse.
 void migrate_from_version_1(Entry::Json& json);
 
-/// The part of that migration which needs the data that the file was saved with. Brushes keep their
-/// cells, and names their fields.
+/// The part of the migration that needs the data that the file was saved with. It makes brushes
+/// select the same cells, and names mean the same fields, as in version 1.
 void migrate_on_data(Document& document);
 
 }  // namespace sounder::workspace

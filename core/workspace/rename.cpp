@@ -38,7 +38,7 @@ void rename_below(SavedTree& tree, const Renaming& renamed) {
   }
 }
 
-/// From one input's name and a dot to another start.
+/// A renaming that replaces the prefix "`old`." with `start`.
 Renaming with_start(const std::string& old, const std::string& start) {
   return [prefix = old + ".", start](const std::string& name, bool /*quoted*/) {
     return name.starts_with(prefix) ? start + name.substr(prefix.size()) : name;
@@ -113,7 +113,8 @@ Command remove_input(std::vector<Input> inputs) {
   return {"Remove Data Set", [inputs = std::move(inputs)](Document& document) {
             const std::string next = inputs.at(0).name;
             if (next == document.inputs.at(0).name) return set_inputs("", inputs).apply(document);
-            // What shows the first goes before the next takes its names, which may be the same.
+            // First drop whatever shows the first input, since the next input's variables may take
+            // the same names.
             std::vector<Input> without = document.inputs;
             without[0].source.bad_bands.clear();
             without[0].data = std::make_shared<Dataset>(Dataset{.axes = without[0].data->axes});

@@ -4,7 +4,7 @@
 
 namespace sounder {
 
-/// The new name for one that stood in backquotes, or didn't.
+/// Gives the new name for `name`. `quoted` tells whether it stood in backquotes.
 using Renaming = std::function<std::string(const std::string& name, bool quoted)>;
 
 /// An expression or a program with `renamed` of each name in its place.
@@ -18,12 +18,12 @@ void rename_in_texts(Document& document, const Renaming& renamed);
 // Applying these throws UsageError if the name is taken, or the result has no meaning.
 namespace commands {
 
-/// `inputs` are the document's, named anew by `qualify`, with one other name.
+/// `inputs` are the document's inputs with one of them renamed, after `qualify`.
 Command rename_input(std::vector<Input> inputs);
-/// `inputs` are the document's but one, named anew. If that was the first, the next takes its
-/// place, and its variables lose their prefix.
+/// `inputs` are the document's inputs less one, after `qualify`. If the first was removed, the next
+/// takes its place, and its variables lose their prefix.
 Command remove_input(std::vector<Input> inputs);
-/// The expressions that name it in backquotes follow.
+/// Also renames it in the expressions that name it in backquotes.
 Command rename_selection(int id, std::string name);
 
 }  // namespace commands

@@ -35,7 +35,7 @@ static void transfer(Entry& e, Source& source) {
   keep(e, "masking_flags", masking_flags);
 }
 
-/// What it opened to isn't saved.
+/// The opened data set isn't saved.
 static void transfer(Entry& e, Input& input) {
   auto& [name, source, opened, data] = input;
   keep(e, "name", name);

@@ -10,7 +10,7 @@ void migrate_view(Entry::Json& view) {
   const auto says = [](const Entry::Json& object, const char* key, const char* word) {
     return object.is_object() && object.contains(key) && object[key] == word;
   };
-  // Its figures keep their look.
+  // Version 1 tinted selections, so its views keep that style.
   for (const char* kind : {"slice", "scatter", "histogram", "isosurface"}) {
     if (says(view, "kind", kind)) view["highlight_style"] = "tint";
   }

@@ -17,7 +17,7 @@ struct DockLayout {
 
 /// A document apart from its data.
 struct Workspace {
-  /// Without what its files opened to, and what `derive` makes.
+  /// Without the opened data sets, and without what `derive` makes.
   Document document;
   /// The folder that it was saved in, from which its files are found if it has moved without them.
   std::string saved_in;
@@ -27,8 +27,8 @@ struct Workspace {
   /// It comes from version 1, and `migrate_on_data` is still due. Never saved.
   bool is_of_version_1 = false;
 
-  /// The files that its definitions need, such as a spectral library. It opens without one whose
-  /// name is cleared.
+  /// The files that the definitions need, such as a spectral library. Clearing a name makes the
+  /// workspace open without that file.
   std::vector<std::string*> other_files();
 
   bool operator==(const Workspace&) const = default;

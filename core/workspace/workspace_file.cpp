@@ -27,14 +27,16 @@ bool same_file(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, absent);
 }
 
-/// Free of links, since ".." goes up from where a folder really is.
+/// The file's folder with symbolic links resolved, since ".." goes up from where a folder really
+/// is.
 fs::path real_folder_of(const fs::path& file) {
   std::error_code unreadable;
   const fs::path real = fs::weakly_canonical(fs::absolute(file), unreadable);
   return (unreadable ? fs::absolute(file) : real).parent_path();
 }
 
-/// Through a link if the user went through one, such as a project's `data` to a larger disk.
+/// The path of `file` relative to the folder. It keeps a symbolic link that the user went through,
+/// such as a project's `data` that points to a larger disk.
 std::string relative_to(const fs::path& folder, const fs::path& named_folder, fs::path file) {
   file = fs::absolute(file);
   const fs::path as_named = file.lexically_normal().lexically_relative(named_folder);
@@ -48,7 +50,7 @@ fs::path from(const fs::path& folder, const fs::path& relative) {
   return !is_there(joined) || same_file(joined, tidy) ? tidy : joined;
 }
 
-/// Those that lie on this machine.
+/// The workspace's files that lie on this machine.
 std::vector<std::string*> local_files(Workspace& workspace) {
   std::vector<std::string*> files;
   for (Input& input : workspace.document.inputs) {

@@ -21,7 +21,8 @@ Workspace load_workspace(const std::string& path, std::vector<std::string>& noti
 
 /// Those of its files that don't exist, the inputs' first. There are none on a cluster.
 std::vector<std::string> missing_files(Workspace workspace);
-/// Does without a file, if it is one of its `other_files`. Whether it is.
+/// Makes the workspace open without `file`, if that is one of its `other_files`. Returns whether it
+/// is.
 bool go_without(Workspace& workspace, const std::string& file);
 
 /// Tells the workspace that the file `lost` now is `found`. Its other missing files are then looked

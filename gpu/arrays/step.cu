@@ -7,7 +7,7 @@ using kernel::I64;
 
 constexpr int kThreads = 256;
 
-/// `Count` is 32 bits wide where that is enough, since it is divided.
+/// `Count` is 32 bits wide where that is enough, since 64-bit division is slow.
 template <class Count, class Step>
 __global__ void run_step(const Step step, Count length, Count inner, I64 size) {
   const I64 place = I64{blockIdx.x} * kThreads + threadIdx.x;

@@ -134,7 +134,7 @@ class CudaChange final : public change::Kernels {
       check(fit_cells(own, tile, cells.begin, static_cast<int>(cells.count), device_->stream()),
             "fitting trends");
     });
-    device_->synchronize();  // or a cancelled job would leave a long queue behind
+    device_->synchronize();  // else a cancelled job would leave a long queue behind
   }
 
   void examine(const Buffer& values, const change::Examination& examination, Range cells) override {

@@ -1,6 +1,7 @@
-// A box is reported if it is wider than all that hold its strip and its pair of frames and start in
-// its column, and if none of those that start before it reaches as far. The first needs no word
-// between threads. The second is asked afterwards, of the few that are left.
+// A box is reported on two conditions. It must be wider than every box that starts in its column
+// and contains its strip and its pair of frames; this needs no communication between threads. And
+// no such box that starts in an earlier column may reach as far; this is tested afterwards, on the
+// few boxes that are left.
 
 #include "gpu/change/operations.h"
 

@@ -17,7 +17,8 @@ using kernel::U64;
 constexpr int kScanThreads = 1024;
 /// Consecutive cells that a thread takes at a time: a 16-byte load of floats.
 constexpr int kGroup = 4;
-/// Cells that may wait for a warp: one short of a turn, and a group for each of its threads.
+/// The most cells that can wait in a warp's queue: just under one for each thread, plus a new group
+/// from each thread.
 constexpr int kQueueLength = 32 + 32 * kGroup;
 /// Neighbouring bins whose counts share a slot of a `BinCache`.
 constexpr int kPageBins = 16;

@@ -32,7 +32,7 @@ struct Slots {
     }
   }
 
-  /// Whether `slot`, which it sets, is the key's.
+  /// Sets `slot` to the key's slot, and returns whether the key owns it.
   __device__ bool claim(U32 key, U32& slot) const {
     slot = __umulhi(key * cache.multiplier, cache.slots);
     // A slot changes hands only once, so a stale "free" is put right by the exchange.
@@ -67,7 +67,8 @@ struct CountsSink {
         atomicAdd(pages.contents() + (slot * kPageBins + bin % kPageBins) / 2, U32{1} << shift);
     if ((before >> shift & 0xffff) != 0xffff) return;
     atomicAdd(total, U64{0x10000});
-    // The upper half has gained one that isn't its own, or has come round to zero by it.
+    // The lower half overflowed into the upper half, so correct that bin: subtract the stray 1, and
+    // add 0x10000 if the carry wrapped it to zero.
     if (shift == 0) atomicAdd(total - 1, before == 0xffffffff ? U64{0xffff} : ~U64{0});
   }
 

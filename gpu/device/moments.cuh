@@ -36,7 +36,7 @@ __device__ __noinline__ inline void merge_block(kernel::Moments own, kernel::Mom
   if (threadIdx.x == 0) total->merge(own);
 }
 
-/// Counts cells. The other sinks count theirs with it.
+/// Counts cells. The other sinks use it for their counts too.
 struct CountSink {
   U32 count = 0;
 

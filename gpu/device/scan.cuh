@@ -54,8 +54,8 @@ __device__ T screen(const kernel::Lasso<T>& lasso, T x, T y) {
   return near ? kernel::missing<T>() : 0;
 }
 
-/// A warp's cells that may pass the filter, which wait until there is one for each of its threads.
-/// All of those make each call.
+/// A warp's cells that may pass the filter. They wait until there is one for each thread. All
+/// threads of the warp must make each call.
 struct Queue {
   U32 length = 0;
 

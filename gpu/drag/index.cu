@@ -22,8 +22,8 @@ __global__ void find_tiles(const kernel::Tiling tiling, const float* x, const fl
   tiles[cell] = tiling.tile(own_x, own_y, column, row);
 }
 
-/// Each cell takes the next place of its tile. Those of a warp that share one, as land does, take
-/// theirs together. Without `numbers` that only counts.
+/// Each cell takes the next free place in its tile. Cells of a warp that share a tile, as land
+/// cells do, take their places together. Without `numbers` it only counts the cells.
 __global__ void take_places(const U32* tiles, U32 cells, U32* places, U32* numbers) {
   const U32 cell = blockIdx.x * kBundleThreads + threadIdx.x;
   const U32 active = __ballot_sync(kWholeWarp, cell < cells);

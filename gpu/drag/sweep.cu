@@ -38,7 +38,7 @@ __global__ void find_sides(const kernel::Ring ring, const kernel::PlaneBounds* b
   if (bundle < count) sides[bundle] = side;
 }
 
-/// The list's length is the last of `starts` already.
+/// The last entry of `starts` must already hold the list's length.
 __global__ void find_starts(const U32* firsts, U32 blocks, const U32* list, U32* starts) {
   const U32 block = blockIdx.x * kBundleThreads + threadIdx.x;
   if (block >= blocks) return;

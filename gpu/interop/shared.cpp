@@ -56,7 +56,7 @@ class Registered final : public SharedObject {
  private:
   static constexpr const char* kDoing = "handing a picture to OpenGL";
 
-  /// One of its own, with priority, so that the copy doesn't queue behind the next frame.
+  /// A separate stream with high priority, so that the copy doesn't queue behind the next frame.
   cudaStream_t stream() {
     if (stream_ != nullptr) return stream_;
     int least = 0;

@@ -44,7 +44,7 @@ __global__ void sum_class(const kernel::Strip strip, const float* labels, BandSu
   }
 }
 
-/// Into the first part.
+/// Merges all parts into the first.
 __global__ void merge_parts(BandSums* parts, int length, int count) {
   const int at = blockIdx.x * kThreads + threadIdx.x;
   if (at >= length) return;

@@ -62,7 +62,7 @@ class Tree {
       distances_[a * n_ + k] = distances_[k * n_ + a] =
           std::lerp(distances_[a * n_ + k], distances_[b * n_ + k], share);
     }
-    // The two meet at their most alike ends.
+    // Join the two clusters at their most similar ends.
     const auto to_right = [&](int i) {
       return std::min(apart(i, right.front()), apart(i, right.back()));
     };
@@ -75,7 +75,7 @@ class Tree {
 
   const std::vector<double>& r_;
   int n_;
-  /// Of each cluster, in order. Empty once it has joined another.
+  /// The variables of each cluster, in order. Empty once the cluster has joined another.
   std::vector<std::vector<int>> leaves_;
   std::vector<double> distances_;
 };

@@ -99,7 +99,7 @@ Task<CrossProducts> pearson_sums(Session& session, Sample sample, int split) {
   for (int j = split; j < sums.variables(); ++j) {
     for (int i = 0; i < (split > 0 ? split : j); ++i) {
       if (!sums.at(i, j).is_blurred()) continue;
-      // On their own, the two get origins among the cells that they share.
+      // Summed separately, the pair gets origins from the cells that both variables have.
       Sample pair = where_both(sample, i, j);
       pair.variables = {sample.variables[i], sample.variables[j]};
       const CrossProducts own = co_await cross_products(session, pair);

@@ -13,7 +13,7 @@ namespace {
 
 using kernel::Product;
 
-/// The field that a variable is; or one that stays in memory in the place of an expression.
+/// The variable's field if it is a plain one; else a computed field that caches the expression.
 FieldPtr as_field(const Expr& expr) {
   if (expr->kind == Node::Kind::field) return expr->field;
   if (expr->kind == Node::Kind::view) return as_field(expr->operands[0]);

@@ -58,7 +58,7 @@ struct Sample {
   Digest key() const;
 };
 
-/// What a back end's crew can do besides requests, if it is one of these too.
+/// An interface that a back end's Crew may also implement, to compute cross-products.
 class ProductCrew {
  public:
   virtual ~ProductCrew() = default;
@@ -69,7 +69,7 @@ class ProductCrew {
 /// Reads the variables block by block, where they lie in the back end's memory.
 Task<CrossProducts> cross_products(Session& session, Sample sample);
 
-// Its steps, for variables that are not fields.
+// The steps of `cross_products`, for callers whose variables are not fields.
 
 /// The weights of a box of the sample's cells, missing where its filter doesn't hold, with how many
 /// are present. There is no buffer if all are 1.

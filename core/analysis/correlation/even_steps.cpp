@@ -28,7 +28,7 @@ bool are_multiples(const std::vector<double>& gaps, double step) {
 double common_step(std::vector<double> gaps) {
   std::ranges::sort(gaps);
   for (const double guess : {gaps[(gaps.size() - 1) / 2], gaps[0]}) {
-    // The mean of those near it measures long gaps better, where steps vary a little.
+    // Where steps vary a little, the mean of the gaps near the guess measures long gaps better.
     const auto first = std::ranges::lower_bound(gaps, 0.75 * guess);
     const auto last = std::ranges::upper_bound(gaps, 1.25 * guess);
     const double step = std::reduce(first, last) / static_cast<double>(last - first);

@@ -81,7 +81,7 @@ class Band {
   Interval range_;
 };
 
-/// What a band's z is by chance: with all lines of b shifted together, round their ends.
+/// The distribution of a band's z by chance, found by shifting all lines of b together cyclically.
 class Chance {
  public:
   Chance(const Band& shifted, int length)
@@ -93,8 +93,8 @@ class Chance {
     }
   }
 
-  /// `z` over its spread at the shifts away from `lag`; and the normal deviate that is as rare as
-  /// that ratio, given how few independent shifts there are.
+  /// Returns `z` divided by its spread at the shifts away from `lag`, and the normal deviate that
+  /// is as rare as that ratio, given how few independent shifts there are.
   std::pair<double, double> judge(double z, int lag) const {
     const int peak = static_cast<int>(std::ceil(kPeakPeriods / band_.low));
     const int away = length_ - 2 * peak - 1;

@@ -42,7 +42,7 @@ class Lags {
   bool is_broken() const;
   /// The reference's time axis, if that isn't `along` and has several steps; else null.
   const AxisPtr& time() const { return time_; }
-  /// The step of it at which the reference is held, or else the current one.
+  /// The time step at which the reference is held, or else the current step.
   Index reference_step() const;
   /// The selection that it covers; nothing for all cells.
   const std::optional<Highlight>& selection() const { return selection_; }

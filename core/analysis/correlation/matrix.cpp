@@ -40,7 +40,7 @@ struct Filling {
   const CorrelationState& state;
   CorrelationMatrix& matrix;
   std::vector<Expr> variables;
-  /// Why the weights couldn't be had, on the first grid where they couldn't.
+  /// The first error that came up in computing the weights of a grid.
   std::exception_ptr weight_error;
 
   /// Sets the sample's cells and weight.
@@ -139,7 +139,8 @@ Task<CorrelationMatrix> correlation_matrix(const Scene& scene, CorrelationState 
     }
   }
   if (!any && filling.weight_error) std::rethrow_exception(filling.weight_error);
-  // This names the cause, if it is that the narrowing lies on another grid.
+  // If no pair could be formed because the narrowing lies on another grid, this throws an error
+  // that says so.
   if (!any) scene.cells({filling.variables[0]});
   co_return matrix;
 }

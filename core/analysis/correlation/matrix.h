@@ -19,7 +19,7 @@ struct CorrelationMatrix {
   std::vector<std::string> names;
   /// Row by row; symmetric.
   std::vector<Coefficient> pairs;
-  /// The selection that it covers; nothing for all cells.
+  /// The selection that the matrix covers; nothing for all cells.
   std::optional<Highlight> selection;
   /// The names of the axes that its variables have.
   std::set<std::string> axes;
@@ -31,7 +31,7 @@ struct CorrelationMatrix {
 /// What a heatmap shows, as its state asks.
 struct Correlations {
   CorrelationMatrix matrix;
-  /// What is subtracted from it, if anything.
+  /// The matrix that is subtracted from `matrix`, if any.
   std::optional<CorrelationMatrix> minus;
   /// The variables from the first row to the last.
   std::vector<int> order;

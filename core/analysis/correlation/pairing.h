@@ -11,9 +11,9 @@ struct Pairing {
   Cells cells;
 };
 
-/// Within `scope` and the scene's narrowing. A field is repeated along the axes that it lacks, and
-/// vertical axes meet on the levels that they share. Nothing if the two have no axis in common, or
-/// lie on rival ones.
+/// Pairs `a` and `b` within `scope` and the scene's narrowing. A field is repeated along the axes
+/// that it lacks, and vertical axes meet on the levels that they share. Nothing if the two have no
+/// axis in common, or lie on conflicting axes.
 std::optional<Pairing> pair_up(const Scene& scene, Expr a, Expr b, const Scope& scope);
 
 /// The selection with that id, if it has steps.

@@ -26,7 +26,8 @@ class MovingPair {
     }
   }
 
-  /// Whether the rounding of all that has passed through may have reached the variances.
+  /// Whether the rounding errors of all additions and subtractions so far may be large enough to
+  /// affect the variances.
   bool is_worn() const {
     constexpr double kMostPassed = 1e5;
     const auto worn = [&](const PairSums::Side& side, double passed) {

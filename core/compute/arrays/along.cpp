@@ -17,14 +17,15 @@ Task<BufferPtr> apply_to_box(Session& session, Array array, std::size_t dimensio
   co_return step(session, *values, lines_of(box, dimension));
 }
 
-/// For a step that turns each line into one of the same length. `key` stands for it.
+/// Describes the result of a step that turns each line into a line of the same length. `key`
+/// identifies the step.
 ArrayInfo kept_lines(const Digest& key, const Array& array, const std::string& axis,
                      Precision precision) {
   return {
       Digest::of(key, array.values->key), array.cells.grid, precision, {{axis, array.range(axis)}}};
 }
 
-/// Such a step.
+/// A computed field for a step that turns each line into a line of the same length.
 Expr line_by_line(const Digest& key, const Array& array, const std::string& axis,
                   Precision precision, const LineStep& step) {
   const ArrayInfo info = kept_lines(key, array, axis, precision);
@@ -74,7 +75,7 @@ Box with_range(Box box, std::size_t dimension, Range range) {
   return box;
 }
 
-/// Along the array's axes number `first` to `first + count - 1`.
+/// The quantiles for one box, taken along the array's axes number `first` to `first + count - 1`.
 Task<BufferPtr> quantile_box(Session& session, Array array, std::size_t first, std::size_t count,
                              double share, Box box) {
   const auto begin = array.cells.box.begin() + static_cast<Index>(first);
@@ -82,7 +83,8 @@ Task<BufferPtr> quantile_box(Session& session, Array array, std::size_t first, s
   const Index length = cell_count(all);
   const BufferPtr out = session.backend().allocate(Element::f64, cell_count(box));
   Index done = 0;
-  // A line on its own is sorted by all threads, and one among others by a single thread.
+  // A line of this length or more is sorted alone, by all threads. Shorter lines are sorted side by
+  // side, each by a single thread.
   constexpr Index kLongLine = 1 << 16;
   const Index lines = length >= kLongLine && count > 1
                           ? 1

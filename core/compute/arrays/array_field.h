@@ -5,24 +5,25 @@
 
 namespace sounder {
 
-/// What an array step gives.
+/// Describes the field that an array step computes.
 struct ArrayInfo {
-  /// Stands for the values.
+  /// Identifies the values in caches.
   Digest key;
   Grid grid;
   Precision precision = Precision::f32;
-  /// The indices that it runs over, on the axes along which it needs them all at once. It is
-  /// missing beyond them.
+  /// The index ranges of the axes along which the step needs all cells at once. The result is
+  /// missing outside these ranges.
   Scope spans;
-  /// Whether it can give a part of the spans too, where they are too large for memory.
+  /// Whether the step can also compute part of the spans, where the whole is too large for memory.
   bool divisible = false;
 };
 
 /// An expression for a computed field. `make` is given boxes that have just the spans, or parts
 /// of them if it is divisible.
 Expr array_field(const ArrayInfo& info, Computation make);
-/// The same for a step that looks no further than `reach` cells to either side along the spans. A
-/// part is computed with that much round it, and with all of the axis `round`, if that is named.
+/// Like `array_field`, for a step that reads no further than `reach` cells to either side along the
+/// spans. Each part is computed with a halo that wide, and with the whole of the axis named by
+/// `round`, if any.
 Expr local_array_field(ArrayInfo info, Index reach, std::string round, Computation make);
 
 /// A box's cells as lines along its axis number `dimension`.

@@ -17,7 +17,7 @@ class Slope {
   Slope(const Array& array, const std::string& axis) : cells_(array, axis) {
     const Expr a = stored(cells_.offset(0));
     const Expr b = stored(cells_.offset(1));
-    // As numbers, so that the result keeps the field's working type.
+    // The weights count as plain numbers, so that the result keeps the field's precision.
     const auto weight = [](const Expr& value) {
       return retyped(stored(value), Precision::f64, Node::Firmness::number);
     };
@@ -50,7 +50,7 @@ class Slope {
   Expr of_first_alone_;
 };
 
-/// Along x or y and at constant depth, or along any other axis.
+/// The derivative at constant depth if the axis is x or y, and the plain derivative otherwise.
 Expr level_derivative(const Array& array, const Slope& slope) {
   Expr along = slope.of(array.values);
   const Vertical vertical(info_of(array));
@@ -67,7 +67,7 @@ Expr level_derivative(const Array& array, const Slope& slope) {
   return choose(level, along, along - Slope(column, z->name).of(array.values) * tilt);
 }
 
-/// `field` with the axis that it was taken at `index` of; or as it is.
+/// If `field` was taken at `index` of `axis`, the field that still has that axis; else `field`.
 FieldPtr unpinned(const FieldPtr& field, const Axis& axis, Index index) {
   const Pin* pin = field->pin();
   if (pin == nullptr) return field;
@@ -78,8 +78,9 @@ FieldPtr unpinned(const FieldPtr& field, const Axis& axis, Index index) {
                                : pinned_field(parent, *parent->grid().position(name), pin->index);
 }
 
-/// What `derive` gives for the array. A row has lost its place on the Earth and a terrain-following
-/// level its neighbours, so for those it is worked out on the field that they are part of.
+/// Applies `derive` to the array. A single row has no position on the Earth, and a single
+/// terrain-following level has no neighbours, so in those cases `derive` is applied to the whole
+/// field that the array was taken from.
 Expr in_place(const Array& array, const std::function<Expr(const Array&)>& derive) {
   const FieldPtr& like = array.values->main_field;
   for (const Pin* pin = like ? like->pin() : nullptr; pin != nullptr; pin = pin->parent->pin()) {
@@ -114,7 +115,8 @@ Expr gradient_length(const Array& array, const std::vector<std::string>& axes) {
     for (const std::string& axis : axes)
       parts.push_back(level_derivative(own, slopes.emplace_back(own, axis)));
     if (slopes.size() > 1 && slopes[1].cells().is_curved()) {
-      // The grid's lines needn't cross at right angles, so y gives way to the normal of x.
+      // The grid's lines needn't cross at right angles, so the slope along y is replaced by the
+      // slope at right angles to x.
       Expr dot = constant(0);
       for (const Expr& place : slopes[0].cells().places())
         dot = dot + slopes[0].of(place) * slopes[1].of(place);

@@ -32,10 +32,10 @@ Index period_along(const Array& array, const AxisPtr& x, const Ground& own) {
 /// The directions of the grid's lines, summed over a lattice that is the same from either end.
 struct Bearings {
   double count = 0;
-  /// Of the x lines.
+  /// The summed direction of the x lines.
   double east = 0;
   double north = 0;
-  /// Positive if the y lines run to the left of those.
+  /// Positive if the y lines run to the left of the x lines.
   double left = 0;
 
   explicit Bearings(const Ground& ground) {

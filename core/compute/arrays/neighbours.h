@@ -15,17 +15,18 @@ class Neighbours {
   const AxisPtr& axis() const { return axis_; }
   /// The kept indices, by coordinate where the stored order is broken, as by a seam.
   const std::vector<Index>& order() const { return order_; }
-  /// The columns that go once round the globe, if all are kept; else none. Any others repeat them.
+  /// The columns that go once round the globe, or an empty range unless all of them are kept.
+  /// Columns outside this range repeat columns inside it.
   Range turn() const { return turn_; }
 
   /// `values` at one of the two cells that a difference takes: the cell before for side 0 and the
   /// cell after for side 1; or at an end, the nearer and the further of the next two.
   Expr at(const Expr& values, int side) const;
-  /// How far that cell lies ahead, as a double: in true metres wherever lengths are known, else in
-  /// the coordinate's units.
+  /// How far the cell that `at` takes for `side` lies ahead, as a double: in true metres wherever
+  /// lengths are known, else in the coordinate's units.
   Expr offset(int side) const;
 
-  /// Whether it is a line of a grid on the Earth that is neither a meridian nor a parallel.
+  /// Whether the axis runs along grid lines on the Earth that are neither meridians nor parallels.
   bool is_curved() const;
   /// For such a grid, x, y and z of the cells' places, in metres from the Earth's centre.
   std::vector<Expr> places() const;

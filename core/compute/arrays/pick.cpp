@@ -8,7 +8,8 @@ namespace {
 
 using Sources = std::shared_ptr<const std::vector<Index>>;
 
-/// The indices that those in `wanted` are taken from; the first alone if they take none.
+/// The range of source indices that the indices in `wanted` read; just the first index if they read
+/// none.
 Range source_range(const std::vector<Index>& sources, Range wanted) {
   Index low = INT64_MAX;
   Index high = -1;

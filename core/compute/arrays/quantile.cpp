@@ -1,5 +1,5 @@
-// Finds the value of a rank without sorting. Each pass parts the candidates in three by exact
-// comparisons, and counts the middle part in bins, which suggest where to part it next.
+// Finds the value of a given rank without sorting. Each pass splits the candidates into three parts
+// by exact comparisons, and counts the middle part in bins, which suggest where to split next.
 
 #include <algorithm>
 #include <array>
@@ -37,8 +37,8 @@ Interval cuts_for(Interval guess, Interval range, Precision precision) {
   });
 }
 
-/// The value that has `below` of the weight before it, and the one at `step` more. Without a
-/// weight, each cell is 1.
+/// The value with a weight of `below` under it, and the value with `below + step` under it. Without
+/// a weight, each cell counts 1.
 Task<Interval> values_after(Session& session, Array array, Expr weight, Moments all, double below,
                             double step) {
   co_await session.pause();

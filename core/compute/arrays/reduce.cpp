@@ -42,8 +42,9 @@ struct AxisGroups {
   Index end;
 };
 
-/// The weights of one slab after another. They aren't repeated along axes on which they are
-/// constant, where the kernel can do without, and are kept for as long as the slabs share them.
+/// Supplies the weights for one slab after another. Where the kernel allows it, they aren't
+/// repeated along axes on which they are constant, and they are reused while successive slabs share
+/// them.
 class SlabWeights {
  public:
   SlabWeights(const Reduction& reduction, const Cells& all)
@@ -86,7 +87,7 @@ class SlabWeights {
   BufferPtr values_;
 };
 
-/// What is known of a tile of the result, while its cells come in slab by slab.
+/// The running statistics of one tile of the result, while its cells come in slab by slab.
 class Tallies {
  public:
   Tallies(Session& session, const Reduction& reduction, Statistic statistic, Range groups,
@@ -99,8 +100,8 @@ class Tallies {
         begun_(groups.count),
         waiting_(groups.count) {}
 
-  /// A slab of `length` cells for each line; with groups, of those time steps. If it is the only
-  /// one, `out` takes the results at once.
+  /// Adds a slab with `length` cells in each line. With groups, `steps` are its time steps. If this
+  /// is the only slab, the results are written to `out` at once.
   void add(const BufferPtr& values, const SlabWeights& weights, Range steps, Index length,
            void* out) {
     const Index per_step = length / steps.count;
@@ -124,13 +125,14 @@ class Tallies {
       take(group(first), {&part, 1}, out, weights.data() + skipped, weighted);
     }
     if (!may_wait) return;
-    // Tallies are larger than a slab of a few steps, so it pays to visit them once for several.
+    // The tallies are larger than a slab of a few steps, so several slabs are collected and the
+    // tallies are updated once for all of them.
     held_.push_back(values);
     const std::size_t worth = 2 * sizeof(kernel::Tally) * groups_.count * count();
     if (held_.size() * values->bytes() >= std::min(worth, session_.room() / 4)) take_waiting();
   }
 
-  /// Writes elements of that many bytes.
+  /// Writes the results to `out`, whose elements are `bytes` long.
   void finish(char* out, std::size_t bytes) {
     take_waiting();
     const Part none{nullptr, 0};
@@ -213,7 +215,7 @@ void place_tile(Session& session, const Buffer& values, Box tile, const Buffer& 
   }
 }
 
-/// The slabs of whole chunks that make up some cells. Those of one tile of the result follow one
+/// Cuts `all` into slabs of whole chunks. Slabs that feed the same tile of the result follow one
 /// another.
 std::vector<Box> slabs_of(const Session& session, const Reduction& reduction, const Cells& all,
                           Range groups) {
@@ -288,8 +290,9 @@ Task<BufferPtr> reduce_by_slabs(Session& session, Reduction reduction, Statistic
   co_return out;
 }
 
-/// A pass for each result would inflate chunks over and over if they hold cells of several, unless
-/// the results come in stored order and the readers keep those chunks meanwhile.
+/// Whether to run one pass for each result. If a chunk holds cells of several results, that would
+/// inflate it over and over, unless the results come in stored order and the readers keep the chunk
+/// meanwhile.
 bool suits_rows(const Reduction& reduction) {
   if (!reduction.has_long_rows()) return false;
   const Cells& cells = reduction.cells;
@@ -308,7 +311,7 @@ bool suits_rows(const Reduction& reduction) {
 /// Moments for a box of the result. Short rows are read a block at a time, and ahead.
 Task<std::vector<Moments>> moments_by_blocks(Session& session, Reduction reduction, Box box) {
   const Cells all = reduction.behind(box);
-  // A crew reads for itself.
+  // With a crew the workers read the data, so reading ahead here would be wasted.
   if (!reduction.merges_last_axes() || session.backend().crew() != nullptr || cell_count(box) == 0)
     co_return co_await moments_of_rows(session, reduction, box, false);
   const std::vector<FieldPtr> fields = fields_read_by(reduction);
@@ -356,7 +359,7 @@ Expr reduce_plainly(Reduction reduction, Statistic statistic) {
   const auto method = suits_rows(reduction) ? reduce_by_rows : reduce_by_slabs;
   const Grid grid = reduction.result();
   const std::vector<FieldPtr> fields = fields_read_by(reduction);
-  // The results that come from one chunk of the values are a chunk of their own.
+  // The results that come from one input chunk form one chunk of the output.
   std::vector<Index> lengths = chunk_lengths(fields, grid);
   Box bounds = grid.whole();
   Digest key = Digest::of("reduce", statistic, reduction.key());

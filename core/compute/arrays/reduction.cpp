@@ -74,7 +74,7 @@ Task<std::vector<Moments>> moments_of_rows(Session& session, Reduction reduction
   std::vector<Moments> moments(results.size());
   std::deque<Asked> asked;
   Index asked_cells = 0;
-  // One more turn awaits all that is left.
+  // The extra iteration at the end awaits all outstanding requests.
   for (std::size_t n = 0; n <= results.size(); ++n) {
     std::vector<Cells> parts(1);
     if (n < results.size()) parts[0] = reduction.behind(results[n]);

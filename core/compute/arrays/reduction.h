@@ -9,9 +9,9 @@ namespace sounder {
 /// that of the groups.
 struct Reduction {
   Expr values;
-  /// They may have a filter.
+  /// May have a filter.
   Cells cells;
-  /// With groups, their time axis is the first.
+  /// The names of the axes to merge. With groups, the time axis comes first.
   std::vector<std::string> axes;
   // Either may be null.
   Expr weight;
@@ -19,8 +19,8 @@ struct Reduction {
 
   Digest key() const;
   Grid result() const;
-  /// The cells behind a box of the result, whatever their groups. The merged axes follow one
-  /// another, from number `first_merged()` on.
+  /// The input cells that feed a box of the result, whatever their groups. The merged axes follow
+  /// one another, from number `first_merged()` on.
   Cells behind(const Box& box) const;
   std::size_t first_merged() const;
   /// Whether the cells of one result follow those of the one before, in stored order.
@@ -29,8 +29,8 @@ struct Reduction {
   bool has_long_rows() const;
 };
 
-/// A computed field, which is taken round the compass for directions. Only sums and means have
-/// weights.
+/// The reduction as a computed field. Directions get circular statistics. Only sums and means use
+/// the weights.
 Expr reduce(const Reduction& reduction, Statistic statistic);
 
 /// The moments for each cell of a box of the result, by passes that store nothing. With `keep`,

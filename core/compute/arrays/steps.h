@@ -15,7 +15,8 @@ struct Array {
   Digest key() const { return Digest::of(values->key, cells.key()); }
   std::size_t position(const std::string& axis) const { return *cells.grid.position(axis); }
   Range range(const std::string& axis) const { return cells.box[position(axis)]; }
-  /// Other values, over the same indices of the axes that both have, and all of any other.
+  /// An array of `other` values. It keeps this array's ranges on the axes that both have, and takes
+  /// the whole of any further axis.
   Array with(const Expr& other) const {
     Scope kept;
     for (std::size_t d = 0; d < cells.box.size(); ++d)
@@ -32,13 +33,13 @@ Expr sort_along(const Array& array, const std::string& axis);
 Expr shift_along(const Array& array, const std::string& axis, double distance,
                  std::optional<double> edge);
 
-/// The same values, kept rather than computed again.
+/// A computed field with the same values, so that they are cached and not computed again.
 Expr stored(const Expr& values);
 
 /// In pick.cpp: at each index of `to`, which takes the place of the axis of its name, the values at
 /// the index that `sources` gives; missing where that is negative.
 Expr pick_along(const Expr& values, const AxisPtr& to, std::vector<Index> sources);
-/// The same, in the place of the axis `from`.
+/// Like the overload above, but `to` replaces the axis named `from`.
 Expr pick_along(const Expr& values, const std::string& from, const AxisPtr& to,
                 std::vector<Index> sources);
 
@@ -47,7 +48,7 @@ Expr crossing_along(const Array& array, const Expr& apart, const std::string& ax
 
 // In reduce.cpp.
 Expr reduce_along(const Array& array, const std::string& axis, Statistic statistic);
-/// Over several axes, and round the compass for directions.
+/// Like `reduce_along`, over several axes. Directions get circular statistics.
 Expr reduce_over(const Array& array, const std::vector<std::string>& axes, Statistic statistic);
 
 // In derivative.cpp.

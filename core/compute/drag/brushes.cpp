@@ -24,7 +24,7 @@ bool suits_floats(const std::vector<Point>& ring, double Point::*side) {
 std::vector<FilterBrush> brushes_in(const Expr& filter) {
   struct Part {
     Expr condition;
-    /// Of all that stands round it in the filter.
+    /// A digest of the rest of the filter round this part.
     Digest context;
     bool bounds_filter;
   };

@@ -13,8 +13,8 @@ struct FilterBrush {
   bool bounds_filter = false;
 };
 
-/// The brushes of a filter that an index can follow, outermost first: those for which it matters
-/// only whether they hold, and whose outlines floats can describe.
+/// The brushes of a filter that an index can follow, outermost first. A brush qualifies if the
+/// filter only asks whether it holds, and floats can describe its outline.
 std::vector<FilterBrush> brushes_in(const Expr& filter);
 
 }  // namespace sounder

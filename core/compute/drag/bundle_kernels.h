@@ -9,9 +9,9 @@ namespace sounder {
 
 /// The bundles that may have changed sides.
 struct ChangedBundles {
-  /// Their numbers, ascending.
+  /// The bundles' numbers, ascending.
   BufferPtr list;
-  /// Where each block's bundles start in the list, and then its length.
+  /// Where each block's bundles start in `list`, and as the last entry the length of `list`.
   std::vector<kernel::U32> starts;
 };
 
@@ -21,7 +21,7 @@ class BundleKernels {
  public:
   virtual ~BundleKernels() = default;
 
-  /// The cells of a bundle.
+  /// The number of cells in a bundle.
   virtual int bundle_length() const = 0;
   /// How many cells are best gathered at a time.
   virtual Index sweep_cells() const = 0;
@@ -45,12 +45,13 @@ class BundleKernels {
   /// Copies the values at the cells of bundles of one block.
   virtual void gather(const kernel::Picks& picks, const kernel::Addressing& input, bool wide,
                       void* out) = 0;
-  /// The same for bundles of any blocks, from values that are in the order of all bundles.
+  /// Like `gather`, for bundles of any blocks, from a copy that is sorted in the order of the
+  /// bundles.
   virtual void copy_bundles(const kernel::Picks& picks, const Buffer& sorted, void* out) = 0;
   /// A kernel::Mark for each gathered cell. `held` has a bit for each cell of all bundles, which
   /// says whether it was selected; it is set to `condition`.
   virtual BufferPtr mark(const kernel::Picks& picks, const float* condition, kernel::U32* held) = 0;
-  /// The weight, or else 1 as a float, of the cells with that mark; missing for the others.
+  /// The weight, or else 1 as a float, of the cells marked `wanted`; missing for the others.
   virtual BufferPtr weights_at(const kernel::Mark* marks, kernel::U32 cells, kernel::Mark wanted,
                                const double* weights) = 0;
 

@@ -11,11 +11,12 @@ namespace {
 
 /// A pass over fewer values takes no longer than following a brush.
 constexpr Index kLeastIndexedValues = Index{1} << 19;
-/// So few cells are always worth gathering.
+/// Up to this many cells, gathering is always quick enough.
 constexpr Index kFewGathered = Index{1} << 18;
 /// How many times as many cells a move takes in the same time, once all fields have sorted copies.
 constexpr Index kSpeedOfCopies = 3;
-/// Of the cache, for the fields with an index, and for those with sorted copies too.
+/// The largest share of the cache that the fields and their index may take, without and with sorted
+/// copies.
 constexpr double kShareForIndex = 0.875;
 constexpr double kShareForCopies = 0.95;
 constexpr std::size_t kSeenBytes = 1 << 20;
@@ -31,7 +32,7 @@ void add_new(std::vector<FieldPtr>& fields, const std::vector<FieldPtr>& more) {
   }
 }
 
-/// Those that tallies of the same cells read; the filter's come first.
+/// The fields that tallies of the same cells read, starting with the filter's.
 template <class Wishes>
 std::vector<FieldPtr> all_fields_of(const Wishes& wishes) {
   std::vector<FieldPtr> fields = inputs_of(Request::count(wishes.front().order.cells));
@@ -48,15 +49,15 @@ double bytes_of(const Field& field, const Cells& cells) {
          static_cast<double>(cell_count(footprint(field, cells.grid, cells.box)));
 }
 
-/// Of the fields and an index of their cells.
+/// The bytes that the fields and an index of their cells take together.
 double bytes_with_index(const std::vector<FieldPtr>& fields, const Cells& cells) {
   double bytes = PlaneIndex::kBytesPerCell * static_cast<double>(cell_count(cells.box));
   for (const FieldPtr& field : fields) bytes += bytes_of(*field, cells);
   return bytes;
 }
 
-/// Of as many fields as fit beside the originals. One that repeats along an axis is small, and is
-/// gathered quickly as it is.
+/// Makes sorted copies of as many fields as fit beside the originals. It skips a field that repeats
+/// along an axis, which is small and quick to gather as it is.
 Task<bool> make_sorted_copies(Session& session, const PlaneIndex& index, Cells cells,
                               std::vector<FieldPtr> fields) {
   double room = kShareForCopies * static_cast<double>(session.blocks().budget()) -
@@ -69,8 +70,8 @@ Task<bool> make_sorted_copies(Session& session, const PlaneIndex& index, Cells c
   co_return true;
 }
 
-/// What an ended job of the drags threw matters only if it is the device's fault. A full pass will
-/// meet any other too, and report it.
+/// Rethrows what an ended job threw, but only a DeviceError. The full pass that takes over will
+/// meet any other error too, and report it.
 void rethrow_device_error(Session& session) {
   try {
     session.result();
@@ -89,17 +90,18 @@ struct Drags::Kept {
   /// These sums can't be kept.
   bool refused = false;
   std::shared_ptr<const PlaneIndex> index;
-  /// These three are null while it holds no cell.
+  /// `filter`, `sides` and `held` are null until the tally has first been moved to a brush.
   Expr filter;
   BufferPtr sides;
   /// A bit for each cell, in the index's order. Tallies that move together share them.
   BufferPtr held;
-  /// Those of the last frame, if a full pass served it.
+  /// The bundles' sides in the last frame, if a full pass served that frame instead of the tally.
   BufferPtr skipped;
-  /// Unset while it is being made or moved, and so for good if that fails.
+  /// False while the tally is being made or moved, so that a failure leaves it unusable.
   bool sound = false;
 
-  /// For one who has taken it from the cache: any further holder is working on it.
+  /// Whether a caller that took `kept` from the cache may use it. Any holder besides the cache and
+  /// the caller is still working on it.
   static bool is_free(const std::shared_ptr<Kept>& kept) {
     return !kept->refused && kept.use_count() <= 2;
   }
@@ -135,7 +137,7 @@ std::shared_ptr<Answer> Drags::follow(TallyOrder order) {
           {std::move(order), std::move(brush), key, kept, std::make_shared<Answer>()});
       return waiting_.back().answer;
     }
-    // Two selections that are asked for together are no move.
+    // Two selections that are asked for in the same step are not one brush that has moved.
     const auto last = std::static_pointer_cast<Sighting>(seen_.find(key));
     if (!moved && last && last->filter != filter && last->step < steps_)
       moved = {order, std::move(brush), key};
@@ -192,7 +194,7 @@ bool Drags::step_background(bool idle) {
   }
   const bool ended = background_->resume();
   scheduler_.backend().synchronize();
-  // So it takes a third of the time while other jobs run.
+  // Resting twice as long as it ran gives the background a third of the time while other jobs run.
   const auto end = std::chrono::steady_clock::now();
   background_due_ = end + 2 * (end - start);
   if (ended) rethrow_device_error(*std::exchange(background_, nullptr));
@@ -210,7 +212,7 @@ Task<std::any> Drags::catch_up(Session& session) {
   const std::vector<FieldPtr> fields = all_fields_of(Wishes{first});
   const Outline& plane = first.brush.outline;
   const auto index = co_await PlaneIndex::of(session, first.order.cells, plane.x, plane.y, fields);
-  // The brush has moved on meanwhile.
+  // The brush may have moved while the index was built, so use its latest place.
   const auto latest = std::ranges::find(wanted_, first.key, &Wish::key);
   if (latest == wanted_.end()) {
     wanted_.insert(wanted_.begin(), first);
@@ -308,7 +310,7 @@ Task<bool> Drags::move_tallies(Session& session, Wishes wishes, bool if_quick) {
     wish.kept->held = nullptr;
   }
   if (!held) held = kernels.zeros(index.bit_words());
-  // A tally that is left behind keeps its own.
+  // If a tally that isn't moving shares these bits, it keeps the old ones.
   if (held.use_count() > 1) held = kernels.duplicate(*held);
   const Index cells = std::min(session.part_cells(cell_bytes), kernels.sweep_cells());
   const Index step = std::max<Index>(1, cells / index.bundle_length());

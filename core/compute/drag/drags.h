@@ -20,16 +20,16 @@ class Drags {
   explicit Drags(Scheduler& scheduler);
   ~Drags();
 
-  /// Whether an index could pay for sums of that many values of each of those cells. A crew's
-  /// workers have indexes of their own.
+  /// Whether an index could be worth building, for sums that read `values` values of each cell.
+  /// False with a crew, whose workers index their own parts.
   bool may_pay(const Cells& cells, Index values = 2) const;
 
-  /// The place where the tally's result will appear, as `value`. If there is no such place, or the
-  /// value turns out empty, all cells must be visited.
+  /// Tries to answer `order` from a tally, whose result will appear as the answer's `value`. If the
+  /// answer is null, or its value turns out empty, the caller must visit all cells.
   std::shared_ptr<Answer> follow(TallyOrder order);
 
-  /// Goes on with what `follow` has promised, and with the background if that is due or the engine
-  /// is `idle`. Whether anything has ended. Throws DeviceError.
+  /// Advances the answers that `follow` has promised, and the background work if that is due or the
+  /// engine is `idle`. Returns whether anything has ended. Throws DeviceError.
   bool step(bool idle);
   /// Whether `step` has work to do.
   bool busy() const {
@@ -52,24 +52,26 @@ class Drags {
   using Wishes = std::vector<Wish>;
 
   bool fits(const TallyOrder& order) const;
-  /// Takes the first wish out, and those that the same move serves.
+  /// Removes and returns the first update, and all others that the same sweep of the cells can
+  /// serve.
   static Wishes take_alike(Wishes& wishes);
   void want(Wish wish);
   bool step_background(bool idle);
   /// Makes the tallies that are missing, and brings them up to date.
   Task<std::any> catch_up(Session& session);
   Task<std::any> answer_wishes(Session& session, Wishes wishes);
-  /// Whether it was done. With `if_quick` it isn't where a full pass would be quicker.
+  /// Brings the tallies to the brush's new place, and returns whether it did. With `if_quick` it
+  /// gives up where a full pass would be quicker.
   Task<bool> move_tallies(Session& session, Wishes wishes, bool if_quick);
 
   Scheduler& scheduler_;
-  /// For the keys of recent wishes, their last filter and when it came.
+  /// By tally key: the filter that was last asked for, and the step at which that happened.
   Cache seen_;
   std::uint64_t steps_ = 0;
   std::uint64_t answered_ = 0;
   Wishes waiting_;
   std::list<std::unique_ptr<Session>> moves_;
-  /// For the background: the latest wish of each key.
+  /// The latest update of each tally that waits for the background job.
   Wishes wanted_;
   std::unique_ptr<Session> background_;
   std::chrono::steady_clock::time_point background_due_;

@@ -11,7 +11,7 @@ namespace {
 
 using kernel::U32;
 
-/// A row has this many tiles for each of its bundles, so that those overlap little.
+/// A row has this many tiles for each of its bundles, so that the bundles overlap little.
 constexpr U32 kTilesInBundle = 4;
 constexpr U32 kSamplesInTile = 16;
 

@@ -13,19 +13,19 @@ class PlaneIndex {
   /// About what an index takes for each cell.
   static constexpr double kBytesPerCell = 4.2;
 
-  /// The one in the session's cache, which it makes or finishes if need be. The cells' filter plays
-  /// no part, and `fields` are those that will be gathered.
+  /// Returns the index from the session's cache, after making or finishing it if need be. The
+  /// cells' filter plays no part, and `fields` are the fields that will be gathered.
   static Task<std::shared_ptr<const PlaneIndex>> of(Session& session, Cells cells, Expr x, Expr y,
                                                     std::vector<FieldPtr> fields);
 
-  /// No other index has it, not even one of the same cells: a GPU sorts equal ones in any order.
+  /// Unique even among indexes of the same cells, since a GPU sorts equal cells in any order.
   std::uint64_t id() const { return numbers_->id(); }
   std::size_t block_count() const { return blocks_.size(); }
   kernel::U32 bundle_count() const { return firsts_.back(); }
   Index bundle_length() const { return length_; }
   /// The 64-bit words that hold a bit for each cell.
   Index bit_words() const { return bundle_count() * length_ / 64; }
-  /// Of `count` bundles whose numbers are in the back end's memory.
+  /// Picks `count` bundles, whose numbers are in the back end's memory.
   kernel::Picks picks(const kernel::U32* bundles, kernel::U32 count) const;
   kernel::Picks picks_of_block(std::size_t block) const;
   /// Copies a field's values at the cells of `picks`, which lie in that block.
@@ -45,7 +45,8 @@ class PlaneIndex {
   std::vector<Box> blocks_;
   std::size_t sorted_blocks_ = 0;
   Index length_ = 0;
-  /// Each block's first bundle, and then the number of all; also in the back end's memory.
+  /// Each block's first bundle, and then the number of all bundles. `sent_firsts_` is a copy in the
+  /// back end's memory.
   std::vector<kernel::U32> firsts_{0};
   BufferPtr sent_firsts_;
   BufferPtr numbers_;

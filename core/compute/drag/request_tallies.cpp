@@ -16,7 +16,7 @@ kernel::Gathered gathered(const BufferPtr& values) {
 }
 
 /// Keeps the moments of each bundle, and merges them anew for every result. So nothing is ever
-/// subtracted, which a minimum can't be, and nothing drifts.
+/// subtracted: a minimum couldn't be, and sums would drift.
 class MomentsTally final : public DragTally {
  public:
   MomentsTally(Session& session, const PlaneIndex& index, const Request& request)

@@ -10,7 +10,7 @@ namespace sounder {
 /// Null if none is cached.
 BufferPtr find_sorted_copy(Session& session, const PlaneIndex& index, const Field& field);
 
-/// Puts one into the cache unless it is there, pausing after each block.
+/// Puts a sorted copy of the field into the cache unless it is there, pausing after each block.
 Task<bool> make_sorted_copy(Session& session, const PlaneIndex& index, FieldPtr field);
 
 }  // namespace sounder

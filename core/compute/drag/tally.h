@@ -16,21 +16,21 @@ class DragTally {
  public:
   virtual ~DragTally() = default;
 
-  /// Of the back end's memory.
+  /// The bytes of the back end's memory that the tally takes.
   virtual std::size_t bytes() const = 0;
   /// Takes in what has changed in some bundles.
   virtual Task<bool> take(Session& session, BundleSweep& sweep) = 0;
-  /// Empty if it can't vouch for its digits any more. If `sides` is given, only the bundles that
-  /// aren't outside have selected cells, and the others may never have been taken in.
+  /// The current sums; empty if rounding may have spoilt them. If `sides` is given, only the
+  /// bundles that aren't outside have selected cells, and the others may never have been taken in.
   virtual std::any result(Session& session, const Buffer* sides) = 0;
 };
 
 /// Asks for sums over cells whose filter may hold a brush that is being dragged.
 struct TallyOrder {
   Cells cells;
-  /// Tells what is summed, whatever the cells.
+  /// Identifies what is summed, whatever the cells.
   Digest sums;
-  /// Those that the sums read; the filter's are found from it.
+  /// The fields that the sums read, without those of the filter.
   std::vector<FieldPtr> fields;
   /// May give null, if these sums can't be kept.
   std::function<Task<std::unique_ptr<DragTally>>(Session&, const PlaneIndex&)> make;

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int kBins = 4096;
 
-/// From 0 to kBins over the range. Counting and looking up both go by it, so they agree.
+/// Each value's position from 0 to kBins over the range. Counting and looking up both use this
+/// expression, so they agree.
 Expr bin_position(const Expr& values, const Interval& range) {
   const double per_unit = with_type(values->precision, [&]<class T>(T) -> double {
     return T(kBins) / (static_cast<T>(range.high) - static_cast<T>(range.low));
@@ -99,7 +100,7 @@ Task<BufferPtr> enhance_contrast(Session& session, Filtering filtering, Box box)
   Index done = 0;
   for (const Box& plane : split_box(box, line.length)) {
     if (size[2] > 1) session.report(static_cast<double>(done) / static_cast<double>(out->size()));
-    // A job of its own, so that what one plane needs is let go before the next.
+    // Each plane is a separate job, so that its buffers are released before the next plane starts.
     const std::function<Task<Expr>(Session&)> job =
         [filtering, cells = Cells{grid, plane, nullptr}](Session& own) {
           return enhanced(own, filtering, cells);

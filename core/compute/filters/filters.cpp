@@ -37,7 +37,7 @@ Task<BufferPtr> filter_box(Session& session, Filtering filtering, Digest key, Bo
   co_return channels->at(filtering.filter.channel);
 }
 
-/// On the cells as they are stored. The columns of `turn` close round the globe.
+/// Filters the cells in their stored order. The columns of `turn` close round the globe.
 Expr filter_stored(const Filter& filter, const std::vector<Expr>& operands, const Cells& kept,
                    Range turn) {
   Filtering filtering{filter, {}, {operands[0]}, {}, turn};
@@ -75,8 +75,8 @@ Expr filter_stored(const Filter& filter, const std::vector<Expr>& operands, cons
   return filter.kind == Kind::denoise ? where_present(result, operands[0]) : result;
 }
 
-/// On columns that are laid out anew: `sources` has the stored index of each. The results of those
-/// in `inner` are put back.
+/// Filters the columns in a new order, in which `sources` has the stored index of each. The results
+/// of the columns in `inner` are moved back to their stored places.
 Expr filter_laid_out(const Filter& filter, std::vector<Expr> operands, Cells kept, const AxisPtr& x,
                      const std::vector<Index>& sources, Range inner) {
   const auto laid_out = std::make_shared<Axis>(Axis{x->name, std::ssize(sources), x->role});
@@ -92,7 +92,7 @@ Expr filter_laid_out(const Filter& filter, std::vector<Expr> operands, Cells kep
   return pick_along(filter_stored(filter, operands, kept, {}), x, std::move(back));
 }
 
-/// With each column between its true neighbours.
+/// Filters with each column between its true neighbours, whatever the stored order.
 Expr filter_in_place(const Filter& filter, const std::vector<Expr>& operands, const Cells& kept) {
   const Array array{operands[0], kept};
   const AxisPtr x = kept.grid.axes[array.position(filter.axes.back())];

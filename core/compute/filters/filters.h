@@ -27,8 +27,8 @@ Expr apply_filter(const Filter& filter, const std::vector<Expr>& operands, const
 /// How far a filter with a window looks to any side, in all its steps together.
 Index window_reach(const Filtering& filtering);
 
-// Each gives the values over a box as if that were whole planes or volumes, and is in a file of its
-// own.
+// Each of these filters a box as if it held whole planes or volumes. They are in windows.cpp,
+// wavelets.cpp and contrast.cpp.
 
 /// One buffer, or three for a colour.
 Task<std::vector<BufferPtr>> filter_windows(Session& session, Filtering filtering, Box box);

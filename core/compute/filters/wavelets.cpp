@@ -8,7 +8,8 @@ namespace {
 
 using Kind = Filter::Kind;
 
-/// Holes hold the mean of their plane; or 0, among coefficients.
+/// Fills missing cells with the mean of their plane, or with 0 if the values are wavelet
+/// coefficients.
 Expr without_holes(const Filtering& filtering, const Box& box) {
   const Expr& values = filtering.array.values;
   const Array planes{as_quantity(values, nullptr), {filtering.array.cells.grid, box, nullptr}};
@@ -25,7 +26,7 @@ kernel::Subband subband(const kernel::Lines& planes, int level, bool along_x) {
   return {planes, left(planes.length), left(planes.inner), along_x};
 }
 
-/// In place, by way of `spare`.
+/// Transforms `values` in place, with `spare` as scratch space.
 Task<bool> lift(Session& session, BufferPtr values, BufferPtr spare, kernel::Lines planes,
                 int levels, bool inverse) {
   for (int n = 0; n < levels; ++n) {

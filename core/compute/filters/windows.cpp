@@ -73,7 +73,7 @@ class Windows {
  private:
   Triple all_round(int reach) const { return {reach, reach, filter_.on_volume() ? reach : 0}; }
 
-  /// Finite even for 0, so that a step of 0 stays one.
+  /// 1 / scale, but finite even for a scale of 0, so that a difference of 0 times it stays 0.
   static T inverse(double scale) {
     return static_cast<T>(std::min<double>(1 / scale, std::numeric_limits<T>::max()));
   }
@@ -112,7 +112,8 @@ class Windows {
       for (Index share = 0; share < shares; ++share) {
         backend.kernels<FilterKernels>().run(stencil, {share, shares});
         if (shares > 1) session_.report(static_cast<double>(share) / static_cast<double>(shares));
-        // Or a device would be handed all the work at once, beyond cancelling.
+        // Without this wait, a device would queue all the work at once, and it couldn't be
+        // cancelled.
         if (share + 1 < shares) backend.synchronize();
         co_await session_.pause();
       }
@@ -125,7 +126,7 @@ class Windows {
     const Triple along_x{r, 0, 0};
     const Triple along_y{0, r, 0};
     const Triple along_z{0, 0, r};
-    // Of sum 1, so that no partial sum outgrows the values.
+    // The weights sum to 1, so that no partial sum outgrows the values.
     std::vector<T> weights = bell(along_x, sigma);
     const T total = std::reduce(weights.begin(), weights.end());
     for (T& weight : weights) weight /= total;

@@ -12,7 +12,7 @@ namespace sounder {
 Expr blend_along(const Expr& values, const std::string& from, const AxisPtr& to,
                  SparseWeights weights, kernel::Needs needs);
 
-/// The weights between two grounds, with what stands for them.
+/// The weights between two grounds, with their cache key.
 struct SharedPlaneWeights {
   Digest key;
   Grid from;
@@ -20,11 +20,11 @@ struct SharedPlaneWeights {
   std::shared_ptr<const PlaneWeights> weights;
 };
 
-/// They are computed once, on other threads.
+/// Computes the weights once, on other threads, and caches them.
 Task<SharedPlaneWeights> weights_between(Session& session, GroundPtr from, GroundPtr to,
                                          RegridMethod method);
 
-/// With the target's plane, last, in place of the source's.
+/// Regrids `values` horizontally. The target's horizontal axes replace the source's, and come last.
 Expr blend_plane(const Expr& values, const SharedPlaneWeights& plane);
 
 /// With the levels `to` in place of the axis `from`. The depths of either may differ from column to

@@ -35,7 +35,7 @@ Box enclosing(Box box, const Box& other) {
   return box;
 }
 
-/// Some consecutive ones of the scattered cells, which are read together.
+/// A run of consecutive scattered cells, which are read together.
 struct CellGroup {
   Box box;
   std::vector<kernel::I64> offsets;

@@ -87,7 +87,8 @@ Task<T> in_own_thread(Session& session, std::function<T(WorkProgress&)> make) {
   co_return result.get();
 }
 
-/// What `make` gives, computed once for all who ask under `key`. It captures by value.
+/// Runs `make` on its own thread, once for all jobs that ask under `key`. `make` must capture by
+/// value.
 template <class T>
 Task<std::shared_ptr<const T>> computed_once(Session& session, const Digest& key, std::size_t bytes,
                                              std::function<T(WorkProgress&)> make) {

@@ -9,7 +9,7 @@ struct FaceValues {
   /// `period` is that of the ground that the faces lie on.
   FaceValues(const Expr& values, const FacesToCentres& move, Index period);
 
-  /// Of those that have values.
+  /// The mean of the faces that have values.
   Expr mean() const;
   /// A face without a value is a wall, and counts as 0. Missing between two walls.
   Expr mean_with_walls() const;

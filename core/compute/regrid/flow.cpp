@@ -27,7 +27,8 @@ Triple each_of(const Triple& parts, Make make) {
   return {make(parts[0]), make(parts[1]), make(parts[2])};
 }
 
-/// A measure of the grid, kept, and as a number so that the flow keeps its working type.
+/// Stores a measure of the grid, and marks it as a plain number so that the flow keeps its
+/// precision.
 Expr grid_factor(const Expr& value) {
   return retyped(stored(value), Precision::f64, Node::Firmness::number);
 }
@@ -74,7 +75,8 @@ struct FaceSizes {
   }
 };
 
-/// By what passes through the faces of each cell of a C grid, or runs round it.
+/// The divergence from the flux through each cell's faces on a C grid, or the vorticity from the
+/// circulation round the cell.
 Expr on_c_grid(const Node& node, const std::array<Expr, 2>& flow) {
   const Regridding& step = *node.deferred->regridding;
   const Index period = Ground::of(describe(*node.operands[0]))->period();

@@ -33,8 +33,8 @@ std::vector<std::string> axes_read_along(const Regridding& step, const Node& ope
   return names;
 }
 
-/// Frees the axes that the step reads along, if a step within the operand would otherwise have
-/// values only where they are cut. Says whether it did.
+/// Removes from `domain` the cuts on the axes that the step reads along, if a step inside the
+/// operand would otherwise have values only within those cuts. Returns whether it removed any.
 bool lift_cuts(const Regridding& step, const Expr& operand, Domain& domain) {
   bool any = false;
   const auto inner = post_order(operand, [](const Node& node) { return node.has_deferred; });
@@ -48,7 +48,7 @@ bool lift_cuts(const Regridding& step, const Expr& operand, Domain& domain) {
   return any;
 }
 
-/// `make` of the values; or, of directions, of their unit vectors.
+/// Applies `make` to the values. For directions it is applied to their unit vectors instead.
 Expr round_the_compass(const Node& node, const Expr& values,
                        const std::function<Expr(const Expr&)>& make) {
   const std::optional<Directions> compass = Directions::of(node.operands[0]);
@@ -93,7 +93,7 @@ SparseWeights flat_level_weights(const RegridPlan& plan, RegridMethod method) {
                   plan.from.name, ends(from), plan.to.name, ends(to)));
 }
 
-/// In the plane and in time. Axes that `values` lacks are passed over.
+/// Regrids horizontally and in time. Axes that `values` lacks are skipped.
 Expr across_map_and_time(Expr values, const PointSampling& how) {
   const RegridPlan& plan = how.plan;
   const auto has = [&](const AxisPtr& axis) {

@@ -38,7 +38,7 @@ struct PointWeights {
   SparseWeights in_plane;
   /// Flat indices on the source's time, y and x, ascending.
   std::vector<Index> columns;
-  /// One for each entry of `in_plane`, if the levels give way.
+  /// One for each entry of `in_plane`, if the plan replaces the levels.
   std::vector<double> depths;
 
   PointWeights(const PointSampling& sampling, const Box& box) {
@@ -112,7 +112,7 @@ Task<BufferPtr> at_own_depths(Session& session, SamplingPtr sampling, ScatteredC
   co_return out;
 }
 
-/// The source's axes that give way, in the order z, time, y, x.
+/// The source's axes that the plan replaces, in the order z, time, y, x.
 Grid replaced_axes(const RegridPlan& plan) {
   Grid gone;
   for (const std::string& name : plan.replaced())

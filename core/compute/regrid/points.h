@@ -9,7 +9,7 @@ namespace sounder {
 struct PointSampling {
   RegridPlan plan;
   RegridMethod method;
-  /// Stands for the plan and the method.
+  /// Identifies the plan and the method in cache keys.
   Digest key;
   /// Each is set if the plan replaces those axes. The depths are the source's, as doubles.
   SharedPlaneWeights plane;

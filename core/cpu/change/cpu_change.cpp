@@ -24,7 +24,7 @@ void append(Findings& all, const std::vector<Findings>& parts) {
   for (const Findings& part : parts) all.insert(all.end(), part.begin(), part.end());
 }
 
-/// Takes the pairs of frames from the longest span down. Those of one span are independent.
+/// Takes the pairs of frames from the longest span down. Pairs with the same span are independent.
 class Sweep final : public change::RegionSweep {
  public:
   Sweep(BufferPtr values, const change::RegionTile& tile)
@@ -71,7 +71,8 @@ class Sweep final : public change::RegionSweep {
   int blocks_;
   int span_;
   int done_ = 0;
-  /// By block and first frame: of the span that is one longer, and of this one.
+  /// The frontiers, by block and first frame: `outer_` for the span that is one longer, and `own_`
+  /// for the current span.
   std::vector<Frontier> outer_, own_;
 };
 

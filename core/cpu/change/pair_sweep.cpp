@@ -38,7 +38,7 @@ void PairSweep::add_edge(int y) {
   Edge& own = edge(y);
   if (own.reaches) std::fill(own.reach.begin(), own.reach.end(), 0);
   own.reaches = false;
-  // The edge above the first row holds what it held: only differences of sums are used.
+  // The edge above the first row needn't be cleared, since only differences of sums are used.
   if (y == 0) return;
   const Edge& above = edge(y - 1);
   const change::RegionTest test = tile_.test;
@@ -144,7 +144,7 @@ Frontier PairSweep::run(int frame, int span, std::array<std::span<const Rectangl
     }
     // A strip that ends above the core holds none of its boxes.
     for (int height = tallest; height > std::max(0, tile_.top - y); --height) {
-      // It has the reach of the strip that started a row sooner already.
+      // `bottom` already holds the reach of the strip that started one row higher.
       Edge& bottom = edge(y + height);
       if (height < tallest) inherit(bottom, edge(y + height + 1));
       const auto known = static_cast<Index>(frontier_.size());

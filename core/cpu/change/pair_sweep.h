@@ -15,8 +15,8 @@ struct Rectangle {
   std::int16_t end;
 };
 
-/// The rectangles that qualify for a pair of frames or for one round it, and lie inside no other
-/// such; by row, and then the tallest first. It is all that a shorter pair needs to know of them.
+/// The maximal rectangles that qualify for a pair of frames or for a pair that encloses it, sorted
+/// by row and then tallest first. A shorter pair needs to know nothing else about the longer ones.
 using Frontier = std::vector<Rectangle>;
 
 /// Finds the regions of one block of a tile, for one pair of frames after another.
@@ -54,7 +54,7 @@ class PairSweep {
 
   const Buffer& values_;
   const change::RegionTile& tile_;
-  /// The tile's column that is the first here; then, counted from it, the core and the end.
+  /// The tile's column that counts as 0 here. `core_` and `columns_` count from it.
   int origin_;
   Columns core_;
   int columns_;

@@ -18,7 +18,7 @@ constexpr Index kLeastSearched = 20;
 /// A step of this many margins takes no pair back across the slope, and leaves none in doubt.
 constexpr double kSafeStep = 4;
 
-/// Of ranks that are equal or neighbours.
+/// The slopes at two ranks, which are equal or neighbours.
 template <class T>
 std::pair<T, T> at_ranks(std::vector<T>& slopes, Index first, Index last) {
   const auto upper = slopes.begin() + last;

@@ -52,7 +52,8 @@ class TheilSen {
   double margin(double slope) const { return absolute_ + relative_ * slope; }
 
   std::optional<Middle> negative_slopes(Index first, Index last);
-  /// Those ranks have positive slopes. None if the search finds no way to them.
+  /// The slopes at ranks `first` and `last`, which must be positive. None if the search fails to
+  /// reach them.
   std::optional<Middle> positive_slopes(Index first, Index last);
   /// Moves to a slope with at most `rank` pairs below it, and not many fewer.
   std::optional<Stride> approach(Index rank);
@@ -60,8 +61,8 @@ class TheilSen {
   void move_to(double slope);
   /// Sorts anew, for a slope that is far from the current one.
   void jump_to(double slope);
-  /// Exchanges the pairs whose slopes lie on the way, and calls `passed` with each. After
-  /// `most` of them it gives up, and only `jump_to` may follow.
+  /// Moves to `slope` by exchanging the pairs whose slopes lie on the way, and calls `passed` with
+  /// each. After `most` exchanges it gives up, and only `jump_to` may follow.
   template <class Visit>
   bool slide_to(double slope, Visit passed, Index most = INT64_MAX);
 
@@ -71,9 +72,10 @@ class TheilSen {
   double relative_ = 0;
 
   double slope_ = 0;
-  /// By height. A pair's own slope is below the current one if its later sample comes first.
+  /// The samples, sorted by height. A pair's slope is below the current slope if its later sample
+  /// comes first here.
   std::vector<Entry> order_;
-  /// The number of such pairs.
+  /// The number of pairs whose slope is below the current slope.
   Index below_ = 0;
 
   std::vector<Entry> spare_;

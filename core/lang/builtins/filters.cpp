@@ -108,7 +108,7 @@ Value kuwahara(const Arguments& a) {
   return own;
 }
 
-/// The holes that the transform behind it filled are holes again.
+/// Cells that were missing before the forward transform filled them become missing again.
 Value inverse_transform(const Arguments& a) {
   Expr result = filtered(a, {Filter::Kind::idwt}, a[0]);
   const auto is_transform = [](const Node& node) {

@@ -9,7 +9,8 @@
 namespace sounder::lang {
 namespace {
 
-/// For steps that go by the order of the cells, which a surface's vertices lack.
+/// Returns the active cells for a step that depends on their order. Throws on a surface, whose
+/// vertices have no order.
 const Active& in_order(const Arguments& a) {
   if (a.active.on_surface && a.along.empty()) {
     throw UsageError(fmt::format("{} has no meaning on a surface", a.function));

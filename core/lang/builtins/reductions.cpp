@@ -54,7 +54,7 @@ class Reducer {
   Expr quantile(const Expr& value, const Expr& share) const {
     return defer(step(Deferred::Kind::quantile), {array(value), share});
   }
-  /// The same, for each cell from the group that it belongs to.
+  /// Like `statistic`, but each cell gets the result of the group that it belongs to.
   Expr at_cells(Statistic statistic, const Expr& value) const {
     Expr reduced = this->statistic(statistic, value);
     if (groups_) return defer({.kind = Deferred::Kind::ungroup, .groups = groups_}, {reduced});

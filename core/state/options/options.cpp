@@ -139,7 +139,7 @@ void ViewOptions::layers(std::vector<Layer>& layers, bool on_map) {
     const bool needs_map =
         std::holds_alternative<CoastLayer>(layer) || std::holds_alternative<GraticuleLayer>(layer);
     for (ViewOption& own : std::span(all_).subspan(first)) {
-      own.is_saved = false;  // the list saves them
+      own.is_saved = false;  // the list of layers saves these options
       own.group = std::visit([]<class Kind>(const Kind&) { return Kind::kName; }, layer);
       own.applies = own.applies && (on_map || !needs_map);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 // Each option of a view is declared once, in that view's file of this folder. Workspaces, the
-// window's controls, `sounder render` and the reference are all made from these declarations. The
-// default is the member's own.
+// window's controls, `sounder render` and the reference are all made from these declarations. An
+// option's default is the default of the member that it points to.
 
 #include <functional>
 
@@ -10,7 +10,7 @@
 
 namespace sounder {
 
-/// One option of a state that it points into, and must not outlive.
+/// One option of a view or a layer. It points into that state, and must not outlive it.
 struct ViewOption {
   struct Whole {
     int* value;
@@ -50,15 +50,16 @@ struct ViewOption {
   bool is_saved = true;
   Value value;
   Meaning meaning = Meaning::plain;
-  /// The choices, as files and scripts spell them and as the window does. It omits those without a
-  /// label.
+  /// The choices, as files and scripts spell them (`words`) and as the window shows them
+  /// (`labels`). The window omits a choice whose label is empty.
   Names words;
   Names labels;
   /// What an empty value is called. Without it a field must be named.
   std::string if_empty;
   std::string help;
 
-  /// Of `render`, with its dashes; or empty. One that starts with --no- turns the option off.
+  /// The flag of `sounder render`, with its dashes; or empty. A flag that starts with --no- turns
+  /// the option off.
   std::string flag;
   /// What the help calls the flag's value. If it lists words between bars, only those are taken.
   std::string flag_value;
@@ -91,11 +92,12 @@ struct ViewOption {
 class ViewOptions {
  public:
   explicit ViewOptions(ViewState& state);
-  /// The first flag of a kind that isn't usual adds one.
+  /// For a kind of layer that slices don't have by default, the first option's flag adds such a
+  /// layer.
   explicit ViewOptions(Layer& layer);
 
   const std::vector<ViewOption>& all() const { return all_; }
-  /// The one with a control of that name; or null.
+  /// The option that has a control of that name; or null.
   const ViewOption* shown(const std::string& name) const;
 
   // For declarations. What they return is valid until the next is added.
