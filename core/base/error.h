@@ -23,7 +23,7 @@ class Cancelled : public std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}
 };
 
-/// Whether `error`, which may be null, is of that class.
+/// Whether `error`, which may be null, holds an exception of the class `Error`.
 template <class Error>
 bool is_error(const std::exception_ptr& error) {
   try {

@@ -11,9 +11,10 @@ std::string program_folder();
 /// ../share/sounder once installed. Links are followed. It need not exist.
 std::string shared_folder(const char* name);
 
-/// What SOUNDER_SAMPLES names, or else the samples that come with the program.
+/// The folder in the environment variable SOUNDER_SAMPLES, or else that of the bundled samples.
 std::string sample_folder();
-/// What SOUNDER_COASTLINES names, or else GSHHG's files that come with the program.
+/// The folder in the environment variable SOUNDER_COASTLINES, or else that of the bundled GSHHG
+/// shoreline files.
 std::string coastline_folder();
 
 }  // namespace sounder

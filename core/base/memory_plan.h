@@ -4,8 +4,8 @@
 
 namespace sounder {
 
-/// What `--memory-limit` is spent on, in bytes. The shares of work and of readers have a floor,
-/// below which things would crawl; so a small limit is passed by up to 48 MB.
+/// How `--memory-limit` is divided, in bytes. `work` and `readers` have a minimum, below which the
+/// program would be very slow; so a small limit is exceeded by up to 48 MB.
 struct MemoryPlan {
   /// Cached blocks of fields.
   std::size_t fields;
@@ -18,19 +18,20 @@ struct MemoryPlan {
   /// What the user has allowed on the host; 0 for no limit.
   std::size_t limit = 0;
 
-  /// The most that one piece of work may take of the host if it can't be cut smaller. The fields
-  /// give way to it.
+  /// The most host memory that a piece of work may take if it can't be cut smaller. Cached fields
+  /// are dropped to make room for it.
   std::size_t most_at_once() const;
 
   static MemoryPlan within(std::size_t limit);
-  /// With no limit, for a memory that can hold `fields` and a seventh more.
+  /// The plan when the user sets no limit: `fields` bytes of cached fields, and less than a seventh
+  /// of that again for results and work.
   static MemoryPlan beside(std::size_t fields);
 };
 
-/// Holds the caches of the file libraries, which belong to the whole process, to their share of a
-/// limit. Call it before files are read. 0 changes nothing.
+/// Sets the size of the file libraries' caches, which the whole process shares, to the `readers`
+/// share of `memory_limit`. Call it before files are read. 0 changes nothing.
 void limit_reader_caches(std::size_t memory_limit);
-/// That share. Any thread.
+/// The size that `limit_reader_caches` has set, or the default. Any thread.
 std::size_t reader_cache_bytes();
 
 }  // namespace sounder

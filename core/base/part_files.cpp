@@ -31,14 +31,14 @@ std::vector<std::atomic<const char*>*> unused_part_entries;
 std::atomic<int> signal_delays = 0;
 std::atomic<int> delayed_signal = 0;
 
-/// A file, or a folder with all that it holds. It follows no link, and a signal handler may call
-/// it.
+/// Removes a file, or a folder with all that it holds. It follows no link, and a signal handler may
+/// call it.
 bool remove_at(int folder, const char* name) {
   if (unlinkat(folder, name, 0) == 0) return true;
   const int own = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   if (own < 0) return false;
   alignas(dirent64) std::array<char, 2048> entries;
-  // Other threads may still be adding to it.
+  // Goes through the folder repeatedly, since other threads may still be adding files to it.
   for (bool any = true; std::exchange(any, false); lseek(own, 0, SEEK_SET)) {
     // glibc has no function for this call before 2.30.
     for (ssize_t size = 0;
@@ -63,7 +63,8 @@ void remove_parts_and_raise(int signal) {
   std::raise(signal);
 }
 
-/// Leaves alone the signals that are handled, or ignored as under nohup.
+/// Installs the handlers that remove part files, except for signals that already have a handler or
+/// are ignored, as under nohup.
 void watch_signals() {
   const auto handle = [](int signal, void (*handler)(int)) {
     struct sigaction now {};

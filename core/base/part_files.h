@@ -21,7 +21,8 @@ class PartFile {
   std::atomic<const char*>* listed_;
 };
 
-/// While one exists, a signal that would end the program waits for it.
+/// While a SignalDelay exists, a signal that would end the program is put off until it is
+/// destroyed.
 class SignalDelay {
  public:
   SignalDelay();

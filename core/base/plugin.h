@@ -6,13 +6,14 @@ namespace sounder {
 
 struct LoadedPlugin {
   void* entry = nullptr;
-  /// Why there is no entry, as a clause.
+  /// Why `entry` is null, worded to go inside an error message.
   std::string problem;
   /// The file wasn't found at all.
   bool absent = false;
 };
 
-/// Whether libraries that are loaded later see those of a plug-in, as MPI's own parts must.
+/// Whether a plug-in's symbols are visible to libraries that are loaded later. The components that
+/// MPI loads need that.
 enum class Symbols { own, shared };
 
 /// Looks beside the program, then in ../lib/sounder. A plug-in is never closed, since its libraries

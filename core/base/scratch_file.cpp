@@ -42,7 +42,8 @@ void ScratchFile::read(std::uint64_t offset, void* out, std::size_t count) const
 }
 
 std::shared_ptr<void> ScratchFile::map(std::size_t count) {
-  // A disk that filled up later would end the program with a signal.
+  // Reserves the space now, since writing to a mapping on a full disk ends the program with a
+  // signal.
   errno = posix_fallocate(descriptor_, 0, static_cast<off_t>(count));
   if (errno != 0) fail();
   void* start = mmap(nullptr, count, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);

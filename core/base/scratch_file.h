@@ -16,10 +16,11 @@ class ScratchFile {
   ScratchFile(const ScratchFile&) = delete;
   ScratchFile& operator=(const ScratchFile&) = delete;
 
-  /// Gives the offset at which they were put.
+  /// Returns the offset in the file at which the bytes were written.
   std::uint64_t append(const void* bytes, std::size_t count);
   void read(std::uint64_t offset, void* out, std::size_t count) const;
-  /// Makes the file `count` zeros, and maps them into memory. They outlive this object.
+  /// Makes the file `count` zero bytes, and maps it into memory. The mapping may outlive this
+  /// object.
   std::shared_ptr<void> map(std::size_t count);
 
  private:
@@ -30,12 +31,13 @@ class ScratchFile {
   std::uint64_t size_ = 0;
 };
 
-/// A scratch file for what could be made again. It takes up to half the free space, and no more
-/// once a write has failed.
+/// A scratch file for cached data that could be computed again, so failing to write is no error. It
+/// takes up to half the free space, and accepts nothing more once a write has failed.
 class SpareFile {
  public:
   bool is_full() const { return room_ == 0U; }
-  /// The offset at which they were put, right after the last ones; or nothing.
+  /// Returns the offset at which the bytes were written, right after the previous ones; or nothing
+  /// if they couldn't be stored.
   std::optional<std::uint64_t> append(const void* bytes, std::size_t count);
   /// Throws DataError.
   void read(std::uint64_t offset, void* out, std::size_t count) const {

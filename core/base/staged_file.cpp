@@ -25,7 +25,7 @@ struct StagedFile::Parts {
         stale(std::move(own_stale)),
         file(target) {}
 
-  /// As the user gave it, and with every link followed.
+  /// `name` is the path as the user gave it, and `target` is that path with every link followed.
   std::string name;
   std::string target;
   std::vector<std::string> stale;
@@ -80,7 +80,8 @@ void claim_in_batch(const StagedFile::Parts& parts) {
 
 void rename_all(const std::vector<std::shared_ptr<StagedFile::Parts>>& files) {
   const SignalDelay delay;
-  // What was replaced keeps a second name until the last file has taken its own.
+  // Each replaced file is kept under a temporary name until all renames have succeeded, so that a
+  // failure can be undone.
   std::list<PartFile> replaced;
   for (const auto& parts : files) {
     const char* target = parts->target.c_str();
@@ -108,7 +109,8 @@ void rename_all(const std::vector<std::shared_ptr<StagedFile::Parts>>& files) {
     }
     folders.insert(std::filesystem::path(parts->target).parent_path());
   }
-  // So that the new names outlast a power cut too. Not every file system can do it.
+  // Flushes the folders, so that the new names survive a power cut. Errors are ignored, since not
+  // every file system can do it.
   for (const std::string& folder : folders) flush_to_disk(folder);
 }
 
@@ -129,7 +131,8 @@ StagedFile::StagedFile(const std::string& target, std::vector<std::string> stale
   parts_ = std::make_shared<Parts>(target, real, std::move(stale));
   parts_->is_folder = is_folder;
   claim_in_batch(*parts_);
-  // Renaming needs no right to the file itself, and root has every right.
+  // Write protection is checked here, since a rename would ignore it. The mode is tested too, since
+  // access() allows root everything.
   if (exists &&
       ((existing.st_mode & 0222) == 0 || (access(real.c_str(), W_OK) != 0 && errno == EACCES))) {
     refuse_writing(target, "it is write-protected");
@@ -159,7 +162,8 @@ void StagedFile::commit_all(const std::vector<StagedFile*>& files) {
   std::vector<std::shared_ptr<Parts>> complete;
   for (const StagedFile* file : files) {
     complete.push_back(file->parts_);
-    // The Python package marks so the folders whose results it reads and removes at once.
+    // The Python package puts this file in folders whose results it reads and removes at once, so
+    // those need no flush.
     const auto mark = std::filesystem::path(file->path()).replace_filename(".sounder-passing");
     if (access(mark.c_str(), F_OK) == 0) continue;
     // One flush for all of a folder's files.

@@ -14,7 +14,7 @@ class StagedFile {
  public:
   enum class Kind : std::uint8_t { file, folder };
 
-  /// Creates the empty temporary file, or a folder to fill. `stale` are files that go when the
+  /// Creates the empty temporary file, or a folder to fill. `stale` are files to delete when the
   /// target is replaced. A write-protected target is refused. Under an `OutputBatch` it may throw
   /// UsageError too.
   explicit StagedFile(const std::string& target, std::vector<std::string> stale = {},
@@ -26,21 +26,22 @@ class StagedFile {
   void write(std::string_view bytes) const;
   /// Flushes the file to disk and renames it.
   void commit() { commit_all({this}); }
-  /// The same for all of these files or, if one fails, for none.
+  /// Commits all of these files or, if one fails, none of them.
   static void commit_all(const std::vector<StagedFile*>& files);
 
   struct Parts;
 
  private:
-  /// The temporary file goes with the last owner, unless it has been renamed.
+  /// The temporary file is deleted with its last owner, unless it has been renamed.
   std::shared_ptr<Parts> parts_;
 };
 
 /// Replaces the file at `path`, or leaves it as it was. Throws what StagedFile does.
 void replace_file(const std::string& path, std::string_view bytes);
 
-/// All the outputs of one run of the command line. While it exists, a staged file that is committed
-/// waits for the batch's own `commit`, and one is refused if its target is an input or another's.
+/// All the outputs of one run of the command line. While a batch exists, committed StagedFiles are
+/// renamed only in the batch's `commit`, and a StagedFile is refused if its target is an input or
+/// the target of another output.
 class OutputBatch {
  public:
   /// `is_input` is asked only about files that exist.

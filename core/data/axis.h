@@ -30,13 +30,13 @@ struct Axis {
   bool points_down = false;
   /// A name for each index, or none: ISO 8601 dates on a time axis, else band names.
   std::vector<std::string> labels;
-  /// Those of the coordinate variable, such as `calendar`.
+  /// The attributes of the coordinate variable, such as `calendar`.
   std::vector<Attribute> attributes;
   /// The indices of bad bands, ascending. Every variable is missing there.
   std::vector<Index> bad;
   /// Each band's full width at half maximum, in `units`, if the file gives it.
   std::vector<double> widths;
-  /// It runs through the cells of a mesh, or the faces of a cubed sphere. Its role is `other`.
+  /// The axis counts the cells of a mesh, or the faces of a cubed sphere. Its role is `other`.
   bool is_mesh = false;
 
   double value(Index i) const { return values.empty() ? static_cast<double>(i) : values[i]; }

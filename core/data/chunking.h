@@ -6,7 +6,7 @@ namespace sounder {
 
 /// How a field is cut into chunks, each of which costs as much to read in part as whole.
 struct Chunking {
-  /// Along each of its axes; none if it has no chunks.
+  /// A chunk's length along each of the field's axes; empty if the field has no chunks.
   std::vector<Index> lengths;
   /// How many threads may usefully read it at once.
   int readers = 1;
@@ -14,21 +14,23 @@ struct Chunking {
   Index cells() const;
 };
 
-/// A second base for the fields that have chunks, or that pass on those of another.
+/// An interface for fields that are stored in chunks, or that wrap a field which is.
 class Chunked {
  public:
   virtual ~Chunked() = default;
-  /// Any thread. It doesn't throw: a read tells what is wrong with the file.
+  /// Any thread. It doesn't throw: a damaged file is reported when its values are read.
   virtual Chunking chunking() const = 0;
 };
 
 Chunking chunking_of(const Field& field);
-/// The chunks of the largest of `fields` that has any, along the axes of `grid`; else ones.
+/// The chunk lengths, along the axes of `grid`, of the largest of `fields` that has chunks. All 1
+/// if none has.
 std::vector<Index> chunk_lengths(const std::vector<FieldPtr>& fields, const Grid& grid);
 
 /// `box`, grown to the edges of the chunks that it touches, as far as those lie within `bounds`.
 Box whole_chunks(const Box& box, const std::vector<Index>& lengths, const Box& bounds);
-/// The cells of the chunks that a walk through `box` in stored order has begun and not finished.
+/// How many cells there are in the chunks that are partly read at one time, when `box` is read in
+/// stored order.
 Index open_cells(const Box& box, const std::vector<Index>& lengths);
 /// As `split_box`, but it cuts at the chunks' edges where it can.
 std::vector<Box> split_between_chunks(const Box& box, Index limit,

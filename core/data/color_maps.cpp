@@ -45,7 +45,7 @@ constexpr std::array<std::pair<const char*, Rgba>, 12> kNamedColors{{{"black", r
                                                                      {"magenta", rgba(230, 0, 170)},
                                                                      {"brown", rgba(140, 86, 50)}}};
 
-/// A line of resources/colormaps.
+/// Parses one line of a table in resources/colormaps.
 ColorMap from_table(std::string_view line) {
   const std::vector<std::string_view> words = split(line, ' ');
   ColorMap map{std::string(words.at(0)), words.at(1) == "diverging"};

@@ -21,19 +21,21 @@ struct ColorMap {
   /// Its middle stands for zero, so an automatic range that spans zero is centred.
   bool diverging = false;
   std::array<Rgba, kernel::kRampColors> colors{};
-  /// If there are any, it is in steps: `colors` starts with one for all below the first level, one
-  /// for each step, and one for all above the last. The name then stands for the levels too.
+  /// If there are levels, the map has discrete steps: `colors` starts with one colour for values
+  /// below the first level, one for each step, and one for values above the last. `name` then
+  /// encodes the levels too.
   std::vector<double> levels;
 };
 
-/// The name of the map that a field's quantity chooses. By itself it is viridis.
+/// The name that asks for a colour map chosen by the field's quantity. Looked up directly, it gives
+/// viridis.
 constexpr const char* kAutomaticMap = "auto";
 constexpr int kMostLevels = kernel::kRampColors - 1;
 
 const std::vector<ColorMap>& color_maps();
 /// A name that ends in "_r" reverses it too. Throws UsageError for an unknown name.
 const ColorMap& color_map(std::string_view name, bool reversed = false);
-/// In steps between two or more ascending levels.
+/// A version of `map` with discrete steps between two or more ascending levels.
 ColorMap in_steps(const ColorMap& map, std::vector<double> levels);
 
 /// From "#rrggbb".

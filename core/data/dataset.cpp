@@ -130,7 +130,8 @@ std::vector<std::string> notices_for(const Dataset& dataset, std::string_view te
     }
   }
   if (used.empty() && !dataset.variables.empty()) used.push_back(dataset.variables[0]);
-  // Its bands are named by number or by wavelength.
+  // The cube always counts as used, since a text names its bands by number or wavelength and not by
+  // the cube's name.
   if (dataset.cube) used.push_back(dataset.cube);
   std::set<std::string> names;
   for (const FieldPtr& field : used) {

@@ -22,18 +22,22 @@ struct Dataset {
   std::vector<Attribute> attributes;
   /// What was assumed or skipped in reading, as sentences for the user.
   std::vector<std::string> notices;
-  /// The notices that concern one variable or axis only, each under that one's name.
+  /// The notices that concern one variable or axis only, each under the name of that variable or
+  /// axis.
   std::vector<Attribute> notice_subjects;
 
-  // For a document's data set, which holds those of all its inputs and the derived fields.
-  /// The inputs' names. The fields and axes of all but the first start with one and a dot.
+  // The members below are set in a document's data set, which holds the fields of all its inputs
+  // and the derived fields.
+  /// The inputs' names. Except in the first input, the names of fields and axes start with the
+  /// input's name and a dot.
   std::vector<std::string> inputs;
   /// Further names of axes that several inputs share.
   std::map<std::string, std::string, std::less<>> aliases;
-  /// 1 where each selection holds. Only expressions know them, and only where nothing else has the
-  /// name.
+  /// A field for each selection, which is 1 in the selected cells. Only expressions can name these
+  /// fields, and any other field of the same name hides them.
   std::vector<FieldPtr> selections;
-  /// By its name, what gives each on another grid; or null, if it has no meaning there.
+  /// For each selection's name, a function that gives the selection on another grid, or null if it
+  /// has no meaning there.
   using OnGrid = std::function<FieldPtr(const Grid&, const Dataset&)>;
   std::map<std::string, OnGrid> selections_elsewhere;
   /// Equal for data sets that differ in their selections alone.
@@ -45,7 +49,7 @@ struct Dataset {
   /// The added input that a field or an axis of that name belongs to; "" for the first input's, and
   /// for derived fields.
   std::string_view input_of(std::string_view name) const;
-  /// With only the variables of one input, which is named as `input_of` does.
+  /// A copy with only the variables of one input. `input` is a name as `input_of` returns it.
   Dataset part(std::string_view input) const;
   /// x, y, z or time, if the field holds some variable's longitudes, latitudes, depths or dates.
   std::optional<Role> position_role(const Field& field) const;
@@ -61,7 +65,7 @@ using DatasetPtr = std::shared_ptr<const Dataset>;
 /// geometry. A text that names no variable stands for the first.
 std::vector<std::string> notices_for(const Dataset& dataset, std::string_view text);
 
-/// Why the scope can't be had of the data set, or "".
+/// An error message if `scope` names an axis or an index that `data` lacks; else "".
 std::string fault_of(const Scope& scope, const Dataset& data);
 
 /// Whether two axes of one name have the same coordinates too.
@@ -72,7 +76,8 @@ std::string band_name(Index index);
 
 /// The attribute that marks a band axis whose labels are also names in the field language.
 constexpr const char* kNamedBy = "bands_named_by";
-/// Such as Landsat's "SR_B4", which is b3 where band 1 is absent; or none.
+/// The product's names for its bands, such as Landsat's "SR_B4" (which is b3 if band 1 is absent);
+/// empty if the axis has no such names.
 std::span<const std::string> own_band_names(const Axis& bands);
 
 }  // namespace sounder

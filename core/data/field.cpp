@@ -114,7 +114,7 @@ Geometry pinned_geometry(Geometry geometry, std::string_view axis, Index index) 
 
 Geometry geometry_on(const FieldInfo& info) {
   Geometry geometry = info.geometry;
-  // Points move along any of their axes.
+  // In a table of points, positions may vary along any axis, so losing any axis counts.
   const bool of_points = geometry.longitude && !geometry.corner_longitudes &&
                          !geometry.longitude->grid().find(Role::x) && !info.grid.find(Role::x);
   const auto is_lost = [&](const AxisPtr& axis) {

@@ -42,15 +42,16 @@ class Field {
   const std::string& name() const { return info_.name; }
   const Grid& grid() const { return info_.grid; }
   Precision precision() const { return info_.precision; }
-  /// Equal only for fields with the same values on the same grid. Caches go by it.
+  /// Equal only for fields with the same values on the same grid. Caches use it as a key.
   std::uint64_t id() const { return id_; }
 
   /// Writes the cells of `box` to `out` in stored order, as floats or doubles by `precision()`.
   /// Missing cells, and those that aren't finite, are NaN. Any thread. Throws DataError.
   virtual void read(const Box& box, void* out) const = 0;
-  /// Whether a job makes its values, so that requests can have them but `read` can't.
+  /// Whether its values are computed by a job. They are then available through requests only, and
+  /// not through `read`.
   virtual bool is_computed() const { return false; }
-  /// Set if it is a part of another field.
+  /// Not null if this field is another field at one index of an axis.
   virtual const Pin* pin() const { return nullptr; }
 
  protected:

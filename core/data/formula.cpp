@@ -9,8 +9,8 @@
 namespace sounder {
 namespace {
 
-/// As large as can be while each input's part is small, so that inputs with fewer axes are seldom
-/// read again.
+/// Cuts `box` into the largest pieces for which each input's values fit in 8 MB. Large pieces spare
+/// reading again the inputs that have fewer axes.
 std::vector<Box> formula_pieces(const std::vector<FieldPtr>& inputs, const Grid& grid,
                                 const Box& box) {
   constexpr std::size_t kMostInputBytes = 8 << 20;
@@ -50,7 +50,8 @@ void CellFormula::write(const std::vector<FieldPtr>& inputs, const Grid& grid, c
         const Index count = std::min<Index>(kRunCells, cells.end() - first);
         for (std::size_t k = 0; k < columns.size(); ++k) {
           columns[k].copy({first, count}, runs[k].data());
-          // The function sees only values that belong together.
+          // Pads a short run with its first cell, so that the function never gets stale or
+          // mismatched values.
           std::fill(runs[k].begin() + count, runs[k].end(), runs[k][0]);
         }
         apply_(runs.data(), inputs.size(), values);

@@ -25,8 +25,8 @@ class CellFormula {
           loop(function, in, inputs, out.data());
         }) {}
 
-  /// Writes its values at the cells of `box` on `grid`, as `Field::read` does. Each input is
-  /// repeated along the axes that it lacks. It works on all cores.
+  /// Writes the formula's values at the cells of `box` on `grid`, as `Field::read` does. Each input
+  /// is repeated along the axes that it lacks. It works on all cores.
   void write(const std::vector<FieldPtr>& inputs, const Grid& grid, const Box& box,
              Precision precision, void* out) const;
 

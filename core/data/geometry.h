@@ -16,10 +16,12 @@ struct MapPlacement {
   std::string crs;
   std::string x_axis;
   std::string y_axis;
-  /// t: the point with the coordinates (x, y) on those axes lies at t[0] + t[1] x + t[2] y,
-  /// t[3] + t[4] x + t[5] y, in the system's units. On an axis without values, x is the index.
+  /// With t for `transform`, the point with the coordinates (x, y) on those axes lies at t[0] +
+  /// t[1] x + t[2] y, t[3] + t[4] x + t[5] y, in the system's units. On an axis without values, x
+  /// is the index.
   std::array<double, 6> transform{0, 1, 0, 0, 0, 1};
-  /// Whether the longitudes and latitudes follow from it, and aren't the file's own.
+  /// Whether the longitudes and latitudes are computed from this placement, and not read from the
+  /// file.
   bool gives_positions = true;
 
   Point on_map(Point at) const {

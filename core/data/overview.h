@@ -14,11 +14,13 @@ class HasOverview {
   ~HasOverview() = default;
 };
 
-/// The same field with a few million cells at most along its last two axes, which cover the same
-/// ground under other names; or null. It has no geometry. Any thread. Throws DataError.
+/// A small copy of `field` from its file, with a few million cells at most along its last two axes;
+/// or null. Those axes have other names but cover the same area. It has no geometry. Any thread.
+/// Throws DataError.
 FieldPtr overview_of(const Field& field);
 
-/// Describes such a field.
+/// The description of an overview, with that many rows and columns, of the field that `info`
+/// describes.
 FieldInfo overview_info(FieldInfo info, Index rows, Index columns);
 /// Likewise, with the rows and columns of another overview.
 FieldInfo overview_info(FieldInfo info, const Field& other);

@@ -14,10 +14,10 @@ class Repeated {
   /// Reads the field, at index 0 of the axes that `grid` lacks.
   Repeated(const Field& field, const Grid& grid, const Box& box);
 
-  /// The bytes that it would hold.
+  /// The memory that an object constructed with these arguments would hold.
   static std::size_t bytes(const Field& field, const Grid& grid, const Box& box);
 
-  /// Some of the box's cells, counted in stored order. Any thread.
+  /// Copies the values of a range of the box's cells, counted in stored order. Any thread.
   void copy(Range cells, double* out) const;
 
  private:

@@ -5,7 +5,7 @@
 namespace sounder {
 namespace {
 
-/// The first five are the kinds' own names, in their order.
+/// The first five rows are the names that `standard_name_of` returns, in the order of SeawaterKind.
 constexpr std::array<std::pair<std::string_view, SeawaterKind>, 11> kStandardNames{{
     {"sea_water_temperature", SeawaterKind::in_situ},
     {"sea_water_potential_temperature", SeawaterKind::potential},
@@ -17,7 +17,8 @@ constexpr std::array<std::pair<std::string_view, SeawaterKind>, 11> kStandardNam
     {"sea_water_reference_salinity", SeawaterKind::absolute},
     {"sea_water_preformed_salinity", SeawaterKind::absolute},
     {"sea_water_potential_temperature_at_sea_floor", SeawaterKind::potential},
-    // At the surface the two are the same, and this one needs no pressure.
+    // At the surface, in-situ and potential temperature are equal, and potential temperature can be
+    // used without a pressure.
     {"sea_surface_temperature", SeawaterKind::potential},
 }};
 

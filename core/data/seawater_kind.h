@@ -4,7 +4,7 @@
 
 namespace sounder {
 
-/// What a temperature or a salinity is.
+/// Which definition of temperature or salinity a field follows.
 enum class SeawaterKind : std::uint8_t { in_situ, potential, conservative, practical, absolute };
 
 constexpr bool is_temperature(SeawaterKind kind) { return kind <= SeawaterKind::conservative; }

@@ -69,7 +69,8 @@ const Spelling* spelling_of(std::string_view text) {
 
 bool is_unit_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
-/// A word of a compound unit. In one that is all capitals, as "W/M2" is, case tells nothing.
+/// Respells one word of a compound unit for UDUNITS-2. If the whole unit is in `capitals`, as
+/// "W/M2" is, letter case means nothing.
 std::string respell_word(std::string_view word, bool capitals) {
   const Spelling* known = spelling_of(word);
   if (known != nullptr && known->quantity == Quantity::salinity) return "(g/kg)";
@@ -115,7 +116,8 @@ std::string respell(std::string_view text) {
   return result;
 }
 
-/// The library reads numbers by the thread's locale, which Qt sets to the user's.
+/// Sets the thread's locale to "C" while it exists. UDUNITS-2 reads numbers by that locale, which
+/// Qt sets to the user's.
 class PlainLocale {
  public:
   PlainLocale() = default;
@@ -156,7 +158,8 @@ std::optional<Conversion> ask_udunits(const std::string& from, const std::string
   const auto at = [&](double value) { return cv_convert_double(converter.get(), value); };
   constexpr double kFar = 0x1p40;
   const Conversion line{without_noise((at(kFar) - at(0)) / kFar), without_noise(at(0))};
-  // The library also converts to reciprocals and logarithms.
+  // UDUNITS-2 also converts to reciprocals and logarithms, which a scale and an offset can't
+  // express.
   const bool straight = std::abs(line(3) - at(3)) <= 1e-9 * std::abs(at(3));
   return straight && std::isnormal(line.scale) ? std::optional(line) : std::nullopt;
 }

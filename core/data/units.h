@@ -15,9 +15,10 @@ struct Conversion {
   bool operator==(const Conversion&) const = default;
 };
 
-/// By UDUNITS-2, after the spellings of this field ("DEG C", "psu", "mb") are put in its terms.
-/// Equal texts need no conversion, even if they are unknown. None for other unknown units, units
-/// of different kinds, and dates. Any thread. Throws DataError if UDUNITS-2 has no database.
+/// The conversion that UDUNITS-2 finds, after spellings that are common in the Earth sciences ("DEG
+/// C", "psu", "mb") are translated for it. Equal texts need no conversion, even if they are
+/// unknown. None for other unknown units, units of different kinds, and dates. Any thread. Throws
+/// DataError if UDUNITS-2 has no database.
 std::optional<Conversion> conversion(std::string_view from, std::string_view to);
 
 /// What one of `units` is in metres to the power of `power`: 1e-4 for "cm^2" and 2. Nothing if
@@ -31,7 +32,7 @@ std::string unit_product(std::string_view a, std::string_view b, double power = 
 /// Whether the units are one of the ways to say that a salinity is about 35: psu, ppt, g/kg, 1e-3
 /// or 1.
 bool is_salinity_scale(std::string_view units);
-/// Whether they are those of a temperature. It needs no database.
+/// Whether the units are those of a temperature. It needs no database.
 bool is_temperature_unit(std::string_view units);
 
 }  // namespace sounder

@@ -18,9 +18,10 @@ std::vector<AxisCell> axis_cells(const Axis& axis);
 std::vector<AxisCell> latitude_cells(const Axis& axis);
 /// The same for longitudes, made continuous where they jump by 360°: 359, 1.5, 4 are neighbours.
 std::vector<AxisCell> longitude_cells(const Axis& axis);
-/// Removes the columns that repeat others a turn of the globe before. Says whether there were any.
+/// Removes the columns that repeat others 360° further west. Says whether there were any.
 bool drop_repeats(std::vector<AxisCell>& longitudes);
-/// Lets the two outer cells meet, if they are neighbours round the globe. Says whether they are.
+/// Makes the first and the last cell meet exactly, if they are neighbours round the globe. Returns
+/// whether they are.
 bool close_seam(std::vector<AxisCell>& longitudes);
 
 /// The position in `cells` of the one that holds `value`, or -1. `hint` is tried first.

@@ -12,7 +12,7 @@ struct Bounds {
   std::array<float, 3> low{2, 2, 2};
   std::array<float, 3> high{-2, -2, -2};
 
-  /// Round a polygon on the unit sphere.
+  /// The box that encloses a polygon on the unit sphere.
   static Bounds round(std::span<const Vector> corners);
   void add(const Bounds& other);
   bool meets(const Bounds& other) const {

@@ -14,7 +14,7 @@ class CellLocator {
   /// The cell at each pixel's centre, row by row from the top. Uses the caller's TBB arena.
   std::vector<std::int32_t> rasterise(const MapWindow& window, int width, int height) const;
   std::int32_t find(double x, double y) const;
-  /// Holds all the cells that can be seen. Ascending.
+  /// A window that contains all the cells that can be seen, with x0 <= x1 and y0 <= y1.
   const MapWindow& extent() const { return extent_; }
 
  protected:

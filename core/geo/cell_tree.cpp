@@ -8,8 +8,8 @@ namespace {
 /// A longer walk costs more than a search from the root.
 constexpr int kMaxSteps = 24;
 
-/// Neighbours get exactly opposite results for the side that they share, so no point falls
-/// between them.
+/// Its sign tells on which side of an arc `point` lies. Neighbours get exactly opposite results for
+/// the side that they share, so no point falls between them.
 double side(const Vector& from, const Vector& to, const Vector& point) {
   return dot(cross(from, to), point);
 }
@@ -18,7 +18,7 @@ bool in_triangle(double a, double b, double c) {
   return ((a >= 0 && b >= 0 && c >= 0) || (a <= 0 && b <= 0 && c <= 0)) && a + b + c != 0;
 }
 
-/// Right for concave and twisted cells too.
+/// Whether the cell contains `point`. It is correct for concave and twisted cells too.
 bool in_cell(const std::array<Vector, 4>& cell, const Vector& point) {
   const auto& [a, b, c, d] = cell;
   if (dot(a + c, point) <= 0) return false;
@@ -44,7 +44,8 @@ CellTree::CellTree(Corners corners)
   drop_halo();
 }
 
-/// Ocean models repeat inner cells along the rim, often without their values.
+/// Hides the cells on the grid's rim that lie on top of inner cells. Ocean models repeat cells
+/// there, often without their values.
 void CellTree::drop_halo() {
   const Index nx = corners_.nx;
   for (Index j = corners_.ny - 1; j >= 0; --j) {

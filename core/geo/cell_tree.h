@@ -17,7 +17,7 @@ class CellTree {
   struct Cursor {
     Index i = -1;
     Index j = -1;
-    /// Of the cell's four sides, pointing inwards.
+    /// The normals of the cell's four sides, pointing inwards.
     std::array<Vector, 4> normals;
   };
 

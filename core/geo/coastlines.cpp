@@ -24,8 +24,8 @@ struct Resolution {
 constexpr std::array<Resolution, 5> kResolutions{
     {{'c', 25}, {'l', 5}, {'i', 1}, {'h', 0.2}, {'f', 0}}};
 
-/// The coarsest file that is true to half a pixel, else the finest that there is; or "". With it,
-/// how far its lines may stray in km.
+/// The coarsest file that is true to half a pixel, else the finest that there is; or "". The second
+/// member is how far its lines may stray in km.
 std::pair<std::string, double> choose_file(const std::string& folder, double pixel_km) {
   std::pair<std::string, double> chosen;
   for (const auto& [letter, tolerance] : kResolutions) {
@@ -47,7 +47,7 @@ const ShoreFile& load(const std::string& path) {
 
 /// Calls `read` with the file that suits pixels of that many degrees, and the least areas in km² of
 /// the islands and the lakes that are more than specks; unless its lines stray by over `most_stray`
-/// pixels. Gives what is wrong, or "".
+/// pixels. Returns an error message, or "".
 template <class Read>
 std::string read_shores(double pixel, double most_stray, Read read) {
   const std::string folder = coastline_folder();

@@ -18,7 +18,7 @@ struct Coastlines {
 Coastlines coastlines(const MapProjection& map, const MapWindow& window, int width);
 
 /// Calls `visit` with the same shores as rings, which enclose the land by the even-odd rule.
-/// `pixel` is in degrees. It gives the problem, or "".
+/// `pixel` is in degrees. It returns a message like `Coastlines::problem`, or "".
 std::string for_each_shore(double pixel, const std::function<void(const GeoLine&)>& visit);
 
 }  // namespace sounder

@@ -109,7 +109,7 @@ struct Rim {
   Rim reversed() const { return {&(*this)[count - 1], count, -along, inward}; }
 };
 
-/// Makes two rims one, if most of their corners all but coincide. Says whether they did.
+/// Merges the corners of two rims, if most of them nearly coincide. Returns whether it did.
 bool weld(const Rim& a, const Rim& b) {
   Index known = 0;
   Index close = 0;
@@ -125,7 +125,7 @@ bool weld(const Rim& a, const Rim& b) {
   return true;
 }
 
-/// Draws a closed rim into one point, if it all but reaches that point or overshoots it.
+/// Collapses a closed rim into one point, if the rim nearly reaches that point or overshoots it.
 bool close_pole(const Rim& rim) {
   Vector sum;
   for (Index n = 1; n < rim.count; ++n) sum = sum + rim[n];

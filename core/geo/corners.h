@@ -20,7 +20,8 @@ struct Corners {
   /// The corners of the cells beside a tear, where `points` are missing.
   std::unordered_map<Index, std::array<Vector, 4>> beside_tears;
 
-  /// From the corner before both indices, first along x.
+  /// The four corners in order round the cell, starting at the lowest i and j and going first along
+  /// x.
   std::array<Vector, 4> of_cell(Index i, Index j) const {
     const Vector* first = &points[j * (nx + 1) + i];
     if (!beside_tears.empty() &&

@@ -16,7 +16,8 @@ class Coverage {
     if (const auto point = map_.forward(place.longitude, place.latitude)) extent_.include(*point);
   }
 
-  /// Cells that the map's edge cuts have no corner there, so the edge is probed too.
+  /// Returns the extent. It also probes the map's edge, since cells that the edge cuts have no
+  /// corner on it.
   MapWindow finish(const CellLocator& locator) {
     const MapWindow whole = map_.bounds();
     // A globe keeps its size while it turns.

@@ -18,7 +18,8 @@ const ProjPlugin& proj_plugin() {
   return *reinterpret_cast<const ProjPlugin* (*)()>(module.entry)();
 }
 
-/// The files of a series ask the same, and each answer takes a search of PROJ's database.
+/// Caches `find()` under `question`. The files of a series ask the same questions, and each answer
+/// takes a search of PROJ's database.
 template <class Answer, class Find>
 Answer answered_once(const std::string& question, Find find) {
   static std::mutex mutex;

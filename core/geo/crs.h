@@ -15,7 +15,7 @@ struct CrsInfo {
   std::string wkt;
   /// "+proj=utm +zone=12 …", which may lack the datum; or "".
   std::string proj;
-  /// None of these three holds for a local grid, an unknown projection or another planet.
+  /// All three flags are false for a local grid, an unknown projection or another planet.
   bool is_geographic = false;
   bool is_projected = false;
   /// Longitude and latitude round a rotated pole.
@@ -54,14 +54,16 @@ std::string on_datum(const std::string& definition, const std::string& datum);
 /// The same projection with coordinates in a unit of so many metres.
 std::string in_length_unit(const std::string& definition, double metres);
 
-/// Whether the text itself says that it is WGS 84's longitude and latitude, so that PROJ need not.
+/// Whether the text plainly names WGS 84 longitude and latitude, which can be told without loading
+/// PROJ.
 bool names_wgs84(std::string_view definition);
 /// Whether its coordinates near (x, y) are degrees of WGS 84, to within a few metres.
 bool counts_wgs84_degrees(const Crs& crs, double x, double y);
 
 /// What the plug-in offers.
 struct ProjPlugin {
-  /// Its one exported function gives this. The number rises with any change to this header.
+  /// The name of the plug-in's one exported function, which returns this struct. The number rises
+  /// with any change to this header.
   static constexpr const char* kEntryPoint = "sounder_proj_plugin_1";
 
   std::shared_ptr<const Crs> (*make_crs)(const std::string&);

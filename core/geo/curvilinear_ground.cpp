@@ -55,7 +55,7 @@ class CurvilinearGround final : public Ground {
  private:
   using PlaneValues = std::vector<double> (*)(const Field&, const Field&, const Grid&);
 
-  /// Kept, so that a globe can turn.
+  /// The tree is built once and kept, since each frame of a turning globe needs it.
   std::shared_ptr<const CellTree> tree() const {
     const std::scoped_lock lock(mutex_);
     if (!tree_)

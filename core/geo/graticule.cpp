@@ -10,7 +10,7 @@
 namespace sounder {
 namespace {
 
-/// Of each kind, across a window.
+/// The most meridians, and the most parallels, across a window.
 constexpr int kMostLines = 8;
 
 /// The smallest round angle that is at least `least` degrees.

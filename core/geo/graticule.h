@@ -7,9 +7,9 @@ namespace sounder {
 struct GraticuleLine {
   /// "30°W", "0°", "12.5°N".
   std::string label;
-  /// The parts within the window; never none. The first point of the first suits the label: the
-  /// western end of a parallel, and the end of a meridian that is southern, or on a polar map
-  /// outer.
+  /// The parts of the line within the window; never empty. The label belongs at the first point of
+  /// the first part: the western end of a parallel, and the end of a meridian that is southern, or
+  /// on a polar map outer.
   std::vector<Polyline> parts;
   bool is_parallel = false;
 };

@@ -19,8 +19,9 @@ using GroundPtr = std::shared_ptr<const Ground>;
 /// A point "in cells" counts them: cell (i, j) reaches from x = i to i + 1, and y = j to j + 1.
 class Ground {
  public:
-  /// Positions that vary along other axes than x and y are taken at the first index that `at` keeps
-  /// of each, if it names it. A cubed sphere is a mesh unless `at` picks a face. Never null.
+  /// The ground of a field. If its positions vary along an axis other than x and y, and `at` names
+  /// that axis, they are taken at the first index of that range. A cubed sphere is a mesh unless
+  /// `at` picks a face. Never null.
   static GroundPtr of(const FieldInfo& info, const Scope& at = {});
 
   explicit Ground(FieldInfo info);
@@ -28,14 +29,15 @@ class Ground {
 
   /// The y axis and the x axis, in this order, or the axes of a mesh; else none.
   const Grid& plane() const { return plane_; }
-  /// A mesh counts as rows along its last axis, of which most have but one.
+  /// The numbers of columns and rows. A mesh's last axis counts as its columns, so most meshes have
+  /// one row.
   Index nx() const { return plane_.axes.at(plane_.rank() - 1)->size; }
   Index ny() const;
   /// Whether its cells are polygons that are listed in any order.
   bool is_mesh() const { return plane_.mesh() != nullptr; }
   /// The polygons of a mesh, which are read on first use; else null.
   virtual std::shared_ptr<const MeshCells> mesh_cells() const { return nullptr; }
-  /// That of the field which it was made for.
+  /// The name of the field that this ground was made for.
   const std::string& name() const { return info_.name; }
   const Stagger& stagger() const { return info_.geometry.stagger; }
 
@@ -46,7 +48,7 @@ class Ground {
   virtual AxisPtr parallels() const { return nullptr; }
   /// Whether the x and y axes are themselves its longitudes and latitudes.
   bool has_degrees_as_axes() const { return is_on_earth() && !info_.geometry.longitude; }
-  /// Of the centres, in degrees; null if nothing tells.
+  /// The positions of the cells' centres, in degrees; null if the files don't give them.
   FieldPtr longitude() const;
   FieldPtr latitude() const;
   /// The corners that the files list, along a last axis that runs round each cell; or null.
@@ -59,7 +61,8 @@ class Ground {
   /// The map that its axes lie on; or null.
   const MapPlacement* projection() const { return info_.geometry.projection.get(); }
 
-  /// Where points in cells lie, corners included. NaN for those that have no place.
+  /// The longitudes and latitudes of points that are given in cells (see above), corners included.
+  /// NaN for points that have no place.
   virtual std::vector<LonLat> places(std::span<const Point> points) const;
   /// The columns in one turn round the globe, or 0 if they don't close. The eastern neighbour of
   /// the last column is then column `nx() - period()`, and the western one of the first is column
@@ -68,16 +71,19 @@ class Ground {
 
   /// Finds the cell at each point of a map. For a ground on the Earth.
   virtual CellLocatorPtr locator(const MapProjection& map) const;
-  /// Where it lies, to about a degree. For a ground on the Earth.
+  /// The range of longitudes and latitudes that it covers, to about a degree. For a ground on the
+  /// Earth.
   virtual GeoRange range() const;
   /// The map that suits it, or the central longitude that suits it on a map of the given kind.
   MapProjection default_map(std::optional<Projection> kind = {}) const;
 
-  /// Their product is each cell's true area in m², and 0 for a cell that repeats another's place.
+  /// Factors whose product is each cell's true area in m², and 0 for a cell that repeats another's
+  /// place.
   std::vector<Factor> area() const;
   /// The area as the files state it, in its own units; or null.
   FieldPtr stated_area() const { return info_.geometry.area; }
-  /// 0 for the cells that repeat another's place, else 1; none if no cell can.
+  /// A factor that is 0 for the cells that repeat another's place, else 1; none if this kind of
+  /// ground has no such cells.
   virtual std::optional<Factor> counted_once() const { return std::nullopt; }
 
   /// Whether each cell lies where the other's cell of the same indices does, to a hundredth of its
@@ -88,11 +94,11 @@ class Ground {
 
  protected:
   const FieldInfo& info() const { return info_; }
-  /// The area where the files state neither that nor the corners.
+  /// The cells' areas, for when the files state neither areas nor corners.
   virtual std::vector<Factor> own_area() const;
-  /// Enough of its places to tell where it lies.
+  /// A sample of the cells' positions, large enough to find `range` from.
   virtual GeoLine some_places() const;
-  /// `period`, by the positions along some rows.
+  /// Finds `period` from the positions along some rows.
   Index period_of_rows() const;
 
  private:

@@ -9,7 +9,8 @@
 namespace sounder {
 namespace {
 
-/// From the corners that the file lists for each cell; unstructured cells too.
+/// The cells' areas, from the corners that the file lists for each. It works for unstructured cells
+/// too.
 Factor listed_corners(const FieldPtr& lon, const FieldPtr& lat) {
   const Grid& grid = lon->grid();
   const Grid cells{{grid.axes.begin(), grid.axes.end() - 1}};

@@ -31,7 +31,7 @@ bool same_placement(const MapPlacement* a, const MapPlacement* b) {
          a->crs == b->crs && a->transform == b->transform;
 }
 
-/// A cell that either leaves without a position tells nothing: models skip blocks of land.
+/// Cells that lack a position in either ground aren't compared, since models skip blocks of land.
 bool same_positions(const Ground& a, const Ground& b) {
   constexpr double kRounding = 6e-7;  // of 360° in a float, in radians
   const bool floats =

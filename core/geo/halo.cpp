@@ -13,7 +13,7 @@ constexpr Index kRimWidth = 5;
 struct RimCell {
   Index index;
   Vector place;
-  /// Along a direction that no row or column follows, to sort by.
+  /// `place` projected on a direction that no row or column follows, as a key to sort by.
   double along;
   /// How near another centre must be to be the same.
   double tolerance;

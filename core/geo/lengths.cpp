@@ -8,7 +8,7 @@
 namespace sounder {
 namespace {
 
-/// From the middle of one face to that of the opposite one.
+/// Each cell's length, from the middle of one face to that of the opposite one.
 Factor length_between_faces(const GroundPtr& ground, Role role) {
   const Point step = role == Role::x ? Point{0.5, 0} : Point{0, 0.5};
   return box_factor(

@@ -33,7 +33,7 @@ struct MapWindow {
   MapWindow ascending() const {
     return {std::min(x0, x1), std::max(x0, x1), std::min(y0, y1), std::max(y0, y1)};
   }
-  // These two are for an ascending one.
+  // `holds` and `include` need an ascending window.
   bool holds(MapPoint at) const { return at.x >= x0 && at.x <= x1 && at.y >= y0 && at.y <= y1; }
   void include(MapPoint at) {
     *this = {std::min(x0, at.x), std::max(x1, at.x), std::min(y0, at.y), std::max(y1, at.y)};

@@ -19,7 +19,8 @@ CellFormula product_of(const std::vector<Factor>& factors) {
   std::vector<double> scales;
   scales.reserve(factors.size());
   for (const Factor& factor : factors) scales.push_back(factor.scale);
-  // Without a loop for each cell, the usual products are worked out in vectors.
+  // The usual numbers of factors have formulas without an inner loop, which the compiler can
+  // vectorise.
   if (scales.size() == 1) return [a = scales[0]](std::span<const double> at) { return at[0] * a; };
   if (scales.size() == 2) {
     return [a = scales[0], b = scales[1]](std::span<const double> at) {

@@ -11,7 +11,7 @@ namespace sounder {
 
 /// One factor of a cell's area or volume.
 struct Factor {
-  /// On the axes that it varies along, in any order.
+  /// It has only the axes that the factor varies along, in any order.
   FieldPtr field;
   double scale = 1;
   /// Equal only for factors with equal values.
@@ -22,7 +22,8 @@ struct Factor {
 Factor field_factor(const FieldPtr& field, double scale = 1);
 /// A field of lengths, areas or volumes (`power` 1, 2 or 3), in metres. Throws DataError.
 Factor measure_factor(const FieldPtr& field, int power);
-/// `size(low, high)` of each of `cells`, which are those of `axis`; `others` at the other indices.
+/// A factor along `axis`: `size(low, high)` of each of `cells`, which are those of `axis`; `others`
+/// at the other indices.
 Factor axis_factor(const AxisPtr& axis, const std::vector<AxisCell>& cells,
                    const std::function<double(double, double)>& size, double others = NAN);
 /// The widths in metres of the cells of an axis of lengths. Throws DataError.
@@ -36,7 +37,8 @@ Factor kept_factor(const Grid& grid, Digest identity, std::function<std::vector<
 Factor stacked_factor(const Grid& grid, const AxisPtr& along, Digest identity,
                       std::function<Factor(Index)> layer);
 
-/// `once` is 1, but 0 for a cell that repeats another.
+/// What a field of cell sizes measures. `once` is a weight of 1, or of 0 for a cell that repeats
+/// another's place.
 enum class Measure : std::uint8_t { area, volume, depth, thickness, once };
 
 /// The product of `factors`, as a field on their axes in the order that `grid` has them.

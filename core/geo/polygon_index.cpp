@@ -18,7 +18,7 @@ void PolygonIndex::finish() {
   if (edges_.empty()) return;
   double climbed = 0;
   for (const Edge& edge : edges_) climbed += std::abs(edge.to.y - edge.from.y);
-  // So many that an edge lies in three bands on average.
+  // The number of bands is chosen so that an edge lies in three of them on average.
   const double count = 2 * static_cast<double>(edges_.size()) * (extent_.y1 - extent_.y0) / climbed;
   bands_.resize(static_cast<std::size_t>(std::clamp(count, 1.0, 1e5)));
   for (const Edge& edge : edges_) {

@@ -11,7 +11,7 @@ class PolygonIndex {
  public:
   /// `shift` is added to each x.
   void add(const std::vector<Polyline>& rings, double shift);
-  /// After the last polygon.
+  /// Builds the index. Call it after the last `add` and before `holds`.
   void finish();
 
   bool holds(Point at) const;
@@ -28,7 +28,8 @@ class PolygonIndex {
   std::vector<Edge> edges_;
   int polygons_ = 0;
   MapWindow extent_{INFINITY, -INFINITY, INFINITY, -INFINITY};
-  /// The edges that reach into each of some level bands of equal height, polygon after polygon.
+  /// The edges that reach into each of some horizontal bands of equal height, polygon after
+  /// polygon.
   std::vector<std::vector<Edge>> bands_;
 };
 

@@ -139,7 +139,8 @@ std::vector<double> ProjectedPlane::areas(Range columns, Range rows) const {
   std::vector<double> sizes(columns.count * rows.count);
   if (sizes.empty()) return sizes;
   const auto flat = [&](Index i, Index j) { return cell_width(x(), i) * cell_width(y(), j); };
-  // By the map, since the cell in the middle may lie off the Earth.
+  // A cell's size is estimated from the map's units, since the cell in the middle may lie off the
+  // Earth.
   const double metres =
       crs_->info().unit * (crs_->info().is_projected ? 1 : kEarthRadius * kDegree);
   const double side =

@@ -15,13 +15,14 @@ class ProjectedPlane {
   const Axis& x() const { return *plane_.axes[1]; }
   const Axis& y() const { return *plane_.axes[0]; }
 
-  /// Of points in cells, as in `Ground`.
+  /// The longitudes and latitudes of points that are given in cells, as `Ground` defines those.
   std::vector<LonLat> places(std::span<const Point> points) const;
-  /// Of points that are given by their coordinates on the two axes.
+  /// The longitudes and latitudes of points that are given by their coordinates on the two axes.
   std::vector<LonLat> places_at(std::span<const Point> coordinates) const;
   /// Where places lie on the two axes; NaN for those that the map doesn't have.
   std::vector<Point> coordinates(std::span<const LonLat> places) const;
-  /// In m² on the map's own ellipsoid, row by row. Missing for cells that reach beyond the Earth.
+  /// The cells' areas in m² on the map's own ellipsoid, row by row. Missing for cells that reach
+  /// beyond the Earth.
   std::vector<double> areas(Range columns, Range rows) const;
 
  private:

@@ -95,7 +95,8 @@ std::optional<LonLat> place_on_cone(const MapProjection& map, double x, double y
   return LonLat{map.central_longitude + east, sign * latitude};
 }
 
-/// From a lattice over the window, with a margin for what lies between its points.
+/// The range that the window shows, estimated from a lattice over the window, with a margin for
+/// what lies between its points.
 std::optional<GeoRange> sampled_range(const MapProjection& map, const MapWindow& w) {
   constexpr int kSteps = 32;
   GeoRange range{INFINITY, -INFINITY, INFINITY, -INFINITY};
@@ -126,7 +127,8 @@ std::optional<GeoRange> sampled_range(const MapProjection& map, const MapWindow&
 
 double hemisphere(Projection kind) { return kind == Projection::south_polar ? -1 : 1; }
 
-/// Towards the map's own pole, at a distance from it.
+/// The latitude at that distance from the centre of a polar map, counted positive towards the map's
+/// pole.
 double polar_latitude(double distance) {
   return 90 - 2 * std::atan(distance / kPolarRim) / kDegree;
 }
@@ -207,7 +209,7 @@ double MapProjection::cosine_from_centre(LonLat place) const {
 }
 
 MapProjection::Cone MapProjection::cone() const {
-  // At the equator it would be a cylinder.
+  // The latitude is clamped, since a cone that touched the equator would be a cylinder.
   const double touch = std::clamp(std::abs(central_latitude), 1.0, 89.0) * kDegree;
   const double power = std::sin(touch);
   const double apex = kRadius / std::tan(touch);

@@ -40,9 +40,10 @@ struct GeoRange {
 /// centred on (0, 0), and their unit is the length of a degree of a great circle.
 struct MapProjection {
   Projection kind = Projection::plate_carree;
-  /// The seam lies 180° from it. It points down from the north pole and up from the south pole.
+  /// The map's seam lies 180° from this meridian. On a polar map this meridian points down from the
+  /// north pole and up from the south pole.
   double central_longitude = 0;
-  /// Of an orthographic or a conic map; else 0.
+  /// The latitude of the centre of an orthographic or a conic map; else 0.
   double central_latitude = 0;
 
   bool takes_latitude() const {
@@ -68,7 +69,8 @@ struct MapProjection {
 
   /// The southernmost and the northernmost latitude that it may show.
   std::pair<double, double> latitudes() const;
-  /// Of the angle between a place and the middle of an orthographic map; below 0 behind the globe.
+  /// The cosine of the angle between a place and the middle of an orthographic map; below 0 behind
+  /// the globe.
   double cosine_from_centre(LonLat place) const;
 
   /// A conic map, seen as one of the north: a parallel lies `radius` · tan(colatitude / 2) ^
@@ -94,7 +96,7 @@ struct MapProjection {
   bool operator==(const MapProjection&) const = default;
 };
 
-/// With the centre that suits what lies in that range.
+/// A map of that kind, centred to suit data that lie in `range`.
 MapProjection map_for(const GeoRange& range, Projection kind);
 
 }  // namespace sounder

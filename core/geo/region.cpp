@@ -15,7 +15,8 @@
 namespace sounder {
 namespace {
 
-/// The polygons of one coordinate system. If it counts degrees, each starts within ±180°.
+/// The polygons of one coordinate system. If the system is in degrees, each polygon is shifted to
+/// start within ±180°.
 struct RegionPart {
   std::shared_ptr<const Crs> crs;
   PolygonIndex polygons;
@@ -46,7 +47,7 @@ std::vector<RegionPart> region_parts(const std::string& path,
   return parts;
 }
 
-/// Read once for all the grids that it lies on.
+/// A file of polygons, which is read once and shared by the region's fields on all grids.
 class RegionFile {
  public:
   RegionFile(std::string path, std::vector<std::string> choices)

@@ -11,8 +11,8 @@ namespace {
 /// In degrees: shorter steps look straight on any map.
 constexpr double kStraightStep = 1;
 
-/// Keeps the side of a ring where `side` of its points, times `sign`, is at least `edge` times
-/// that.
+/// Clips a ring at the line where the coordinate `side` equals `edge`. It keeps the part with
+/// larger coordinates if `sign` is positive, else that with smaller ones.
 Polyline ring_beside(const Polyline& ring, double Point::*side, double edge, double sign) {
   Polyline kept;
   for (std::size_t n = 1; n < ring.size(); ++n) {
@@ -37,7 +37,7 @@ bool encloses(const GeoLine& ring, LonLat place) {
     if ((a.latitude > place.latitude) == (b.latitude > place.latitude)) continue;
     const double share = (place.latitude - a.latitude) / (b.latitude - a.latitude);
     const double east = std::lerp(a.longitude, b.longitude, share) - place.longitude;
-    // It counts on each turn of the globe.
+    // The edge crosses the ray once for each 360° that it lies away.
     odd ^= static_cast<Index>(std::floor(east / 360)) % 2 != 0;
   }
   return odd;

@@ -36,7 +36,7 @@ class ShoreFile {
     std::int32_t first_point;
     std::int32_t point_count;
     bool is_inland;
-    /// Of the whole polygon, in km².
+    /// The area of the whole polygon, in km².
     float area;
     std::uint32_t polygon;
   };
@@ -47,7 +47,7 @@ class ShoreFile {
   double bin_size_;
   int columns_;
   std::vector<std::vector<Piece>> bins_;
-  /// From the bin's south-west corner, in 65,535ths of its side.
+  /// Each point's offset from its bin's south-west corner, in 65,535ths of its side.
   std::vector<std::uint16_t> east_;
   std::vector<std::uint16_t> north_;
   mutable std::once_flag joined_;

@@ -13,7 +13,7 @@
 namespace sounder {
 namespace {
 
-/// Of levels at true depths, which may differ from column to column.
+/// The thickness of levels at true depths, which may differ from column to column.
 class LevelThickness final : public Field {
  public:
   LevelThickness(FieldPtr depth, const Axis& z)
@@ -59,7 +59,7 @@ class LevelThickness final : public Field {
   static constexpr Index kWidth = 256;
   using Row = std::array<double, kWidth>;
 
-  /// Of neighbouring columns, whose levels lie `stride` apart in `out`.
+  /// Writes the thicknesses of neighbouring columns, whose levels lie `stride` apart in `out`.
   void write_columns(const auto& read_level, Range wanted, Index width, Index stride,
                      double* out) const {
     const Index last = grid().axes[dimension_]->size - 1;

@@ -13,12 +13,13 @@ class Vertical {
   const AxisPtr& axis() const { return axis_; }
   /// Whether the levels' depths differ from column to column, so that `depth` isn't the axis.
   bool follows_terrain() const { return geometry_.depth != nullptr; }
-  /// Of the centres, in metres below sea level; null for pressures, and where nothing tells.
+  /// The depths of the cells' centres, in metres below sea level; null for pressure levels, and if
+  /// the files don't give them.
   FieldPtr depth() const;
   /// The level at the surface of the sea or the ground.
   Index surface_level() const;
 
-  /// In metres. Throws DataError if nothing tells.
+  /// In metres. Throws DataError if the files don't give it or anything to derive it from.
   Factor thickness() const;
   bool has_stated_volume() const { return geometry_.volume != nullptr; }
   /// In m³, if the files state it.

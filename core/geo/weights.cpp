@@ -18,7 +18,8 @@ FieldInfo measure_info(Measure measure) {
   return {.name = name, .long_name = "cell " + name, .units = kUnits.at(static_cast<int>(measure))};
 }
 
-/// A volume is the one that the files state.
+/// For Measure::volume, the files must state the volume: it isn't derived from area and thickness
+/// here.
 std::vector<Factor> factors_of(const FieldInfo& info, Measure measure) {
   if (measure == Measure::thickness) return {Vertical(info).thickness()};
   const GroundPtr ground = Ground::of(info);
@@ -29,7 +30,7 @@ std::vector<Factor> factors_of(const FieldInfo& info, Measure measure) {
   return factors;
 }
 
-/// `wanted` is what an error says is lacking.
+/// If `measure` can't be had, the error says that the cells lack `wanted`.
 FieldPtr measure_field(const FieldInfo& info, Measure measure, Measure wanted) {
   try {
     return product_field(measure_info(measure), info.grid, factors_of(info, measure), measure);

@@ -10,10 +10,10 @@ namespace sounder {
 FieldPtr cell_area(const FieldInfo& info);
 /// Likewise the volume in m³.
 FieldPtr cell_volume(const FieldInfo& info);
-/// The fields whose product that is, so that a pass can multiply them and none fills the grid.
-/// The first is in doubles.
+/// The fields whose product is `cell_volume`, so that a pass can multiply them and none fills the
+/// grid. The first is in doubles.
 std::vector<FieldPtr> volume_factors(const FieldInfo& info);
-/// One of those, or `Vertical::depth`, which may be null.
+/// The field for any Measure. For `depth` it is `Vertical::depth`, which may be null.
 FieldPtr cell_measure(const FieldInfo& info, Measure measure);
 
 }  // namespace sounder

@@ -6,7 +6,7 @@
 
 namespace sounder::io {
 
-/// Masks the user's further missing values for the variable.
+/// Makes `decoder` mask the extra missing values that the user has given for the variable.
 inline void mask_added_value(Decoder& decoder, const std::string& variable, const Source& source,
                              Notices& notices) {
   const auto added = source.missing_values.find(variable);

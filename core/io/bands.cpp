@@ -16,7 +16,7 @@ namespace {
 
 struct SpectralUnit {
   std::string_view name;
-  /// Squeezed spellings.
+  /// Its spellings, as `lower_alnum` gives them.
   std::string_view spellings;
   /// A value v is `factor` × v nm, or `factor` / v nm if `inverse`.
   double factor;

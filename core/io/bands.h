@@ -33,10 +33,11 @@ struct ClassEntry {
 /// CF's `flag_values` and `flag_meanings`, and `flag_colors` as #rrggbb, as far as they are known.
 std::vector<Attribute> legend_attributes(const std::vector<ClassEntry>& classes);
 
-/// For a map that Sounder has classified, whose values run from 0: those, and `class_names` with
-/// each name as it is spelled, on a line of its own. Images store such a map as whole numbers.
+/// The attributes of a map that Sounder has classified, whose values run from 0:
+/// `legend_attributes`, and `class_names` with each name as it is spelled, on a line of its own.
+/// Images store such a map as whole numbers.
 std::vector<Attribute> class_map_attributes(const std::vector<ClassEntry>& classes);
-/// The classes of such a map; none for any other field.
+/// The classes of a map that has `class_map_attributes`; none for any other field.
 std::vector<ClassEntry> classes_of_map(const std::vector<Attribute>& attributes);
 
 }  // namespace sounder::io

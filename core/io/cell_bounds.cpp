@@ -15,7 +15,7 @@ FieldPtr cell_bounds(const Dataset& dataset, const FieldInfo& centres) {
   FieldPtr bounds = name.empty() ? nullptr : dataset.find(name);
   if (!bounds || bounds->grid().rank() == 0 || is_radians(centres.units)) return bounds;
   FieldInfo info = bounds->info();
-  // Bounds without units have those that the file states for their centres.
+  // Bounds without units are in the units that the file states for their centres.
   if (!is_radians(info.units.empty() ? attribute(centres.attributes, "units")
                                      : std::string_view(info.units)))
     return bounds;

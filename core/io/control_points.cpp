@@ -8,7 +8,7 @@
 namespace sounder::io {
 namespace {
 
-/// Solving for them takes time by the cube of their number.
+/// The time to solve for a spline grows with the cube of its number of knots.
 constexpr std::size_t kMostKnots = 600;
 
 std::array<double, 6> polynomial_terms(Point p) {
@@ -51,7 +51,8 @@ Transform into_square(const std::vector<ControlPoint>& points) {
   return {-1 - across * left.pixel.x, across, 0, -1 - down * top.pixel.y, 0, down};
 }
 
-/// The first so many terms, by least squares. Nothing if the points don't settle them.
+/// The coefficients of the first `terms` of `polynomial_terms`, by least squares. Nothing if the
+/// points don't settle them.
 std::optional<std::vector<Point>> fit_polynomial(const std::vector<ControlPoint>& points,
                                                  std::size_t terms) {
   const Transform square = into_square(points);
@@ -80,7 +81,7 @@ std::optional<Transform> fit_transform(const std::vector<ControlPoint>& points) 
   if (!fit) return std::nullopt;
   const std::vector<Point>& w = *fit;
   Transform t = compose({w[0].x, w[1].x, w[2].x, w[0].y, w[1].y, w[2].y}, into_square(all));
-  // A turn that only rounding has made.
+  // Removes a rotation that is only a rounding error.
   if (std::abs(t[2]) < 1e-8 * std::abs(t[1]) && std::abs(t[4]) < 1e-8 * std::abs(t[5]))
     t[2] = t[4] = 0;
   const double pixel = std::min(std::hypot(t[1], t[4]), std::hypot(t[2], t[5]));

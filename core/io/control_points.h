@@ -7,8 +7,8 @@
 
 namespace sounder::io {
 
-/// t: the point (column, row) of an image, counted from the outer corner of its first pixel, lies
-/// at x = t[0] + t[1] column + t[2] row, y = t[3] + t[4] column + t[5] row.
+/// An affine transform t. The point (column, row) of an image, counted from the outer corner of its
+/// first pixel, lies at x = t[0] + t[1] column + t[2] row, y = t[3] + t[4] column + t[5] row.
 using Transform = std::array<double, 6>;
 
 /// A point of an image, counted likewise, and where it lies on a map.

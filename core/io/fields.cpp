@@ -109,7 +109,7 @@ class Calibrated final : public Field, public Chunked, public HasOverview {
   }
 
  private:
-  /// So that masking the same bands again finds the cached values.
+  /// The id is made from the inputs, so that masking the same bands again finds the cached values.
   static std::uint64_t identify(const Field& source, std::size_t dimension,
                                 const std::vector<double>& gains,
                                 const std::vector<double>& offsets) {

@@ -18,7 +18,7 @@ struct ImagePlace {
   /// As `find_crs` reads it; or "".
   std::string crs;
   std::optional<Transform> transform;
-  /// They count only where there is no transform.
+  /// Control points, which are used only where there is no transform.
   std::vector<ControlPoint> points;
   /// The unit of the map's coordinates in metres, if the file states it apart from `crs`.
   std::optional<double> unit;

@@ -20,7 +20,7 @@ bool goes_once_round(const Axis& axis) {
 
 void turn_axis(Dataset& dataset, AxisPtr& axis, double west) {
   const Axis& old = *axis;
-  // A coordinate that rounding has put just west of it still comes first.
+  // A coordinate that rounding has put just below `west` still comes first.
   const auto turns = [&](Index i) { return 360 * std::floor((old.value(i) - west + 1e-4) / 360); };
   std::vector<Index> order(old.size);
   std::iota(order.begin(), order.end(), 0);

@@ -12,7 +12,8 @@ bool are_nested(const FieldInfo& a, const FieldInfo& b) {
   const auto nest = [&](Role role) {
     const AxisPtr own = a.grid.find(role);
     const AxisPtr other = b.grid.find(role);
-    // Those of two data sets, whose names start differently, are regridded in the open.
+    // Axes of two different inputs, whose names have different prefixes, never count as nested:
+    // they must be regridded explicitly.
     const auto owner = [](const Axis& axis) {
       return axis.name.substr(0, axis.name.find('.') + 1);
     };

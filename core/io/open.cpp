@@ -92,7 +92,7 @@ std::vector<std::string> files_meant(const std::string& path) {
   return {files.begin(), files.end()};
 }
 
-/// What a file is that no reader knows, where its signature suggests a next step.
+/// An explanation for a file that no reader recognises, with advice if its signature suggests any.
 std::string_view explain(const io::Probe& probe) {
   const std::string_view head = probe.head;
   if (probe.is_folder)
@@ -190,7 +190,8 @@ void choose_cube(Dataset& dataset) {
   }
 }
 
-/// Notices quote file names, which may be in any encoding, and many variables give the same one.
+/// Removes repeated notices, since many variables give the same one, and makes all valid UTF-8,
+/// since they quote file names in any encoding.
 void tidy(Dataset& dataset) {
   std::set<std::string> seen;
   std::erase_if(dataset.notices,
@@ -237,7 +238,8 @@ DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
   io::assign_kinds(dataset, source.kinds);
   io::add_bad_bands(dataset, source.bad_bands);
   io::apply_quality_flags(dataset, source.masking_flags);
-  // In a grid file, the grid is the data.
+  // A file that only describes a grid has no data variables, so its auxiliary fields are offered
+  // instead.
   if (dataset.variables.empty()) std::swap(dataset.variables, dataset.auxiliary);
   if (dataset.variables.empty()) dataset.notices.emplace_back("There are no numeric variables.");
   choose_cube(dataset);

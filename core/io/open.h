@@ -9,7 +9,7 @@
 
 namespace sounder {
 
-/// A mesh that a file can't be seen to have.
+/// A mesh that the user declares, since it can't be recognised from the file.
 enum class StatedMesh : std::uint8_t { none, healpix_nested, healpix_ring };
 
 /// The files of a data set, and the user's corrections to how they are read.

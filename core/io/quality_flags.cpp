@@ -25,7 +25,7 @@ std::uint64_t bits_of(double value) {
                                   : 0;
 }
 
-/// By the three attributes whose names start so.
+/// The flags that the attributes `start` + "meanings", "masks" and "values" define.
 std::vector<QualityFlag> listed_flags(const FieldInfo& info, const std::string& start) {
   const auto meanings = words(attribute(info.attributes, start + "meanings"));
   const auto numbers = [&](const std::string& key) {

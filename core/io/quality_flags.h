@@ -8,13 +8,13 @@ namespace sounder::io {
 struct QualityFlag {
   std::string variable;
   std::string meaning;
-  /// It is set where the bits of `mask` in a value are those of `bits`.
+  /// The flag is set where the bits of `mask` in a value are those of `bits`.
   std::uint64_t mask;
   std::uint64_t bits;
 
-  /// That of the field which is 1 where it is set: "QA_PIXEL.cloud".
+  /// The name of the field which is 1 where it is set: "QA_PIXEL.cloud".
   std::string name() const { return variable + "." + meaning; }
-  /// By that name or by its meaning alone, in any letter case.
+  /// Whether `word` is the flag's `name()` or its meaning alone, in any letter case.
   bool is_called(std::string_view word) const;
 };
 

@@ -18,7 +18,8 @@ struct Probe {
 struct Reader {
   /// For people: "NetCDF".
   std::string_view name;
-  /// Its files' usual names, between spaces: "*.nc *.cdf". Dialogs go by them, and opening doesn't.
+  /// The usual names of its files, separated by spaces: "*.nc *.cdf". File dialogs filter by them,
+  /// but formats are recognised by `recognises`.
   std::string_view patterns;
   bool (*recognises)(const Probe&);
   /// Reads one file's metadata and honours `Source::missing_values`. The other corrections, and
@@ -26,8 +27,8 @@ struct Reader {
   Dataset (*open)(const std::string& path, const Source&);
   /// For a format of several files: all that `open` reads for this one. Throws DataError.
   std::vector<std::string> (*files)(const std::string& path) = nullptr;
-  /// In place of `open`, for a format whose files make data sets only together: it is given all of
-  /// its own among those that the user names.
+  /// In place of `open`, for a format whose files make data sets only together: it is given all the
+  /// files of this format that the user has named.
   std::vector<Dataset> (*open_together)(std::span<const std::string> paths,
                                         const Source&) = nullptr;
   /// Whether `recognises` is asked about folders too.

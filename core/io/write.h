@@ -12,9 +12,9 @@ struct Output {
   Box box;
   /// The values are whole numbers with none missing, and are stored as 64-bit integers.
   bool counts = false;
-  /// Lends its history, and the variables that the axes refer to. May be null.
+  /// The data set that supplies the history, and the variables that the axes refer to. May be null.
   DatasetPtr source;
-  /// The call that made it.
+  /// The command that made the output, for the file's history.
   std::string history;
 
   struct Coordinate {
@@ -22,7 +22,8 @@ struct Output {
     /// May be null.
     FieldPtr bounds;
   };
-  /// Besides its axes and positions, such as the date or the height of all its cells.
+  /// Further coordinates besides its axes and positions, such as the date or the height of all its
+  /// cells.
   std::vector<Coordinate> coordinates;
   /// For fields that are the bands of one image: each one's units, in place of `info`'s.
   std::vector<std::string> band_units;

@@ -54,7 +54,8 @@ struct AmeeTile {
     return distances[U64(neighbour) * pixels() + pixel];
   }
 
-  /// Fills in a pixel's distances. `sum(a, b)` adds up `term` over two spectra.
+  /// Computes a pixel's distances, and writes them if `stores`. `sum(a, b)` adds up `term` over two
+  /// spectra.
   template <class Sum>
   SOUNDER_SHARED void measure(int pixel, bool stores, const Sum& sum) const {
     const int y = pixel / width;
@@ -71,7 +72,8 @@ struct AmeeTile {
     }
   }
 
-  /// From the differences of the values and, for SID, of their logarithms.
+  /// One band's term of a distance. For SID it is the difference of the values times that of their
+  /// logarithms; for SAM the values are passed twice, which gives the squared difference.
   static SOUNDER_SHARED float term(float a, float b, float log_a, float log_b) {
     return (a - b) * (log_a - log_b);
   }
@@ -128,10 +130,12 @@ struct ScaleSpectra {
   static SOUNDER_SHARED float larger(float a, float b) { return a > b ? a : b; }
 };
 
-/// Gives a pixel the purest spectrum of its window, which gains the distance to the most mixed.
+/// Gives a pixel the purest spectrum of its window, and adds that spectrum's distance from the most
+/// mixed one to the eccentricity of the pixel that it came from.
 struct Dilate {
   AmeeTile tile;
-  /// The tile's first pixel among the eccentricities, whose rows are that long.
+  /// `totals` points at the tile's first pixel in the image of eccentricities, whose rows have
+  /// `row_length` pixels.
   U64* totals;
   U64 row_length;
   /// The pixels whose windows count. The others are a halo, which another tile counts.
@@ -139,7 +143,8 @@ struct Dilate {
   int end_row;
   int first_column;
   int end_column;
-  /// The first dilation adds 1 to every usable pixel, which tells it from the others.
+  /// Set in the first dilation, which adds 1 to the total of every usable pixel, so that a total of
+  /// 0 means an unusable one.
   bool marks;
 
   SOUNDER_SHARED void operator()(int pixel) const {

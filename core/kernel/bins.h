@@ -16,10 +16,11 @@ struct BinScale {
   T high;
   T per_unit;
   int count;
-  /// Edges are counted from this one, which lies at `origin`.
+  /// The number of the edge that lies at `origin`, from which the others are counted.
   int first;
-  /// For floats these two are so coarse that nothing rounds in origin + n × step, and the two that
-  /// follow are what they lack. That gives nearly a double's digits at a float's cost.
+  /// For floats, `origin` and `step` have so few bits that origin + n × step is exact, and
+  /// `origin_rest` and `step_rest` hold the remainders. That gives nearly a double's digits at a
+  /// float's cost.
   T origin;
   T step;
   T origin_rest;
@@ -28,7 +29,8 @@ struct BinScale {
   /// The bin of `value`, or -1 if it is missing or out of range.
   SOUNDER_SHARED int index(T value) const { return index_by<sizeof(T) == 4>(value); }
 
-  /// Round ranges have none, and a loop over many values is quicker without.
+  /// Whether the remainders are needed. Ranges of round numbers have none, and a loop over many
+  /// values is quicker without them.
   SOUNDER_SHARED bool has_rests() const {
     return sizeof(T) == 4 && (origin_rest != 0 || step_rest != 0);
   }
@@ -46,7 +48,7 @@ struct BinScale {
   }
 
  private:
-  /// For steps whose rounding changes no bin, so that a GPU may fuse them.
+  /// a × b + c, for arithmetic whose rounding changes no bin, so that a GPU may fuse it.
   static SOUNDER_SHARED T times_plus(T a, T b, T c) {
 #ifdef __CUDA_ARCH__
     return fma(a, b, c);

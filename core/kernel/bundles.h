@@ -7,7 +7,7 @@
 
 namespace sounder::kernel {
 
-/// Set in the cell numbers that fill a block's last bundle up.
+/// This bit marks the dummy cell numbers that pad a block's last bundle to full length.
 constexpr U32 kPadding = U32{1} << 31;
 
 /// The ranges of x and y over those cells of a bundle that have both.
@@ -52,18 +52,20 @@ SOUNDER_SHARED bool may_differ(Side before, Side after) {
   return before != after || after == Side::boundary;
 }
 
-/// A brush's outline. Beyond the margins from it, its condition is that of the even-odd rule.
+/// A brush's outline. For points further from the outline than the margins, the brush's condition
+/// equals the even-odd rule.
 struct Ring {
   const float* vertices;  ///< x and y in turn
   int vertex_count;
   float margin_x;
   float margin_y;
   PlaneBounds box;
-  /// For longitudes, where the ring's turn of the globe starts; else missing.
+  /// If x is a longitude, the start of the 360° range that the ring's longitudes lie in; else
+  /// missing.
   float west;
 
-  /// Widens a bundle's bounds by the margins, and takes them into the ring's turn. Gives
-  /// `inside` if they are to be tested against the edges.
+  /// Widens a bundle's bounds by the margins, and shifts them by multiples of 360° into the ring's
+  /// range of longitudes. Returns `inside` if they must still be tested against the edges.
   SOUNDER_SHARED Side screen(PlaneBounds& own) const {
     own = {own.left - margin_x, own.right + margin_x, own.bottom - margin_y, own.top + margin_y};
     if (own.top < box.bottom || own.bottom > box.top) return Side::outside;
@@ -84,7 +86,8 @@ struct Ring {
     return (y0 >= own.bottom || y1 >= own.bottom) && (y0 <= own.top || y1 <= own.top);
   }
 
-  /// The side of screened bounds after one more edge. It starts as `outside`.
+  /// Updates `side` for the edge that ends at vertex `e`. `own` has been through `screen`, and
+  /// `side` starts as `outside` before the first edge.
   SOUNDER_SHARED Side past(int e, const PlaneBounds& own, Side side) const {
     if (side == Side::boundary || !reaches(e, own)) return side;
     const float x0 = vertices[2 * e];
@@ -109,10 +112,11 @@ struct Ring {
 
 /// Some bundles of an index. Their cells are gathered side by side, in this order.
 struct Picks {
-  /// Null for the first `count`.
+  /// The numbers of the picked bundles; null means bundles 0 to `count` - 1.
   const U32* bundles;
   U32 count;
-  /// The cell numbers of all bundles, and how many each has: a multiple of 128.
+  /// `numbers` has the cell numbers of all the index's bundles, and `length`, a multiple of 128, is
+  /// the number of cells in each.
   const U32* numbers;
   U32 length;
 
@@ -135,13 +139,14 @@ SOUNDER_SHARED int sign_of(Mark mark) {
   return static_cast<int>(mark) / 2 - static_cast<int>(mark) % 2;
 }
 
-/// Gathered floats or doubles; or none.
+/// The values of the gathered cells: doubles if `wide`, else floats. `data` may be null.
 struct Gathered {
   const void* data;
   bool wide;
 };
 
-/// One axis of a histogram of gathered cells. Its scale is of the values' type.
+/// One axis of a histogram of gathered cells. `narrow` is its scale for floats, and `wide` for
+/// doubles.
 struct GatheredAxis {
   Gathered values;
   BinScale<float> narrow;
@@ -164,7 +169,8 @@ struct ExactBins {
   int columns;
   int bins;
   int digits;
-  /// Powers of two: what makes the first digit of a weight, and the next of what is left.
+  /// Powers of two. A weight times `scale`, rounded, is its first digit, and the remainder times
+  /// `base` gives the next.
   double scale;
   double base;
 

@@ -5,7 +5,7 @@
 
 namespace sounder::kernel {
 
-/// Adds the squares of a projection's planes to `sums`, or starts those.
+/// Adds the squares of a projection's planes to `sums`, or overwrites `sums` with them if `starts`.
 struct AddSquares {
   Projection from;
   bool starts;
@@ -20,7 +20,8 @@ struct AddSquares {
 
 /// Scores pixels against some references, the first of which has the number `first`.
 struct ScorePixels {
-  /// On the references: at unit length for angles, whitened for the filters, else as they are.
+  /// The pixels projected on the reference spectra, which have unit length for angles, are whitened
+  /// for ACE and the matched filter, and are otherwise unchanged.
   Projection from;
   Classifier method;
   /// For ACE each pixel's squared distance from the background, and for k-means each reference's
@@ -33,7 +34,8 @@ struct ScorePixels {
   bool keeps_all;
   Planes out;
 
-  /// The higher the better. It saves taking the angle or the root of each.
+  /// A number that ranks reference `k` for a pixel, higher being better. Comparing these saves an
+  /// arccosine or a root for each reference.
   SOUNDER_SHARED double merit(int k, int pixel) const {
     const double along = from.along(k, pixel);
     return method == Classifier::kmeans ? 2 * along - squares[k] : along;

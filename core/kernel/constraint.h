@@ -4,7 +4,7 @@ namespace sounder::kernel {
 
 constexpr int kMostEndmembers = 32;
 
-/// On abundances: none negative and a sum of 1; none negative; or none at all.
+/// What unmixing demands of abundances: none negative and a sum of 1; none negative; or nothing.
 enum class Constraint { full, nonneg, none };
 
 }  // namespace sounder::kernel

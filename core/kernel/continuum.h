@@ -31,8 +31,8 @@ SOUNDER_SHARED void remove_continuum(const double* wavelengths, const Values& va
   }
 }
 
-/// A plane of the position of the deepest absorption, and one of its depth below the continuum.
-/// Both are those of a parabola through the deepest band and its neighbours.
+/// Writes two planes: the wavelength of the deepest absorption, and its depth below the continuum.
+/// Both come from a parabola through the deepest band and its neighbours.
 struct Absorption {
   /// With its bands in the order of `wavelengths`.
   Strip strip;

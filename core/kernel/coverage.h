@@ -13,13 +13,14 @@ constexpr U32 kNothing = ~0U;
 struct Sight {
   const Vertex* vertices;
   const U32* corners;
-  /// They give a position's column and row, which are whole at a pixel's middle; its distance; and
-  /// its height above where the box cuts it off.
+  /// The rows of a matrix that turns a position into its pixel column and row, which are whole at a
+  /// pixel's middle; its distance from the camera; and its height above where the box cuts the mesh
+  /// off.
   float rows[4][4];
   /// Turns a vertex's normal into one in the box.
   float normal_scale[3];
   float toward[3];
-  /// Direction and strength.
+  /// For each light, its direction (x, y, z) and its strength.
   float lights[2][4];
   float ambient;
 
@@ -47,7 +48,8 @@ struct Sight {
     SOUNDER_SHARED float mixed(const float* weights, int c) const {
       return weights[0] * at[0][c] + weights[1] * at[1][c] + weights[2] * at[2][c];
     }
-    /// The first whole column or row within it and the picture, and the one after the last.
+    /// The range of pixel columns (`c` = 0) or rows (`c` = 1) that the triangle spans within a
+    /// picture of that `size`.
     SOUNDER_SHARED void bounds(int c, int size, int& first, int& end) const {
       const float low = at[0][c] < at[1][c] ? at[0][c] : at[1][c];
       const float high = at[0][c] < at[1][c] ? at[1][c] : at[0][c];
@@ -108,17 +110,20 @@ struct FillWords {
   SOUNDER_SHARED void operator()(long long at) const { words[at] = value; }
 };
 
-/// Finds for each pixel the nearest triangle. An item is one of `bands` sets of a triangle's rows.
+/// Finds for each pixel the nearest triangle. Each triangle is split into `bands` work items, which
+/// take its pixel rows in turn.
 struct CoverPixels {
   Sight sight;
-  /// If given, a vertex that has next to no alpha there is a hole.
+  /// Optional colours of the vertices. The mesh has a hole round each vertex that is almost
+  /// transparent.
   const Rgba* colors;
-  /// Whether the triangles only hide others, and go by kNothing.
+  /// Whether the triangles only hide others. Their pixels then record kNothing in place of a
+  /// triangle's number.
   bool hiding;
   U32 bands;
   int width;
   int height;
-  /// As `keep_nearest` has them.
+  /// For each pixel, the distance and number of the nearest triangle, packed by `keep_nearest`.
   U64* nearest;
 
   SOUNDER_SHARED void operator()(long long item) const {
@@ -149,7 +154,7 @@ struct CoverPixels {
 
 /// What one pixel shows of a mesh.
 struct alignas(8) SurfacePixel {
-  /// The nearest one; or kNothing.
+  /// The nearest vertex of the triangle that the pixel shows; or kNothing.
   U32 vertex;
   float light;
 };

@@ -1,8 +1,8 @@
 #pragma once
 
-// Marching cubes on bits. Each row of points is cut into words of 32, and a cube or an edge goes by
-// the bit of its lowest point. Only the first step reads the field; the others skip a word at a
-// time where the surface isn't. The steps run in the order in which they stand here.
+// Marching cubes on bits. Each row of points is cut into words of 32, and a cube or an edge is
+// represented by the bit of its lowest point. Only the first step reads the field; the others skip
+// a word at a time where the surface isn't. The steps run in the order in which they stand here.
 
 #include "core/kernel/points.h"
 
@@ -27,12 +27,13 @@ SOUNDER_SHARED U32 lowest_bit(U32 bits) {
 constexpr int kWordBits = 32;
 
 struct alignas(8) Signs {
-  /// At or above the level.
+  /// A bit for each point whose value is at or above the level.
   U32 above;
   U32 present;
 };
 
-/// What the surface passes through.
+/// For one word of points, a bit for each edge along each axis, and for each cube, that the surface
+/// passes through.
 struct alignas(16) Cuts {
   U32 edges[3];
   U32 cubes;
@@ -54,7 +55,7 @@ struct AddCounts {
 
 /// Where a vertex lies: `share` of the way from a point to the next one along an axis.
 struct alignas(16) Edge {
-  /// Its number within the lattice's plane.
+  /// The number of the edge's first point within its plane of the lattice.
   U32 point;
   U32 plane : 30;
   U32 axis : 2;
@@ -73,7 +74,8 @@ struct Words {
   const CubeCase* cases;
   Signs* signs;
   Cuts* cuts;
-  /// Each word's own until they are summed, and then those of all words before it.
+  /// At first each word's numbers of vertices and triangles; after the prefix sum, the totals of
+  /// all words before it.
   Counts* counts;
 
   struct Place {
@@ -97,7 +99,8 @@ struct Words {
     above = own.above | U64(next.above) << kWordBits;
     there = own.present | U64(next.present) << kWordBits;
   }
-  /// Windows on the four rows round a word's cubes, y before z.
+  /// Calls `window` for the four rows of points at the corners of a word's cubes, with y varying
+  /// before z.
   SOUNDER_SHARED void rows(long long at, bool last, U64* above, U64& all_present) const {
     all_present = ~U64(0);
     for (int r = 0; r < 4; ++r) {
@@ -143,7 +146,7 @@ struct FindCubes {
   }
 };
 
-/// Finds the edges of those cubes that the surface cuts. Each is one vertex.
+/// Finds, in the cubes from FindCubes, the edges that the surface cuts. Each is one vertex.
 struct FindEdges {
   Words words;
 

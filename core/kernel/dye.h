@@ -6,9 +6,9 @@ namespace sounder::kernel {
 
 /// Gives each cell or vertex a colour, which isn't premultiplied.
 struct Dye {
-  /// `ramp` takes the ramp's colour, or `look.color` where there is no value; `color` the value
-  /// itself; `tint` mixes `look.color` into `under` where the value is a half or more, and is
-  /// opaque there.
+  /// By `look.style`: `ramp` takes the ramp's colour, or `look.color` where there is no value;
+  /// `color` takes the value itself as a colour; `tint` mixes `look.color` into `under` where the
+  /// value is a half or more, and is opaque there.
   Look look;
   const void* values;
   Element element;
@@ -17,7 +17,7 @@ struct Dye {
   Rgba* colors;
 
   SOUNDER_SHARED void operator()(long long at) const {
-    // Floats aren't widened where a drag changes the colours, since most cards are slow at it.
+    // Floats aren't widened where a drag changes the colours, since most cards are slow at doubles.
     const bool narrow = element == Element::f32;
     const float single = narrow ? static_cast<const float*>(values)[at] : 0;
     if (look.style == Style::tint) {
@@ -34,7 +34,7 @@ struct Dye {
   SOUNDER_SHARED Rgba color_of(double value) const {
     if (look.style == Style::color)
       return value >= 0 && value <= 0xffffffff ? static_cast<Rgba>(value) : 0;
-    // A picture of one pixel, so that the colours are a slice's to the last bit.
+    // Shades a picture of one pixel, so that the colour is exactly the one that a slice would show.
     const Span only{0, 1};
     const Shader pixel{look,  1,     1, &value, Element::f64, nullptr, ramp,
                        &only, &only, 0, 0,      nullptr};

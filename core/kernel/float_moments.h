@@ -69,7 +69,8 @@ class FloatMoments {
   float high_ = missing<float>();
   /// The first value that has any weight.
   float origin_ = missing<float>();
-  /// The stored exponent of the weights' unit, and the plain one of the values' unit.
+  /// The units of the sums, as powers of two: `top_` is the biased exponent of the weights' unit,
+  /// and `size_` the unbiased exponent of the values' unit.
   int top_ = 0;
   int size_ = -126;
   FloatPair weight_{};

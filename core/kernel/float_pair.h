@@ -16,7 +16,7 @@ struct FloatPair {
   float high;
   float low;
 
-  /// Exact.
+  /// The exact sum of two floats: the rounded sum, and its rounding error.
   static SOUNDER_SHARED FloatPair sum(float a, float b) {
     const float rounded = a + b;
     const float taken = rounded - a;
@@ -45,21 +45,22 @@ SOUNDER_SHARED To same_bits(From from) {
 }
 
 constexpr int kExponentOfOne = 1023;
-/// That of infinities and of missing values.
+/// The biased exponent of infinities and of missing values.
 constexpr int kExponentOfMissing = 0x7ff;
 
-/// As it is stored, with its bias.
+/// The exponent of a double as it is stored, with its bias.
 SOUNDER_SHARED int exponent_of(double value) {
   return static_cast<int>(same_bits<U64>(value) >> 52 & 0x7ff);
 }
 
-/// That of a float's leading bit, held within the range in which its inverse is a float too.
+/// The unbiased exponent of a float, clamped so that the reciprocal of its power of two is a normal
+/// float too.
 SOUNDER_SHARED int magnitude_of(float value) {
   const int own = static_cast<int>(same_bits<U32>(value) >> 23 & 0xff) - 127;
   return own < -126 ? -126 : own > 126 ? 126 : own;
 }
 
-/// For exponents up to 127. It is 0 below the normal floats.
+/// 2 to the power of `exponent`, which is at most 127. It is 0 below the range of normal floats.
 SOUNDER_SHARED float power_of_two(int exponent) {
   return exponent < -126 ? 0 : same_bits<float>(static_cast<U32>(127 + exponent) << 23);
 }

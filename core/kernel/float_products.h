@@ -15,7 +15,7 @@
 
 namespace sounder::kernel {
 
-/// Inlined for every load, it would make a tile's code five times as long.
+/// Never inlined on the GPU: a copy for every load would make a tile's code five times as long.
 SOUNDER_CALLED U32 scattered_offset(const Addressing& input, U32 cell) {
   return input.offset(cell);
 }
@@ -25,8 +25,8 @@ constexpr float kLeastTerm = 0x1p-120F;
 /// With no more cells than this in one tile, a sum is within 1e-12 of the sum of its terms' sizes.
 constexpr U32 kMostTileCells = 512;
 
-/// The sums for `kSide` variables from `row` on with as many from `column` on. With `kDiagonal`
-/// those are the same, and otherwise the rows come first.
+/// The sums for `kSide` variables from `row` on with as many from `column` on. With `kDiagonal` the
+/// two sets of variables are the same; otherwise the tile reads the rows' variables first.
 template <int kSide, bool kDiagonal, bool kWeighted>
 class FloatTile {
  public:
@@ -47,7 +47,8 @@ class FloatTile {
     for (; cell < end; cell += kBatch * stride) {
       FloatPair w[kBatch];
       float values[kBatch][kVariables];
-      // Apart, so that all dense loads are under way before any is used.
+      // Dense inputs have a branch of their own, so that all their loads are under way before any
+      // is used.
       if (dense) {
         load<true>(variables, weights, cell, end, stride, w, values);
       } else {
@@ -84,7 +85,7 @@ class FloatTile {
  private:
   static constexpr int kBatch = 4;
 
-  /// Of a row's variable and a column's, in that order.
+  /// The sums of one pair. In the arrays, index 0 is for the row's variable and 1 for the column's.
   struct Sums {
     FloatPair first[2];
     FloatPair second[2];
@@ -94,7 +95,7 @@ class FloatTile {
   };
 
   static SOUNDER_SHARED bool is_pair(int p) { return !kDiagonal || p / kSide <= p % kSide; }
-  /// A variable with itself.
+  /// Whether pair `p` is a variable with itself.
   static SOUNDER_SHARED bool is_own(int p) { return kDiagonal && p / kSide == p % kSide; }
 
   template <bool kDense, class T>

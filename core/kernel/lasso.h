@@ -78,7 +78,8 @@ struct Lasso {
       }
       edges[row * words + word] = bits;
     }
-    // No edge parts a run of other tiles, so one point speaks for the whole run.
+    // No edge crosses a run of tiles between boundary tiles, so testing one point classifies the
+    // whole run.
     bool known = false;
     Tile side = Tile::outside;
     for (int c = 0; c < kLassoTiles; ++c) {

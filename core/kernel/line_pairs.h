@@ -18,7 +18,7 @@ struct LinePairs {
   Element element[2];
   int lines;
   int length;
-  /// What is taken off each line: a row for each side.
+  /// The mean to subtract from each line: `lines` values for side 0, then as many for side 1.
   double* means;
 
   SOUNDER_SHARED double sample(int side, int line, int x) const {
@@ -34,7 +34,8 @@ struct LinePairs {
   }
 };
 
-/// Fills the means, and counts the lines that have values on both sides. A column for each line.
+/// Fills the means, and counts the lines that have values on both sides. It is called with a column
+/// for each line.
 struct LineMeans {
   LinePairs pairs;
   bool of_differences;
@@ -61,8 +62,8 @@ struct LineMeans {
   }
 };
 
-/// Two planes for each side: the centred differences, and 1 where there is one. A row for each line
-/// of each side.
+/// Writes two planes for each side: the differences less their mean, and 1 where a difference is
+/// present. It is called with a row for each line of each side.
 struct Differences {
   LinePairs pairs;
   Complex* out;
@@ -110,8 +111,8 @@ struct KeepValid {
   }
 };
 
-/// What is summed over the cells that are valid on both sides. The last two are for lines that are
-/// not transformed.
+/// The sums that are taken over the cells that are valid on both sides. The last two are for lines
+/// that are not transformed.
 enum class LineSum : U8 { cross, a_squared, b_squared, count, a, b };
 constexpr int kBandSums = 4;
 constexpr int kPlainSums = 6;
@@ -145,7 +146,8 @@ struct PoolBand {
 /// Adds the kPlainSums of a[x] and b[x + lag] over lines. A row for each lag of each slab.
 struct PoolPlain {
   LinePairs pairs;
-  /// What is taken off each side. Where it is missing, each line's own mean is.
+  /// The value to subtract from each side. If it is missing, each line's mean is subtracted
+  /// instead.
   double origins[2];
   int reach;  ///< Lags run from −reach to reach
   int slabs;

@@ -27,7 +27,7 @@ struct Shift {
   Lines from;
   T* out;
   Lines to;
-  /// If it wraps, from 0 to the length.
+  /// If `wraps` is set, it must lie between 0 and the lines' length.
   I64 offset;
   bool wraps;
   T edge;
@@ -53,7 +53,7 @@ struct Pick {
   }
 };
 
-/// What is known of one line, which comes in slab by slab.
+/// The running reduction of one line, whose values arrive slab by slab.
 struct Tally {
   enum class Kind : U8 { min, max, sum, mean, deviation, count };
 
@@ -94,7 +94,7 @@ struct Reduce {
   bool is_first;
   /// Null if the slab is the only one.
   Tally* tallies;
-  /// Null unless the slab is the last. Extremes are of type T, and all else doubles.
+  /// The results; null unless the slab is the last. Extremes are of type T, and all else doubles.
   void* out;
   /// For a sum or a mean; may be null.
   const double* weights;
@@ -149,7 +149,8 @@ struct RunningSum {
   Lines lines;
   /// If given, the running sums at the segments' ends.
   const double* carried;
-  /// Either every running sum, or each segment's own total.
+  /// Outputs, of which either may be null: `out` gets every running sum, and `totals` each
+  /// segment's total.
   double* out;
   double* totals;
 
@@ -238,7 +239,7 @@ template <class T>
 struct Gather {
   const T* in;
   I64 size;
-  /// Counts stand for one less than they hold, as `Claim` leaves them.
+  /// The indices. With Element::count each is stored as the index plus one, as `Claim` writes them.
   const void* at;
   Element element;
   T* out;
@@ -250,8 +251,8 @@ struct Gather {
   }
 };
 
-/// Leaves at each target one more than the highest index that aims at it. Without `at`, it clears
-/// the targets.
+/// For each target, `winners` gets one more than the highest i whose `at[i]` is that target, or
+/// stays 0. If `at` is null, it clears `winners`.
 struct Claim {
   const void* at;
   Element element;

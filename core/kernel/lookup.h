@@ -4,7 +4,7 @@
 
 namespace sounder::kernel {
 
-/// A table whose entries share 0 to 1 equally.
+/// A lookup table whose entries cover equal parts of the range 0 to 1.
 struct Lookup {
   const float* entries;
   int size;

@@ -32,7 +32,7 @@ struct Moments {
 
   SOUNDER_SHARED void add(double value, double w = 1) { merge({1, w, value, 0, 0, value, value}); }
 
-  // What is undefined is missing.
+  // These return a missing value where the statistic is undefined, as for no cells.
   SOUNDER_SHARED double min() const { return count > 0 ? low : missing<double>(); }
   SOUNDER_SHARED double max() const { return count > 0 ? high : missing<double>(); }
   SOUNDER_SHARED double sum() const { return finite_or_missing(origin * weight + first); }

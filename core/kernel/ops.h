@@ -48,7 +48,7 @@ constexpr int kOpCount = static_cast<int>(Op::is_true) + 1;
 SOUNDER_SHARED constexpr bool is_bitwise(Op op) { return op >= Op::bit_and && op < Op::less; }
 SOUNDER_SHARED constexpr bool gives_condition(Op op) { return op >= Op::less; }
 
-/// On the operands cut to 64-bit integers.
+/// A bitwise operation on the operands truncated to 64-bit integers.
 template <Op op, class T>
 SOUNDER_SHARED T apply_bitwise(T a, T b) {
   constexpr T kLimit = T(9223372036854775808.0);
@@ -98,7 +98,7 @@ SOUNDER_SHARED T apply(T a, T b, T c) {
     case Op::less_equal: return a <= b ? one : (both ? zero : gap);
     case Op::equal: return a == b ? one : (both ? zero : gap);
     case Op::not_equal: return a == b ? zero : (both ? one : gap);
-    // One operand can settle these whatever the other would have been.
+    // One operand can decide `and` and `or`, even if the other is missing.
     case Op::logical_and: return a == zero || b == zero ? zero : (both ? one : gap);
     case Op::logical_or: return fabs(a) > zero || fabs(b) > zero ? one : (both ? zero : gap);
     case Op::logical_not: return a == zero ? one : (present(a) ? zero : gap);

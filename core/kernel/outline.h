@@ -1,7 +1,7 @@
 #pragma once
 
-// Selections that leave the data readable. Each pixel has a mark: a bit for each selection that it
-// is in. All of this is in integers.
+// Draws selections as outlines, which leave the data's colours visible. Each pixel has a mark: a
+// bit for each selection that it is in. All of this is in integers.
 
 #include "core/kernel/shade.h"
 
@@ -9,7 +9,7 @@ namespace sounder::kernel {
 
 constexpr int kMarkBits = 32;
 
-/// A pixel that is in no selection: three eighths as opaque.
+/// The colour of a pixel that is in no selection: three eighths as opaque.
 SOUNDER_SHARED Rgba dimmed(Rgba color) {
   constexpr U32 kEven = 0x00ff00ff;
   return ((color & kEven) * 3 >> 3 & kEven) | ((color >> 8 & kEven) * 3 << 5 & ~kEven);
@@ -48,7 +48,7 @@ SOUNDER_SHARED Rgba outlined(const Shader& shader, int x, int y, Rgba under) {
   return own != 0 ? under : dimmed(under);
 }
 
-/// One pixel of a coat of any style.
+/// The colour of one pixel after `shader` has painted over `under`, for any style.
 SOUNDER_SHARED Rgba painted(const Shader& shader, int x, int y, Rgba under) {
   return shader.look.style == Style::outline ? outlined(shader, x, y, under)
                                              : shader.shade(x, y, under);

@@ -10,7 +10,8 @@ struct Points {
   const void* const* planes;
   Element element;
   int size[3];
-  /// How many are stored along x. Round the globe that is one fewer: the last repeats the first.
+  /// How many values are stored along x. On a grid that goes round the globe this is `size[0]` - 1,
+  /// since the last point repeats the first.
   int columns;
   /// The lattice's number for plane 0.
   int first;
@@ -35,7 +36,8 @@ struct Points {
   }
 };
 
-/// One coordinate of those points. Its stride is 0 along the axes that it doesn't vary on.
+/// One coordinate (x, y or z) of a lattice's points. Its stride is 0 along the axes that it doesn't
+/// vary on.
 struct Coordinate {
   const float* values;
   int stride[3];
@@ -45,8 +47,8 @@ struct Coordinate {
   }
 };
 
-/// For each column, how many levels lie above its floor, which is below its last value. It takes
-/// one slab after another.
+/// Finds for each column how many levels lie above the sea floor, which is taken to lie just below
+/// the lowest value that is present. It is run on one slab after another.
 struct FindFloor {
   Points points;
   /// Whether level 0 is the lowest.

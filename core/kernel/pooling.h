@@ -1,7 +1,7 @@
 #pragma once
 
-// Brings a plane to the pixels of a picture a block at a time, with the result that a Shader has
-// from the whole plane. Each step is called once for every pixel, with its row and column.
+// Resamples a plane to a picture's pixels one block at a time, with the same result as a Shader
+// gives from the whole plane. Each step is called once for every pixel, with its row and column.
 
 #include "core/kernel/lines.h"
 
@@ -72,7 +72,7 @@ struct PoolBlock {
     return {first, (end < block.count ? end : block.count) - first};
   }
 
-  /// Adds some consecutive values. Whether further ones can change nothing.
+  /// Adds some consecutive values. Returns whether further values can change nothing.
   SOUNDER_SHARED bool add(I64 pixel, I64 from, I64 to) const {
     if (pooling == Pooling::presence) {
       int found = 0;

@@ -8,7 +8,7 @@ namespace sounder::kernel {
 struct BlockValues {
   /// Its `data` is null if there is no such column.
   Addressing input;
-  /// Doubles, or else floats.
+  /// Whether the values are doubles, and not floats.
   bool wide;
 
   SOUNDER_SHARED double at(U32 cell) const {
@@ -17,7 +17,8 @@ struct BlockValues {
                 : static_cast<const float*>(input.data)[offset];
   }
 
-  /// As the weight of a cell, which is 1 without a column. Only cells above 0 take part.
+  /// The value as a cell's weight, or 1 if there is no column of weights. Only cells whose weight
+  /// is above 0 take part.
   SOUNDER_SHARED double weight(U32 cell) const { return input.data == nullptr ? 1 : at(cell); }
 };
 
@@ -51,8 +52,8 @@ SOUNDER_SHARED void find_places(const T* sorted, U32 size, const T* values, U32*
   for (int i = 0; i < kCount; ++i) places[i] = low[i] + (sorted[low[i]] < values[i] ? 1 : 0);
 }
 
-/// The middle of the share of all weight that the ties at `place` hold. `below` has the weight
-/// below each of `size` places, and then the total.
+/// The weighted mid-rank of the equal values at `place`, scaled to lie between -0.5 and 0.5.
+/// `below` has the weight below each of `size` places, and then the total.
 SOUNDER_SHARED float mid_rank(const double* below, U32 size, U32 place) {
   return static_cast<float>((below[place] + below[place + 1]) / (2 * below[size]) - 0.5);
 }

@@ -6,28 +6,28 @@ namespace sounder::kernel {
 
 constexpr U32 kNoCell = ~0U;
 
-/// What stands on one square of a volume's ground plan.
+/// The column of cells above one square of a volume's horizontal grid.
 struct alignas(8) Column {
   /// The cell whose z is least, or kNoCell.
   U32 cell;
-  /// Where the boundaries of its levels start among all of them.
+  /// Where the boundaries of this column's levels start in `CastRays::edges[2]`.
   U32 edges;
 };
 
 /// Follows each pixel's ray from cell to cell, each of which is a uniform glowing fog. Nothing is
 /// sampled, so a thin level counts for just its thickness and no cell is stepped over.
 struct CastRays {
-  /// For each cell; not premultiplied.
+  /// The colour of each cell, not premultiplied.
   const Rgba* colors;
-  /// For each alpha, per unit of a ray's length.
+  /// For each of the 256 alphas, the extinction per unit of a ray's length.
   const float* extinction;
   /// Ascending boundaries of the plan's squares along x and y, and of the levels.
   const float* edges[3];
   int count[3];
   const Column* columns;
-  /// In cells, towards larger z.
+  /// The step in cell numbers from one level to the next larger z.
   long long level_stride;
-  /// What shows.
+  /// The corners of the box that is drawn.
   float low[3];
   float high[3];
   /// The first pixel's ray, and how its start moves from pixel to pixel. No part of the direction
@@ -69,14 +69,16 @@ struct CastRays {
 
  private:
   static constexpr float kFar = 1e30F;
-  /// What lies behind no longer changes a byte.
+  /// A ray stops once its transparency is below this, since cells behind would no longer change the
+  /// pixel.
   static constexpr float kOpaque = 0.001F;
 
   struct Ray {
     float origin[3];
     float inverse[3];
     float at;
-    /// Of the face that it came through last, and the alpha before that face.
+    /// `light` is the brightness of the face that the ray came through last, and `alpha` that of
+    /// the cell before that face.
     float light;
     int alpha;
     float sum[3];
@@ -162,7 +164,8 @@ struct CastRays {
       const float x = extinction[alpha] * (until - ray.at);
       const float part = ray.clear * (1 - 1 / (1 + x * (1 + x * (0.5F + x * (1.0F / 6)))));
       float glow = part;
-      // Light shows shape only where the fog thickens: within it, faces would make stripes.
+      // Faces are lit only where the ray enters denser fog. Lighting those inside uniform fog would
+      // make stripes.
       if (alpha > ray.alpha) {
         const float height = (where(ray, 2) - low[2]) / (high[2] - low[2]);
         const float light =

@@ -25,7 +25,7 @@ struct Blend {
   T* out;
   Lines to;
   Weights along;
-  /// With null pointers, each line stays by itself.
+  /// The weights across the lines. If its pointers are null, lines aren't mixed with one another.
   Weights across;
   Needs needs;
 
@@ -64,12 +64,13 @@ template <class T>
 struct AtDepth {
   const T* in;
   Lines from;
-  /// One for each cell of `in`; or, if `same_depths`, for each level.
+  /// The depth of each cell of `in`; or, if `same_depths`, of each level.
   const double* depths;
   bool same_depths;
   T* out;
   Lines to;
-  /// One for each cell of `out`; or, with `columns`, for each of those.
+  /// The depth to interpolate at, for each cell of `out`; or, if `columns` is given, for each entry
+  /// of `columns`.
   const double* wanted;
   /// If given, the column that each line of `out` is taken from.
   const I64* columns;
@@ -137,7 +138,7 @@ struct MeshSlope {
   Lines to;
   /// Each cell itself and then its neighbours, with their distances along the slope in metres.
   Weights along;
-  /// Their distances across it.
+  /// The same cells' distances at right angles to the slope.
   const double* across;
 
   SOUNDER_SHARED void operator()(I64 o, I64 i, I64 n) const {
@@ -160,7 +161,7 @@ struct MeshSlope {
       xf += weight * x * change;
       yf += weight * y * change;
     }
-    // Neighbours that lie within about 6° of one line tell no plane.
+    // Neighbours that lie within about 6° of one line don't determine a plane.
     const double determinant = xx * yy - xy * xy;
     out[to.at(o, i, n)] = determinant > 0.01
                               ? finite_or_missing(static_cast<T>((xf * yy - yf * xy) / determinant))
@@ -174,7 +175,8 @@ struct Surround {
   float weights[4];  // NOLINT(modernize-avoid-c-arrays)
 };
 
-/// The weighted mean of the cells round each point. It has a value just where its own cell has.
+/// The weighted mean of the cells round each point. It is missing exactly where the cell that
+/// covers the point is.
 template <class T>
 struct SurroundMean {
   const T* in;

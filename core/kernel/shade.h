@@ -80,7 +80,7 @@ struct Look {
   Rgba color;  ///< Not premultiplied
 };
 
-/// One coat of paint on an image.
+/// Paints one buffer of values over an image, pixel by pixel.
 struct Shader {
   Look look;
   int width;
@@ -97,7 +97,8 @@ struct Shader {
   long long row_stride;
   /// or each by its own offset, -1 for none.
   const int* offsets;
-  /// If there are any, the ramp has one colour for each step between them and beyond them.
+  /// Optional levels of a stepped colour map. The ramp then has one colour for each step between
+  /// them, and one beyond each end.
   const double* levels;
   int level_count;
 
@@ -234,7 +235,8 @@ struct Shader {
     return value;
   }
 
-  /// 0 to 1; missing for what a logarithmic scale can't show.
+  /// The value's place between `look.low` and `look.high`, from 0 to 1; missing if a logarithmic
+  /// scale can't show it.
   SOUNDER_SHARED double scaled(double value) const {
     if (look.logarithmic && value <= 0) return missing<double>();
     const double share = look.logarithmic ? log(value / look.low) / log(look.high / look.low)

@@ -25,14 +25,14 @@ struct Stencil {
 
   const T* in[inputs];
   T* out[outputs];
-  /// If given, the outputs are missing where it is.
+  /// Optional. The outputs are missing wherever the mask is missing.
   const T* mask;
   Triple size;
   Triple reach;
-  /// One for each place of the window, x fastest, for the filters that have them.
+  /// One weight for each place of the window, x fastest, for the filters that have them.
   const T* weights;
-  /// If it isn't 0, rows go round the globe in that many columns, from `first_column` on. Any
-  /// others repeat those.
+  /// If it isn't 0, rows go round the globe in that many columns, from `first_column` on. Any other
+  /// columns are repeats of those.
   int period;
   int first_column;
 

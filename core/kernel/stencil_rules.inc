@@ -84,8 +84,9 @@ SOUNDER_SHARED void put_in_order(V& low, V& high) {
   low = least;
 }
 
-/// Of two more than half a window's values, neither the least nor the greatest is the median. So
-/// those make way for the next value, until one is left. `held[0]` is free for that next value.
+/// Among half a window's values plus two, neither the least nor the greatest can be the median. So
+/// both are dropped and the next value is taken in, until one is left. `held[0]` is free for that
+/// next value.
 template <int kSide, int kHeld, class W, class V>
 SOUNDER_SHARED void drop_extremes(const W& w, V* held, V& sum) {
   constexpr int kPlace = kSide * kSide + 2 - kHeld;
@@ -136,7 +137,8 @@ SOUNDER_SHARED void filter(const kernel::Median<T>& s, const W& w, V* out) {
     low = own.count_below * T(2) >= count ? low : own.least_above;
   }
   out[0] = low;
-  // A whole window holds an odd number.
+  // A window without gaps has an odd number of values, so there are no two middle values to
+  // average.
   if (!any(count < T((2 * s.reach.x + 1) * (2 * s.reach.y + 1) * (2 * s.reach.z + 1)))) return;
   const Split<V> own = split(s, w, low);
   out[0] = own.count_below * T(2) > count ? low : low * T(0.5) + own.least_above * T(0.5);
@@ -203,7 +205,7 @@ SOUNDER_SHARED void kuwahara(const S& s, const W& w, V* out) {
     V squares{};
     for (int dy = y0; dy <= y0 + s.reach.y; ++dy) {
       for (int dx = x0; dx <= x0 + s.reach.x; ++dx) {
-        // About the centre, so that values far from zero keep their digits.
+        // Sums differences from the centre, so that values far from zero keep their digits.
         const V step = w(0, dx, dy, 0) - centre;
         const V known = step == step ? step : V{};
         count = step == step ? count + T(1) : count;

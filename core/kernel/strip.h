@@ -20,8 +20,8 @@ struct Strip {
 
   SOUNDER_SHARED const float* band(int b) const { return values + U64(bands[b]) * pixels; }
 
-  /// Some pixels of a band, for a loop over the bands. That is too few for a CPU to notice the
-  /// order, so it is told of those that come soon.
+  /// The values of band `b` from pixel `first` on, for a loop over the bands. It prefetches those
+  /// of a later band, since each run is too short for the CPU's own prefetcher.
   template <int kLanes>
   SOUNDER_SHARED const float* piece(int b, int first) const {
 #ifndef __CUDA_ARCH__
@@ -68,8 +68,9 @@ struct BandSums {
   }
 };
 
-/// Finds the pixels that are spectra of light. Noise may take a band below zero, but a pixel with
-/// a missing band, no positive sum, or a trough deeper than its peak is high stands for no data.
+/// Fills `usable` by finding the pixels that hold a plausible spectrum. Noise may take a band below
+/// zero, but a pixel with a missing band, no positive sum, or a trough deeper than its peak is high
+/// stands for no data.
 struct Screen {
   Strip strip;
   /// Null, or missing at further pixels to leave out.
@@ -111,7 +112,8 @@ struct Screen {
   SOUNDER_SHARED void operator()(int pixel) const { lanes<1>(pixel); }
 };
 
-/// Each spectrum's products with some directions, and in one more plane with itself.
+/// Writes a plane of dot products of each spectrum with each direction, and one more plane of its
+/// squared length.
 struct Project {
   static constexpr int kGroup = 8;
 
@@ -163,7 +165,7 @@ struct Project {
   SOUNDER_SHARED void operator()(int pixel) const { lanes<1>(pixel); }
 };
 
-/// What Project gave.
+/// The planes that Project wrote.
 struct Projection {
   const double* values;
   int pixels;

@@ -37,7 +37,7 @@ struct MarkPixels {
 
 /// Tints the marked pixels; or else outlines them, and veils the rest of the surface.
 struct PaintMarks {
-  /// As `outlined` takes it.
+  /// The pixels' marks and the selections' colours, in the form that `outlined` takes.
   Shader marks;
   const SurfacePixel* pixels;
   bool tint;
@@ -64,7 +64,7 @@ struct PaintMarks {
 
 /// Lays the nearest layer of a translucent hull over a picture, where the scene doesn't hide it.
 struct PaintHull {
-  /// At `samples` times the picture's size.
+  /// `sight` and `nearest` are for a picture that is `samples` times as wide and as high.
   Sight sight;
   const U64* nearest;
   int samples;

@@ -154,12 +154,13 @@ class ActiveSet {
   int count_;
   double lift_;
   int size_ = 0;
-  /// Lagrange's, of the sum.
+  /// The Lagrange multiplier of the constraint that the abundances sum to 1.
   double multiplier_ = 0;
-  // By endmember.
+  // Indexed by endmember.
   double products_[kMostEndmembers] = {};
   double abundances_[kMostEndmembers] = {};
-  // By place among those in use. The factor L is packed by rows; `forward_` is L⁻¹Eᵀy.
+  // Indexed by position among the endmembers in use. The factor L is packed by rows; `forward_` is
+  // L⁻¹Eᵀy.
   U8 used_[kMostEndmembers];
   double trial_[kMostEndmembers];
   double forward_[kMostEndmembers];
@@ -169,7 +170,7 @@ class ActiveSet {
 
 /// A plane of abundances for each endmember, and then one of the root-mean-square residual.
 struct Unmix {
-  /// On the endmembers.
+  /// The pixels projected on the endmembers.
   Projection from;
   const double* gram;
   double lift;
@@ -192,9 +193,9 @@ struct Unmix {
   }
 };
 
-/// The same without constraints, for which all pixels share one factorisation.
+/// Like Unmix but without constraints, for which all pixels share one factorisation.
 struct UnmixFreely {
-  /// On an orthonormal basis of the endmembers.
+  /// The pixels projected on an orthonormal basis of the endmembers.
   Projection from;
   /// A row for each endmember: what each direction of the basis adds to its abundance.
   const double* shares;

@@ -16,8 +16,8 @@ struct alignas(8) Vertex {
   float normal[3];
 };
 
-/// Keeps the least distance, which isn't negative, with the bits of its number below it. `nearest`
-/// is all ones at first.
+/// Atomically keeps in `nearest` the least distance, which isn't negative, in the high 32 bits,
+/// with its `number` in the low 32. `nearest` must start as all ones.
 SOUNDER_SHARED void keep_nearest(U64* nearest, float distance, U32 number) {
 #ifdef __CUDA_ARCH__
   atomicMin(nearest, U64(__float_as_uint(distance)) << 32 | number);
@@ -86,7 +86,8 @@ struct PlaceVertices {
     vertices[at] = vertex;
   }
 
-  /// By differences along the lattice's axes, which are centred where both neighbours are present.
+  /// Adds `weight` times the gradient at point `p` to `sum`. It uses differences along the
+  /// lattice's axes, which are centred where both neighbours are present.
   template <class T>
   SOUNDER_SHARED void add_gradient(const int* p, T unit, float weight, float* sum) const {
     const T own = value<T>(p[0], p[1], p[2]);
@@ -190,7 +191,7 @@ struct PickVertex {
   float sight[3][4];
   /// What has a larger z is cut off.
   float deepest;
-  /// The vertex, as `keep_nearest` has it.
+  /// Gets the distance and number of the vertex, packed by `keep_nearest`.
   U64* nearest;
 
   SOUNDER_SHARED void operator()(long long triangle) const {

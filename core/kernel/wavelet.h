@@ -22,7 +22,7 @@ struct Subband {
   SOUNDER_SHARED Lines pairs() const {
     return {planes.outer, along_x ? rows : half(), along_x ? half() : columns};
   }
-  /// Symmetric about the first and the last sample.
+  /// Reflects an index beyond the ends back into range, about the first and the last sample.
   SOUNDER_SHARED I64 mirrored(I64 i) const {
     const I64 last = length() - 1;
     while (i < 0 || i > last) i = i < 0 ? -i : 2 * last - i;

@@ -21,7 +21,7 @@ class Module final : public Plugin {
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     // Else each file of a series lists the whole folder in search of its companions.
     CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
-    // It would leave a file beside each .tar.gz.
+    // GDAL would otherwise leave a file of properties beside each .tar.gz.
     CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
   }
 

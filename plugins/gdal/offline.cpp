@@ -12,8 +12,8 @@
 namespace sounder::gdal {
 namespace {
 
-/// Whether it reads shapes from a local file, and does nothing else. The others ask servers or
-/// databases, run programs, follow references to other data, or use libraries that we use too.
+/// Whether the driver reads shapes from a local file, and does nothing else. The others ask servers
+/// or databases, run programs, follow references to other data, or use libraries that we use too.
 bool reads_local_shapes(GDALDriverH driver) {
   const CPLStringList others(CSLTokenizeString(
       "OGR_VRT HTTP ODBC PGeo MSSQLSpatial OGDI GPSBabel GMLAS NAS netCDF BAG PDF CSV Memory MEM "
@@ -40,7 +40,7 @@ void empty_virtual_file_systems() {
   struct Replaced {
     /// GDAL keeps a pointer to this text.
     std::string prefix;
-    /// GDAL forgets it without deleting it, and may still refer to it.
+    /// The replaced handler. GDAL drops it without deleting it, and may still refer to it.
     VSIFilesystemHandler* handler;
   };
   static auto* const replaced = new std::list<Replaced>;

@@ -31,7 +31,8 @@ std::vector<io::ControlPoint> camera_points(GDALDatasetH dataset, const RasterIn
   return points;
 }
 
-/// Only that of an HDF-EOS swath, which is in the same file: a TIFF's could name any other.
+/// The geolocation arrays of an HDF-EOS swath, which are in the same file. A TIFF's are ignored,
+/// since they could name any other file.
 std::optional<Geolocation> swath_geolocation(GDALDatasetH dataset) {
   const auto item = [&](const char* key) {
     return text_or_empty(GDALGetMetadataItem(dataset, key, "GEOLOCATION"));

@@ -13,7 +13,8 @@ namespace {
 
 using io::StoredType;
 
-/// By `StoredType`. Before GDAL 3.7 a signed byte is a byte with a note.
+/// GDAL's names of types, indexed by `StoredType`. Before GDAL 3.7 a signed byte is a byte with a
+/// note.
 constexpr std::array<const char*, 10> kTypeNames{"Int8",   "Byte",  "Int16",  "UInt16",  "Int32",
                                                  "UInt32", "Int64", "UInt64", "Float32", "Float64"};
 
@@ -46,7 +47,7 @@ void set_metadata(GDALMajorObjectH object, const std::vector<Attribute>& items) 
   }
 }
 
-/// Their values run from 0.
+/// Writes a band's colour table and names of classes. The classes' values run from 0.
 void set_classes(GDALRasterBandH band, const std::vector<io::ClassEntry>& classes) {
   const std::unique_ptr<void, void (*)(GDALColorTableH)> table(GDALCreateColorTable(GPI_RGB),
                                                                GDALDestroyColorTable);

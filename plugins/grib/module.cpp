@@ -23,7 +23,7 @@ class CodesMessage final : public Message {
  public:
   CodesMessage(std::vector<unsigned char> bytes, bool is_whole) : bytes_(std::move(bytes)) {
     const std::size_t size = bytes_.size();
-    // Its decoders read whole words, and so a little beyond the end.
+    // ecCodes's decoders read whole words, and so a little beyond the end.
     bytes_.resize(size + 64);
     const std::scoped_lock lock(tables_mutex);
     handle_.reset(is_whole ? codes_handle_new_from_message(nullptr, bytes_.data(), size)
@@ -82,7 +82,7 @@ class CodesMessage final : public Message {
 class Module final : public Plugin {
  public:
   Module() {
-    // It would print its errors, and end the program on a damaged message.
+    // By default ecCodes would print its errors, and end the program on a damaged message.
     codes_context_set_logging_proc(codes_context_get_default(),
                                    [](const codes_context*, int, const char*) {});
     codes_set_codes_assertion_failed_proc(

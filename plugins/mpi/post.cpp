@@ -98,9 +98,10 @@ class MpiPost final : public Post {
     MPI_Request request = MPI_REQUEST_NULL;
   };
 
-  /// Starts to receive all that is offered.
+  /// Starts receiving every message that is waiting.
   void accept() {
-    // A probe that finds nothing makes MPI look for news, which only the next probe shows.
+    // Probes until two find nothing, since a failed probe makes MPI fetch new messages, which only
+    // the next probe shows.
     for (int misses = 0; misses < 2;) {
       int found = 0;
       MPI_Message message = MPI_MESSAGE_NULL;

@@ -19,7 +19,7 @@ struct Destroy {
 using Context = std::unique_ptr<PJ_CONTEXT, Destroy>;
 using Object = std::unique_ptr<PJ, Destroy>;
 
-/// A silent one, which never uses the network, whatever PROJ's settings say.
+/// A context that logs nothing and never uses the network, whatever PROJ's settings say.
 Context make_context();
 
 /// The horizontal system that a definition states, or null.

@@ -15,7 +15,8 @@ namespace {
 std::string text_of(const char* text) { return text != nullptr ? text : ""; }
 
 Object from_proj_string(PJ_CONTEXT* context, std::string text) {
-  // Grids and init files are PROJ's own, and a data file can't name others.
+  // Refuses paths and URLs, so that a data file can name only the grids and init files that come
+  // with PROJ.
   for (const char* path : {"=/", ",/", "@/", "..", "~", "\"", "://", "./"}) {
     if (text.find(path) != std::string::npos) return nullptr;
   }
@@ -25,7 +26,8 @@ Object from_proj_string(PJ_CONTEXT* context, std::string text) {
   return Object(proj_create(context, (text + " +type=crs").c_str()));
 }
 
-/// Not proj_create for all, which takes any other text for the name of the most similar system.
+/// Avoids proj_create for general text, since it would take unknown text for the name of the most
+/// similar system.
 Object from_text(PJ_CONTEXT* context, const std::string& text) {
   if (text.starts_with('+') || text.starts_with("proj=")) return from_proj_string(context, text);
   if (text.starts_with("EPSG:") || text.starts_with("ESRI:")) {

@@ -18,7 +18,8 @@ constexpr double kUnitsADegree = kTurn / 360;
 constexpr Index kPageCells = 1 << 15;
 constexpr Index kLeafCells = 8;
 constexpr Index kBranches = 4;
-/// More than a float's rounding of any coordinate, and so than that of a file's own floats.
+/// A margin in 2⁻³² turns. It exceeds the rounding of any coordinate to a float, whether here or in
+/// the file.
 constexpr double kSlack = 512;
 
 std::int32_t to_units(double degrees) {
@@ -40,8 +41,9 @@ std::uint64_t spread_bits(std::uint64_t bits) {
   return (bits | bits << 1) & 0x55555555;
 }
 
-/// By the sides that cross a ray from the point. Neighbours get exactly the same result for the
-/// side that they share, so no point falls between them.
+/// Whether the polygon contains the point, by counting the sides that cross a ray from the point.
+/// Neighbours get exactly the same result for the side that they share, so no point falls between
+/// them.
 bool polygon_holds(std::span<const Vector> corners, const Vector& point) {
   const Vector east = point.x == 0 && point.y == 0 ? Vector{0, 1, 0} : Vector{-point.y, point.x, 0};
   const Vector north = cross(point, east);
@@ -147,7 +149,7 @@ MeshCells::Extent MeshCells::extent_of(std::span<const Corner> polygon) {
     return Extent{static_cast<float>(left - kSlack), static_cast<float>(right + kSlack),
                   static_cast<float>(low - kSlack), static_cast<float>(high + kSlack)};
   };
-  // It may hold a pole.
+  // A polygon that spans this much longitude may contain a pole.
   if (width >= kTurn / 4) {
     return extent(-kTurn / 2, kTurn / 2, south < 0 ? -kTurn / 4 : south,
                   north > 0 ? kTurn / 4 : north);
@@ -158,7 +160,7 @@ MeshCells::Extent MeshCells::extent_of(std::span<const Corner> polygon) {
   return extent(first + west, first + east, south - bulge, north + bulge);
 }
 
-/// Along a Z-shaped curve through the range that the cells cover.
+/// Sorts the cells along a Z-shaped curve through the range that the cells cover.
 void MeshCells::sort_cells() {
   Extent range;
   for (const Page& page : pages_) {

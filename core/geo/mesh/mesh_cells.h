@@ -21,7 +21,7 @@ class MeshCells {
   const std::vector<std::uint32_t>& order() const { return order_; }
   /// The corners of up to 100,000 cells, from all over the mesh.
   GeoLine some_corners() const;
-  /// None for a cell that has no place.
+  /// Puts a cell's corners in `out`, which is left empty for a cell that has no place.
   void corners(Index cell, std::vector<Vector>& out) const;
 
   /// Remembers the last cell found, which is tried first.
@@ -41,7 +41,8 @@ class MeshCells {
 
     bool operator==(const Corner&) const = default;
   };
-  /// In the units of a corner. Longitudes run on beyond ±180°. It starts empty.
+  /// A bounding box, in the 2⁻³² turns of a Corner. Longitudes run on beyond ±180°. It starts
+  /// empty.
   struct Extent {
     float west = INFINITY;
     float east = -INFINITY;

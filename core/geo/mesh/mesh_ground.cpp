@@ -43,7 +43,7 @@ class MeshGround final : public Ground {
     const bool goes_round = mesh_cells()->find(to_vector(beyond), cursor) >= 0;
     if (goes_round) return {-180, 180, own.south, own.north};
     if (own.east - own.west >= 360) return own;
-    // That range is in whole degrees, and a mesh of an estuary is smaller than one.
+    // `Ground::range` is in whole degrees, which is too coarse for a mesh of an estuary.
     GeoRange exact{INFINITY, -INFINITY, own.south, own.north};
     for (const LonLat at : some_places())
       exact.include({wrap_longitude(at.longitude, own.west), at.latitude});

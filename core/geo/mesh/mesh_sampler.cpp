@@ -38,7 +38,7 @@ class MeshSampler {
  private:
   /// The triangles near one cell, as far as they have been needed.
   struct Surroundings {
-    /// That cell, and then those that meet it.
+    /// The cell in question, and then the cells that share a corner with it.
     std::vector<Index> cells;
     std::size_t next_cell = 0;
     std::size_t next_corner = 0;
@@ -74,7 +74,8 @@ class MeshSampler {
     return false;
   }
 
-  /// From the cell of the least number, so that all cells find the same triangles.
+  /// Cuts `ring` into a fan of triangles from its lowest-numbered cell, so that all cells find the
+  /// same triangles.
   void add_fan(std::vector<Index> ring, const Vector& corner,
                std::vector<CentreTriangle>& triangles) const {
     std::erase_if(ring, [&](Index cell) { return centres_[cell].is_missing(); });
@@ -107,7 +108,7 @@ class MeshSampler {
   }
 
   std::shared_ptr<const MeshCells> cells_;
-  /// None where only the covering cell is wanted.
+  /// The cells' centres; empty for the nearest-cell method, which needs none.
   std::vector<Vector> centres_;
 };
 

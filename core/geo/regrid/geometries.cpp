@@ -14,7 +14,8 @@
 namespace sounder {
 namespace {
 
-/// Depths, interpolated on the host from one ground to another for those who draw or write them.
+/// Depths, interpolated on the host from one ground to another for the views and writers that need
+/// them.
 class CarriedDepth final : public Field {
  public:
   CarriedDepth(const FieldPtr& depth, const GroundPtr& from, const GroundPtr& to,
@@ -84,8 +85,9 @@ void take_levels(Geometry& geometry, const Geometry& other) {
   geometry.stagger[2] = other.stagger[2];
 }
 
-/// `blend` of a part of a geometry at two faces, and of where the centre lies between them. At an
-/// end with one face, that is beyond the nearest two.
+/// A field of a geometry, moved from faces to centres. `blend` gets the values at two faces and the
+/// centre's share of the way between them. A centre at an end with only one face is extrapolated
+/// from the nearest two.
 FieldPtr between_faces(const FieldPtr& part, const FacesToCentres& move, std::string_view recipe,
                        double (*blend)(double, double, double)) {
   const auto d = part ? part->grid().position(move.faces->name) : std::nullopt;

@@ -7,7 +7,8 @@
 
 namespace sounder {
 
-/// The target's places; and its levels, or the source's true depths there if those are kept.
+/// The geometry of a regridded field: the target's positions, and either the target's levels or, if
+/// the source's levels are kept, their true depths at those positions.
 Geometry regridded_geometry(const RegridPlan& plan, RegridMethod method);
 
 /// From the faces of a model's cells to their centres, along one axis.

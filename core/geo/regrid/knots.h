@@ -20,14 +20,15 @@ class Knots {
     std::array<double, 2> weights{};
   };
 
-  /// Missing ones are left out. A coordinate within `rounding` of a knot hits it, as does one that
-  /// differs by `relative` times its size.
+  /// Knots at missing coordinates are left out. A coordinate within `rounding` of a knot hits it,
+  /// as does one that differs by `relative` times its size.
   Knots(std::vector<Knot> knots, double rounding, double relative = 0);
-  /// Those of an axis. Longitudes are a circle, and the rows at a pole reach it. For the nearest,
-  /// the outer cells reach their edges.
+  /// The knots of an axis. Longitudes wrap round, and rows next to a pole extend to the pole. With
+  /// the `nearest` method, the outer cells extend to their edges.
   static Knots of(const Axis& axis, RegridMethod method);
 
-  /// Lets the outer knots stand for all that lies between them and these ends.
+  /// Extends the range to `low` and `high`. Coordinates between an outer knot and these ends take
+  /// that knot's value.
   void reach(double low, double high);
 
   /// The knots on both sides, or the nearest; none beyond the ends.

@@ -30,7 +30,7 @@ struct ArcIntegrals {
       : longitude(angle_of(eastward(a, b), a.x * b.x + a.y * b.y)),
         to_pole(2 * angle_of(eastward(a, b), 1 + a.z + b.z + dot(a, b))) {}
 
-  /// That of (s - z) dλ.
+  /// The integral of (s - z) dλ.
   double up_to(double s) const { return to_pole - (1 - s) * longitude; }
 };
 
@@ -209,15 +209,15 @@ class LatticeOverlaps::Cutter {
   Index nx_ = lattice_.ground_.nx();
   Index last_column_ = 0;
 
-  // Of the polygon in hand.
+  // The members below describe the polygon that is being cut.
   const Bands* rows_ = nullptr;
-  /// Its corners, and the first again.
+  /// The polygon's corners, and the first again.
   std::vector<Vector> ring_;
   std::vector<Index> column_of_;
   bool holds_pole_ = false;
   Range columns_;
   Range bands_;
-  /// For each of those columns, its area south of each band's northern edge.
+  /// For each of `columns_`, the polygon's area south of each band's northern edge.
   std::vector<double> south_;
 };
 

@@ -10,7 +10,7 @@ struct Polygons {
   Index sides = 4;
   /// `sides` for each cell. Those of a cell that has no place are missing.
   std::vector<Vector> corners;
-  /// Of the same corners, in degrees and in any turn of the globe.
+  /// The longitudes of the same corners, in degrees and in any turn of the globe.
   std::vector<double> longitudes;
 
   Index size() const { return std::ssize(corners) / sides; }
@@ -19,20 +19,21 @@ struct Polygons {
   }
 };
 
-/// 0 for the cells of a plane that repeat another's place, else 1; none if no cell can.
+/// 0 for the cells of a plane that repeat another's place, else 1; empty if this kind of ground has
+/// no such cells.
 std::vector<double> cells_counted_once(const Ground& ground);
 
 /// Gives the polygons of a projected or curvilinear ground or a mesh, a strip at a time. Any
 /// thread.
 class Outlines {
  public:
-  /// If `once`, the cells that repeat others have no place. `ground` outlives it.
+  /// If `once`, the cells that repeat others have no place. `ground` must outlive this object.
   Outlines(const Ground& ground, bool once);
 
   const Ground& ground() const { return ground_; }
   /// Boxes of about so many cells, which are whole rows unless it is a mesh.
   std::vector<Box> strips(Index cells) const;
-  /// One of those, or the whole plane.
+  /// The polygons of a box from `strips`, or of the whole plane.
   Polygons read(const Box& strip) const;
 
  private:
@@ -41,7 +42,8 @@ class Outlines {
 
   const Ground& ground_;
   std::vector<double> counted_;
-  /// Unless the files list the corners, or a projection gives them.
+  /// Corners estimated from the centres; not set if the files list the corners or a projection
+  /// gives them.
   std::optional<Corners> amid_centres_;
 };
 

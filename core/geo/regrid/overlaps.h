@@ -16,7 +16,7 @@ inline bool is_sliver(double overlap, double cell, double rounding) {
   return overlap <= 1e-4 * cell && overlap <= rounding * std::sqrt(cell);
 }
 
-/// With cells between meridians and parallels, in lattice_overlaps.cpp.
+/// Overlaps with cells between meridians and parallels, in lattice_overlaps.cpp.
 class LatticeOverlaps {
  public:
   LatticeOverlaps(const Ground& ground, double rounding);
@@ -48,11 +48,11 @@ class LatticeOverlaps {
   Bands rows_;
   /// The same rows, mirrored in the equator.
   Bands mirrored_rows_;
-  /// Of the planes of the columns' western meridians, pointing east.
+  /// The normals of the planes of the columns' western meridians, pointing east.
   std::vector<Vector> normals_;
 };
 
-/// With cells that are polygons too, in polygon_overlaps.cpp.
+/// Overlaps with cells that are polygons too, in polygon_overlaps.cpp.
 class PolygonOverlaps {
  public:
   PolygonOverlaps(const Outlines& outlines, double rounding);

@@ -23,7 +23,8 @@ bool has_axis(const Grid& grid, const AxisPtr& axis) {
 
 bool share_axis(const Grid& a, const Grid& b, Role role) { return has_axis(b, a.find(role)); }
 
-/// Adds the axes of `field`, which may be null, that `like` has; and keeps to that one's order.
+/// Adds to `grid` the axes of `field`, which may be null, that `like` has too, and puts all in the
+/// order of `like`.
 void add_axes_of(const FieldPtr& field, const Grid& like, Grid& grid) {
   Grid all = like;
   std::erase_if(all.axes, [&](const AxisPtr& axis) {

@@ -5,11 +5,12 @@
 
 namespace sounder {
 
-/// How the cells of one ground make those of another, or its points.
+/// The weights that take the cells of one ground to the cells or the points of another.
 struct PlaneWeights {
   /// All the source's rows and columns, or the cells of its mesh.
   Box from;
-  /// Likewise of the target; or all its points, along their axes.
+  /// All the target's rows and columns, or the cells of its mesh; or all its points, along their
+  /// axes.
   Box to;
   /// From cell to cell, as flat indices. If there are `columns`, from row to row.
   SparseWeights cells;
@@ -28,8 +29,9 @@ struct PlaneWeights {
 /// The axes that a ground's positions run along: its plane, or those of its points.
 Grid place_axes(const Ground& ground);
 
-/// `from` has a plane. Onto points, conservative stands for linear. It may take seconds.
-/// Throws UsageError if the two can't be compared or don't overlap; and DataError and Cancelled.
+/// `from` has a plane. If `to` is a table of points, the conservative method is replaced by the
+/// linear one. It may take seconds. Throws UsageError if the two can't be compared or don't
+/// overlap; and DataError and Cancelled.
 PlaneWeights plane_weights(const Ground& from, const Ground& to, RegridMethod method,
                            WorkProgress& progress);
 

@@ -6,7 +6,7 @@
 namespace sounder {
 namespace {
 
-/// In steradians, and positive for corners that run anticlockwise.
+/// A polygon's area in steradians, positive for corners that run anticlockwise.
 double area_within(std::span<const Vector> corners) {
   double sum = 0;
   for (std::size_t n = 2; n < corners.size(); ++n)
@@ -33,7 +33,7 @@ class Clipper {
 
   double area() const { return std::abs(area_); }
 
-  /// Positive if the corners of `other` run anticlockwise.
+  /// The area shared with `other`, which is positive if the corners of `other` run anticlockwise.
   double overlap(std::span<const Vector> other) {
     double sum = 0;
     for (const Part& part : parts_) {
@@ -47,7 +47,7 @@ class Clipper {
  private:
   struct Part {
     double sign;
-    /// Of its sides, pointing inwards.
+    /// The normals of the part's sides, pointing inwards.
     std::vector<Vector> normals;
   };
 

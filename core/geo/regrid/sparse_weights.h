@@ -32,7 +32,8 @@ struct SparseWeights {
   }
   void end_target() { starts.push_back(std::ssize(sources)); }
 
-  /// Those of some of its targets, in that order; none for a negative one.
+  /// The weights of the `wanted` targets, in that order. A negative number gives a target without
+  /// sources.
   SparseWeights of_targets(std::span<const Index> wanted) const;
   /// With sources and targets exchanged. There are `count` sources.
   SparseWeights transposed(Index count) const;
@@ -50,7 +51,7 @@ struct WorkProgress {
   /// The memory that it may still take.
   std::atomic<std::int64_t> bytes_left{INT64_MAX};
 
-  /// Throws UsageError if that is more than is left.
+  /// Subtracts from `bytes_left`. Throws UsageError if not that many are left.
   void take(std::int64_t bytes);
 };
 

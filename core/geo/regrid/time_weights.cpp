@@ -24,7 +24,8 @@ struct Instants {
   std::vector<double> steps;
   std::vector<double> bounds;
 
-  /// Months without dates lie in the middle of those of any year.
+  /// An axis that counts months without dates gets instants in the middles of the months of an
+  /// arbitrary year.
   static std::optional<Instants> of(const Axis& axis) {
     Instants all;
     if (counts_months(axis)) {
@@ -60,7 +61,8 @@ struct Instants {
     bounds = std::move(starts);
   }
 
-  /// Counted from the year 0, if each step is a month of its own, as in monthly means; else none.
+  /// Each step's month, counted from the year 0, if every step is a separate month as in monthly
+  /// means; else empty.
   std::vector<Index> months() const {
     std::vector<Index> counted;
     for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -126,7 +128,7 @@ Knots steps_round(const Instants& climatology, std::int64_t year, Calendar calen
 }
 
 SparseWeights by_time_of_year(const Instants& from, const Instants& to, RegridMethod method) {
-  // One of a single season doesn't bridge the rest of the year.
+  // A climatology of a single season isn't interpolated across the rest of the year.
   const Index last = std::ssize(from.steps) - 1;
   const double span = std::abs(from.steps[last] - from.steps[0]);
   const bool wraps = 365 * kSecondsPerDay - span < 2.5 * span / static_cast<double>(last);

@@ -76,7 +76,8 @@ double typical_spacing(const Ground& ground) {
   return sides.empty() ? kDegree : sides[sides.size() / 2];
 }
 
-/// The same for all fields of a data set, so that their sections meet.
+/// The finest typical spacing among the grids of a data set, so that sections of all its fields
+/// have the same points.
 double finest_spacing(const Ground& ground, const Dataset& data) {
   std::set<std::vector<AxisPtr>> planes;
   double finest = INFINITY;

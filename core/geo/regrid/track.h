@@ -14,12 +14,12 @@ std::string format_track(const GeoLine& places);
 /// Points of a track, whose longitudes don't jump.
 struct TrackPoints {
   GeoLine places;
-  /// From its start.
+  /// Each point's distance from the start of the track.
   std::vector<double> km;
 };
 
-/// Along great circles through the places, those included, at most `step` radians apart. Throws
-/// UsageError.
+/// Points along great circles through `places`, which are among them, at most `step` radians apart.
+/// Throws UsageError.
 TrackPoints along_great_circles(const GeoLine& places, double step);
 
 /// On the plane of `like`: how far along the track, in km, it passes through each cell. The other

@@ -26,7 +26,8 @@ class ArgoFile {
  public:
   ArgoFile(const Container& file, Dataset& dataset) : file_(file), dataset_(dataset) {}
 
-  /// The letters of a variable of text with that many of them; else "".
+  /// The text of the character variable of that name if it has `count` letters or `count` is
+  /// negative; else "".
   std::string letters(const std::string& name, Index count) const {
     const Variable* variable = file_.schema().resolve(name, "");
     if (variable == nullptr || variable->kind != Variable::Kind::characters) return "";
@@ -34,7 +35,8 @@ class ArgoFile {
     return count < 0 || std::ssize(text) == count ? text : "";
   }
 
-  /// `field`, missing where the flags of that name doubt it. They join the auxiliary fields.
+  /// `field`, missing where the flags of that name doubt it. The flags are added to the auxiliary
+  /// fields.
   FieldPtr checked(const FieldPtr& field, const std::string& flags_name) {
     FieldPtr flags = dataset_.find(flags_name);
     if (!flags) {
@@ -69,7 +71,8 @@ class ArgoFile {
     return memory_field({"adjusted", {{profiles}}}, std::move(values));
   }
 
-  /// The adjusted or the raw values, by their own flags.
+  /// The adjusted values where a profile has them, else the raw ones, each masked by its own
+  /// quality flags.
   FieldPtr best(const FieldPtr& raw) {
     FieldPtr own = checked(raw, raw->name() + "_QC");
     const FieldPtr adjusted = dataset_.find(raw->name() + "_ADJUSTED");
@@ -124,7 +127,7 @@ void read_argo(const Container& file, Dataset& dataset) {
       continue;
     FieldInfo info = raw->info();
     set_attribute(info, "coordinates", "JULD LATITUDE LONGITUDE PRES");
-    // Older files don't say so.
+    // Older files lack these standard names.
     if (name == "TEMP") set_attribute(info, "standard_name", "sea_water_temperature");
     if (name == "PSAL") set_attribute(info, "standard_name", "sea_water_practical_salinity");
     if (name == "PRES") set_attribute(info, "standard_name", "sea_water_pressure");
@@ -138,7 +141,8 @@ void read_argo(const Container& file, Dataset& dataset) {
                  "Argo's adjusted values are used where there are any, and those that its flags "
                  "doubt are missing; NAME_RAW has the stored ones.");
   }
-  // The measurements come first, and the versions that they were chosen from stay by name.
+  // The best values are listed first. The versions that they were chosen from can still be found by
+  // name.
   std::ranges::stable_partition(measured,
                                 [](const FieldPtr& own) { return own->name() != "PRES"; });
   for (const FieldPtr& own : dataset.variables) {
@@ -148,7 +152,7 @@ void read_argo(const Container& file, Dataset& dataset) {
     (is_side ? dataset.auxiliary : measured).push_back(own);
   }
   dataset.variables = std::move(measured);
-  // The project's name is no name of a profile.
+  // Drops the axis's labels, which would be the project's name and don't identify a profile.
   Axis profiles = *grid.axes[0];
   profiles.labels.clear();
   io::replace_axes(dataset, {{"N_PROF", std::make_shared<const Axis>(std::move(profiles))}});

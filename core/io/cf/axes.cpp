@@ -89,8 +89,8 @@ void find_stand_in(Draft& draft, CoordinateReader& reader) {
   draft.values = std::move(trial.values);
 }
 
-/// Takes the dates from another variable where a time's own coordinate has none, as NEMO's
-/// time_counter may, or has those at which forecasts began.
+/// Takes the dates from another variable if a time axis's coordinate holds no dates, as with NEMO's
+/// time_counter, or holds the dates at which forecasts began.
 void find_true_dates(Draft& draft, CoordinateReader& reader) {
   const auto merit = [](const Variable* variable) {
     if (variable == nullptr || variable->kind != Kind::number ||
@@ -234,7 +234,7 @@ void set_direction(Draft& draft, bool has_bands, io::Notices& notices) {
   }
 }
 
-/// In the units of the band's coordinate, which `fill` converts along with it.
+/// Sets the bands' widths in the units of the band coordinate, which `fill` converts along with it.
 void set_band_widths(Draft& draft, CoordinateReader& reader) {
   for (const Variable* variable : draft.along) {
     if (draft.axis.role != Role::band || draft.coordinate == nullptr ||

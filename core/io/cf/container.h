@@ -36,7 +36,7 @@ struct Variable {
   /// Positions in `Schema::dimensions`.
   std::vector<std::size_t> dimensions;
   std::vector<Attribute> attributes;
-  /// Those of `attributes` that are a few numbers, by name.
+  /// The values of the attributes that consist of a few numbers, by name.
   std::map<std::string, Numbers, std::less<>> numbers;
   /// Cells that were never written hold netcdf-c's default fill, unless there is a `_FillValue`.
   bool has_default_fill = true;
@@ -48,7 +48,7 @@ struct Variable {
 struct Schema {
   std::vector<Dimension> dimensions;
   std::vector<Variable> variables;
-  /// Those of groups are named "group/name".
+  /// The global attributes. Those of groups are named "group/name".
   std::vector<Attribute> attributes;
   /// Positions in `variables`, by name.
   std::map<std::string, std::size_t, std::less<>> positions;

@@ -98,7 +98,7 @@ bool holds_wavelengths(const Variable& variable) {
          says_so(variable.text("long_name"));
 }
 
-/// The coordinates that lie outside their cells.
+/// How many coordinates lie outside their cells.
 Index count_misses(const Axis& axis, const std::vector<double>& ends) {
   Index count = 0;
   for (std::size_t i = 0; 2 * i < ends.size(); ++i) {
@@ -107,8 +107,8 @@ Index count_misses(const Axis& axis, const std::vector<double>& ends) {
   return count;
 }
 
-/// Puts cell ends in their axis's units. Bounds that hold their coordinates as they are stay so,
-/// since their own units are often left from an earlier file.
+/// Puts cell ends in their axis's units. Bounds that already enclose their coordinates aren't
+/// converted, since their `units` attribute is often left over from an earlier file.
 void convert_ends(std::vector<double>& ends, const Variable& bounds, const Axis& axis) {
   const std::string_view units = bounds.text("units");
   if (units.empty() || units == axis.units) return;

@@ -4,13 +4,13 @@
 
 namespace sounder::cf {
 
-/// Reads the small variables that describe axes. Between them they may have only so many values,
-/// since a NetCDF-4 file of a few bytes can declare any number.
+/// Reads the small variables that describe axes. Their total number of values is limited, since a
+/// NetCDF-4 file of a few bytes can declare any number.
 class CoordinateReader {
  public:
   explicit CoordinateReader(const Container& file) : file_(file) {}
 
-  /// Unpacked in double. None if any is missing or they are too many.
+  /// The variable's values, unpacked in double. Empty if any is missing or the limit is exceeded.
   std::vector<double> values(const Variable& variable);
 
   /// Gives `axis`, which has its name, size and role, the values, bounds, units and dates of

@@ -97,7 +97,8 @@ double roundest_time(double value, const TimeUnits& units) {
   return value;
 }
 
-/// Returns whether it moved them.
+/// If every time stamp lies at the end of its interval, moves the stamps to the middles. Returns
+/// whether any moved.
 bool centre_means(Axis& axis, const std::vector<double>& ends) {
   if (ends.empty()) return false;
   for (Index i = 0; i < axis.size; ++i) {

@@ -27,7 +27,8 @@ double above_surface(double s, double c, double eta, double h, double hc) {
   return form == Form::g1 ? at_rest + eta * at_rest / h : at_rest + eta * s;
 }
 
-/// Of the terms up to `stretching`, of which the three lengths are multiplied by `scales`.
+/// The formula for a depth or, if `of_steps`, a thickness. It takes the terms up to `stretching`,
+/// and multiplies `surface`, `floor` and `critical` by `scales`.
 template <Form form, bool of_steps>
 io::Formula length_formula(std::array<double, 3> scales) {
   return [scales](std::span<const double> at) {
@@ -58,7 +59,7 @@ std::optional<Form> form_of(const Axis& axis) {
   return std::nullopt;
 }
 
-/// By `Term`. Those that aren't there are null.
+/// The fields of a formula, indexed by `Term`. Absent ones are null.
 using Terms = std::vector<FieldPtr>;
 
 Terms find_terms(Form form, const std::vector<Attribute>& attributes, const FieldIndex& fields,
@@ -112,7 +113,8 @@ FieldPtr length_on(const Grid& grid, Form form, const Terms& terms) {
                      length_formula<of_steps>(form, scales));
 }
 
-/// The terms of the interfaces below and above each level. They have only those that differ.
+/// The terms of the interfaces below and above each level. Only the terms that differ from the
+/// level's are set.
 using Interfaces = std::array<Terms, 2>;
 
 std::optional<Interfaces> interfaces_from_bounds(Form form, const Axis& axis,
@@ -133,8 +135,9 @@ std::optional<Interfaces> interfaces_from_bounds(Form form, const Axis& axis,
   return found;
 }
 
-/// From a second axis whose levels alternate with the first's, as ROMS's s_w does with s_rho.
-/// Either may be a subset. A level at the surface or the floor is its own interface on that side.
+/// Finds the interfaces on a second axis whose levels alternate with the first's, as ROMS's s_w
+/// does with s_rho. Either may be a subset. A level at the surface or the floor is its own
+/// interface on that side.
 std::optional<Interfaces> interfaces_from_axis(const AxisPtr& axis, const Terms& own,
                                                const Terms& other) {
   constexpr Index kMostLevels = 1 << 12;

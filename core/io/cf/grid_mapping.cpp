@@ -32,7 +32,7 @@ std::vector<std::string> stated_systems(const std::vector<Attribute>& mapping) {
   return texts;
 }
 
-/// In radians, for the scanning angles of a satellite.
+/// The size in radians of a unit of a satellite's scanning angles; none if it is no angle.
 std::optional<double> scan_angle_unit(std::string_view units) {
   const std::string word = io::squeeze(units);
   if (word.starts_with("microrad") || word == "urad" || units.starts_with("µrad")) return 1e-6;
@@ -165,7 +165,7 @@ void apply_grid_mapping(FieldInfo& info, const std::vector<Attribute>& mapping,
       if (!info.geometry.longitude) place_by_mapping(info, mapping, x, y);
       return;
     }
-    // Only for the files that are written of it.
+    // The axes are already degrees, so the projection is kept only to be written to output files.
     const std::vector<std::string> stated = stated_systems(mapping);
     info.geometry.projection = std::make_shared<const MapPlacement>(
         MapPlacement{.crs = stated.empty() ? proj_string_of(mapping, 1) : stated[0],

@@ -3,7 +3,7 @@
 #include "core/data/field.h"
 #include "core/io/metadata.h"
 
-// Between a CF grid mapping and a field's projection.
+// Converts between a CF grid mapping and a field's projection.
 
 namespace sounder::cf {
 
@@ -13,8 +13,9 @@ namespace sounder::cf {
 void apply_grid_mapping(FieldInfo& info, const std::vector<Attribute>& mapping,
                         io::Notices& notices);
 
-/// The attributes for axes whose unit is `scale` of the system's own: `crs_wkt`, and CF's own where
-/// those can say just the same. None if the system isn't understood.
+/// The attributes of a grid mapping for `crs`, for axes whose unit is `scale` times the system's
+/// unit: `crs_wkt`, and CF's parameters if they can describe it exactly. None if the system isn't
+/// understood.
 std::vector<Attribute> grid_mapping_of(const std::string& crs, double scale);
 
 }  // namespace sounder::cf

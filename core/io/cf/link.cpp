@@ -66,7 +66,8 @@ class Linker {
         info.grid.find(Role::y)) {
       family_->describe(cells);
     }
-    // Features have but one pair of positions, so there is no choice to tell of.
+    // CF's features (stations, profiles, tracks) have only one pair of positions, so notices about
+    // which pair was chosen are dropped.
     io::Notices unsaid;
     positions_.locate(
         info, holds_features(dataset_) && !info.grid.find(Role::x) ? unsaid : cells.notices);
@@ -123,7 +124,7 @@ void link_grids(Dataset& dataset, StatedMesh stated) {
   Linker linker(unlinked, std::move(meshes));
   const std::set<FieldPtr> auxiliary(dataset.auxiliary.begin(), dataset.auxiliary.end());
   io::replace_fields(dataset, [&](const FieldPtr& field) {
-    // The readers of images place their own.
+    // Scalars have no positions, and the readers of images have already set those of their fields.
     if (field->grid().rank() == 0 || field->info().geometry.longitude) return field;
     const bool is_data = !auxiliary.contains(field);
     io::Notices notices;

@@ -200,7 +200,8 @@ std::string proj_string_of(const std::vector<Attribute>& mapping, double axis_un
        {std::pair("x_0", "false_easting"), {"y_0", "false_northing"}}) {
     const std::vector<double> offset = mapping_numbers(mapping, attribute);
     if (offset.empty() || offset[0] == 0) continue;
-    // Beside axes in km, one that would reach round the Earth twice is in metres.
+    // With axes in km, a false easting or northing that would reach round the Earth twice must be
+    // in metres.
     const bool is_too_far = std::abs(offset[0]) * axis_unit > 8e7;
     text += fmt::format(" +{}={}", key, offset[0] * (is_too_far ? 1 : axis_unit));
   }

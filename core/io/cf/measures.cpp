@@ -54,13 +54,13 @@ FieldPtr Measures::only(std::string_view standard_name, const FieldInfo& info, R
   const auto [first, last] = by_standard_name_.equal_range(standard_name);
   for (auto entry = first; entry != last; ++entry) {
     const FieldPtr& field = entry->second;
-    // The variable's own, where several runs have one each.
+    // If several runs each have such a field, only the one in the variable's group counts.
     if (fields_.resolve(bare_name(field->name()), info.name) == field && field->grid().find(role) &&
         io::lies_within(field->grid(), info.grid) && in_metres(field->info().units, power)) {
       found.push_back(field);
     }
   }
-  // One that varies in time is nearer the truth than the same at rest.
+  // A measure that varies in time is more accurate than the same measure for the sea at rest.
   if (found.size() > 1)
     std::erase_if(found, [](const FieldPtr& field) { return !field->grid().find(Role::time); });
   return found.size() == 1 ? found[0] : nullptr;

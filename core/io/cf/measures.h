@@ -11,7 +11,8 @@ class Measures {
   /// `dataset` and `fields` must outlive it.
   Measures(const Dataset& dataset, const FieldIndex& fields);
 
-  /// Sets those of `info.geometry`. What is there already yields only to `cell_measures`.
+  /// Sets the area, thickness and volume of `info.geometry`. One that is already set is replaced
+  /// only by what `cell_measures` names.
   void supply(FieldInfo& info, io::Notices& notices);
 
  private:
@@ -21,8 +22,8 @@ class Measures {
   /// metres to that power; or null.
   FieldPtr only(std::string_view standard_name, const FieldInfo& info, Role role, int power) const;
   /// The cells' sizes along an axis whose bounds hold their coordinates but don't meet, as in a
-  /// subset of every other level; or null. In its units, but for latitudes as a difference of
-  /// sines.
+  /// subset of every other level; or null. They are in the axis's units, but for latitudes as a
+  /// difference of sines.
   FieldPtr loose_sizes(const AxisPtr& axis);
   FieldPtr thickness(const FieldInfo& info);
   FieldPtr area(const FieldInfo& info);

@@ -123,7 +123,8 @@ bool subtracts_offset(const Schema& schema, const Variable& variable) {
       std::ranges::any_of(variable.attributes, spells_it)) {
     return true;
   }
-  // HDF4's own mark of its rule. MODIS's land temperatures have it too, but follow CF's.
+  // The attribute `calibrated_nt` marks HDF4's rule. MODIS's land temperatures have it too, but
+  // follow CF's rule.
   const bool land_temperature = std::ranges::any_of(schema.attributes, [](const Attribute& own) {
     return std::ranges::any_of(std::array{"MOD11", "MYD11", "MOD21", "MYD21"}, [&](const char* id) {
       return own.value.find(id) != std::string::npos;

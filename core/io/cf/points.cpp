@@ -19,7 +19,7 @@
 namespace sounder::cf {
 namespace {
 
-/// In metres, by Fofonoff and Millard (1983).
+/// The depth in metres, by Fofonoff and Millard (1983).
 double depth_at_pressure(double dbar, double latitude) {
   const double sine = std::sin((std::isnan(latitude) ? 45 : latitude) * kDegree);
   const double x = sine * sine;
@@ -46,8 +46,9 @@ class Candidates {
     }
   }
 
-  /// The one with the greatest positive merit. Those that `coordinates` names come first, and
-  /// others count only among features: a mesh's "depth" is that of its sea floor.
+  /// The candidate with the greatest positive merit. Fields that the `coordinates` attribute names
+  /// are preferred. Unless `unnamed_too`, others count only in a file of features, since a mesh's
+  /// "depth" is that of its sea floor.
   FieldPtr best(const std::function<int(const FieldInfo&)>& merit, bool unnamed_too = false) const {
     const auto named = io::words(io::attribute(info_.attributes, "coordinates"));
     FieldPtr found;

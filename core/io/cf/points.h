@@ -7,7 +7,8 @@ namespace sounder::cf {
 /// Whether the `featureType` is one of CF's discrete sampling geometries.
 bool holds_features(const Dataset& dataset);
 
-/// In such a file, takes the roles x and y from the axes that only count features or samples.
+/// In a file that holds features, takes the roles x and y from the axes that only count features or
+/// samples.
 void free_feature_axes(Dataset& dataset);
 
 /// Gives a field that has no plane of cells the positions, depths and dates of its points, as far

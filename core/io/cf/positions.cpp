@@ -167,7 +167,8 @@ Positions::Pair Positions::named(const FieldInfo& info) const {
     if (!list.empty() && field->grid().rank() > list[0]->grid().rank()) list.clear();
     if (list.empty() || field->grid().rank() == list[0]->grid().rank()) list.push_back(field);
   }
-  // xarray lists every pair that fits a variable's axes, which tells nothing of its own.
+  // xarray lists every pair that fits a variable's axes, so such a list doesn't tell which pair is
+  // the variable's.
   const bool lists_staggered = found[0].size() > 1 && std::ranges::any_of(found[0], is_staggered);
   if (found[0].empty() || found[1].empty() || lists_staggered) return {};
   return {found[0][0], found[1][0]};
@@ -190,7 +191,7 @@ Positions::Pair Positions::implied(const FieldInfo& info, io::Notices& notices) 
   const auto is_own = [&](const Pair& pair) {
     return point_of_positions(pair.first->name()) == point;
   };
-  // On axes of their own, staggered positions are those of whatever shares the axes.
+  // If only one pair fits the variable's axes, it is the variable's, even if it is staggered.
   if (fitting.size() == 1) return fitting[0];
   if (std::ranges::any_of(fitting, is_own) ||
       std::ranges::none_of(fitting, is_staggered, &Pair::first)) {

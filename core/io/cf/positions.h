@@ -18,7 +18,7 @@ class Positions {
  private:
   using Pair = std::pair<FieldPtr, FieldPtr>;
 
-  /// In degrees; or none, if they were never written or are the same everywhere.
+  /// The pair in degrees; or nulls, if its values were never written or are the same everywhere.
   Pair checked(const Pair& stored, io::Notices& notices);
   Pair named(const FieldInfo& info) const;
   Pair implied(const FieldInfo& info, io::Notices& notices);
@@ -27,14 +27,14 @@ class Positions {
   void project(FieldInfo& info, io::Notices& notices);
 
   const FieldIndex& fields_;
-  /// For the variables that name none.
+  /// The data set's first grid mapping, for the variables that name none.
   FieldPtr first_mapping_;
   /// The longitudes and latitudes that belong together, by what else their names hold.
   std::map<std::string, Pair> pairs_;
-  /// What was read, by the fields' ids.
+  /// The cached results of checks that read values, by the fields' ids.
   std::map<std::pair<std::uint64_t, std::uint64_t>, bool> usable_;
   std::map<std::uint64_t, bool> departs_;
-  /// By grid mapping and axes.
+  /// The cached results of `project`, by grid mapping and axes.
   std::map<std::string, std::pair<Geometry, io::Notices>> projected_;
 };
 

@@ -34,7 +34,7 @@ std::set<const Variable*> find_auxiliary(const Schema& schema) {
         found.insert(resolve(word.substr(0, word.size() - (is_key ? 1 : 0))));
       }
     }
-    // Those with one dimension are the columns of a table of points, and worth plotting.
+    // Coordinates with one dimension are the columns of a table of points, and worth plotting.
     for (const std::string_view word : io::words(variable.text("coordinates"))) {
       const Variable* named = resolve(word);
       if (named != nullptr && named->dimensions.size() != 1) found.insert(named);
@@ -101,7 +101,8 @@ Dataset read(const Container& file, const std::string& path, const Source& sourc
     used[d] = !auxiliary.contains(coordinate);  // Ferret's cell edges are no axis of their own.
     (bare_name(coordinate->name) == bare_name(axes[d].axis->name) ? absorbed : auxiliary)
         .insert(coordinate);
-    // A namesake that lost to better dates would hide the axis.
+    // If another variable gave better dates, the variable named after the dimension is dropped,
+    // since it would hide the axis.
     const Variable* namesake = schema.resolve("/" + schema.dimensions[d].path, "");
     if (namesake != nullptr && namesake->dimensions == std::vector{d} &&
         namesake->kind == Variable::Kind::number) {

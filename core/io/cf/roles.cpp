@@ -24,7 +24,7 @@ constexpr std::string_view kPressure =
 
 struct Clues {
   Role role;
-  /// Squeezed values of `axis` and its forerunners.
+  /// The values of the `axis` attribute and its forerunners, as `lower_alnum` gives them.
   std::string_view axes;
   /// Beginnings of standard names.
   std::string_view standard_names;

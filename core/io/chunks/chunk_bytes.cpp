@@ -50,7 +50,7 @@ struct Fletcher {
 /// Modulo 65535, but only 0 gives 0.
 std::uint64_t folded(std::uint64_t sum) { return sum == 0 ? 0 : (sum - 1) % 65535 + 1; }
 
-/// Takes up to kSummedBytes more, and an odd number only at the end.
+/// Adds up to kSummedBytes more bytes to the checksum. Only the last call may have an odd `count`.
 SOUNDER_WIDE_LOOPS void add_words(Fletcher& own, const std::uint8_t* bytes, Index count) {
   constexpr Index kLanes = 32;
   std::array<std::uint32_t, kLanes> sum{};
@@ -81,7 +81,8 @@ std::uint32_t little_endian_word(const std::byte* bytes) {
   return word;
 }
 
-/// How many bytes it has written, unless they are damaged or more than `most`.
+/// Decompresses into `to` and returns the size; none if the data are damaged or exceed `most`
+/// bytes.
 std::optional<Index> decompressed(Filter filter, const std::byte* from, Index size, std::byte* to,
                                   Index most) {
   std::size_t written = 0;

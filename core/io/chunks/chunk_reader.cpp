@@ -21,7 +21,8 @@ namespace {
 constexpr Index kLeastBytes = 4096;
 /// So many values stay in the fastest cache between being gathered and decoded.
 constexpr Index kDecodedAtOnce = 2048;
-/// A profile takes fewer of a plane's cells. It is read again only if the user asks for another.
+/// Reads with fewer cells than this in a plane, such as profiles, don't send chunks to the spool,
+/// since they are repeated only if the user asks for another.
 constexpr Index kLeastSpooledPlane = 16;
 
 std::atomic<Index> inflation_count{0};
@@ -74,7 +75,7 @@ class RunWalk {
   Index offset_;
   Index length_ = 1;
   Index taken_ = 0;
-  /// Those outside a run, fastest first.
+  /// The axes that aren't part of a contiguous run, fastest first.
   std::vector<Step> axes_;
 };
 
@@ -95,7 +96,7 @@ class ChunkedField final : public Field, public Chunked {
 }  // namespace
 
 struct ChunkReader::Chunk {
-  /// The first thread to ask does the work.
+  /// The chunk's values. The first thread to call this inflates them, and the others wait.
   const ChunkBytes& inflated() {
     const std::scoped_lock lock(mutex);
     try {
@@ -130,7 +131,7 @@ struct ChunkReader::Part {
 
 /// The chunks that all variables keep, under its mutex.
 struct ChunkReader::Cache {
-  /// With the offset of the chunk's first cell.
+  /// The chunk's reader, and the offset of its first cell in the variable.
   using Key = std::pair<const ChunkReader*, Index>;
   struct Entry {
     Key key;

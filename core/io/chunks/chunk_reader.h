@@ -19,8 +19,8 @@ class ChunkSource {
   using Load = std::function<ChunkBytes()>;
 
   virtual ~ChunkSource() = default;
-  /// For the chunks that hold these cells. One thread at a time calls it, so it leaves the slow
-  /// work to the loads. Throws DataError.
+  /// Returns a Load for each of the chunks, which are given by their cells. One thread at a time
+  /// calls it, so it leaves the slow work to the loads. Throws DataError.
   virtual std::vector<Load> find(std::span<const Box> chunks) = 0;
   /// False if `find` itself must inflate them.
   virtual bool loads_in_parallel() const { return true; }
@@ -52,7 +52,8 @@ class ChunkReader {
   struct Part;
 
   static Cache& cache();
-  /// From the cache, the spool or the source, not yet inflated.
+  /// Finds the chunks with those numbers in the cache, the spool or the source, without inflating
+  /// them.
   std::vector<Part> fetch(const Box& box, const Box& numbers) const;
   /// Decodes `cells` of a chunk to their place in `box`. `values` start at its cell number `first`.
   void place(const ChunkBytes& values, Index first, const Box& chunk, const Box& cells,
@@ -68,7 +69,7 @@ class ChunkReader {
   mutable ChunkSpool spool_;
 };
 
-/// A field of a reader alone. Sets `info.precision`.
+/// A field whose reads go straight to a ChunkReader. Sets `info.precision`.
 FieldPtr chunked_field(FieldInfo info, std::unique_ptr<ChunkSource> source, Chunks chunks,
                        Decoder decoder);
 

@@ -13,7 +13,7 @@ constexpr Index kSpooledAtOnce = 1 << 16;  // values
 }  // namespace
 
 struct ChunkSpool::Disk {
-  /// For appending.
+  /// Held while appending to `file`.
   std::mutex mutex;
   SpareFile file;
 };

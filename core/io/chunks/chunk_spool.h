@@ -11,13 +11,14 @@ namespace sounder::io {
 
 /// A compressed chunk is inflated whole, however little of it is wanted. Work that must go across
 /// the chunks, such as a search along time through planes, would inflate each over and over once
-/// they outgrow memory. This keeps such chunks of one variable inflated in a temporary file.
-/// A chunk is known by any number of its own. Any thread.
+/// they outgrow memory. This keeps such chunks of one variable inflated in a temporary file. The
+/// caller identifies each chunk by a unique number. Any thread.
 class ChunkSpool {
  public:
   ChunkSpool();
 
-  /// Notes that a chunk is inflated for a small part of it. Whether that has happened before.
+  /// Notes that a chunk is inflated for a small part of it. Returns whether that has happened
+  /// before.
   bool note(Index chunk);
   /// Forgets a chunk that was used up while it was in memory.
   void forget(Index chunk);

@@ -17,11 +17,11 @@ struct Chunks {
   /// In bytes.
   Index value_size;
 
-  /// Of every chunk, also those that reach beyond the variable.
+  /// The size of an inflated chunk. It is the same for those that reach beyond the variable.
   Index bytes() const;
   /// The numbers, along each axis, of the chunks that `box` meets.
   Box numbers(const Box& box) const;
-  /// With each of the chunks that have those numbers, in stored order.
+  /// The overlap of `box` with each of the chunks that have those numbers, in stored order.
   std::vector<Overlap> overlaps(const Box& box, const Box& numbers) const;
 };
 

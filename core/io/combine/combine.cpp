@@ -18,7 +18,8 @@
 namespace sounder::io {
 namespace {
 
-/// Says once what every file says, and names the files for the rest.
+/// Merges the files' notices. A notice that every file has appears once, and the others name their
+/// files.
 void gather_notices(const std::vector<Dataset>& parts, Dataset& whole) {
   std::vector<std::string> order;
   std::map<std::string, std::set<std::size_t>> sayers;
@@ -43,7 +44,8 @@ void gather_notices(const std::vector<Dataset>& parts, Dataset& whole) {
   }
 }
 
-/// By their axes, and by all their values or those round the middle of a large field.
+/// Whether two fields have the same axes and values. Of a large field, only the values round the
+/// middle are compared.
 bool look_alike(const Field& a, const Field& b) {
   if (a.grid().axes != b.grid().axes) return false;
   Box box = a.grid().whole();
@@ -155,7 +157,7 @@ class Combiner {
     const auto has_time = [](const Copy& copy) {
       return copy.field->grid().find(Role::time) != nullptr;
     };
-    // A grid file has at rest what the run's own files have for each step.
+    // The run's own copies, which vary in time, take precedence over a grid file's constant one.
     if (std::ranges::any_of(copies, has_time))
       std::erase_if(copies, [&](const Copy& copy) { return copy.auxiliary && !has_time(copy); });
     const bool auxiliary = std::ranges::any_of(copies, &Copy::auxiliary);
@@ -275,7 +277,7 @@ class Combiner {
   std::map<std::string, Timeline> series_;
   /// By time axis and files.
   std::map<std::pair<std::string, Strand>, std::vector<Strand>> strands_;
-  /// Of the strands that are set apart, by their first files.
+  /// The labels of the strands whose variables are renamed, by each strand's first file.
   std::map<std::size_t, Label> labels_;
   std::set<std::string> taken_labels_;
   std::set<std::string> attribute_names_;

@@ -18,8 +18,9 @@ class Joiner {
   /// Notices go to `whole`.
   Joiner(const std::vector<Dataset>& parts, Dataset& whole) : parts_(parts), whole_(whole) {}
 
-  /// Under that name, in the units of the first copy. Each step comes from the first that has it.
-  /// Throws DataError if their other axes differ, or their units can't be converted.
+  /// Joins the copies into a field called `name`, in the units of the first copy. Each step comes
+  /// from the first copy that has it. Throws DataError if their other axes differ, or their units
+  /// can't be converted.
   FieldPtr join(const std::string& name, const std::vector<Copy>& copies, const Timeline& timeline);
   /// The variables so far that lack some steps.
   const std::vector<std::string>& gapped() const { return gapped_; }

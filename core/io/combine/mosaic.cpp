@@ -18,7 +18,7 @@ constexpr double kEmptiest = 64;
 struct Image {
   const Dataset* part;
   PixelLattice lattice;
-  /// Since 1970.
+  /// The image's date, in days since 1970.
   std::optional<double> day;
 };
 
@@ -73,7 +73,8 @@ bool have_same_variables(const Dataset& a, const Dataset& b) {
       });
 }
 
-/// None if two of one day cover much the same ground: those are bands or runs, and not tiles.
+/// Groups the images by day. Empty if two of one day cover much the same area, since those are
+/// bands or runs, and not tiles.
 std::vector<std::vector<Image>> by_day(const std::vector<Image>& images) {
   std::vector<std::vector<Image>> groups;
   for (const Image& image : images) {
@@ -124,7 +125,8 @@ void make_mosaics(std::vector<Dataset>& parts, Notices& notices) {
     if (!image || (!images.empty() && !share_pixels(images[0].lattice, image->lattice))) return;
     images.push_back(*image);
   }
-  // So that the order given doesn't decide where tiles overlap.
+  // Sorted by path, so that the order in which files were named doesn't decide which tile wins an
+  // overlap.
   std::ranges::sort(images, {}, [](const Image& own) { return own.part->paths[0]; });
   PixelLattice all = images[0].lattice;
   double area = 0;

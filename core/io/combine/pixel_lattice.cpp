@@ -22,7 +22,7 @@ std::vector<Index> pixels_under(const Side& from, const Side& to, Range wanted) 
   return found;
 }
 
-/// Of those that aren't -1.
+/// The range from the least to the greatest of `pixels`, leaving out -1.
 Range hull_of(const std::vector<Index>& pixels) {
   const auto is_there = [](Index own) { return own >= 0; };
   const auto first = std::ranges::find_if(pixels, is_there);
@@ -50,7 +50,7 @@ class Mosaic final : public Field, public HasOverview {
     });
   }
 
-  /// Of a single tile that is only drawn out to finer pixels.
+  /// A mosaic has an overview only if it is a single tile that covers the whole lattice.
   FieldPtr overview() const override {
     const PixelLattice& own = tiles_[0].lattice;
     const bool is_whole = tiles_.size() == 1 && own.shared_area(lattice_) > 0.999 * lattice_.area();

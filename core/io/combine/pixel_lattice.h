@@ -13,7 +13,7 @@ struct PixelLattice {
     Index size;
 
     double end() const { return start + step * static_cast<double>(size); }
-    /// Of the way from the first pixel's edge, in pixels.
+    /// How many pixels lie between `start` and the map coordinate `at`.
     double pixels_to(double at) const { return (at - start) / step; }
     bool operator==(const Side&) const = default;
   };
@@ -37,8 +37,8 @@ struct Tile {
   PixelLattice lattice;
 };
 
-/// Each pixel of `lattice` has the value at its middle of the first tile that has one there.
-/// `info` has the tiles' other axes, and then the lattice's.
+/// Each pixel of `lattice` takes its value from the first tile that has a value at the pixel's
+/// middle. `info` has the tiles' other axes, and then the lattice's.
 FieldPtr mosaic_field(FieldInfo info, const PixelLattice& lattice, std::vector<Tile> tiles);
 
 }  // namespace sounder::io

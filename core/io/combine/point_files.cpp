@@ -143,7 +143,7 @@ class PointFiles {
   }
 
  private:
-  /// Null for a field that isn't one of points.
+  /// The field joined across all files; null if it isn't a field of points.
   FieldPtr joined(const FieldPtr& first, bool is_variable) {
     FieldInfo info = first->info();
     for (AxisPtr& axis : info.grid.axes) {

@@ -16,7 +16,7 @@
 namespace sounder::io {
 namespace {
 
-/// Along x and y.
+/// A field's stagger along x and y.
 using Sides = std::array<int, 2>;
 
 Sides sides_of(const FieldInfo& info) {
@@ -102,7 +102,8 @@ void compare_transforms(const std::vector<Dataset>& parts) {
   }
 }
 
-/// Those that all the file's variables on x and y have; else those of the centre.
+/// The stagger that all the file's variables on x and y share, or that of the centre if they
+/// differ. None if it has no such variables.
 std::optional<Sides> sides_of(const Dataset& part) {
   std::set<Sides> all;
   for (const FieldPtr& field : part.variables) {

@@ -9,11 +9,11 @@ struct Run {
   Range steps;
   /// A position among the sources. With none, the steps are missing.
   std::optional<std::size_t> source;
-  /// Of the first step, in the source.
+  /// The index that the first step has in the source.
   Index index = 0;
 };
 
-/// In order, and covering the whole axis. Variables that are in the same files share them.
+/// Runs in order, which cover the whole axis. Variables that are in the same files share one list.
 using Runs = std::shared_ptr<const std::vector<Run>>;
 
 /// A field that is joined along its axis number `dimension`. The sources have the same shape but

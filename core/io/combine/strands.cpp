@@ -30,7 +30,7 @@ Words words_of_path(std::string_view path) {
   return found;
 }
 
-/// The letters that differ, word by word.
+/// How many letters differ, word by word.
 std::size_t name_distance(const Words& a, const Words& b) {
   std::size_t count = 0;
   for (std::size_t n = 0; n < std::max(a.size(), b.size()); ++n) {
@@ -57,7 +57,7 @@ std::string band_in_name(const std::string& path) {
   return band;
 }
 
-/// Its single coordinates with one of those standard names, as text.
+/// The file's scalar coordinates with one of those standard names, as text.
 std::string single_coordinates(const Dataset& file, std::string_view standard_names) {
   std::string text;
   for (const FieldPtr& field : file.auxiliary) {
@@ -119,8 +119,8 @@ struct GrowingStrand {
   }
 };
 
-/// Deals out files that start together. Each goes to the strand that is nearer to it than to any of
-/// the others, if that is also nearer than any other strand; else it starts its own.
+/// Assigns files that start at the same time to strands, by the likeness of their names. A file
+/// joins a strand if each is the other's nearest, and otherwise starts a new strand.
 void deal_files(std::span<const StrandFile> files, std::vector<GrowingStrand>& strands) {
   struct Nearest {
     std::size_t distance = std::numeric_limits<std::size_t>::max();

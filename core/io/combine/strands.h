@@ -4,17 +4,19 @@
 
 namespace sounder::io {
 
-/// Files that follow one another in time, as positions among the parts.
+/// A strand is a sequence of files that follow one another in time, such as one run of a model. It
+/// lists their positions among the parts.
 using Strand = std::vector<std::size_t>;
 
-/// Sorts the files that hold one variable into runs of a model or bands of a product. A file goes
-/// on from another if it adds only new steps, or is a restart that overlaps the other's end. Where
-/// several could, the one with the most similar name does. `files` are in order of their starts.
+/// Sorts the files that hold one variable into runs of a model or bands of a product. A file
+/// continues a strand if it adds only new steps, or is a restart that overlaps the strand's end. If
+/// several files could, the one with the most similar name does. `files` are in order of their
+/// starts.
 std::vector<Strand> find_strands(const std::vector<Dataset>& parts, const Timeline& timeline,
                                  const Strand& files);
 
-/// The name that sets a strand's variables apart from those of the file at `other`: its one file's,
-/// or the words that all its files' paths have and the other lacks.
+/// The name that sets a strand's variables apart from those of the file at `other`: the file's name
+/// if the strand has one file, else the words that all its paths have and `other` lacks.
 std::string strand_label(const std::vector<Dataset>& parts, const Strand& strand,
                          const std::string& other);
 

@@ -39,7 +39,8 @@ bool tells_order(const Piece& piece) {
          std::adjacent_find(sorted.begin(), sorted.end(), same_time) == sorted.end();
 }
 
-/// For files whose times can't be compared: each continues the steps of its first variable.
+/// Numbers the steps of files whose times can't be compared. In the order of their names, each file
+/// follows the earlier files that have the same alphabetically first variable.
 void count_steps(std::vector<Piece>& pieces, Notices& notices) {
   std::sort(pieces.begin(), pieces.end(), [](const Piece& a, const Piece& b) {
     return strverscmp(a.path().c_str(), b.path().c_str()) < 0;

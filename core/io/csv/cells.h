@@ -8,11 +8,11 @@
 namespace sounder::csv {
 
 struct Row {
-  /// From 1.
+  /// The row's line number, from 1.
   std::size_t line = 0;
   /// Trimmed and unquoted, without the empty ones at the end.
   std::vector<std::string> cells;
-  /// How many there were with those.
+  /// The number of cells, counting the empty ones at the end.
   std::size_t width = 0;
 };
 

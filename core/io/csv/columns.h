@@ -32,7 +32,7 @@ struct Heading {
   static Heading of(std::string_view cell);
 };
 
-/// Whether it has names such as "station" or "remarks", whose column may hold any text.
+/// Whether the heading is a name such as "station" or "remarks", whose column may hold any text.
 bool names_labels(const Heading& heading);
 
 /// Whether a variable of that name, such as "obs.t", would belong to a table that has neither

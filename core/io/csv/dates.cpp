@@ -21,7 +21,7 @@ enum class Order : std::uint8_t { year_first, day_first, month_first };
 /// A date as it is written, before the order of its numbers is known.
 struct Written {
   std::array<int, 3> numbers{};
-  /// Where the cell itself tells.
+  /// Set if the cell alone shows the order of its numbers.
   std::optional<Order> order;
   bool has_short_year = false;
   char mark = 0;
@@ -34,7 +34,7 @@ struct Written {
     Date result = own == Order::year_first  ? Date{a, b, c}
                   : own == Order::day_first ? Date{c, b, a}
                                             : Date{c, a, b};
-    // As spreadsheets read them today.
+    // Years of two digits lie between 1950 and 2049, as spreadsheets read them today.
     if (has_short_year) result.year += result.year < 50 ? 2000 : 1900;
     return result;
   }
@@ -50,7 +50,7 @@ int whole_of(std::string_view digits) {
   return static_cast<int>(parse_integer(digits).value_or(0));
 }
 
-/// From 1; 0 for any other word.
+/// The number, from 1, of the month that `word` names or abbreviates; 0 for any other word.
 int month_named(std::string_view word) {
   const auto names = split(
       "january february march april may june july august september october november december", ' ');
@@ -149,7 +149,7 @@ std::optional<double> figure_of(std::string_view cell) {
   return number && cell.find(',') == std::string_view::npos ? number : parse_cell(cell, ',');
 }
 
-/// None if the column doesn't hold dates.
+/// The instant in each row; empty if the column doesn't hold dates.
 std::vector<double> dates_in(const PointTable& table, const TextColumn& column) {
   std::optional<TimeUnits> counted = parse_time_units(column.heading.units, Calendar::standard);
   std::vector<std::optional<Written>> dates(column.size());
@@ -163,7 +163,8 @@ std::vector<double> dates_in(const PointTable& table, const TextColumn& column) 
     const double serial = figure_of(column[row]).value_or(0);
     are_serial = are_serial && (column[row].empty() || (serial > 1e4 && serial < 8e4));
   }
-  // A spreadsheet's own count, which shows when a column has lost its format.
+  // These are a spreadsheet's serial day numbers, which appear when a column has lost its date
+  // format.
   if (!counted && are_serial) counted = parse_time_units("days since 1899-12-30", {});
   if (!counted && std::ranges::none_of(dates, [](const auto& own) { return own.has_value(); }))
     return {};
@@ -183,7 +184,7 @@ std::vector<double> dates_in(const PointTable& table, const TextColumn& column) 
   return instants;
 }
 
-/// None unless there are columns of years, months and days.
+/// The instant in each row; empty unless there are columns of years, months and days.
 std::vector<double> dates_in_parts(const PointTable& table) {
   const std::array parts{table.find(Meaning::year), table.find(Meaning::month),
                          table.find(Meaning::day)};
@@ -243,7 +244,7 @@ PointDates read_dates(const PointTable& table) {
   if (clock != nullptr && std::ranges::count(found.columns, clock) == 0) {
     std::size_t row = 0;
     while (row + 1 < clock->size() && (*clock)[row].empty()) ++row;
-    // Beside the days, it may hold the whole dates again.
+    // The column of times may hold whole dates with their times, even if there is a column of days.
     std::vector<double> whole =
         (*clock)[row].find_first_of("-/") < 5 ? dates_in(table, *clock) : std::vector<double>();
     const bool is_whole = !whole.empty();

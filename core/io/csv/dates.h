@@ -8,7 +8,7 @@ namespace sounder::csv {
 struct PointDates {
   /// In seconds since 1970 in UTC; NaN where a row has no date. Empty if the table has none.
   std::vector<double> instants;
-  /// The columns that say nothing else.
+  /// The columns that were used for the dates, and hold nothing else.
   std::vector<const TextColumn*> columns;
 };
 

@@ -20,7 +20,7 @@ constexpr std::size_t kMostPointCells = 1 << 25;
 struct Header {
   char separator;
   std::vector<Heading> headings;
-  /// What follows it, and the number of its last line.
+  /// The text after the header, and the number of the header's last line.
   std::string_view rest;
   std::size_t line;
 };
@@ -78,7 +78,8 @@ std::optional<Header> find_point_header(std::string_view text) {
   return found;
 }
 
-/// A row under the header, as ERDDAP writes it: ",UTC,degrees_north,degrees_east,m".
+/// Takes the columns' units from a row under the header, as ERDDAP writes it:
+/// ",UTC,degrees_north,degrees_east,m".
 void take_units(const Row& row, std::vector<TextColumn>& columns) {
   for (std::size_t c = 0; c < std::min(row.cells.size(), columns.size()); ++c) {
     Heading& heading = columns[c].heading;

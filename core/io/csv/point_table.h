@@ -30,11 +30,11 @@ struct PointTable {
   std::string path;
   char separator = ',';
   std::vector<TextColumn> columns;
-  /// Of each row in the file, from 1.
+  /// Each row's line number in the file, from 1.
   std::vector<std::size_t> lines;
   std::vector<std::string> notices;
 
-  /// The first with that meaning, or null.
+  /// The first column with that meaning, or null.
   const TextColumn* find(Meaning meaning) const;
   /// Throws DataError, which names the line, the column and the cell, and then `problem`.
   [[noreturn]] void refuse(const TextColumn& column, std::size_t row,

@@ -19,7 +19,8 @@
 namespace sounder::csv {
 namespace {
 
-/// From the cells that can be read in one way only, the positions first: no latitude is 1,234.
+/// Infers the decimal mark from the cells that can be read in one way only. Latitudes are tried
+/// first, since a mark in one can't separate thousands.
 char decimal_mark(const PointTable& table) {
   std::optional<std::pair<const TextColumn*, std::size_t>> doubtful;
   const TextColumn& latitudes = *table.find(Meaning::latitude);
@@ -84,7 +85,7 @@ std::vector<double> positions_in(const PointTable& table, const TextColumn& colu
   return values;
 }
 
-/// None for a column of names or remarks.
+/// The column's values; empty for a column of names or remarks.
 std::vector<double> numbers_in(const PointTable& table, const TextColumn& column, char mark) {
   std::vector<double> values(column.size(), NAN);
   std::vector<std::size_t> texts;
@@ -188,7 +189,8 @@ Dataset dataset_of(const PointTable& table, const Source& source) {
     const bool is_place = describe_place(meaning, values, info);
     (is_place ? places : measured).emplace_back(std::move(info), std::move(values));
   }
-  // Longitudes and latitudes are two of the places, and a third is a depth.
+  // `places` always has the longitudes and the latitudes, so a third means that the points have
+  // depths.
   for (auto& [info, values] : measured) {
     const std::optional<SeawaterKind> kind = kind_named(info.name);
     if (kind && places.size() > 2)

@@ -62,8 +62,8 @@ std::vector<Row> read_rows(std::string_view text, char separator, std::size_t mo
   return rows;
 }
 
-/// The one that makes the most rows of several numbers. A comma comes after those that leave it
-/// free to be a decimal mark.
+/// Chooses the separator that gives the most rows of several numbers. The comma is tried after the
+/// tab, the semicolon and the bar, since beside those it may be a decimal mark.
 char choose_separator(std::string_view text, std::string_view path) {
   char best = ';';
   Index most = 0;
@@ -146,7 +146,8 @@ std::optional<Row> take_header(std::vector<Row>& rows, std::string_view path,
   return *header;
 }
 
-/// From the cells that can be read in one way only. Refuses to guess at "1,234".
+/// Infers the decimal mark from the cells that can be read in one way only. Refuses to guess at
+/// "1,234".
 char choose_mark(const std::vector<Row>& rows, char separator, std::string_view path) {
   const std::string* doubtful = nullptr;
   std::size_t line = 0;

@@ -89,7 +89,7 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
     const std::size_t equals = line.find('=');
     if (trim(line).empty() || trim(line).starts_with(';')) continue;
     if (equals == std::string_view::npos) {
-      // The first is "ENVI".
+      // The first line without "=" is the signature "ENVI", and needs no notice.
       if (++strays == 2)
         notices.push_back(fmt::format(
             "Header lines with no \"=\", such as \"{:.40}\", are ignored.", trim(line)));
@@ -200,7 +200,7 @@ std::vector<double> Header::numbers(std::string_view key, Index count, io::Notic
           fmt::format("\"{}\" holds \"{:.40}\", which is no number, and is ignored.", key, item));
       return {};
     }
-    // A wrong list costs no memory.
+    // Surplus values are counted but not stored, so that an overlong list costs no memory.
     if (found < count) values.push_back(*value);
     at = all.find_first_not_of(kSeparators, end);
   }

@@ -45,7 +45,7 @@ class Header {
  private:
   std::string path_;
   std::vector<Attribute> entries_;
-  /// In `entries_`, by squeezed key.
+  /// Positions in `entries_`, by the `lower_alnum` of their keys.
   std::map<std::string, std::size_t> positions_;
 };
 

@@ -21,9 +21,9 @@ struct MapInfo {
   /// The tie point's column and row, where (1, 1) is the outer corner of the first pixel; its
   /// easting and northing; and the width and height of a pixel.
   std::array<double, 6> numbers{};
-  /// Of the image on the map, in degrees counter-clockwise.
+  /// The rotation of the image on the map, in degrees counter-clockwise.
   double rotation = 0;
-  /// Squeezed.
+  /// As `lower_alnum` gives them.
   std::string units;
 };
 
@@ -95,7 +95,7 @@ io::ImagePlace read_place(const Header& header, io::Notices& notices) {
     place.unit = length_of_unit(map->units);
     if (map->units.starts_with("degree") && place.crs.empty()) place.crs = "EPSG:4326";
     const bool is_arbitrary = io::squeeze(map->words[0]) == "arbitrary";
-    // ENVI's default, unless the coordinate system string has its own.
+    // ENVI's default unit is the metre, unless a coordinate system string gives the unit.
     if (map->units.empty() && !is_arbitrary && header.text("coordinate system string").empty())
       place.unit = 1;
     if (std::abs(map->rotation) == 180)

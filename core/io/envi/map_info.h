@@ -5,7 +5,7 @@
 
 namespace sounder::envi {
 
-/// From `map info` and its companions, or else from `geo points`.
+/// Where the image lies, from `map info` and its companions, or else from `geo points`.
 io::ImagePlace read_place(const Header& header, io::Notices& notices);
 
 }  // namespace sounder::envi

@@ -8,11 +8,12 @@
 
 namespace sounder::envi {
 
-/// Dates if the bands' `names` hold them; else wavelengths and widths. Either has its bad bands.
+/// The axis along the bands: of dates if their `names` hold dates, else of wavelengths and widths.
+/// Its bad bands are set in both cases.
 Axis band_axis(const Header& header, Index size, std::vector<std::string> names,
                io::Notices& notices);
 
-/// The header's own choice, or none.
+/// The bands that the header asks to show first, or none.
 std::vector<Index> default_bands(const Header& header, Index size, io::Notices& notices);
 
 void mask_ignored_value(const Header& header, io::Decoder& decoder, io::Notices& notices);

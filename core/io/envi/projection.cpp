@@ -51,7 +51,8 @@ constexpr std::array<ProjectionType, 11> kProjectionTypes{{
     {31, "stere", "lat_ts lon_0 x_0 y_0"},
 }};
 
-/// How ENVI's names of datums start, squeezed, where they aren't those that PROJ knows.
+/// How ENVI's names of datums start, as `lower_alnum` gives them, with their EPSG codes. Only names
+/// that PROJ doesn't know are listed.
 constexpr std::array<std::pair<std::string_view, int>, 12> kDatums{{
     {"wgs72", 4322},
     {"northamerica1983", 4269},

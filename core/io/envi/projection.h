@@ -9,7 +9,8 @@ namespace sounder::envi {
 std::string system_of(const Header& header, const std::vector<std::string_view>& words,
                       io::Notices& notices);
 
-/// In metres, for the squeezed `units` of `map info`.
+/// The length in metres of the `units` of `map info`, which are spelled as `lower_alnum` gives
+/// them.
 std::optional<double> length_of_unit(std::string_view units);
 /// The reverse; "" if ENVI has no name for it.
 std::string_view name_of_unit(double metres);

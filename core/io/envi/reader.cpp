@@ -27,7 +27,7 @@ struct Image {
   Layout layout;
 };
 
-/// `path` is either of them.
+/// `path` may be that of the header or of the data.
 Image find_image(const std::string& path, Notices& notices) {
   const bool given_header = is_header(io::InputFile(path).head(4096));
   const std::string header_path = given_header ? path : find_header(path);

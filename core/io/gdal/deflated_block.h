@@ -7,8 +7,8 @@
 
 namespace sounder::gdal {
 
-/// Unset bytes, in huge pages if they are many: faulting in small ones takes a third as long as
-/// inflating into them.
+/// Uninitialised bytes, in huge pages if they are many: faulting in small ones takes a third as
+/// long as inflating into them.
 std::shared_ptr<std::byte[]> tile_buffer(std::size_t bytes);
 
 /// A deflated tile or strip of a TIFF, inflated. GDAL could do that, but it passes damage that
@@ -16,7 +16,7 @@ std::shared_ptr<std::byte[]> tile_buffer(std::size_t bytes);
 class DeflatedBlock {
  public:
   struct Shape {
-    /// As stored, so with what overhangs the image.
+    /// The block's size as stored, including any part beyond the image's edge.
     Index rows;
     Index columns;
     Index bands;

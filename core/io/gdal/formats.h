@@ -8,8 +8,8 @@
 
 namespace sounder::gdal {
 
-/// Both add to a data set whose path is set. `info` describes the file as a whole. `header` is the
-/// ENVI header beside the TIFF, or empty.
+/// Both readers add to a data set whose path is set. `info` describes the file as a whole. `header`
+/// is the ENVI header beside the TIFF, or empty.
 void read_geotiff(const io::KnownFile& file, RasterInfo info, envi::Header header,
                   const Source& source, Dataset& dataset);
 void read_hdf4(const io::KnownFile& file, const RasterInfo& info, const Source& source,

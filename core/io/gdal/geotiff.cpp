@@ -18,7 +18,8 @@
 namespace sounder::gdal {
 namespace {
 
-/// The first of `keys`, which are squeezed, that the metadata have; or "".
+/// The value of the first of `keys` that the metadata have; or "". Keys are spelled as
+/// `lower_alnum` gives them.
 std::string_view item_of(const std::vector<Attribute>& metadata, std::string_view keys) {
   for (const std::string_view key : split(keys, ' ')) {
     for (const auto& [name, value] : metadata) {
@@ -60,7 +61,7 @@ void add_spectral_items(const RasterInfo& info, envi::Header& header) {
   const auto add = [&](const char* key, std::string_view keys) {
     std::vector<std::string_view> items;
     for (const BandInfo& band : info.bands) items.push_back(item_of(band.metadata, keys));
-    // A list of bad bands may name only those.
+    // A list of bad bands may have entries for the bad bands only.
     if (keys == "bbl" && std::ranges::count(items, "") < std::ssize(items))
       std::ranges::replace(items, "", "1");
     if (std::ranges::count(items, "") == 0)
@@ -133,7 +134,8 @@ std::vector<io::Decoder> decoders_of(const RasterInfo& info, const envi::Header&
     } else if (packing == Hdf4Packing::offset_last && added && band.scale != 1) {
       decoder.offset = *added;
     }
-    // Floats have been computed from the file whose range that was.
+    // The valid range is applied to integers only. A file of floats was computed from another file,
+    // to which the range belongs.
     if (io::is_integer(info.type)) {
       limit_values(info.metadata, decoder);
       limit_values(band.metadata, decoder);

@@ -18,13 +18,14 @@ namespace {
 
 struct Hdf4Array {
   std::string name;
-  /// What GDAL opens it by.
+  /// The name to pass to GDAL to open this array.
   std::string opener;
   RasterInfo info;
 };
 
-/// From a description such as "[4800x4800] 250m 16 days NDVI MODIS_Grid (16-bit integer)", where
-/// the name that opens the array ends in `:MODIS_Grid:"250m 16 days NDVI"`, or else in a number.
+/// The array's name, from a description such as "[4800x4800] 250m 16 days NDVI MODIS_Grid (16-bit
+/// integer)", where the name that opens the array ends in `:MODIS_Grid:"250m 16 days NDVI"`, or
+/// else in a number.
 std::string array_name(const Attribute& subdataset) {
   std::string_view name = subdataset.name;
   if (name.starts_with("HDF4_EOS:")) {

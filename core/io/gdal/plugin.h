@@ -31,7 +31,7 @@ struct BandInfo {
 
 /// The arrays that hold a swath's positions.
 struct Geolocation {
-  /// The names that open them.
+  /// The names to pass to `Plugin::open` for the two arrays.
   std::string longitudes;
   std::string latitudes;
   /// As in `io::PositionSamples`.
@@ -76,8 +76,8 @@ struct Storage {
   bool by_pixel = false;
   /// A block may be reached only through all those before it.
   bool is_sequential = false;
-  /// Set if a block is a zlib stream of whole values: TIFF's number for what was done to them
-  /// first.
+  /// Set if a block is a zlib stream of whole values: TIFF's number for the predictor that was
+  /// applied before compression.
   std::optional<int> deflate_predictor;
 };
 

@@ -116,7 +116,7 @@ class RasterField final : public Field, public HasOverview {
     });
   }
 
-  /// The largest that is small enough.
+  /// The largest of the file's overviews that is small enough; or null.
   FieldPtr find_overview() const {
     if (overview_number_) return nullptr;
     const io::InputFile unchanged(stored_.file);

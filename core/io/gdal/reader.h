@@ -8,7 +8,7 @@ namespace sounder::gdal {
 /// loaded to ask.
 bool recognises(const io::Probe& probe);
 Dataset open(const std::string& path, const Source& source);
-/// With a TIFF's ENVI header.
+/// The files that are read for `path`: the raster and, for a TIFF, any ENVI header beside it.
 std::vector<std::string> files(const std::string& path);
 
 }  // namespace sounder::gdal

@@ -35,12 +35,12 @@ struct TileCache::Tile {
   bool is_busy = false;
   /// Of the cells that were last decompressed, how many have not been read.
   Index unused = 0;
-  /// How many bands are in memory. While there are any, the tile has a place in that list.
+  /// How many bands are in memory. While there are any, the tile has a `place` in `Memory::tiles`.
   Index held = 0;
   std::list<Tile*>::iterator place;
 };
 
-/// One for all images, so that a series of files takes one descriptor.
+/// One temporary file serves all images, so that a series of files takes one descriptor.
 struct TileCache::Disk {
   std::mutex mutex;
   SpareFile file;

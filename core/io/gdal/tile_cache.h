@@ -7,10 +7,9 @@
 
 namespace sounder::gdal {
 
-/// Lets any box be read at the cost of decompressing each tile once, or at worst twice. What is
-/// left of a tile stays in memory, within the readers' share of it. A tile that has to be
-/// decompressed again although not all of it was used goes to a temporary file, band by band.
-/// Any thread.
+/// Lets any box be read at the cost of decompressing each tile once, or at worst twice. The unread
+/// part of a tile stays in memory, within `reader_cache_bytes`. A tile that has to be decompressed
+/// again although not all of it was used goes to a temporary file, band by band. Any thread.
 class TileCache {
  public:
   /// Stored values of one band.

@@ -30,7 +30,7 @@ class TileReader {
   /// `together`, their planes may share memory.
   void read(const Window& tile, std::span<const Index> bands, bool together,
             const Take& take) const;
-  /// As Raster's.
+  /// As `Raster::read_mask`.
   void read_mask(const Window& window, std::uint8_t* out) const;
   std::vector<std::array<Index, 2>> overviews() const;
 

@@ -7,7 +7,7 @@ namespace sounder::grib {
 
 /// What a field is, and where it stands among others of its kind.
 struct Description {
-  /// Without a grid. The attributes hold the kinds of level and step.
+  /// It has no grid yet. The attributes hold the kinds of level and step.
   FieldInfo info;
   /// Equal for the fields of one variable on one grid.
   std::string kind;

@@ -69,7 +69,7 @@ class GridReader {
     } else if (const std::string projection = proj_string(); !projection.empty()) {
       read_projected(projection);
     } else if (type_ == "unstructured_grid" || !message_.number("Nx")) {
-      // The file of the model's grid places these.
+      // The message has no positions for these cells. They come from the model's grid file.
       add_axis({"ncells" + suffix_, count_of("numberOfDataPoints", kMostPoints)});
       grid_.by_columns = grid_.alternates = false;
     } else {
@@ -114,7 +114,8 @@ class GridReader {
         dataset_.axes.emplace_back(std::make_shared<const Axis>(std::move(axis))));
   }
 
-  /// From the ends, since the step between them is rounded.
+  /// Evenly spaced values, computed from both ends since the step that the message states is
+  /// rounded.
   static std::vector<double> spread(double first, double last, Index count) {
     std::vector<double> values;
     for (Index n = 0; n < count; ++n)
@@ -145,7 +146,8 @@ class GridReader {
     return {all.begin() + start, all.begin() + start + rows + 2};
   }
 
-  /// The first and the last, which run on without a jump the way that the rows are scanned.
+  /// The first and the last longitude, which run on without a jump the way that the rows are
+  /// scanned.
   std::pair<double, double> longitudes() const {
     double first = need("longitudeOfFirstGridPointInDegrees");
     double last = need("longitudeOfLastGridPointInDegrees");

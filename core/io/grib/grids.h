@@ -10,7 +10,7 @@ namespace sounder::grib {
 struct MessageGrid {
   Grid plane;
   Geometry geometry;
-  /// For its variables, where CF's attributes place them.
+  /// The attributes to give the grid's variables, if CF's attributes are what places them.
   std::vector<Attribute> attributes;
   /// The values run down the columns, and not along the rows.
   bool by_columns = false;
@@ -36,7 +36,7 @@ MessageGrid read_grid(const std::shared_ptr<const MessageFile>& file, const Reco
 /// Parallels that each have their own number of points, which run eastwards.
 struct ReducedRows {
   std::vector<double> latitudes;
-  /// One more than those.
+  /// The latitudes of the boundaries between rows: one more than there are rows.
   std::vector<double> edges;
   struct Row {
     Index count;

@@ -20,7 +20,8 @@ using FilePtr = std::shared_ptr<const MessageFile>;
 /// Each message is a chunk.
 class MessageChunks final : public io::ChunkSource {
  public:
-  /// `records` go by a message's indices along the axes before the grid's.
+  /// The key of each of `records` is the message's indices along the axes that come before the
+  /// grid's.
   MessageChunks(FilePtr file, MessageGrid grid, std::map<std::vector<Index>, const Record*> records,
                 Precision precision)
       : file_(std::move(file)),
@@ -115,7 +116,8 @@ class Gatherer {
       const std::string suffix = grids_.empty() ? "" : fmt::format("_{}", grids_.size() + 1);
       grids_.push_back(read_grid(file_, record, message, suffix, dataset_));
     }
-    // A field whose place is taken differs in something else, so it starts another variable.
+    // If a field of this kind already has the same dates, member and level, this one must differ in
+    // something else, so it starts another variable.
     const Place place{own.start, own.time, own.member, own.level};
     const std::string kind = fmt::format("{} {}", own.kind, grid->second);
     const auto [number, is_first] =
@@ -124,8 +126,8 @@ class Gatherer {
     gatherings_[number->second].records[place] = &record;
   }
 
-  /// Edition 1 keeps the coefficients of model levels in the grid's section, which make no other
-  /// grid.
+  /// A key that is equal for messages on one grid. It leaves out the coefficients of model levels,
+  /// which edition 1 keeps in the grid's section.
   std::string grid_key(const Record& record, const Message& message) const {
     std::string key = file_->bytes(record.grid);
     if (record.edition != 1 || key.size() < 32) return key + message.text("gridDefinition");
@@ -258,7 +260,7 @@ class Gatherer {
   std::vector<MessageGrid> grids_;
   std::map<std::string, std::size_t> grid_numbers_;
   std::vector<Gathering> gatherings_;
-  /// Positions among those, by the kind of field and how many such came before at its place.
+  /// Positions in `gatherings_`, by the kind of field and how many such came before at its place.
   std::map<std::pair<std::string, int>, std::size_t> by_kind_;
   std::map<std::pair<std::string, Place>, int> repeats_;
   std::set<std::string> spectral_;

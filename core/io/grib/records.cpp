@@ -64,7 +64,7 @@ class Scanner {
     throw DataError(fmt::format("message {}, at byte {}, {}", number_, start_, fault));
   }
 
-  /// Big-endian. It stays below 2^62.
+  /// Reads a big-endian number of `count` bytes. The result is below 2^62.
   Index number_at(Index at, Index count) const {
     if (at < start_ || at + count > end_) fail(end_ == size_ ? "is cut short" : "is damaged");
     std::array<unsigned char, 8> bytes{};
@@ -114,7 +114,7 @@ class Scanner {
 
   void read_edition_2() {
     set_length(number_at(start_ + 8, 8));
-    // By their numbers. Each holds until the next of its kind.
+    // The latest section of each number. A section stays in force until the next with its number.
     std::array<Range, 8> latest{Range{start_, 16}};
     Range bitmap;
     Index kind = 0;
@@ -143,7 +143,7 @@ class Scanner {
   Index size_;
   const ReadBytes& read_;
   std::vector<Record> records_;
-  /// Of the current message.
+  /// The number and the byte range of the current message.
   Index number_ = 0;
   Index start_ = 0;
   Index end_ = 0;

@@ -8,7 +8,7 @@ namespace sounder::grib {
 
 /// Where one field lies in a file. A message of edition 2 may hold several, which share sections.
 struct Record {
-  /// Of its message, from 1.
+  /// The number of the field's message in the file, from 1.
   Index number = 0;
   int edition = 0;
   /// The bytes that make a message of this field alone, but for its end. The first `headers` of

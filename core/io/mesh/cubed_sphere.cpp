@@ -25,7 +25,7 @@ bool covers_cube(const Grid& grid) {
 /// The corners of all faces, face after face and row after row. Any thread.
 class CubeCorners {
  public:
-  /// Of the centres, or of the corners themselves.
+  /// The positions may be those of the cells' centres, or of the corners themselves.
   CubeCorners(FieldPtr longitude, FieldPtr latitude, Index side)
       : longitude_(std::move(longitude)), latitude_(std::move(latitude)), side_(side) {}
 
@@ -98,7 +98,8 @@ bool surrounds_globe(const Field& longitude, const Field& latitude) {
 }  // namespace
 
 std::vector<Mesh> cubed_spheres(Dataset& dataset) {
-  // By the length of a side. GEOS has those of the corners too.
+  // The positions, by the length of a face's side. GEOS files have those of the corners too, whose
+  // sides are one longer.
   std::map<Index, Geometry> found;
   for (const FieldPtr& field : all_fields(dataset)) {
     const FieldInfo& info = field->info();

@@ -129,7 +129,8 @@ Mesh Faces::as_cells(const FieldPtr& longitude, const FieldPtr& latitude) const 
                     if (std::find(face, node, *node) == node) sum = sum + to_vector(places[*node]);
                   }
                   const LonLat centre = *face < 0 ? LonLat{NAN, NAN} : to_lon_lat(sum);
-                  // On the turn of the globe that the file's own numbers are on.
+                  // The longitude is kept within 180° of the first node's, so that it follows the
+                  // file's convention.
                   *out++ = north || *face < 0
                                ? centre.latitude
                                : wrap_longitude(centre.longitude, places[*face].longitude - 180);

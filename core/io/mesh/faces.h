@@ -15,7 +15,7 @@ class Faces : public std::enable_shared_from_this<Faces> {
   struct Stated {
     /// For messages.
     std::string path;
-    /// Of the nodes, in degrees; or on the map of `crs`, if that is given.
+    /// The positions of the nodes, in degrees; or on the map of `crs`, if that is given.
     FieldPtr longitude;
     FieldPtr latitude;
     /// For each face and corner, in either order: the number of its node.
@@ -45,10 +45,10 @@ class Faces : public std::enable_shared_from_this<Faces> {
   /// `sides` for each face: the numbers of its nodes from 0, and then -1.
   std::vector<std::int32_t> nodes_of(Range faces) const;
 
-  /// For values on the faces. Without stated centres, each lies amid its corners.
+  /// The mesh for values on the faces. Without stated centres, each lies amid its corners.
   Mesh as_cells(const FieldPtr& longitude = nullptr, const FieldPtr& latitude = nullptr) const;
-  /// For values on the nodes. The cell of each reaches to the middles of its edges and faces, so
-  /// the cells cover just what the faces do. It reads all faces.
+  /// The mesh for values on the nodes. Each node's cell reaches to the middles of its edges and
+  /// faces, so the cells cover just what the faces do. It reads all faces.
   Mesh round_nodes() const;
   /// A field whose last axis is the nodes', as the mean over each face's.
   FieldPtr on_faces(const FieldPtr& field, const AxisPtr& faces) const;

@@ -64,7 +64,8 @@ struct Healpix {
                  (2 * side - ring) * (is_north ? 1 : -1));
   }
 
-  /// Of a point of the cell that has that centre.
+  /// The latitude if `north`, else the longitude, of the point `at` in the cell whose centre is
+  /// `middle`.
   double degrees(Point at, Point middle, bool north) const {
     const auto n = static_cast<double>(side);
     const double from_pole = 2 - std::abs(at.y) / n;

@@ -7,7 +7,8 @@ namespace sounder::mesh {
 /// The cells along a side of each of HEALPix's twelve faces, if it has so many in all; else 0.
 Index healpix_side(Index cells);
 
-/// By what the user has stated, or else by the attributes of a grid mapping or a coordinate.
+/// Finds HEALPix meshes by what the user has stated, or else by the attributes of a grid mapping or
+/// a coordinate.
 std::vector<Mesh> healpix_meshes(Dataset& dataset, StatedMesh stated);
 
 }  // namespace sounder::mesh

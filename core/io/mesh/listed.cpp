@@ -10,7 +10,8 @@
 namespace sounder::mesh {
 namespace {
 
-/// Null unless they run round each of the cells that `centres` lists.
+/// The field of corners that belongs to `centres`; null unless it lists three or more for each
+/// cell.
 FieldPtr corners_of(const Dataset& dataset, const FieldInfo& centres) {
   const std::string_view bounds = io::attribute(centres.attributes, "bounds");
   const bool is_scrip = centres.name == "grid_center_lon" || centres.name == "grid_center_lat";

@@ -16,7 +16,8 @@
 namespace sounder::mesh {
 namespace {
 
-/// The first to describe an axis has it, so those that know a model come before UGRID's and CF's.
+/// The first convention that describes an axis wins, so those that know a model come before UGRID's
+/// and CF's.
 constexpr std::array kConventions{mpas_meshes,  fesom_meshes,  fvcom_meshes,
                                   ugrid_meshes, cubed_spheres, listed_meshes};
 
@@ -116,7 +117,7 @@ void tell_of_absent_meshes(Dataset& dataset, const std::vector<Mesh>& meshes) {
   }
 }
 
-/// The file of a mesh alone shows its cells by their sizes.
+/// Adds the variable cell_area, so that a file with only a mesh has something to show.
 void add_cell_areas(Dataset& dataset, const Mesh& mesh) {
   const FieldInfo cells{.grid = mesh.geometry.longitude->grid(), .geometry = mesh.geometry};
   const FieldPtr area = cell_area(cells);

@@ -15,8 +15,9 @@ struct Mesh {
   std::function<void(models::Cells&)> describe = nullptr;
 };
 
-/// Finds the meshes of all the files of a data set, and marks their axes. Of a variable that has
-/// none it tells what is lacking. Throws DataError, and UsageError if `stated` fits no axis.
+/// Finds the meshes of all the files of a data set, and marks their axes. If a variable seems to
+/// lie on a mesh that the files don't describe, a notice says what is needed. Throws DataError, and
+/// UsageError if `stated` fits no axis.
 std::vector<Mesh> find_meshes(Dataset& dataset, StatedMesh stated);
 
 // The conventions, each in a file of its own and in the table in meshes.cpp. They may amend axes,
@@ -30,9 +31,9 @@ std::vector<Mesh> cubed_spheres(Dataset& dataset);
 
 /// The variables, and then the auxiliary fields.
 std::vector<FieldPtr> all_fields(const Dataset& dataset);
-/// Makes variables auxiliary. Their names are between spaces.
+/// Moves variables to the auxiliary fields. `names` are separated by spaces.
 void set_aside(Dataset& dataset, std::string_view names);
-/// With units of degrees east or north, from degrees or, if `radians`, from those.
+/// `field` in degrees east or north. It is converted if it is in `radians`.
 FieldPtr as_degrees(const FieldPtr& field, bool north, bool radians);
 
 }  // namespace sounder::mesh

@@ -90,7 +90,7 @@ class NodeCells {
     });
   }
 
-  /// They aren't of unit length.
+  /// Finds the corners of the cell round a node, as vectors that aren't normalised.
   void find_corners(Index node, std::vector<Wedge>& wedges, std::vector<Vector>& corners) const {
     const Vector& here = vectors_[node];
     wedges.clear();
@@ -122,7 +122,7 @@ class NodeCells {
   }
 
   std::shared_ptr<const Faces> faces_;
-  /// Of all faces, as `Faces::nodes_of` gives them.
+  /// The nodes of all faces, as `Faces::nodes_of` gives them.
   std::vector<std::int32_t> nodes_;
   /// Where each node's faces start in `faces_at_`.
   std::vector<Index> starts_;

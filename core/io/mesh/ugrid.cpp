@@ -65,7 +65,7 @@ class Topology {
     return found.first && found.second ? found : std::pair<FieldPtr, FieldPtr>();
   }
 
-  /// "" if the files name none that is understood.
+  /// The coordinate system of the nodes; "" if the files name none that is understood.
   std::string projection(const Field& x) const {
     FieldPtr mapping =
         fields_.resolve(io::attribute(x.info().attributes, "grid_mapping"), x.name());
@@ -97,7 +97,8 @@ class Topology {
 
 std::vector<Mesh> ugrid_meshes(Dataset& dataset) {
   std::vector<Mesh> all;
-  // A model's own convention sets its topology aside once it has read it.
+  // A topology that a model's own convention has already read is auxiliary by now, and so is
+  // skipped.
   for (const FieldPtr& field : std::vector(dataset.variables)) {
     if (io::attribute(field->info().attributes, "cf_role") == "mesh_topology")
       std::ranges::move(Topology(dataset, field).meshes(), std::back_inserter(all));

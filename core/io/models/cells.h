@@ -16,7 +16,8 @@ struct Cells {
   /// 0 or missing on land.
   FieldPtr mask = nullptr;
 
-  /// Whether the field has an axis of one of these names. Lists of names are between spaces.
+  /// Whether the field has an axis of one of these names. In all these methods, names are separated
+  /// by spaces.
   bool is_on(std::string_view axis_names) const;
   /// The first of these fields that the files have, on its own axes.
   FieldPtr stored(std::string_view names) const;

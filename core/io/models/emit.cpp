@@ -57,11 +57,11 @@ class LookedUp final : public Field {
   struct Pixel {
     Index row;
     Index column;
-    /// Among those of the box that is read.
+    /// The cell's number within the box that is being read.
     Index cell;
   };
 
-  /// In the order of their rows.
+  /// The swath's pixels that the cells of `plane` show, sorted by row.
   std::vector<Pixel> pixels_of(const Box& plane) const {
     const std::vector<double> rows = read_values(*table_[0], plane);
     const std::vector<double> columns = read_values(*table_[1], plane);
@@ -82,7 +82,7 @@ class LookedUp final : public Field {
   }
 
   FieldPtr swath_;
-  /// Rows, then columns.
+  /// The lookup table: the swath's row for each cell of the map, and then its column.
   std::array<FieldPtr, 2> table_;
   std::string path_;
 };

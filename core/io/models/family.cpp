@@ -9,7 +9,7 @@
 namespace sounder::models {
 namespace {
 
-/// The first that recognises a data set has it, so those with the surest signs come first.
+/// The first family that recognises a data set wins, so those with the surest signs come first.
 constexpr std::array kFamilies{&emit_family, &ioapi_family, &wrf_family,
                                &roms_family, &pop_family,   &mitgcm_family,
                                &nemo_family, &mom6_family,  &hycom_family};

@@ -9,9 +9,9 @@ namespace sounder::models {
 /// The conventions of one model and its kin, where they go beyond CF's. A new one is a file in this
 /// folder, named below and in the table in family.cpp.
 struct Family {
-  /// For one file, and again for all the files of a data set together.
+  /// It is called for one file, and again for all the files of a data set together.
   bool (*recognises)(const Dataset&);
-  /// The variables that describe the grid and aren't offered as data, between spaces.
+  /// The variables that describe the grid and aren't offered as data, separated by spaces.
   std::string_view grid_variables;
   /// Amends one file's axes and fields before files are combined. May be null.
   void (*prepare)(Dataset&);
@@ -33,14 +33,15 @@ extern const Family wrf_family;
 
 /// Null if no family knows it.
 const Family* family_of(const Dataset& dataset);
-/// That of the family that the global attributes alone tell; else NaN.
+/// `Family::missing` of the family that is recognised by the global attributes alone; else NaN.
 double missing_value(const Dataset& dataset);
 /// Applies its family's `grid_variables` and `prepare` to one file.
 void prepare(Dataset& dataset);
 
 // For the families' own use.
 
-/// Whether the data set has an axis or a field of one of these names, which are between spaces.
+/// Whether the data set has an axis or a field of one of these names, which are separated by
+/// spaces.
 bool has_any(const Dataset& dataset, std::string_view names);
 /// The first number of a global attribute.
 std::optional<double> global_number(const Dataset& dataset, std::string_view name);

@@ -25,7 +25,8 @@ bool is_nemo(const Dataset& dataset) {
          (has_any(dataset, "nav_lon") && has_any(dataset, "tmask votemper vosaline toce soce"));
 }
 
-/// By the first of its axes, its coordinates and its file's title and name that tells.
+/// A variable's stagger, from the first clue among its axes' names, its coordinates, and its file's
+/// title and name.
 Stagger nemo_stagger(const Dataset& file, const FieldInfo& info) {
   std::vector<std::string> clues;
   for (const AxisPtr& axis : info.grid.axes) clues.push_back(axis->name);
@@ -69,7 +70,7 @@ void blank_skipped_blocks(Dataset& file) {
   });
 }
 
-/// Of a mesh's metrics, masks and positions, such as e2u, by their names.
+/// The stagger of a mesh's metrics, masks and positions, such as e2u, by their names.
 Stagger mesh_stagger(const std::string& name) {
   for (const auto& [letter, stagger] : kNemoPoints) {
     const std::string names =
@@ -79,7 +80,8 @@ Stagger mesh_stagger(const std::string& name) {
   return {};
 }
 
-/// All of a mesh describes the grid, and its one undated step is no time of the run.
+/// Makes all variables of a mesh file auxiliary, and drops its time axis, whose one undated step is
+/// no time of the run.
 void prepare_nemo_mesh(Dataset& file) {
   file.variables.insert(file.variables.begin(), file.auxiliary.begin(), file.auxiliary.end());
   set_staggers(file, [](const FieldInfo& info) { return mesh_stagger(info.name); });

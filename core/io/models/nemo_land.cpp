@@ -9,7 +9,7 @@
 namespace sounder::models {
 namespace {
 
-/// 0 where both fields are, else 1. The second is read only where the first has a zero.
+/// 0 where both fields are 0, else 1. The second is read only where the first has a zero.
 class EitherNonZero final : public Field {
  public:
   EitherNonZero(const FieldPtr& first, const FieldPtr& second)
@@ -49,8 +49,9 @@ FieldPtr find_quantity(const Cells& cells, std::string_view quantity, std::strin
   return best;
 }
 
-/// The last step of a field, if zeros mark its land. A zero may be a true value of it, but the
-/// model's last level is always land: so it is if that is all zeros, and the first level isn't.
+/// The last time step of a field if its land is stored as zeros; else null. Zero may also be a true
+/// value, so this tests that the deepest level, which in NEMO is always land, is all zeros and that
+/// the first level isn't.
 FieldPtr with_land_as_zeros(FieldPtr field) {
   const AxisPtr time = field ? field->grid().find(Role::time) : nullptr;
   if (!field || cell_count(field->grid().whole()) == 0) return nullptr;

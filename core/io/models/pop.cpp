@@ -76,7 +76,7 @@ void describe_pop(Cells& cells) {
   const AxisPtr z = cells.info.grid.find(Role::z);
   // Runs with partial bottom cells give each cell its own thickness.
   if (cells.is_on("z_t")) geometry.thickness = cells.metric(corner ? "DZU" : "DZT", "cm");
-  // What has neither levels nor times describes the grid, land included.
+  // A field with neither levels nor times describes the grid, land included, and so gets no mask.
   if (!z && !cells.info.grid.find(Role::time)) return;
   cells.mask = cells.above_floor(cells.metric(corner ? "KMU" : "KMT"),
                                  z ? pop_level_numbers(cells, *z) : std::vector<Index>());

@@ -90,8 +90,9 @@ void prepare_roms(Dataset& file) {
   }
 }
 
-/// A field of the rho points at the cells' own, by `blend` of the two neighbours along each
-/// staggered axis. Null in a subset of other sizes, where nothing tells which are neighbours.
+/// Moves a field from the rho points to the points of `cells`, by `blend` of the two neighbours
+/// along each staggered axis. Null in a subset of other sizes, where nothing tells which are
+/// neighbours.
 FieldPtr from_rho_points(const Cells& cells, FieldPtr field, const io::Formula& blend) {
   for (const Role role : {Role::x, Role::y}) {
     const AxisPtr rho = field ? field->grid().find(role) : nullptr;

@@ -37,7 +37,8 @@ FieldPtr wrf_faces(const Cells& cells, const FieldPtr& centres, Role role, bool 
                       });
 }
 
-/// For a file without positions: by the projection and the centre of the whole domain.
+/// Places the cells of a file without positions, by the projection and the centre of the whole
+/// domain.
 void project_wrf(Cells& cells) {
   const auto number = [&](const char* name) {
     return global_number(cells.dataset, name).value_or(NAN);
@@ -45,7 +46,7 @@ void project_wrf(Cells& cells) {
   const AxisPtr x = cells.info.grid.find(Role::x);
   const AxisPtr y = cells.info.grid.find(Role::y);
   Geometry& geometry = cells.info.geometry;
-  // These count faces. A subset of other sizes doesn't tell where it lies.
+  // These attributes count faces, not cells. A subset of other sizes doesn't tell where it lies.
   if (number("WEST-EAST_GRID_DIMENSION") !=
           static_cast<double>(x->size + 1 + geometry.stagger[0]) ||
       number("SOUTH-NORTH_GRID_DIMENSION") !=
@@ -99,7 +100,7 @@ FieldPtr wrf_area(const Cells& cells, const std::string& point) {
       [area = *dx * *dy](std::span<const double> at) { return area / (at[0] * at[1]); });
 }
 
-/// From the geopotential at the top and the bottom of each layer.
+/// The layers' thickness, from the geopotential at the top and the bottom of each layer.
 FieldPtr wrf_thickness(const Cells& cells) {
   std::vector<FieldPtr> inputs;
   const AxisPtr z = cells.info.grid.find(Role::z);

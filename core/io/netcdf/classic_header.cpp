@@ -20,7 +20,7 @@ struct EndOfBytes {};
 
 struct Extent {
   Index begin = 0;
-  /// Of the whole variable or, if it has records, of one.
+  /// The size of the whole variable or, if it has records, of one record.
   Index bytes = 0;
   bool has_records = false;
 };
@@ -144,7 +144,7 @@ class Parser {
   std::string_view rest_;
   std::string_view path_;
   char version_;
-  /// Of each dimension; that of the records is 0.
+  /// The length of each dimension; that of the record dimension is 0.
   std::vector<Index> lengths_;
 };
 

@@ -9,7 +9,7 @@ namespace sounder::netcdf {
 
 /// Where the values of a classic, 64-bit offset or CDF-5 file lie. All in bytes.
 struct ClassicLayout {
-  /// Of each variable's first value, by the variable's number.
+  /// The offset of each variable's first value, by the variable's number.
   std::vector<Index> begins;
   /// From one record to the next.
   Index record_size = 0;

@@ -5,9 +5,10 @@
 
 namespace sounder::netcdf {
 
-/// A claim on netcdf-c's view of a file. Only the few files that were used last are really open,
-/// and their chunk caches share one budget, so a series may have any number of files.
-/// Every function but the destructor needs the netcdf-c lock, and throws DataError.
+/// Access to a file through netcdf-c, which opens it again when needed. Only the few files that
+/// were used last are really open, and their chunk caches share one budget, so a series may have
+/// any number of files. Every function but the destructor needs the netcdf-c lock, and throws
+/// DataError.
 class Handle {
  public:
   explicit Handle(io::KnownFile file) : file_(std::move(file)) {}

@@ -114,7 +114,8 @@ class Hdf5Field final : public Field, public Chunked {
   mutable std::atomic<bool> inspected_{false};
 };
 
-/// HDF5's name for it. A dimension keeps its name from a variable that isn't its coordinate.
+/// The variable's name in HDF5. A variable that has a dimension's name without being its coordinate
+/// is stored with a prefix.
 std::string name_in_hdf5(const cf::Schema& schema, const cf::Variable& variable) {
   for (std::size_t d = 0; d < schema.dimensions.size(); ++d) {
     if (schema.dimensions[d].path == variable.name &&

@@ -17,7 +17,8 @@ struct Owned {
 /// The number that is registered for Zstandard.
 constexpr H5Z_filter_t kZstandard = 32015;
 
-/// None unless the values are numbers of that size, as this machine has them but for byte order.
+/// Whether the byte order differs from this machine's. None unless the values are native numbers of
+/// `size` bytes apart from that.
 std::optional<bool> is_swapped(hid_t variable, Index size) {
   const Owned type{H5Dget_type(variable)};
   const Owned native{H5Tget_native_type(type.id, H5T_DIR_ASCEND)};
@@ -28,7 +29,8 @@ std::optional<bool> is_swapped(hid_t variable, Index size) {
   return H5Tequal(turned.id, native.id) > 0 ? std::optional(true) : std::nullopt;
 }
 
-/// None unless they are a shuffle, a compression and checksums, with the shuffle first.
+/// The variable's filters; none unless they are a shuffle, a compression and checksums, with the
+/// shuffle first.
 std::optional<std::vector<Filter>> known_filters(hid_t settings, Index value_size) {
   unsigned options = 0;
   if (H5Pget_chunk_opts(settings, &options) < 0 || options != 0) return std::nullopt;
@@ -145,7 +147,7 @@ std::optional<ChunkBytes> StoredChunks::values(const Chunks& chunks, const Box& 
   H5Sselect_hyperslab(from.id, H5S_SELECT_SET, corner.data(), nullptr, counts.data(), nullptr);
   H5Sselect_hyperslab(to.id, H5S_SELECT_SET, origin.data(), nullptr, counts.data(), nullptr);
   ChunkBytes own(chunks.bytes(), chunks.value_size);
-  // HDF5 leaves them as they are for an unwritten chunk that has no fill value.
+  // The buffer is zeroed, since HDF5 writes nothing for an unwritten chunk that has no fill value.
   std::fill_n(own.data(), own.size(), std::byte{0});
   if (H5Dread(variable_, type.id, to.id, from.id, H5P_DEFAULT, own.data()) < 0) return std::nullopt;
   return own;

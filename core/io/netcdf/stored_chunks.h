@@ -24,7 +24,7 @@ struct Packing {
 
 /// A chunk as it lies in the file.
 struct StoredChunk {
-  /// Filled, unless there is an address to read them from.
+  /// The stored bytes; not yet read if `address` is set.
   ChunkBytes bytes;
   std::optional<std::uint64_t> address;
   Index size = 0;

@@ -9,7 +9,7 @@
 namespace sounder::products {
 namespace {
 
-/// It is set where `bits` bits from number `first` on hold `value`.
+/// The flag is set where `bits` bits from number `first` on hold `value`.
 struct Flag {
   const char* meaning;
   int first;

@@ -31,7 +31,7 @@ constexpr std::array<Passband, 8> kOliBands{{{1, 435, 451},
                                              {6, 1566, 1651},
                                              {7, 2107, 2294},
                                              {9, 1363, 1384}}};
-/// Those of ETM+ differ by up to 10 nm at one end.
+/// The bands of TM. Those of ETM+ differ by up to 10 nm at one end.
 constexpr std::array<Passband, 6> kTmBands{
     {{1, 450, 520}, {2, 520, 600}, {3, 630, 690}, {4, 760, 900}, {5, 1550, 1750}, {7, 2080, 2350}}};
 
@@ -113,7 +113,8 @@ void set_reflectance(Layer& layer, const LayerName& name, const Items& items,
         "The scene's MTL file is absent, so the bands are stored numbers, and not reflectance.");
     return;
   }
-  // Those of level 2 are the same throughout the collection.
+  // Without metadata, level 2's scale and offset are used, which are the same throughout the
+  // collection.
   layer.scale = items.empty() ? 2.75e-5 : number_of(items, group + "REFLECTANCE_MULT_BAND_" + band);
   layer.offset = items.empty() ? -0.2 : number_of(items, group + "REFLECTANCE_ADD_BAND_" + band);
   layer.long_name = is_surface ? "surface reflectance" : "reflectance at the top of the atmosphere";

@@ -20,7 +20,7 @@ struct LayerName {
 
 /// How one raster of a scene is read.
 struct Layer {
-  /// Of its variable; or of its band, if it has a wavelength.
+  /// The name of the layer's variable; or of its band, if it has a wavelength.
   std::string name;
   std::string long_name = {};
   std::string units = {};
@@ -45,7 +45,8 @@ struct Product {
   std::optional<LayerName> (*name_of)(const std::string& file);
   /// Whether a file of that name may hold its metadata.
   bool (*may_describe)(const std::string& file);
-  /// With "scene" and "time" among them. None if the text isn't its metadata.
+  /// Parses the metadata into items, among them "scene" and "time". Empty if the text isn't this
+  /// product's metadata.
   Items (*parse)(std::string_view text);
   /// `items` are empty if the metadata are absent. None for a layer that isn't data.
   std::optional<Layer> (*layer)(const LayerName& name, const Items& items, io::Notices& notices);
@@ -54,7 +55,7 @@ struct Product {
 extern const Product landsat;
 extern const Product sentinel2;
 
-/// Throws DataError if it is absent or no number.
+/// The item `key` as a number. Throws DataError if it is absent or no number.
 inline double number_of(const Items& items, const std::string& key) {
   const auto found = items.find(key);
   const double value = found == items.end() ? NAN : parse_number(found->second).value_or(NAN);

@@ -75,7 +75,8 @@ OpenLayer open_layer(Layer layer, const ProductFile& file, const Source& source,
         file.whole(),
         "a layer of a scene is one band, with rows that run along a map's axis, and this isn't");
   io::Decoder decoder{raster.type};
-  // Floats have been worked out from the product's own numbers.
+  // The product's scale and fill values apply to integers only, since a file of floats has already
+  // been converted.
   if (io::is_integer(raster.type)) {
     decoder.scale = layer.scale;
     decoder.offset = layer.offset;
@@ -92,7 +93,7 @@ OpenLayer open_layer(Layer layer, const ProductFile& file, const Source& source,
   return {std::move(layer), {std::move(field), *lattice}};
 }
 
-/// Each once, at its finest; the bands first, by wavelength.
+/// Opens each layer once, at its finest resolution. The bands come first, in order of wavelength.
 std::vector<OpenLayer> open_layers(const Scene& scene, const Source& source, Dataset& dataset) {
   std::vector<OpenLayer> layers;
   for (const auto& [name, file] : scene.rasters) {
@@ -116,7 +117,8 @@ std::vector<OpenLayer> open_layers(const Scene& scene, const Source& source, Dat
   return layers;
 }
 
-/// That of the finest band, over all that the bands cover. Without bands, the other layers count.
+/// The lattice of the finest band, extended over all that the bands cover. Without bands, the other
+/// layers count.
 io::PixelLattice lattice_of(std::span<const OpenLayer> layers, const std::string& path) {
   constexpr Index kLongestSide = 1 << 20;
   io::PixelLattice lattice = std::ranges::min_element(layers, {}, &OpenLayer::pixel)->tile.lattice;

@@ -125,7 +125,8 @@ class SceneFinder {
       if (searched_.insert(folder).second) list_folder(folder, 0, 0, files);
       for (const ProductFile& file : files) {
         const std::string name = base_name(file.path);
-        // Landsat's are named after their scenes, so those of others needn't be read.
+        // Landsat's metadata files are named after their scenes, so those of other scenes needn't
+        // be read.
         if (may_describe(name) && (!name.starts_with('L') || depth == 0)) add_metadata(file);
       }
     }
@@ -157,7 +158,8 @@ class SceneFinder {
     return nullptr;
   }
 
-  /// To the scene whose metadata lie nearest above it. Says whether it is a raster, and of `only`.
+  /// Adds a raster to the scene whose metadata lie in the nearest folder above it. Returns false if
+  /// the file is no raster, or if `only` names another scene.
   bool add_raster(const ProductFile& file, const std::string& only) {
     for (const Product* product : kProducts) {
       const std::optional<LayerName> name = product->name_of(base_name(file.whole()));

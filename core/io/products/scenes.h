@@ -9,14 +9,14 @@ namespace sounder::products {
 
 /// A file by itself, or a member of an archive.
 struct ProductFile {
-  /// That of the file or the archive, as the user would write it.
+  /// The path of the file or the archive, as the user would write it.
   std::string path;
   /// Its path within the archive; or "".
   std::string member = {};
 
   /// For people, and to tell which files lie together.
   std::string whole() const { return member.empty() ? path : path + "/" + member; }
-  /// What GDAL opens it by.
+  /// The name to pass to GDAL to open this file.
   std::string opener() const;
 };
 

@@ -15,7 +15,7 @@ namespace {
 
 struct SentinelBand {
   std::string_view name;
-  /// Those of Sentinel-2A, in nm.
+  /// The wavelength and the width on Sentinel-2A, in nm.
   double wavelength;
   double width;
 };
@@ -47,7 +47,7 @@ bool may_describe_sentinel(const std::string& file) {
   return to_lower(file).find("mtd_msil") != std::string::npos && to_lower(file).ends_with(".xml");
 }
 
-/// Each by its element's name, with the number of its band after that where it has one.
+/// Collects each XML element's text under its name, followed by its band's number if it has one.
 struct ItemCollector final : pugi::xml_tree_walker {
   bool for_each(pugi::xml_node& node) override {
     if (node.type() != pugi::node_element) return true;
@@ -68,7 +68,8 @@ Items parse_sentinel(std::string_view text) {
   ItemCollector collector;
   document.traverse(collector);
   Items& items = collector.items;
-  // Only the name of a listed file is used, so the list leads nowhere.
+  // Only the base name of a listed file is used, so the metadata can't make the reader open other
+  // paths.
   const std::string listed =
       items.contains("IMAGE_FILE") ? items["IMAGE_FILE"] : items["IMAGE_FILE_2A"];
   items["scene"] =
@@ -77,7 +78,8 @@ Items parse_sentinel(std::string_view text) {
   return std::move(items);
 }
 
-/// The first of these items that there is. Early products have L2A_ before the name.
+/// The QUANTIFICATION_VALUE, which divides the stored numbers, for that kind of layer. Early
+/// products have L2A_ before the item's name.
 double quantum_of(const Items& items, const std::string& kind) {
   for (const char* start : {"", "L2A_"}) {
     const std::string key = start + kind + "_QUANTIFICATION_VALUE";

@@ -46,7 +46,7 @@ void swap_bytes(S* cells, Index count) {
   }
 }
 
-/// The limits as values of the stored type. Those of a float leave out the infinities.
+/// The limits as values of the stored type. For floats they leave out the infinities.
 template <class S>
 std::pair<S, S> stored_limits(Exact low, Exact high) {
   constexpr S kLowest = std::numeric_limits<S>::lowest();

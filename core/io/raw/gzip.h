@@ -29,7 +29,7 @@ class GzipIndex {
   std::uint64_t expected_;
   std::uint64_t spacing_;
   std::mutex mutex_;
-  /// Number i stands at inflated byte i × `spacing_`.
+  /// Saved states of the inflater. Number i is at inflated byte i × `spacing_`.
   std::vector<std::unique_ptr<Inflater>> marks_;
   std::unique_ptr<Inflater> current_;
 };

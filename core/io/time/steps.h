@@ -7,7 +7,7 @@
 
 namespace sounder {
 
-/// None unless the axis has dates.
+/// The units that turn the axis's values into dates; none unless it has dates.
 std::optional<TimeUnits> dating(const Axis& time);
 
 /// The day of an instant. A stamp at midnight may be stored a hair before it.
@@ -29,10 +29,11 @@ class TimeSteps {
   bool are_intervals() const { return are_intervals_; }
   /// The middle of a step's bounds or its month; else its stamp.
   double centre(Index i) const { return centres_[i]; }
-  /// To the centre of a step that would follow it; infinite if nothing tells.
+  /// The time from the centre of step `i` to that of a step that would follow it; infinite if
+  /// unknown.
   double step(Index i) const { return are_intervals_ ? lengths_[i] : usual_step_; }
-  /// A snapshot lasts halfway to its neighbours, but not into a gap in the series. None for a
-  /// single one.
+  /// The duration of each step. A snapshot lasts halfway to its neighbours, but not into a gap in
+  /// the series. Empty if there is only one snapshot.
   const std::vector<double>& lengths() const { return lengths_; }
 
  private:

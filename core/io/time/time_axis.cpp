@@ -105,7 +105,7 @@ Instants dates_in_kindred_names(const std::vector<std::string>& names) {
     add_hours(names, found);
     return found;
   }
-  // A month or a year alone is known by changing from name to name.
+  // Digits count as a bare month or year only if they change from name to name.
   for (const std::string_view pattern : {"YYYYJJJ", "YYYYMM", "YYYY~MM", "YYYY"}) {
     for (std::size_t n = 0; n < 3; ++n) {
       Instants own = nth_matches(names, pattern, n);

@@ -16,7 +16,8 @@ constexpr std::array<std::string_view, 12> kWholeMonthNames{
     "January", "February", "March",     "April",   "May",      "June",
     "July",    "August",   "September", "October", "November", "December"};
 
-/// From 1, by three of its letters or more.
+/// The number, from 1, of the month whose name starts with `word`, which needs three letters or
+/// more.
 std::optional<int> month_called(const std::string& word) {
   for (int month = 1; word.size() >= 3 && month <= 12; ++month) {
     if (to_lower(kWholeMonthNames.at(month - 1)).starts_with(word)) return month;

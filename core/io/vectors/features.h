@@ -10,9 +10,9 @@ namespace sounder::io {
 struct Feature {
   Polyline points;
   std::vector<Polyline> lines;
-  /// The rings of each, closed; the first is the outer one.
+  /// The rings of each polygon, closed; the first is the outer one.
   std::vector<std::vector<Polyline>> polygons;
-  /// As text, in the order of the layer's attributes.
+  /// The attributes' values as text, in the order of the layer's attributes.
   std::vector<std::string> values;
 };
 

@@ -42,7 +42,7 @@ void straighten(std::vector<Polyline>& rings) {
     for (std::size_t n = ring.size(); n < places.size(); ++n)
       ring.push_back({places[n].longitude, places[n].latitude});
   }
-  // Holes lie on the outer ring's turn of the globe.
+  // Holes are shifted by multiples of 360° into the outer ring's range of longitudes.
   const double west = std::ranges::min(rings[0], {}, &Point::x).x;
   for (Polyline& hole : std::span(rings).subspan(1)) {
     const double shift = 360 * std::floor((std::ranges::min(hole, {}, &Point::x).x - west) / 360);
@@ -50,7 +50,7 @@ void straighten(std::vector<Polyline>& rings) {
   }
 }
 
-/// Gives the number of its points.
+/// Checks the layer's coordinates and removes jumps of longitude. Returns its number of points.
 std::size_t check_and_straighten(FeatureLayer& layer, const std::string& path) {
   if (names_wgs84(layer.crs)) layer.crs.clear();
   const auto crs = find_crs(layer.crs);
@@ -105,7 +105,7 @@ bool is_same_value(std::string_view a, std::string_view b) {
   return to_lower(trim(a)) == to_lower(b) || (number && number == parse_number(b));
 }
 
-/// Says what could have been chosen.
+/// Throws an error that lists the attributes or values that could have been chosen.
 [[noreturn]] void refuse_choice(const FeatureLayers& layers, std::string_view name,
                                 std::string_view value, const std::string& path) {
   std::set<std::string> names;

@@ -7,7 +7,7 @@
 
 namespace sounder::io {
 
-/// Stands for a file as it is now. Throws DataError if it can't be read.
+/// A digest that changes when the file does. Throws DataError if it can't be read.
 Digest state_of_file(const std::string& path);
 
 /// What OGR reads of a file; the last few are kept. Rings in degrees have no jumps of longitude.

@@ -29,7 +29,8 @@ class ArrayFile {
   virtual int add_dimension(const std::string& name, Index length) = 0;
   virtual int add_variable(const std::string& name, Type type,
                            const std::vector<int>& dimensions) = 0;
-  /// Has a new variable of floats, doubles or 64-bit integers deflated. `whole` is all of it.
+  /// Turns on deflation for a new variable of floats, doubles or 64-bit integers. `whole` is the
+  /// box of all its cells.
   virtual void compress(int variable, Type type, const Box& whole) = 0;
   /// Does nothing for empty text.
   virtual void set_text(int variable, const std::string& name, std::string_view text) = 0;

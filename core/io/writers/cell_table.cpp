@@ -37,7 +37,8 @@ std::vector<std::string> date_cells(const Field& time, const Grid& grid, const B
   double last = NAN;
   for (const double value : read_broadcast(time, grid, box)) {
     const std::optional<double> instant = units.instant(value);
-    // The second instant gives midnights their time of day too.
+    // A second instant, an hour later, makes `format_instants` print the time of day even for a
+    // midnight.
     cells.push_back(value == last && instant ? cells.back()
                     : instant ? format_instants({*instant, *instant + 3600}, units.calendar)[0]
                               : "");
@@ -67,7 +68,8 @@ CellTable::CellTable(const std::string& path, FieldInfo where,
   for (const FieldPtr& field : {place.longitude, place.latitude, place.depth}) {
     if (!field) continue;
     places_.push_back(field);
-    // Without its group or its data set, a point's position is known again when it is read.
+    // The prefix of a group or an input is dropped, so that the column is recognised as a position
+    // when the file is read.
     const std::string& name = field->name();
     header +=
         csv_text(place.ground->has_points() ? name.substr(name.find_last_of("/.") + 1) : name) +

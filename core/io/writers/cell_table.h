@@ -32,7 +32,7 @@ class CellTable {
   FieldInfo where_;
   Rows rows_;
   std::vector<FieldPtr> places_;
-  /// Of points; or null.
+  /// The dates of a table of points; or null.
   FieldPtr dates_;
 };
 

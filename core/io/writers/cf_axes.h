@@ -14,12 +14,14 @@ class CfAxes {
   struct Dimension {
     std::string name;
     int id;
-    /// What its coordinate adds to a variable's `coordinates`; nothing until that is written.
+    /// The names that this dimension adds to a variable's `coordinates` attribute; not set until
+    /// its coordinate is written.
     std::optional<std::string> companions;
     /// The levels' true depths follow from variables that are in the file.
     bool has_formula = false;
   };
-  /// Each map goes by the name in the source and the part that is written.
+  /// What has already been written to the file. The keys are made of the name in the source and the
+  /// range that is written.
   struct Shared {
     std::map<std::string, Dimension> dimensions;
     std::map<std::string, std::string> copies;
@@ -31,7 +33,7 @@ class CfAxes {
   CfAxes(ArrayFile& file, Shared& shared, const Output& output, Map map)
       : file_(file), shared_(shared), output_(output), map_(map) {}
 
-  /// With its coordinate written.
+  /// Adds the axis as a dimension, if it is new, and writes its coordinate.
   const Dimension& add(const Axis& axis);
   /// Copies a field, with its cells' `corners` if any, and returns its name in the file.
   std::string add_field(const Field& field, const FieldPtr& corners = nullptr);
@@ -61,7 +63,7 @@ class CfAxes {
   Map map_;
 };
 
-/// To a list of names between spaces.
+/// Appends to a list of names that are separated by spaces.
 inline void add_word(std::string& list, const std::string& word) {
   list += (list.empty() || word.empty() ? "" : " ") + word;
 }

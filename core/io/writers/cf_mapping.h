@@ -6,7 +6,7 @@ namespace sounder::io {
 
 /// How an output's projection is stated in NetCDF.
 struct CfMapping {
-  /// Of its variable; none if it has no projection.
+  /// The attributes of the grid mapping's variable; empty if the output has no projection.
   std::vector<Attribute> attributes;
   CfAxes::Map map = CfAxes::Map::none;
   /// Longitudes and latitudes would add nothing, and make the file five times larger.

@@ -145,7 +145,8 @@ class CfWriter final : public Writer {
       : variables_(outputs.begin(), outputs.end()),
         file_(make(path, std::transform_reduce(variables_.begin(), variables_.end(), Index{0},
                                                std::plus(), std::mem_fn(&Variable::size)))) {
-    // First, so that it is never a variable whose name gives way.
+    // The variables' names are claimed first, so that a clash renames a coordinate and never a
+    // variable.
     std::vector<std::string> names;
     names.reserve(outputs.size());
     for (const Output& output : outputs) names.push_back(file_->claim_name(output.info.name));

@@ -14,7 +14,8 @@ std::string csv_number(double value);
 void append_csv_number(std::string& text, float value);
 void append_csv_number(std::string& text, double value);
 
-/// Starts a file that isn't all ASCII, which Excel would else take for the local code page.
+/// Goes at the start of a file that isn't all ASCII, which Excel would else take for the local code
+/// page.
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 bool is_ascii(const std::string& text);
 

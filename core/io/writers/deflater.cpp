@@ -14,7 +14,8 @@ namespace {
 /// Small enough to keep many cores busy on one block, and large enough to compress well.
 constexpr Index kChunkCells = 1 << 18;
 
-/// Of even length along the axis that is cut, so that little of the last one is padding.
+/// The chunk lengths. The axis that is cut is divided into nearly equal parts, so that the last
+/// chunk needs little padding.
 std::vector<Index> even_lengths(const Box& whole) {
   std::vector<Index> lengths(whole.size(), 1);
   Index room = kChunkCells;

@@ -22,7 +22,7 @@ namespace {
 /// ENVI takes a tie point at each corner, and no more.
 constexpr Index kGeoPointsASide = 2;
 
-/// A header has no way to quote its own punctuation.
+/// Replaces braces, line ends and, in a list, commas, since a header has no way to quote them.
 std::string plain(std::string_view text, bool in_list) {
   std::string result = to_utf8(text);
   for (char& c : result) {
@@ -125,8 +125,8 @@ std::string map_info_entry(const std::string& path, const Transform& t,
   return braced_entry("map info", text);
 }
 
-/// In ESRI's dialect, as ENVI writes it, unless that would move the image, as by losing a shift of
-/// the datum; else in GDAL's; else "".
+/// The system's well-known text: in ESRI's dialect, as ENVI writes it, unless that would move the
+/// image, as by losing a shift of the datum; else in GDAL's; else "".
 std::string system_string(const Crs& crs, const Transform& t) {
   const auto place_in = [&](const Crs& system) {
     Point at = transformed(t, {0.5, 0.5});

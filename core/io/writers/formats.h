@@ -17,11 +17,11 @@ std::unique_ptr<Writer> csv_writer(const std::string& path, const Output& output
 
 /// The files that either ENVI writer replaces or removes.
 std::vector<std::string> envi_files(const std::string& path);
-/// Those that the GeoTIFF writer removes, since they describe the old file.
+/// The files that the GeoTIFF writer removes, since they describe the old file.
 std::vector<std::string> geotiff_companions(const std::string& path);
 
-/// For a map of classes in an image, the value that stands for a missing one: the largest that a
-/// byte holds, or two. 0 for any other output.
+/// For a map of classes in an image, the value that stands for a missing one: 255, or 65535 if
+/// there are more than 255 classes. 0 for any other output.
 inline int missing_class(const Output& output) {
   const std::size_t classes =
       output.band_units.empty() ? classes_of_map(output.info.attributes).size() : 0;
@@ -34,7 +34,8 @@ inline Index stored_size(const Output& output) {
   return output.counts ? 8 : static_cast<Index>(size_of(output.info.precision));
 }
 
-/// The output's call after the time, and then the source's own history.
+/// The text of the history attribute: the time, the command that made the output, and then the
+/// source's history.
 std::string history_of(const Output& output);
 
 }  // namespace sounder::io

@@ -95,7 +95,7 @@ class GeotiffWriter final : public Writer {
 
   void finish() override {
     naming_the_file([&] { raster_->close(); });
-    // GDAL puts there what GeoTIFF's own keys can't express.
+    // GDAL writes an .aux.xml file for what GeoTIFF's own keys can't express.
     if (access((location_ + ".aux.xml").c_str(), F_OK) != 0) return file_.commit();
     StagedFile beside(path_ + ".aux.xml");
     beside.write(InputFile(location_ + ".aux.xml").head(1 << 24));

@@ -31,7 +31,7 @@ struct Format {
   std::vector<std::string> (*others)(const std::string&) = nullptr;
 };
 
-/// Those that hold one variable.
+/// The formats that hold one variable.
 constexpr std::array<Format, 4> kFormats{{
     {".img .dat .bsq .hdr", io::envi_writer, io::envi_files},
     {".sli", io::envi_library_writer, io::envi_files},

@@ -21,7 +21,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Only a store is replaced, since all that lies in it goes.
+/// Refuses to replace a folder that holds files but is no Zarr store, since all its contents would
+/// be deleted.
 StagedFile staged_store(const std::string& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored) && !std::filesystem::is_empty(path, ignored) &&
@@ -66,7 +67,8 @@ class ZarrFolder final : public ArrayFile {
 
   void set_numbers(int variable, const std::string& name, Type type,
                    std::span<const double> numbers) override {
-    // It is NaN, and Zarr has a place of its own for it.
+    // The fill value is always NaN, and Zarr stores it in the array's metadata, not as an
+    // attribute.
     if (name == "_FillValue") return;
     Json list = Json::array();
     for (const double number : numbers)
@@ -86,7 +88,7 @@ class ZarrFolder final : public ArrayFile {
             [&](const void* typed) { array.chunks->add(typed, cell_count(box)); });
   }
 
-  /// As one chunk: their number, and then each after its length.
+  /// Writes the texts as one chunk: their number, and then each text after its length.
   void put(int variable, std::span<const std::string> texts) override {
     std::string bytes;
     const auto add_length = [&](std::size_t length) {

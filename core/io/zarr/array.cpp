@@ -34,7 +34,7 @@ std::string text_in(const Json& object, const char* key, const std::string& othe
   return value.is_string() ? value.get<std::string>() : otherwise;
 }
 
-/// Their product stays within `most`.
+/// Reads a list of sizes. Throws DataError if one is below `least` or their product exceeds `most`.
 std::vector<Index> sizes_of(const Json& list, const char* what, Index least, Index most) {
   if (!list.is_array() || list.size() > kMostAxes)
     throw DataError(fmt::format("its {} is no list of up to {} numbers", what, kMostAxes));

@@ -30,7 +30,7 @@ struct Array {
 
   int version = 2;
   std::vector<Index> shape;
-  /// Of a chunk.
+  /// A chunk's length along each axis.
   std::vector<Index> lengths;
   Kind kind = Kind::other;
   io::StoredType type = io::StoredType::u8;
@@ -48,12 +48,12 @@ struct Array {
   /// A chunk's key is this, and then its numbers with the separator between them.
   std::string key_start;
   std::string separator = ".";
-  /// Empty where they have no names.
+  /// The names of the dimensions; empty if they have none.
   std::vector<std::string> dimensions;
   /// Why its values can't be read, as a clause; or "".
   std::string problem;
 
-  /// Of the chunk, or the shard, with these numbers.
+  /// The key of the chunk, or the shard, with these numbers.
   std::string key(const std::vector<Index>& numbers) const;
 };
 

@@ -160,7 +160,7 @@ ChunkBytes ArrayChunks::load(const std::string& key, std::optional<Range> bytes,
 ChunkBytes ArrayChunks::in_c_order(const ChunkBytes& stored) const {
   const std::size_t rank = array_.lengths.size();
   const Index size = array_.value_size;
-  // In the new order, for each axis as it is stored.
+  // For each axis in stored order: its length, and its stride in bytes in C order.
   std::vector<Index> counts(rank);
   std::vector<Index> strides(rank, size);
   for (std::size_t n = 0; n < rank; ++n) {

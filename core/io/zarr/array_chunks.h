@@ -16,7 +16,7 @@ class ArrayChunks final : public io::ChunkSource {
   ArrayChunks(std::shared_ptr<const Store> store, std::string prefix, std::string name, Array array,
               io::Exact fill);
 
-  /// As the loads give them.
+  /// The shape and the size of values of the chunks that `find` loads.
   io::Chunks layout() const;
   bool is_swapped() const;
   std::vector<Load> find(std::span<const Box> chunks) override;
@@ -25,7 +25,7 @@ class ArrayChunks final : public io::ChunkSource {
   /// For each chunk of a shard its first byte and its length; none if the shard is absent.
   const std::vector<std::uint64_t>& index_of(const std::string& shard, const Box& chunk);
   Load find_in_shard(const Box& chunk);
-  /// `bytes` are all the item's, unless given.
+  /// Loads the range `bytes` of the item, or the whole item if no range is given.
   io::ChunkBytes load(const std::string& key, std::optional<Range> bytes, const Box& chunk) const;
   io::ChunkBytes unwritten() const;
   io::ChunkBytes in_c_order(const io::ChunkBytes& stored) const;
@@ -36,7 +36,7 @@ class ArrayChunks final : public io::ChunkSource {
   std::string name_;
   Array array_;
   io::Exact fill_;
-  /// Those of the shards that were used last.
+  /// The indices of the shards that were used last.
   std::map<std::string, std::vector<std::uint64_t>> indices_;
   std::size_t index_words_ = 0;
 };

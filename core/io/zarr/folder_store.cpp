@@ -33,7 +33,8 @@ class FolderStore final : public Store {
   const std::string& path() const override { return path_; }
 
   std::unique_ptr<const Item> find(const std::string& key) const override {
-    // The chunks of a store that was replaced or removed would pass for ones never written.
+    // Throws if the store was replaced or removed, since its chunks would otherwise look as if they
+    // were never written.
     const io::InputFile unchanged(marker_);
     const std::optional<fs::path> real = resolved(key);
     return real ? std::make_unique<FileItem>(*real) : nullptr;

@@ -49,7 +49,7 @@ class LentStore final : public Store {
   }
 
  private:
-  /// The answer has a file, or else says why there is none.
+  /// Asks Python for a chunk. The reply carries either a file descriptor or an error message.
   std::unique_ptr<const Item> borrow(const std::string& key) const {
     const std::string wanted = (std::filesystem::path(path()).filename() / key).string();
     std::array<char, 4096> words{};

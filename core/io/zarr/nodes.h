@@ -9,15 +9,15 @@ namespace sounder::zarr {
 
 /// A group or an array.
 struct Node {
-  /// Of its keys: "" for the top, else its path and a slash.
+  /// The start of its keys: "" for the top, else its path and a slash.
   std::string prefix;
   Json attributes;
   std::optional<Array> array;
 };
 
-/// All that a store holds, each group before its members. Each node's own metadata rule, since a
-/// consolidated copy goes stale when a store is added to; that copy serves where they are absent.
-/// Throws DataError.
+/// All that a store holds, each group before its members. Each node's own metadata take precedence,
+/// since a consolidated copy goes stale when a store is added to. That copy is used only where they
+/// are absent. Throws DataError.
 std::vector<Node> read_nodes(const Store& store);
 
 }  // namespace sounder::zarr

@@ -28,7 +28,7 @@ std::shared_ptr<const Store> store_at(const std::filesystem::path& path) {
   return std::filesystem::is_directory(path, ignored) ? folder_store(path) : zip_store(path);
 }
 
-/// As NetCDF would give it.
+/// An attribute's value as text, in the form that the NetCDF reader gives.
 std::string attribute_text(const Json& value) {
   if (value.is_string()) return std::string(trim(io::to_utf8(value.get<std::string>())));
   if (!value.is_array()) return value.is_null() ? "" : value.dump();
@@ -183,8 +183,8 @@ class ZarrContainer final : public cf::Container {
       variable.attributes.insert(variable.attributes.begin(), {"units", array.units});
       set_number(variable, "missing_value", INT64_MIN);
     }
-    // In version 2 xarray keeps a variable's _FillValue there. Other writers mean no such thing by
-    // it, and have 0 by default.
+    // In version 2 xarray keeps a variable's _FillValue in the array's fill_value. Other writers
+    // mean no such thing by it, and have 0 by default.
     const bool is_coordinate =
         array.dimensions == std::vector{std::string(cf::bare_name(variable.name))};
     if (array.version == 2 && array.fill && node.attributes.contains("_ARRAY_DIMENSIONS") &&

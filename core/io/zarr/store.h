@@ -15,7 +15,7 @@ class Store {
    public:
     virtual ~Item() = default;
     virtual Index size() const = 0;
-    /// They lie within it.
+    /// `bytes` must lie within the item.
     virtual void read(Range bytes, void* out) const = 0;
   };
 
@@ -28,7 +28,7 @@ class Store {
   virtual std::vector<std::string> folders(const std::string& prefix) const = 0;
 };
 
-/// The names of which one marks the top of a store, between spaces.
+/// A file with one of these names, which are separated by spaces, marks the top of a store.
 constexpr std::string_view kTopNames = "zarr.json .zgroup .zarray .zmetadata";
 
 /// Both give null if there is no store at `path`.
@@ -39,7 +39,8 @@ std::shared_ptr<const Store> zip_store(const std::string& path);
 /// and are asked for one by one, so that a lazy array is never loaded whole.
 constexpr const char* kLentMark = ".lent";
 std::shared_ptr<const Store> lent_store(std::shared_ptr<const Store> metadata);
-/// The socket on which they are asked for, by "folder/array/chunk". It keeps messages apart.
+/// Sets the socket on which a lent store asks for its chunks, by "folder/array/chunk". It must
+/// preserve the boundaries of messages.
 void borrow_from(int socket);
 
 }  // namespace sounder::zarr
