@@ -163,7 +163,7 @@ std::string fault_of(const Scope& scope, const Dataset& data) {
 std::string band_name(Index index) { return "b" + std::to_string(index + 1); }
 
 std::span<const std::string> own_band_names(const Axis& bands) {
-  if (attribute_value(bands.attributes, kNamedBy).empty()) return {};
+  if (attribute_value(bands.attributes, kBandsNamedBy).empty()) return {};
   return bands.labels;
 }
 

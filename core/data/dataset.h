@@ -75,7 +75,7 @@ bool is_same(const Axis& a, const Axis& b);
 std::string band_name(Index index);
 
 /// The attribute that marks a band axis whose labels are also names in the field language.
-constexpr const char* kNamedBy = "bands_named_by";
+constexpr const char* kBandsNamedBy = "bands_named_by";
 /// The product's names for its bands, such as Landsat's "SR_B4" (which is b3 if band 1 is absent);
 /// empty if the axis has no such names.
 std::span<const std::string> own_band_names(const Axis& bands);

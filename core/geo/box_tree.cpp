@@ -4,7 +4,7 @@
 
 namespace sounder {
 
-Bounds Bounds::round(std::span<const Vector> corners) {
+SphereBox SphereBox::round(std::span<const Vector> corners) {
   if (corners.empty() || corners[0].is_missing()) return {};
   Vector low = corners[0];
   Vector high = corners[0];
@@ -21,14 +21,14 @@ Bounds Bounds::round(std::span<const Vector> corners) {
   return {moved(low, -margin), moved(high, margin)};
 }
 
-void Bounds::add(const Bounds& other) {
+void SphereBox::add(const SphereBox& other) {
   for (std::size_t d = 0; d < 3; ++d) {
     low[d] = std::min(low[d], other.low[d]);
     high[d] = std::max(high[d], other.high[d]);
   }
 }
 
-BoxTree::BoxTree(Index nx, Index ny, const std::function<Bounds(Index, Index)>& of_cell)
+BoxTree::BoxTree(Index nx, Index ny, const std::function<SphereBox(Index, Index)>& of_cell)
     : nx_(nx), ny_(ny) {
   Level leaves{(nx + kLeaf - 1) / kLeaf, (ny + kLeaf - 1) / kLeaf};
   leaves.boxes.resize(leaves.nx * leaves.ny);

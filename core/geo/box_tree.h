@@ -8,14 +8,14 @@
 namespace sounder {
 
 /// A box in space. It starts empty.
-struct Bounds {
+struct SphereBox {
   std::array<float, 3> low{2, 2, 2};
   std::array<float, 3> high{-2, -2, -2};
 
   /// The box that encloses a polygon on the unit sphere.
-  static Bounds round(std::span<const Vector> corners);
-  void add(const Bounds& other);
-  bool meets(const Bounds& other) const {
+  static SphereBox round(std::span<const Vector> corners);
+  void add(const SphereBox& other);
+  bool meets(const SphereBox& other) const {
     return other.high[2] >= low[2] && other.low[2] <= high[2] && other.high[0] >= low[0] &&
            other.low[0] <= high[0] && other.high[1] >= low[1] && other.low[1] <= high[1];
   }
@@ -26,12 +26,12 @@ struct Bounds {
 class BoxTree {
  public:
   /// `of_cell` is given a column and a row, from several threads.
-  BoxTree(Index nx, Index ny, const std::function<Bounds(Index, Index)>& of_cell);
+  BoxTree(Index nx, Index ny, const std::function<SphereBox(Index, Index)>& of_cell);
 
   /// Offers `accept` the column and row of every cell that may meet `box`, until it returns true.
   /// Gives j · nx + i of that cell, or -1.
   template <class Accept>
-  Index find(const Bounds& box, const Accept& accept) const {
+  Index find(const SphereBox& box, const Accept& accept) const {
     return levels_.back().boxes.empty() ? -1 : find_below(box, accept, levels_.size() - 1, 0, 0);
   }
 
@@ -42,11 +42,11 @@ class BoxTree {
   struct Level {
     Index nx;
     Index ny;
-    std::vector<Bounds> boxes;
+    std::vector<SphereBox> boxes;
   };
 
   template <class Accept>
-  Index find_below(const Bounds& box, const Accept& accept, std::size_t level, Index i,
+  Index find_below(const SphereBox& box, const Accept& accept, std::size_t level, Index i,
                    Index j) const {
     if (!levels_[level].boxes[j * levels_[level].nx + i].meets(box)) return -1;
     const Index parts = level == 0 ? kLeaf : 2;

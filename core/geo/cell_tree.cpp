@@ -38,8 +38,8 @@ std::array<Vector, 4> inward_normals(const std::array<Vector, 4>& cell) {
 
 CellTree::CellTree(Corners corners)
     : corners_(std::move(corners)), boxes_(corners_.nx, corners_.ny, [&](Index i, Index j) {
-        return corners_.placed[j * corners_.nx + i] != 0 ? Bounds::round(corners_.of_cell(i, j))
-                                                         : Bounds();
+        return corners_.placed[j * corners_.nx + i] != 0 ? SphereBox::round(corners_.of_cell(i, j))
+                                                         : SphereBox();
       }) {
   drop_halo();
 }
@@ -88,7 +88,7 @@ bool CellTree::walk(const Vector& point, Cursor& cursor) const {
 }
 
 Index CellTree::search(const Vector& point) const {
-  return boxes_.find(Bounds::round({&point, 1}), [&](Index i, Index j) {
+  return boxes_.find(SphereBox::round({&point, 1}), [&](Index i, Index j) {
     return corners_.placed[j * corners_.nx + i] != 0 && in_cell(corners_.of_cell(i, j), point);
   });
 }

@@ -8,9 +8,9 @@
 namespace sounder {
 
 /// Finds how much of a map a grid covers.
-class Coverage {
+class MapCoverage {
  public:
-  explicit Coverage(const MapProjection& map) : map_(map) {}
+  explicit MapCoverage(const MapProjection& map) : map_(map) {}
 
   void add(LonLat place) {
     if (const auto point = map_.forward(place.longitude, place.latitude)) extent_.include(*point);

@@ -21,7 +21,7 @@ const ProjPlugin& proj_plugin() {
 /// Caches `find()` under `question`. The files of a series ask the same questions, and each answer
 /// takes a search of PROJ's database.
 template <class Answer, class Find>
-Answer answered_once(const std::string& question, Find find) {
+Answer memoized(const std::string& question, Find find) {
   static std::mutex mutex;
   // Never destroyed, as PROJ's own state may be gone by then.
   static auto* const answers = new std::map<std::string, Answer>;
@@ -34,13 +34,13 @@ Answer answered_once(const std::string& question, Find find) {
 
 std::shared_ptr<const Crs> find_crs(const std::string& definition) {
   if (definition.empty()) return nullptr;
-  return answered_once<std::shared_ptr<const Crs>>(
-      definition, [&] { return proj_plugin().make_crs(definition); });
+  return memoized<std::shared_ptr<const Crs>>(definition,
+                                              [&] { return proj_plugin().make_crs(definition); });
 }
 
 std::string on_datum(const std::string& definition, const std::string& datum) {
-  return answered_once<std::string>(definition + '\n' + datum,
-                                    [&] { return proj_plugin().on_datum(definition, datum); });
+  return memoized<std::string>(definition + '\n' + datum,
+                               [&] { return proj_plugin().on_datum(definition, datum); });
 }
 
 std::string in_length_unit(const std::string& definition, double metres) {

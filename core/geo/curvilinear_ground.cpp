@@ -93,7 +93,7 @@ class CurvilinearGround final : public Ground {
                             along ? pinned_field(lat, *along, index) : lat, cells, values);
       });
     }
-    return kept_factor(cells, identity, [=] { return values(*lon, *lat, cells); });
+    return cached_factor(cells, identity, [=] { return values(*lon, *lat, cells); });
   }
 
   mutable std::mutex mutex_;

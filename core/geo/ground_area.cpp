@@ -14,7 +14,7 @@ namespace {
 Factor listed_corners(const FieldPtr& lon, const FieldPtr& lat) {
   const Grid& grid = lon->grid();
   const Grid cells{{grid.axes.begin(), grid.axes.end() - 1}};
-  return kept_factor(cells, Digest::of("listed corners", lon->id(), lat->id()), [=] {
+  return cached_factor(cells, Digest::of("listed corners", lon->id(), lat->id()), [=] {
     const Index sides = grid.axes.back()->size;
     std::vector<double> areas(cell_count(cells.whole()));
     double* next = areas.data();

@@ -106,8 +106,8 @@ Factor box_factor(const Grid& grid, Digest identity,
   return factor;
 }
 
-Factor kept_factor(const Grid& grid, Digest identity,
-                   std::function<std::vector<double>()> compute) {
+Factor cached_factor(const Grid& grid, Digest identity,
+                     std::function<std::vector<double>()> compute) {
   struct Kept {
     std::mutex mutex;
     FieldPtr values;

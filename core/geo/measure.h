@@ -32,7 +32,8 @@ Factor width_factor(const AxisPtr& axis);
 Factor box_factor(const Grid& grid, Digest identity,
                   std::function<std::vector<double>(const Box&)> compute);
 /// Values on `grid` that are computed together, on first use.
-Factor kept_factor(const Grid& grid, Digest identity, std::function<std::vector<double>()> compute);
+Factor cached_factor(const Grid& grid, Digest identity,
+                     std::function<std::vector<double>()> compute);
 /// A factor on `grid` that is `layer(i)` at index i of `along`, one of its axes.
 Factor stacked_factor(const Grid& grid, const AxisPtr& along, Digest identity,
                       std::function<Factor(Index)> layer);

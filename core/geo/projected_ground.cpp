@@ -26,7 +26,7 @@ class ProjectedLocator final : public CellLocator {
       for (int i = 0; i <= kSteps; ++i)
         points.push_back({1.0 * i * plane_.x().size / kSteps, 1.0 * j * plane_.y().size / kSteps});
     }
-    Coverage coverage(map);
+    MapCoverage coverage(map);
     for (const LonLat place : plane_.places(points)) coverage.add(place);
     set_extent(coverage.finish(*this));
   }

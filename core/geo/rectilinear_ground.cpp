@@ -20,7 +20,7 @@ class RectilinearLocator final : public CellLocator {
         rows_(latitude_cells(*ground.parallels())) {
     drop_repeats(columns_);
     close_seam(columns_);
-    Coverage coverage(map);
+    MapCoverage coverage(map);
     constexpr int kSteps = 120;
     for (int j = 0; j <= kSteps && !columns_.empty() && !rows_.empty(); ++j) {
       for (int i = 0; i <= kSteps; ++i) {

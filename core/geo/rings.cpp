@@ -13,7 +13,7 @@ constexpr double kStraightStep = 1;
 
 /// Clips a ring at the line where the coordinate `side` equals `edge`. It keeps the part with
 /// larger coordinates if `sign` is positive, else that with smaller ones.
-Polyline ring_beside(const Polyline& ring, double Point::*side, double edge, double sign) {
+Polyline clip_ring_at_edge(const Polyline& ring, double Point::*side, double edge, double sign) {
   Polyline kept;
   for (std::size_t n = 1; n < ring.size(); ++n) {
     const Point a = ring[n - 1];
@@ -112,8 +112,8 @@ GeoLine closed_over_pole(GeoLine ring) {
 
 Polyline ring_within(Polyline ring, const MapWindow& box) {
   if (std::ranges::all_of(ring, [&](Point at) { return box.holds(at); })) return ring;
-  ring = ring_beside(ring_beside(ring, &Point::x, box.x0, 1), &Point::x, box.x1, -1);
-  return ring_beside(ring_beside(ring, &Point::y, box.y0, 1), &Point::y, box.y1, -1);
+  ring = clip_ring_at_edge(clip_ring_at_edge(ring, &Point::x, box.x0, 1), &Point::x, box.x1, -1);
+  return clip_ring_at_edge(clip_ring_at_edge(ring, &Point::y, box.y0, 1), &Point::y, box.y1, -1);
 }
 
 std::vector<GeoLine> rings_within(const GeoLine& ring, const GeoRange& range) {

@@ -15,7 +15,7 @@ class SphereLocator final : public CellLocator {
   SphereLocator(std::shared_ptr<const Tree> tree, const Ground& ground, const GeoLine& places,
                 const MapProjection& map)
       : CellLocator(ground.nx(), ground.ny()), map_(map), tree_(std::move(tree)) {
-    Coverage coverage(map);
+    MapCoverage coverage(map);
     for (const LonLat place : places) coverage.add(place);
     set_extent(coverage.finish(*this));
   }

@@ -12,7 +12,7 @@ inline void mask_added_value(Decoder& decoder, const std::string& variable, cons
   const auto added = source.missing_values.find(variable);
   if (added == source.missing_values.end()) return;
   for (const double value : added->second)
-    mask_or_tell(decoder, value, "The missing value added to " + variable, notices);
+    mask_or_add_notice(decoder, value, "The missing value added to " + variable, notices);
 }
 
 }  // namespace sounder::io

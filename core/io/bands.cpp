@@ -43,7 +43,7 @@ const SpectralUnit* stated_unit(std::string_view text) {
   for (const SpectralUnit& unit : kUnits) {
     if (text == unit.name) return &unit;
   }
-  const std::string word = squeeze(text);
+  const std::string word = lower_alnum(text);
   for (const SpectralUnit& unit : kUnits) {
     if (is_one_of(word, unit.spellings)) return &unit;
   }
@@ -58,12 +58,12 @@ bool counts_bands(const std::vector<double>& values) {
 /// The unit in which the values are light that imaging spectrometers see, 100 nm to 30 µm.
 const SpectralUnit* likely_unit(const std::vector<double>& values, std::string_view units) {
   const auto [least, most] = std::minmax_element(values.begin(), values.end());
-  if (squeeze(units).starts_with("waven")) return wavenumbers;
+  if (lower_alnum(units).starts_with("waven")) return wavenumbers;
   if (*least >= 0.1 && *most <= 30 && !counts_bands(values)) return micrometres;
   if (*least < 100 || *most > 30'000) return nullptr;
   // Infrared spectra are by custom listed in falling wavenumbers, from about 4,000.
   const bool falls = values.size() > 2 && std::is_sorted(values.rbegin(), values.rend());
-  return falls && *most > 2600 && !squeeze(units).starts_with("nan") ? wavenumbers : nanometres;
+  return falls && *most > 2600 && !lower_alnum(units).starts_with("nan") ? wavenumbers : nanometres;
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ void check_band_count(Index count, std::string_view path) {
 
 void set_wavelengths(Axis& axis, std::vector<double> values, std::string_view units,
                      Notices& notices) {
-  if (values.empty() || squeeze(units) == "index") return;
+  if (values.empty() || lower_alnum(units) == "index") return;
   const SpectralUnit* unit = stated_unit(units);
   const SpectralUnit* likely = likely_unit(values, units);
   const bool swapped = (unit == nanometres && likely == micrometres) ||
@@ -170,7 +170,7 @@ std::vector<Index> choose_default_bands(const Axis& axis) {
   for (const Colour& colour : kColours) {
     const auto distance = [&](Index i) {
       if (axis.units == "nm") return std::abs(axis.value(i) - colour.nm);
-      return !axis.labels.empty() && squeeze(axis.labels[i]) == colour.name ? 0 : HUGE_VAL;
+      return !axis.labels.empty() && lower_alnum(axis.labels[i]) == colour.name ? 0 : HUGE_VAL;
     };
     const Index best = *std::min_element(
         good.begin(), good.end(), [&](Index a, Index b) { return distance(a) < distance(b); });

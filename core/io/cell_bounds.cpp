@@ -8,7 +8,7 @@
 
 namespace sounder::io {
 
-bool is_radians(std::string_view units) { return squeeze(units).starts_with("rad"); }
+bool is_radians(std::string_view units) { return lower_alnum(units).starts_with("rad"); }
 
 FieldPtr cell_bounds(const Dataset& dataset, const FieldInfo& centres) {
   const std::string_view name = attribute(centres.attributes, "bounds");

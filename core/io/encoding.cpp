@@ -58,7 +58,7 @@ std::string decode_text(std::string_view bytes) {
   return text;
 }
 
-std::string squeeze(std::string_view text) {
+std::string lower_alnum(std::string_view text) {
   std::string kept = to_lower(text);
   std::erase_if(kept, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
   return kept;

@@ -14,7 +14,7 @@ std::string decode_text(std::string_view bytes);
 
 /// The ASCII letters and digits of `text` in lower case, so that spellings can be compared:
 /// "Degrees East" and "degrees_east" are both "degreeseast".
-std::string squeeze(std::string_view text);
+std::string lower_alnum(std::string_view text);
 
 /// Whether `word` is among `words`, which are separated by single spaces.
 bool is_one_of(std::string_view word, std::string_view words);

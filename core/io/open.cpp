@@ -73,7 +73,7 @@ const io::Reader* reader_of(const io::Probe& probe) {
 
 /// A folder that is no store or product stands for its files, if those that are data have one
 /// format.
-std::vector<std::string> files_meant(const std::string& path) {
+std::vector<std::string> expand_folder(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_directory(path, error) || reader_of(probe_of(path)) != nullptr)
     return {path};
@@ -93,7 +93,7 @@ std::vector<std::string> files_meant(const std::string& path) {
 }
 
 /// An explanation for a file that no reader recognises, with advice if its signature suggests any.
-std::string_view explain(const io::Probe& probe) {
+std::string_view explain_unknown_file(const io::Probe& probe) {
   const std::string_view head = probe.head;
   if (probe.is_folder)
     return "this is a directory, but no Zarr store or satellite product, nor does it hold files of "
@@ -106,7 +106,7 @@ std::string_view explain(const io::Probe& probe) {
   if (head.starts_with("version https://git-lfs")) return "this is a Git LFS pointer, not the data";
   if (to_lower(probe.path).ends_with(".hdr"))
     return "not an ENVI header: its first line is not \"ENVI\"";
-  const std::string text = io::squeeze(head.substr(0, 64));
+  const std::string text = io::lower_alnum(head.substr(0, 64));
   if (text.starts_with("doctypehtml") || text.starts_with("html")) {
     return "this is a web page, perhaps from a failed download";
   }
@@ -122,7 +122,7 @@ const io::Reader& require_reader(const std::string& path) {
   const io::Probe probe = probe_of(path);
   if (probe.head.empty() && !probe.is_folder) io::refuse(path, "the file is empty");
   const io::Reader* reader = reader_of(probe);
-  if (reader == nullptr) io::refuse(path, explain(probe));
+  if (reader == nullptr) io::refuse(path, explain_unknown_file(probe));
   return *reader;
 }
 
@@ -148,7 +148,7 @@ std::vector<Dataset> open_parts(const Source& source, const std::stop_token& sto
   std::set<std::filesystem::path> seen;  // A wildcard gives both an ENVI header and its data.
   std::vector<std::string> paths;
   for (const std::string& path : source.paths)
-    std::ranges::move(files_meant(path), std::back_inserter(paths));
+    std::ranges::move(expand_folder(path), std::back_inserter(paths));
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (stop.stop_requested()) throw Cancelled();
     const io::Reader& reader = require_reader(paths[i]);
@@ -192,7 +192,7 @@ void choose_cube(Dataset& dataset) {
 
 /// Removes repeated notices, since many variables give the same one, and makes all valid UTF-8,
 /// since they quote file names in any encoding.
-void tidy(Dataset& dataset) {
+void clean_notices(Dataset& dataset) {
   std::set<std::string> seen;
   std::erase_if(dataset.notices,
                 [&](const std::string& notice) { return !seen.insert(notice).second; });
@@ -212,7 +212,7 @@ std::vector<std::string> io::files_read(const std::string& path) {
     return {path};
   try {
     std::vector<std::string> all;
-    for (const std::string& file : files_meant(path)) {
+    for (const std::string& file : expand_folder(path)) {
       const Reader* reader = reader_of(probe_of(file));
       const bool has_more = reader != nullptr && reader->files != nullptr;
       std::ranges::copy(has_more ? reader->files(file) : std::vector{file},
@@ -243,7 +243,7 @@ DatasetPtr open_dataset(const Source& source, const std::stop_token& stop,
   if (dataset.variables.empty()) std::swap(dataset.variables, dataset.auxiliary);
   if (dataset.variables.empty()) dataset.notices.emplace_back("There are no numeric variables.");
   choose_cube(dataset);
-  tidy(dataset);
+  clean_notices(dataset);
   return std::make_shared<const Dataset>(std::move(dataset));
 }
 

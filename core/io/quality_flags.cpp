@@ -86,7 +86,7 @@ void mask_by_flags(Dataset& dataset, const FieldPtr& holder,
 }  // namespace
 
 bool QualityFlag::is_called(std::string_view word) const {
-  return squeeze(word) == squeeze(meaning) || squeeze(word) == squeeze(name());
+  return lower_alnum(word) == lower_alnum(meaning) || lower_alnum(word) == lower_alnum(name());
 }
 
 std::vector<QualityFlag> quality_flags(const Dataset& dataset) {

@@ -73,10 +73,11 @@ class FloatTile {
       const Sums& own = sums_[p];
       add(product_at(Product::first, count, i, j), own.first[0].value());
       add(product_at(Product::second, count, i, j), own.second[0].value());
-      add(product_at(Product::cross, count, i, j), (is_own(p) ? own.second[0] : own.cross).value());
+      add(product_at(Product::cross, count, i, j),
+          (is_self_pair(p) ? own.second[0] : own.cross).value());
       add(product_at(kWeighted ? Product::count : Product::weight, count, i, j), own.count);
       if (kWeighted) add(product_at(Product::weight, count, i, j), own.weight.value());
-      if (is_own(p)) continue;
+      if (is_self_pair(p)) continue;
       add(product_at(Product::first, count, j, i), own.first[1].value());
       add(product_at(Product::second, count, j, i), own.second[1].value());
     }
@@ -96,7 +97,7 @@ class FloatTile {
 
   static SOUNDER_SHARED bool is_pair(int p) { return !kDiagonal || p / kSide <= p % kSide; }
   /// Whether pair `p` is a variable with itself.
-  static SOUNDER_SHARED bool is_own(int p) { return kDiagonal && p / kSide == p % kSide; }
+  static SOUNDER_SHARED bool is_self_pair(int p) { return kDiagonal && p / kSide == p % kSide; }
 
   template <bool kDense, class T>
   static SOUNDER_SHARED T read(const BlockValues& column, U32 cell) {
@@ -152,7 +153,7 @@ class FloatTile {
       if (kWeighted) own.weight.add(w);
       own.first[0].add(first[i]);
       own.second[0].add(second[i]);
-      if (is_own(p)) continue;
+      if (is_self_pair(p)) continue;
       own.first[1].add(first[j]);
       own.second[1].add(second[j]);
       own.cross.add(first[i].times(x[j]));
@@ -167,7 +168,7 @@ class FloatTile {
       if (kWeighted) own.weight.carry();
       own.first[0].carry();
       own.second[0].carry();
-      if (is_own(p)) continue;
+      if (is_self_pair(p)) continue;
       own.first[1].carry();
       own.second[1].carry();
       own.cross.carry();

@@ -66,7 +66,7 @@ class PolygonOverlaps {
   Index nx_;
   double rounding_;
   Polygons cells_;
-  std::vector<Bounds> bounds_;
+  std::vector<SphereBox> bounds_;
   /// The cells of a mesh enter the tree as one row, in the order of their places.
   std::shared_ptr<const MeshCells> mesh_;
   BoxTree tree_;

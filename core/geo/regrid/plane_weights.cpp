@@ -114,7 +114,7 @@ void require_places(const Ground& ground) {
 }
 
 /// From the least of some sources to the greatest.
-class Spanned {
+class SourceRange {
  public:
   void add(Index source) {
     low_ = std::min(low_, source);
@@ -178,15 +178,15 @@ PlaneWeights plane_weights(const Ground& from, const Ground& to, RegridMethod me
 
 Box PlaneWeights::footprint(const Box& target) const {
   if (columns) {
-    Spanned rows;
-    Spanned across;
+    SourceRange rows;
+    SourceRange across;
     for (Index e = cells.starts[target[0].begin]; e < cells.starts[target[0].end()]; ++e)
       rows.add(cells.sources[e]);
     for (Index e = columns->starts[target[1].begin]; e < columns->starts[target[1].end()]; ++e)
       across.add(columns->sources[e]);
     return {rows.range(), across.range()};
   }
-  std::vector<Spanned> spans(from.size());
+  std::vector<SourceRange> spans(from.size());
   for (const Index cell : flat_indices(target, to)) {
     for (Index e = cells.starts[cell]; e < cells.starts[cell + 1]; ++e) {
       Index rest = cells.sources[e];
@@ -196,7 +196,7 @@ Box PlaneWeights::footprint(const Box& target) const {
     }
   }
   Box box;
-  for (const Spanned& span : spans) box.push_back(span.range());
+  for (const SourceRange& span : spans) box.push_back(span.range());
   return box;
 }
 
@@ -210,7 +210,7 @@ PlaneWeights PlaneWeights::part(const Box& target) const {
     return own;
   }
   own.cells = cells.of_targets(flat_indices(target, to));
-  for (kernel::I64& cell : own.cells.sources) cell = place_in(own.from, cell, from);
+  for (kernel::I64& cell : own.cells.sources) cell = index_in_box(own.from, cell, from);
   return own;
 }
 

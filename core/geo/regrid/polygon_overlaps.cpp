@@ -82,9 +82,9 @@ class Clipper {
   std::vector<Vector> next_;
 };
 
-std::vector<Bounds> bounds_of(const Polygons& polygons) {
-  std::vector<Bounds> all;
-  for (Index n = 0; n < polygons.size(); ++n) all.push_back(Bounds::round(polygons.of_cell(n)));
+std::vector<SphereBox> bounds_of(const Polygons& polygons) {
+  std::vector<SphereBox> all;
+  for (Index n = 0; n < polygons.size(); ++n) all.push_back(SphereBox::round(polygons.of_cell(n)));
   return all;
 }
 
@@ -106,7 +106,7 @@ Index PolygonOverlaps::cell_at(Index i, Index j) const {
 SparseWeights PolygonOverlaps::of(const Polygons& polygons) const {
   SparseWeights weights;
   for (Index n = 0; n < polygons.size(); ++n) {
-    const Bounds box = Bounds::round(polygons.of_cell(n));
+    const SphereBox box = SphereBox::round(polygons.of_cell(n));
     std::optional<Clipper> clipper;
     tree_.find(box, [&](Index i, Index j) {
       const Index cell = cell_at(i, j);

@@ -63,7 +63,7 @@ SparseWeights weights_in_parts(Index count, WorkProgress& progress,
 /// Where the cells of `box` stand among those of `whole`, in stored order.
 std::vector<Index> flat_indices(const Box& box, const Box& whole);
 /// The reverse for one cell: where it stands among those of `box`, or -1 if it lies outside.
-inline Index place_in(const Box& box, Index flat, const Box& whole) {
+inline Index index_in_box(const Box& box, Index flat, const Box& whole) {
   Index place = 0;
   Index stride = 1;
   for (std::size_t d = box.size(); d-- > 0; flat /= whole[d].count) {

@@ -127,7 +127,7 @@ class TrackDistance final : public Field, public FollowsPlaces {
     for (Index first = 0, end = 0; first < nearest.targets(); first = end) {
       const Index cell = cell_at(first);
       while (end < nearest.targets() && cell_at(end) == cell) ++end;
-      const Index place = cell < 0 ? -1 : place_in(box, cell, grid().whole());
+      const Index place = cell < 0 ? -1 : index_in_box(box, cell, grid().whole());
       if (place >= 0) km[place] = static_cast<float>((points.km[first] + points.km[end - 1]) / 2);
     }
   }

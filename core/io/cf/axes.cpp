@@ -19,9 +19,9 @@ namespace {
 
 using Kind = Variable::Kind;
 
-struct Draft {
+struct AxisDraft {
   Axis axis;
-  Guess guess;
+  RoleGuess guess;
   /// The variables with one value, or one text, for each index.
   std::vector<const Variable*> along;
   const Variable* coordinate = nullptr;
@@ -42,16 +42,16 @@ Role stand_in_role(const Variable& variable) {
   if (is_longitude(variable.name, variable.attributes)) return Role::x;
   if (is_latitude(variable.name, variable.attributes)) return Role::y;
   if (holds_dates(variable.name, variable.attributes)) return Role::time;
-  const Guess guess = guess_role(variable.name, variable.attributes);
+  const RoleGuess guess = guess_role(variable.name, variable.attributes);
   const std::string name = to_lower(bare_name(variable.name));
-  const bool firm = guess.evidence == Guess::axis || name.starts_with("wave") ||
+  const bool firm = guess.evidence == RoleGuess::axis || name.starts_with("wave") ||
                     variable.text("standard_name").ends_with("wavelength") ||
                     io::is_one_of(name, "depth time ocean_time scrum_time");
   return firm ? guess.role : Role::other;
 }
 
 /// CAM and its kin keep the time of day apart from a `date` of the form YYYYMMDD.
-std::vector<double> stand_in_values(const Variable& variable, const Draft& draft,
+std::vector<double> stand_in_values(const Variable& variable, const AxisDraft& draft,
                                     CoordinateReader& reader) {
   std::vector<double> values = reader.values(variable);
   for (const Variable* other : draft.along) {
@@ -64,7 +64,7 @@ std::vector<double> stand_in_values(const Variable& variable, const Draft& draft
 }
 
 /// Finds ocean_time(time), lat(y) or EMIT's sensor_band_parameters/wavelengths(bands).
-void find_stand_in(Draft& draft, CoordinateReader& reader) {
+void find_stand_in(AxisDraft& draft, CoordinateReader& reader) {
   std::map<Role, const Variable*> candidates;
   for (const Variable* variable : draft.along) {
     const Role role = stand_in_role(*variable);
@@ -85,13 +85,13 @@ void find_stand_in(Draft& draft, CoordinateReader& reader) {
   const bool may_wander = role == Role::band || role == Role::x;
   if (trial.values.empty() || (!may_wander && !trial.is_monotonic())) return;
   draft.coordinate = candidates[role];
-  draft.guess = {role, Guess::units};
+  draft.guess = {role, RoleGuess::units};
   draft.values = std::move(trial.values);
 }
 
 /// Takes the dates from another variable if a time axis's coordinate holds no dates, as with NEMO's
 /// time_counter, or holds the dates at which forecasts began.
-void find_true_dates(Draft& draft, CoordinateReader& reader) {
+void find_true_dates(AxisDraft& draft, CoordinateReader& reader) {
   const auto merit = [](const Variable* variable) {
     if (variable == nullptr || variable->kind != Kind::number ||
         !holds_dates(variable->name, variable->attributes)) {
@@ -119,7 +119,7 @@ bool names_indices(const Variable& variable) {
          name.find("name") != std::string::npos || name.find("label") != std::string::npos;
 }
 
-void find_coordinate(Draft& draft, const Dimension& dimension, CoordinateReader& reader) {
+void find_coordinate(AxisDraft& draft, const Dimension& dimension, CoordinateReader& reader) {
   for (const Variable* variable : draft.along) {
     const bool same_name = bare_name(variable->name) == bare_name(dimension.path);
     const Variable*& slot = variable->kind == Kind::number ? draft.coordinate : draft.labels;
@@ -138,8 +138,8 @@ void find_coordinate(Draft& draft, const Dimension& dimension, CoordinateReader&
   find_true_dates(draft, reader);
 }
 
-std::vector<Draft> start_drafts(const Schema& schema) {
-  std::vector<Draft> drafts;
+std::vector<AxisDraft> start_drafts(const Schema& schema) {
+  std::vector<AxisDraft> drafts;
   drafts.reserve(schema.dimensions.size());
   for (const Dimension& dimension : schema.dimensions)
     drafts.push_back({{dimension.name, dimension.size}});
@@ -155,7 +155,7 @@ std::vector<Draft> start_drafts(const Schema& schema) {
 }
 
 /// The dimensions of a 2-D latitude are y and x, in that order unless one of them says otherwise.
-void locate(std::vector<Draft>& drafts, const Schema& schema) {
+void locate(std::vector<AxisDraft>& drafts, const Schema& schema) {
   std::set<const Variable*> corners;
   for (const Variable& variable : schema.variables)
     corners.insert(schema.resolve(variable.text("bounds"), variable.name));
@@ -163,23 +163,23 @@ void locate(std::vector<Draft>& drafts, const Schema& schema) {
     const std::size_t rank = variable.dimensions.size();
     if (rank < 2 || corners.contains(&variable) || !is_latitude(variable.name, variable.attributes))
       continue;
-    Draft& rows = drafts[variable.dimensions[rank - 2]];
-    Draft& columns = drafts[variable.dimensions[rank - 1]];
-    const auto free = [](const Draft& draft) {
+    AxisDraft& rows = drafts[variable.dimensions[rank - 2]];
+    AxisDraft& columns = drafts[variable.dimensions[rank - 1]];
+    const auto free = [](const AxisDraft& draft) {
       return draft.guess.role == Role::other || draft.guess.role <= Role::y;
     };
     if (!free(rows) || !free(columns)) continue;
     const bool transposed = rows.guess.role == Role::x || columns.guess.role == Role::y;
-    for (Draft* draft : {&rows, &columns}) {
+    for (AxisDraft* draft : {&rows, &columns}) {
       draft->located = true;
       const Role role = (draft == &rows) != transposed ? Role::y : Role::x;
-      if (draft->guess.role == Role::other) draft->guess = {role, Guess::position};
+      if (draft->guess.role == Role::other) draft->guess = {role, RoleGuess::position};
     }
   }
 }
 
 /// Where a variable has two axes in one role, the one with less evidence gives it up.
-void settle_rivals(std::vector<Draft>& drafts, const Schema& schema) {
+void settle_rivals(std::vector<AxisDraft>& drafts, const Schema& schema) {
   for (const Variable& variable : schema.variables) {
     if (variable.kind != Kind::number) continue;
     for (const std::size_t a : variable.dimensions) {
@@ -195,7 +195,7 @@ void settle_rivals(std::vector<Draft>& drafts, const Schema& schema) {
   }
 }
 
-void set_labels(Draft& draft, const Container& file) {
+void set_labels(AxisDraft& draft, const Container& file) {
   Axis& axis = draft.axis;
   if (draft.labels == nullptr) return;
   if (axis.labels.empty() && (axis.values.empty() || axis.role != Role::time)) {
@@ -215,7 +215,7 @@ void set_labels(Draft& draft, const Container& file) {
   }
 }
 
-void set_direction(Draft& draft, bool has_bands, io::Notices& notices) {
+void set_direction(AxisDraft& draft, bool has_bands, io::Notices& notices) {
   Axis& axis = draft.axis;
   if (axis.role == Role::y && axis.values.empty() && !draft.located) {
     axis.points_down =
@@ -235,7 +235,7 @@ void set_direction(Draft& draft, bool has_bands, io::Notices& notices) {
 }
 
 /// Sets the bands' widths in the units of the band coordinate, which `fill` converts along with it.
-void set_band_widths(Draft& draft, CoordinateReader& reader) {
+void set_band_widths(AxisDraft& draft, CoordinateReader& reader) {
   for (const Variable* variable : draft.along) {
     if (draft.axis.role != Role::band || draft.coordinate == nullptr ||
         to_lower(bare_name(variable->name)) != "fwhm")
@@ -247,7 +247,7 @@ void set_band_widths(Draft& draft, CoordinateReader& reader) {
 }
 
 /// EMIT products list their good bands.
-void mark_bad_bands(Draft& draft, CoordinateReader& reader) {
+void mark_bad_bands(AxisDraft& draft, CoordinateReader& reader) {
   for (const Variable* variable : draft.along) {
     if (draft.axis.role != Role::band || bare_name(variable->name) != "good_wavelengths") continue;
     const std::vector<double> good = reader.values(*variable);
@@ -263,19 +263,20 @@ void mark_bad_bands(Draft& draft, CoordinateReader& reader) {
 std::vector<BuiltAxis> build_axes(const Container& file) {
   const Schema& schema = file.schema();
   CoordinateReader reader(file);
-  std::vector<Draft> drafts = start_drafts(schema);
-  const bool of_points = io::squeeze(io::attribute(schema.attributes, "featureType")) == "point";
+  std::vector<AxisDraft> drafts = start_drafts(schema);
+  const bool of_points =
+      io::lower_alnum(io::attribute(schema.attributes, "featureType")) == "point";
   for (std::size_t d = 0; d < drafts.size(); ++d) {
     drafts[d].lists_points = of_points;
     find_coordinate(drafts[d], schema.dimensions[d], reader);
   }
   locate(drafts, schema);
   settle_rivals(drafts, schema);
-  const bool has_bands = std::any_of(drafts.begin(), drafts.end(), [](const Draft& draft) {
+  const bool has_bands = std::any_of(drafts.begin(), drafts.end(), [](const AxisDraft& draft) {
     return draft.guess.role == Role::band;
   });
   std::vector<BuiltAxis> axes;
-  for (Draft& draft : drafts) {
+  for (AxisDraft& draft : drafts) {
     io::Notices notices;
     draft.axis.role = draft.guess.role;
     set_band_widths(draft, reader);

@@ -88,11 +88,11 @@ bool holds_wavelengths(const Variable& variable) {
       "1 none na unitless dimensionless nondimensional count counts number band bands "
       "bandnumber channel channels channelnumber";
   const auto says_so = [](std::string_view text) {
-    return io::squeeze(text).find("wave") != std::string::npos;
+    return io::lower_alnum(text).find("wave") != std::string::npos;
   };
   if (says_so(variable.name)) return true;
   if (variable.text("units").empty()) return false;
-  const std::string units = io::squeeze(variable.text("units"));
+  const std::string units = io::lower_alnum(variable.text("units"));
   const bool dimensionless = variable.text("units") == "-" || io::is_one_of(units, kDimensionless);
   return !dimensionless || says_so(variable.text("standard_name")) ||
          says_so(variable.text("long_name"));

@@ -21,13 +21,13 @@ constexpr std::string_view kEpoch = "days since 1970-01-01";
 enum class Digits : std::uint8_t { year, month, day, hour, day_of_year };
 
 std::optional<Digits> stated_digits(const std::vector<Attribute>& attributes) {
-  const std::string units = io::squeeze(io::attribute(attributes, "units"));
+  const std::string units = io::lower_alnum(io::attribute(attributes, "units"));
   // CDO's absolute axes: "day as %Y%m%d.%f".
   if (units.starts_with("dayasymd")) return Digits::day;
   if (units.starts_with("monthasym")) return Digits::month;
   if (units.starts_with("yearasy")) return Digits::year;
   if (units.find("since") != std::string::npos) return std::nullopt;
-  const std::string text = units + io::squeeze(io::attribute(attributes, "long_name"));
+  const std::string text = units + io::lower_alnum(io::attribute(attributes, "long_name"));
   for (const auto& [form, digits] : {std::pair{"yyyymmddhh", Digits::hour},
                                      {"yyyymmdd", Digits::day},
                                      {"yyyymm", Digits::month},

@@ -25,7 +25,7 @@ std::vector<std::string> stated_systems(const std::vector<Attribute>& mapping) {
                                      "proj4text", "proj4params", "projstring", "epsgcode"}) {
     for (const auto& [name, value] : mapping) {
       const std::string text(trim(value));
-      if (io::squeeze(name) != key || text.empty()) continue;
+      if (io::lower_alnum(name) != key || text.empty()) continue;
       texts.push_back(parse_integer(text) ? "EPSG:" + text : text);
     }
   }
@@ -34,7 +34,7 @@ std::vector<std::string> stated_systems(const std::vector<Attribute>& mapping) {
 
 /// The size in radians of a unit of a satellite's scanning angles; none if it is no angle.
 std::optional<double> scan_angle_unit(std::string_view units) {
-  const std::string word = io::squeeze(units);
+  const std::string word = io::lower_alnum(units);
   if (word.starts_with("microrad") || word == "urad" || units.starts_with("µrad")) return 1e-6;
   if (word.starts_with("rad")) return 1;
   return word.starts_with("deg") ? std::optional(kDegree) : std::nullopt;
@@ -54,7 +54,7 @@ std::string_view named_datum(const std::vector<Attribute>& mapping) {
   for (const char* key : {"horizontal_datum_name", "geographic_crs_name"}) {
     const std::string_view name = io::attribute(mapping, key);
     if (!name.empty() && io::attribute(mapping, "towgs84").empty() &&
-        !io::is_one_of(io::squeeze(name), "unknown undefined wgs84 wgs1984 dwgs1984")) {
+        !io::is_one_of(io::lower_alnum(name), "unknown undefined wgs84 wgs1984 dwgs1984")) {
       return name;
     }
   }

@@ -21,7 +21,7 @@ namespace {
 
 class Linker {
  public:
-  Linker(const Dataset& dataset, std::vector<mesh::Mesh> meshes)
+  Linker(const Dataset& dataset, std::vector<mesh::MeshDescription> meshes)
       : dataset_(dataset),
         meshes_(std::move(meshes)),
         fields_(dataset),
@@ -51,7 +51,7 @@ class Linker {
 
  private:
   bool place_on_mesh(models::Cells& cells) const {
-    const auto own = std::ranges::find_if(meshes_, [&](const mesh::Mesh& mesh) {
+    const auto own = std::ranges::find_if(meshes_, [&](const mesh::MeshDescription& mesh) {
       return io::lies_within(mesh.geometry.longitude->grid(), cells.info.grid);
     });
     if (own == meshes_.end()) return false;
@@ -109,7 +109,7 @@ class Linker {
   }
 
   const Dataset& dataset_;
-  std::vector<mesh::Mesh> meshes_;
+  std::vector<mesh::MeshDescription> meshes_;
   FieldIndex fields_;
   Positions positions_;
   Measures measures_;
@@ -119,7 +119,7 @@ class Linker {
 }  // namespace
 
 void link_grids(Dataset& dataset, StatedMesh stated) {
-  std::vector<mesh::Mesh> meshes = mesh::find_meshes(dataset, stated);
+  std::vector<mesh::MeshDescription> meshes = mesh::find_meshes(dataset, stated);
   const Dataset unlinked = dataset;
   Linker linker(unlinked, std::move(meshes));
   const std::set<FieldPtr> auxiliary(dataset.auxiliary.begin(), dataset.auxiliary.end());

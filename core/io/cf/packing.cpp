@@ -81,8 +81,8 @@ std::optional<Exact> default_fill(StoredType type) {
 void set_sentinels(io::Decoder& decoder, const Variable& variable, io::Notices& notices) {
   for (const char* key : {"_FillValue", "missing_value"}) {
     for (const Exact value : numbers_of(variable, key, notices).values) {
-      io::mask_or_tell(decoder, reinterpreted(value, variable.type, decoder.type),
-                       fmt::format("{}:{}", variable.name, key), notices);
+      io::mask_or_add_notice(decoder, reinterpreted(value, variable.type, decoder.type),
+                             fmt::format("{}:{}", variable.name, key), notices);
     }
   }
   const std::optional<Exact> fill = default_fill(variable.type);

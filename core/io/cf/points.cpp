@@ -138,7 +138,7 @@ FieldPtr depth_of_points(const Candidates& candidates, const FieldInfo& info) {
 }  // namespace
 
 bool holds_features(const Dataset& dataset) {
-  return io::is_one_of(io::squeeze(io::attribute(dataset.attributes, "featureType")),
+  return io::is_one_of(io::lower_alnum(io::attribute(dataset.attributes, "featureType")),
                        "point timeseries profile trajectory timeseriesprofile trajectoryprofile");
 }
 
@@ -164,7 +164,8 @@ void locate_points(const Dataset& dataset, FieldInfo& info) {
   const Candidates candidates(dataset, info);
   const auto position = [&](auto is_it, std::string_view word) {
     return candidates.best([&](const FieldInfo& own) {
-      if (!is_it(own.name, own.attributes) || io::squeeze(own.units).starts_with("rad")) return 0;
+      if (!is_it(own.name, own.attributes) || io::lower_alnum(own.units).starts_with("rad"))
+        return 0;
       return standard_name(own) == word ? 2 : 1;
     });
   };

@@ -25,8 +25,8 @@ bool holds_latitudes(const Field& field) {
 
 /// What is left of a name without the longest of `words` in it: "t" of TLONG and TLAT, "_u" of
 /// lon_u and lat_u. None if it has none of them.
-std::optional<std::string> without(std::string_view name,
-                                   std::initializer_list<std::string_view> words) {
+std::optional<std::string> name_without(std::string_view name,
+                                        std::initializer_list<std::string_view> words) {
   std::string rest = to_lower(name);
   for (const std::string_view word : words) {
     if (const auto at = rest.rfind(word); at != std::string::npos)
@@ -39,7 +39,7 @@ std::optional<std::string> without(std::string_view name,
 /// the centre.
 std::string point_of_positions(std::string_view name) {
   std::string rest =
-      io::squeeze(without(bare_name(name), {"longitude", "long", "lon"}).value_or(""));
+      io::lower_alnum(name_without(bare_name(name), {"longitude", "long", "lon"}).value_or(""));
   for (const std::string_view prefix : {"nav", "geo", "x"}) {
     if (rest.starts_with(prefix)) rest.erase(0, prefix.size());
   }
@@ -131,8 +131,8 @@ Positions::Positions(const Dataset& dataset, const FieldIndex& fields) : fields_
           own.projection && own.projection->gives_positions && own.longitude) {
         usable_[{own.longitude->id(), own.latitude->id()}] = true;
       }
-      const auto east = without(field->name(), {"longitude", "long", "lon"});
-      const auto north = without(field->name(), {"latitude", "lat"});
+      const auto east = name_without(field->name(), {"longitude", "long", "lon"});
+      const auto north = name_without(field->name(), {"latitude", "lat"});
       if (east && holds_longitudes(*field)) pairs_[*east].first = field;
       if (north && holds_latitudes(*field)) pairs_[*north].second = field;
     }

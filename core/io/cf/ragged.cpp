@@ -13,7 +13,7 @@ namespace {
 /// Each read takes in the values of all instances.
 constexpr Index kMostInstances = 1 << 24;
 
-struct Link {
+struct RaggedLink {
   /// Each instance's number of samples if `counted`, else each sample's instance.
   FieldPtr field;
   bool counted;
@@ -41,7 +41,7 @@ struct Link {
 
 class PerSample final : public Field {
  public:
-  PerSample(FieldInfo info, FieldPtr source, Link link)
+  PerSample(FieldInfo info, FieldPtr source, RaggedLink link)
       : Field(std::move(info)), source_(std::move(source)), link_(std::move(link)) {}
 
   void read(const Box& box, void* out) const override {
@@ -57,11 +57,11 @@ class PerSample final : public Field {
 
  private:
   FieldPtr source_;
-  Link link_;
+  RaggedLink link_;
 };
 
-std::vector<Link> find_links(const Dataset& dataset) {
-  std::vector<Link> links;
+std::vector<RaggedLink> find_links(const Dataset& dataset) {
+  std::vector<RaggedLink> links;
   // Profiles are indexed to their stations before samples are counted to their profiles.
   for (const bool counted : {false, true}) {
     for (const FieldPtr& field : dataset.variables) {
@@ -78,12 +78,12 @@ std::vector<Link> find_links(const Dataset& dataset) {
 }  // namespace
 
 void expand_ragged(Dataset& dataset) {
-  const std::vector<Link> links = find_links(dataset);
-  for (const Link& link : links) {
+  const std::vector<RaggedLink> links = find_links(dataset);
+  for (const RaggedLink& link : links) {
     std::erase(dataset.variables, link.field);
     dataset.auxiliary.push_back(link.field);
   }
-  for (const Link& link : links) {
+  for (const RaggedLink& link : links) {
     if (link.instances->size > kMostInstances) continue;
     std::vector<FieldPtr> sources = dataset.variables;
     // The dates of profiles may have become their axis's coordinate.

@@ -67,7 +67,7 @@ Role role_by_name(std::string_view full_name) {
 }
 
 Role role_by_units(const std::vector<Attribute>& attributes) {
-  const std::string units = io::squeeze(attribute(attributes, "units"));
+  const std::string units = io::lower_alnum(attribute(attributes, "units"));
   if (is_one_of(units, kEast)) return Role::x;
   if (is_one_of(units, kNorth)) return Role::y;
   if (to_lower(attribute(attributes, "units")).find(" since ") != std::string::npos)
@@ -84,7 +84,7 @@ bool is_geographic(std::string_view full_name, const std::vector<Attribute>& att
                    std::string_view word, std::string_view directed_units) {
   const std::string name = to_lower(bare_name(full_name));
   const std::string_view standard = attribute(attributes, "standard_name");
-  const std::string units = io::squeeze(attribute(attributes, "units"));
+  const std::string units = io::lower_alnum(attribute(attributes, "units"));
   const std::string_view stem = word.substr(0, 3);
   // ROMS calls its true positions "grid_longitude_at_cell_center" and the like.
   const bool rotated = standard.starts_with("grid_") && standard.find("_at_") == std::string::npos;
@@ -98,21 +98,22 @@ bool is_geographic(std::string_view full_name, const std::vector<Attribute>& att
 
 }  // namespace
 
-Guess guess_role(std::string_view name, const std::vector<Attribute>& attributes) {
+RoleGuess guess_role(std::string_view name, const std::vector<Attribute>& attributes) {
   for (const char* key : {"axis", "cartesian_axis", "_CoordinateAxisType"}) {
-    const std::string value = io::squeeze(attribute(attributes, key));
+    const std::string value = io::lower_alnum(attribute(attributes, key));
     for (const Clues& clues : kClues) {
-      if (!value.empty() && is_one_of(value, clues.axes)) return {clues.role, Guess::axis};
+      if (!value.empty() && is_one_of(value, clues.axes)) return {clues.role, RoleGuess::axis};
     }
   }
   const std::string_view standard = attribute(attributes, "standard_name");
   for (const Clues& clues : kClues) {
     for (const std::string_view start : split(clues.standard_names, ' ')) {
-      if (standard.starts_with(start)) return {clues.role, Guess::standard_name};
+      if (standard.starts_with(start)) return {clues.role, RoleGuess::standard_name};
     }
   }
-  if (const Role role = role_by_units(attributes); role != Role::other) return {role, Guess::units};
-  if (const Role role = role_by_name(name); role != Role::other) return {role, Guess::name};
+  if (const Role role = role_by_units(attributes); role != Role::other)
+    return {role, RoleGuess::units};
+  if (const Role role = role_by_name(name); role != Role::other) return {role, RoleGuess::name};
   return {};
 }
 
@@ -141,7 +142,7 @@ std::optional<bool> points_down(const Axis& axis) {
   // Files often have `positive` wrong, so what the values can only mean comes first. Depths that
   // are all negative are heights by another name.
   if (negatives && !positives) return false;
-  if (is_one_of(io::squeeze(axis.units), kPressure)) return true;
+  if (is_one_of(io::lower_alnum(axis.units), kPressure)) return true;
   if (standard == "depth" && !negatives) return true;
   if (positive == "down" || positive == "up") return positive == "down";
   if (says("depth") || says("pressure") || says("atmosphere_sigma")) return true;

@@ -5,7 +5,7 @@
 namespace sounder::cf {
 
 /// A role, and how strong the evidence for it is.
-struct Guess {
+struct RoleGuess {
   enum Evidence : std::uint8_t { none, name, position, units, standard_name, axis };
 
   Role role = Role::other;
@@ -13,7 +13,7 @@ struct Guess {
 };
 
 /// By the `axis` attribute, then `standard_name`, then units, then the name.
-Guess guess_role(std::string_view name, const std::vector<Attribute>& attributes);
+RoleGuess guess_role(std::string_view name, const std::vector<Attribute>& attributes);
 
 /// Whether a variable is a true longitude or latitude, and not one round a rotated pole.
 bool is_longitude(std::string_view name, const std::vector<Attribute>& attributes);

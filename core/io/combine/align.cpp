@@ -37,7 +37,7 @@ bool same_coordinates(const Axis& a, const Axis& b) {
                          [](double u, double v) { return std::abs(u - v) < 0.01 * u; }))
     return true;
   const std::optional<Conversion> change =
-      a.units.empty() || b.units.empty() || squeeze(a.units) == squeeze(b.units)
+      a.units.empty() || b.units.empty() || lower_alnum(a.units) == lower_alnum(b.units)
           ? Conversion{}
           : conversion(b.units, a.units);
   // A depth of 10 m is no height of 10 m.

@@ -76,7 +76,7 @@ class Combiner {
 
   Dataset finish() {
     std::vector<std::string> names;
-    std::map<std::string, std::vector<Copy>> copies;
+    std::map<std::string, std::vector<FieldCopy>> copies;
     for (const std::size_t i : order_) {
       const Dataset& part = parts_[i];
       for (const auto* fields : {&part.variables, &part.auxiliary}) {
@@ -153,23 +153,24 @@ class Combiner {
     return time && series_.contains(time->name) ? &series_.at(time->name) : nullptr;
   }
 
-  void add(std::vector<Copy> copies) {
-    const auto has_time = [](const Copy& copy) {
+  void add(std::vector<FieldCopy> copies) {
+    const auto has_time = [](const FieldCopy& copy) {
       return copy.field->grid().find(Role::time) != nullptr;
     };
     // The run's own copies, which vary in time, take precedence over a grid file's constant one.
     if (std::ranges::any_of(copies, has_time))
-      std::erase_if(copies, [&](const Copy& copy) { return copy.auxiliary && !has_time(copy); });
-    const bool auxiliary = std::ranges::any_of(copies, &Copy::auxiliary);
-    for (Copy& copy : copies) copy.auxiliary = auxiliary;
+      std::erase_if(copies,
+                    [&](const FieldCopy& copy) { return copy.auxiliary && !has_time(copy); });
+    const bool auxiliary = std::ranges::any_of(copies, &FieldCopy::auxiliary);
+    for (FieldCopy& copy : copies) copy.auxiliary = auxiliary;
     if (!auxiliary && std::ranges::none_of(copies, has_time)) give_time_if_changing(copies);
     if (const Timeline* timeline = series_of(copies[0].field->grid()))
       return add_series(copies, *timeline);
-    const Copy& first = copies[0];
+    const FieldCopy& first = copies[0];
     keep(first, first.field);
     const bool lasts = !series_.empty() && !has_time(first);
     for (std::size_t n = 1; n < copies.size(); ++n) {
-      const Copy& copy = copies[n];
+      const FieldCopy& copy = copies[n];
       // Another run keeps its own grid variables where they differ.
       const bool starts_run = labels_.contains(copy.part);
       const bool in_series = lasts && series_of({parts_[copy.part].axes}) != nullptr;
@@ -184,10 +185,10 @@ class Combiner {
   }
 
   /// A variable that has no time axis but changes from file to file holds for each file's steps.
-  void give_time_if_changing(std::vector<Copy>& copies) const {
+  void give_time_if_changing(std::vector<FieldCopy>& copies) const {
     const Field& first = *copies[0].field;
     const Timeline* timeline = series_of({parts_[copies[0].part].axes});
-    const auto belongs = [&](const Copy& copy) {
+    const auto belongs = [&](const FieldCopy& copy) {
       return series_of({parts_[copy.part].axes}) == timeline &&
              copy.field->grid().axes == first.grid().axes;
     };
@@ -197,7 +198,7 @@ class Combiner {
          (copies.size() == 2 || look_alike(first, *copies[copies.size() / 2].field)))) {
       return;
     }
-    for (Copy& copy : copies) {
+    for (FieldCopy& copy : copies) {
       FieldInfo info = copy.field->info();
       info.grid.axes.insert(info.grid.axes.begin(),
                             parts_[copy.part].find_axis(timeline->axis->name));
@@ -206,10 +207,10 @@ class Combiner {
     }
   }
 
-  void add_series(const std::vector<Copy>& copies, const Timeline& timeline) {
+  void add_series(const std::vector<FieldCopy>& copies, const Timeline& timeline) {
     Strand files;
-    std::map<std::size_t, Copy> by_part;
-    for (const Copy& copy : copies) {
+    std::map<std::size_t, FieldCopy> by_part;
+    for (const FieldCopy& copy : copies) {
       files.push_back(copy.part);
       by_part.emplace(copy.part, copy);
     }
@@ -217,13 +218,13 @@ class Combiner {
     if (strands.empty()) strands = find_strands(parts_, timeline, files);
     // The bounds of the steps serve all runs. A copy without this time axis is refused in joining.
     const bool is_of_axis = copies[0].auxiliary && !copies[0].field->grid().find(Role::x);
-    const auto has_axis = [&](const Copy& copy) {
+    const auto has_axis = [&](const FieldCopy& copy) {
       return copy.field->grid().position(timeline.axis->name).has_value();
     };
     if (is_of_axis || !std::ranges::all_of(copies, has_axis))
       return keep(copies[0], joiner_.join(copies[0].field->name(), copies, timeline));
     for (const Strand& strand : strands) {
-      std::vector<Copy> own;
+      std::vector<FieldCopy> own;
       for (const std::size_t part : strand) own.push_back(by_part.at(part));
       const std::string name = &strand == strands.data()
                                    ? own[0].field->name()
@@ -233,7 +234,7 @@ class Combiner {
   }
 
   /// The name of a second variable of one name at the same times, as from another run of a model.
-  std::string set_apart(const Copy& copy, const Strand& strand, const Copy& first) {
+  std::string set_apart(const FieldCopy& copy, const Strand& strand, const FieldCopy& first) {
     if (!labels_.contains(copy.part)) {
       const std::string label = strand_label(parts_, strand, parts_[first.part].paths[0]);
       std::string unique = label;
@@ -256,7 +257,7 @@ class Combiner {
   }
 
   /// Adds `field`, which stands for `copy` and any that are joined to it.
-  void keep(const Copy& copy, const FieldPtr& field) {
+  void keep(const FieldCopy& copy, const FieldPtr& field) {
     for (const AxisPtr& axis : field->grid().axes) {
       if (axis == whole_.find_axis(axis->name)) continue;
       whole_.tell(field->name(),

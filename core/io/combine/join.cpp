@@ -84,7 +84,8 @@ Joiner::Cover Joiner::cover_of(const Timeline& timeline, const std::vector<std::
   return cover;
 }
 
-FieldPtr Joiner::converted(const Copy& copy, const FieldInfo& info, const std::string& first_path) {
+FieldPtr Joiner::converted(const FieldCopy& copy, const FieldInfo& info,
+                           const std::string& first_path) {
   const FieldInfo& own = copy.field->info();
   const AxisPtr own_time = own.grid.find(Role::time);
   const AxisPtr time = info.grid.find(Role::time);
@@ -128,7 +129,7 @@ FieldPtr Joiner::converted(const Copy& copy, const FieldInfo& info, const std::s
                     std::vector(own_time->size, change->offset));
 }
 
-FieldPtr Joiner::join(const std::string& name, const std::vector<Copy>& copies,
+FieldPtr Joiner::join(const std::string& name, const std::vector<FieldCopy>& copies,
                       const Timeline& timeline) {
   FieldInfo info = copies.front().field->info();
   const std::size_t dimension = *info.grid.position(timeline.axis->name);
@@ -137,7 +138,7 @@ FieldPtr Joiner::join(const std::string& name, const std::vector<Copy>& copies,
   const std::string& first_path = parts_[copies.front().part].paths[0];
   std::vector<std::size_t> parts;
   std::vector<FieldPtr> sources;
-  for (const Copy& copy : copies) {
+  for (const FieldCopy& copy : copies) {
     const Grid& grid = copy.field->grid();
     if (!std::ranges::equal(grid.axes, info.grid.axes, {}, &Axis::name, &Axis::name)) {
       refuse(parts_[copy.part].paths[0],

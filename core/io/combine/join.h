@@ -6,7 +6,7 @@
 namespace sounder::io {
 
 /// One file's copy of a field.
-struct Copy {
+struct FieldCopy {
   std::size_t part;
   FieldPtr field;
   bool auxiliary = false;
@@ -21,7 +21,8 @@ class Joiner {
   /// Joins the copies into a field called `name`, in the units of the first copy. Each step comes
   /// from the first copy that has it. Throws DataError if their other axes differ, or their units
   /// can't be converted.
-  FieldPtr join(const std::string& name, const std::vector<Copy>& copies, const Timeline& timeline);
+  FieldPtr join(const std::string& name, const std::vector<FieldCopy>& copies,
+                const Timeline& timeline);
   /// The variables so far that lack some steps.
   const std::vector<std::string>& gapped() const { return gapped_; }
 
@@ -35,7 +36,7 @@ class Joiner {
 
   static Cover cover_of(const Timeline& timeline, const std::vector<std::size_t>& parts);
   /// `copy` in the units of `info`, which stands for the copy of the file at `first_path`.
-  FieldPtr converted(const Copy& copy, const FieldInfo& info, const std::string& first_path);
+  FieldPtr converted(const FieldCopy& copy, const FieldInfo& info, const std::string& first_path);
 
   const std::vector<Dataset>& parts_;
   Dataset& whole_;

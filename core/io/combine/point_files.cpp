@@ -18,12 +18,12 @@ namespace sounder::io {
 namespace {
 
 /// Fields that follow one another along their first axis, and are missing beyond their others.
-class Appended final : public Field {
+class ConcatenatedField final : public Field {
  public:
   /// Where a field starts along that axis.
   using Piece = std::pair<Index, FieldPtr>;
 
-  Appended(FieldInfo info, std::vector<Piece> pieces)
+  ConcatenatedField(FieldInfo info, std::vector<Piece> pieces)
       : Field(std::move(info)), pieces_(std::move(pieces)) {}
 
   void read(const Box& box, void* out) const override {
@@ -152,7 +152,7 @@ class PointFiles {
       if (!axis || starts_.contains(axis->name) != is_first) return nullptr;
     }
     if (info.grid.rank() == 0) return nullptr;
-    std::vector<Appended::Piece> pieces;
+    std::vector<ConcatenatedField::Piece> pieces;
     for (std::size_t n = 0; n < parts_.size(); ++n) {
       const std::string& path = parts_[n].paths[0];
       const FieldPtr own = parts_[n].find(info.name);
@@ -170,7 +170,7 @@ class PointFiles {
       whole_.tell(info.name,
                   fmt::format("Some files have no {}, which is missing there.", info.name));
     }
-    return std::make_shared<Appended>(std::move(info), std::move(pieces));
+    return std::make_shared<ConcatenatedField>(std::move(info), std::move(pieces));
   }
 
   const std::vector<Dataset>& parts_;

@@ -121,7 +121,7 @@ struct GrowingStrand {
 
 /// Assigns files that start at the same time to strands, by the likeness of their names. A file
 /// joins a strand if each is the other's nearest, and otherwise starts a new strand.
-void deal_files(std::span<const StrandFile> files, std::vector<GrowingStrand>& strands) {
+void assign_to_strands(std::span<const StrandFile> files, std::vector<GrowingStrand>& strands) {
   struct Nearest {
     std::size_t distance = std::numeric_limits<std::size_t>::max();
     std::optional<std::size_t> which;
@@ -165,7 +165,7 @@ std::vector<Strand> find_strands(const std::vector<Dataset>& parts, const Timeli
   for (auto next = all.begin(); next != all.end();) {
     const auto end = std::find_if(next, all.end(),
                                   [&](const StrandFile& own) { return own.first != next->first; });
-    deal_files({next, end}, growing);
+    assign_to_strands({next, end}, growing);
     next = end;
   }
   std::vector<Strand> strands;

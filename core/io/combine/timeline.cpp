@@ -176,9 +176,9 @@ Timeline merge_times(const std::vector<Dataset>& parts, const std::string& name,
   }
   const bool comparable = std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
     const Piece& first = pieces.front();
-    return tells_order(piece) &&
-           (piece.units ? first.units.has_value()
-                        : !first.units && squeeze(piece.axis.units) == squeeze(first.axis.units));
+    return tells_order(piece) && (piece.units ? first.units.has_value()
+                                              : !first.units && lower_alnum(piece.axis.units) ==
+                                                                    lower_alnum(first.axis.units));
   });
   if (comparable) {
     convert(pieces);

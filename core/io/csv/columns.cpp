@@ -12,7 +12,7 @@ namespace {
 
 struct Spellings {
   Meaning meaning;
-  /// As `squeeze` leaves them, which drops letters with accents.
+  /// As `lower_alnum` leaves them, which drops letters with accents.
   std::string_view names;
   /// What may follow a name without brackets.
   std::string_view units;
@@ -59,7 +59,7 @@ Heading Heading::of(std::string_view cell) {
     heading.name = trim(cell.substr(0, open));
     heading.units = trim(cell.substr(open + 1, cell.size() - open - 2));
   }
-  const std::string word = io::squeeze(heading.name);
+  const std::string word = io::lower_alnum(heading.name);
   for (const Spellings& known : kHeadings) {
     for (const std::string_view name : split(known.names, ' ')) {
       if (!word.starts_with(name)) continue;
@@ -69,7 +69,7 @@ Heading Heading::of(std::string_view cell) {
       if (!rest.empty() && !(is_apart && io::is_one_of(rest, known.units))) continue;
       heading.meaning = known.meaning;
       if (heading.units.empty()) heading.units = rest;
-      heading.is_reversed = io::is_one_of(io::squeeze(heading.units),
+      heading.is_reversed = io::is_one_of(io::lower_alnum(heading.units),
                                           "w s west south degw degs degreeswest degreessouth");
       return heading;
     }
@@ -78,7 +78,7 @@ Heading Heading::of(std::string_view cell) {
 }
 
 bool names_labels(const Heading& heading) {
-  const std::string word = io::squeeze(heading.name);
+  const std::string word = io::lower_alnum(heading.name);
   return word.ends_with("id") ||
          std::ranges::any_of(
              split("station stn cast name code cruise site sample bottle flag qc platform comment "

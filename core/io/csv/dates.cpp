@@ -19,7 +19,7 @@ constexpr std::string_view kSmallLetters = "abcdefghijklmnopqrstuvwxyz";
 enum class Order : std::uint8_t { year_first, day_first, month_first };
 
 /// A date as it is written, before the order of its numbers is known.
-struct Written {
+struct WrittenDate {
   std::array<int, 3> numbers{};
   /// Set if the cell alone shows the order of its numbers.
   std::optional<Order> order;
@@ -60,10 +60,10 @@ int month_named(std::string_view word) {
 }
 
 /// "2021-03-04", "4.3.2021", "4 Mar 21", "Thursday, March 4th, 2021" or "20210304".
-std::optional<Written> split_date(std::string_view cell) {
+std::optional<WrittenDate> split_date(std::string_view cell) {
   const std::string lower = to_lower(cell);
   std::string_view text = lower;
-  Written written;
+  WrittenDate written;
   std::array<std::size_t, 3> lengths{};
   std::optional<std::size_t> named;
   for (std::size_t n = 0; n < 3;) {
@@ -71,10 +71,10 @@ std::optional<Written> split_date(std::string_view cell) {
     if (n == 1 && !marks.empty()) written.mark = marks[0];
     const std::string_view digits = take_run(text, kFigures);
     if (n == 0 && digits.size() >= 8 && digits.size() <= 14 && digits.size() % 2 == 0) {
-      return Written{.numbers = {whole_of(digits.substr(0, 4)), whole_of(digits.substr(4, 2)),
-                                 whole_of(digits.substr(6, 2))},
-                     .order = Order::year_first,
-                     .clock = lower.substr(digits.data() - lower.data() + 8)};
+      return WrittenDate{.numbers = {whole_of(digits.substr(0, 4)), whole_of(digits.substr(4, 2)),
+                                     whole_of(digits.substr(6, 2))},
+                         .order = Order::year_first,
+                         .clock = lower.substr(digits.data() - lower.data() + 8)};
     }
     const std::string_view word = digits.empty() ? take_run(text, kSmallLetters) : "";
     if (digits.size() > 4 || (digits.empty() && word.empty())) return std::nullopt;
@@ -115,8 +115,8 @@ std::optional<double> seconds_of_day(std::string_view cell) {
 
 /// The one order in which all of a column's dates exist.
 Order order_of(const PointTable& table, const TextColumn& column,
-               const std::vector<std::optional<Written>>& dates) {
-  const std::string hint = io::squeeze(column.heading.units + column.heading.name);
+               const std::vector<std::optional<WrittenDate>>& dates) {
+  const std::string hint = io::lower_alnum(column.heading.units + column.heading.name);
   if (hint.starts_with("dm") || hint.starts_with("ddm")) return Order::day_first;
   if (hint.starts_with("md") || hint.starts_with("mmd") || hint.starts_with("monday"))
     return Order::month_first;
@@ -125,7 +125,7 @@ Order order_of(const PointTable& table, const TextColumn& column,
   if (open == dates.end() || (*open)->mark == '.') return Order::day_first;
   std::vector orders{Order::day_first, Order::month_first};
   if ((*open)->has_short_year && (*open)->mark == '-') orders.push_back(Order::year_first);
-  for (const std::optional<Written>& own : dates) {
+  for (const std::optional<WrittenDate>& own : dates) {
     const auto fails = [&](Order order) { return !is_valid(own->date(order), Calendar::standard); };
     // A date that exists in no order is reported later.
     if (own && !std::ranges::all_of(orders, fails)) std::erase_if(orders, fails);
@@ -152,7 +152,7 @@ std::optional<double> figure_of(std::string_view cell) {
 /// The instant in each row; empty if the column doesn't hold dates.
 std::vector<double> dates_in(const PointTable& table, const TextColumn& column) {
   std::optional<TimeUnits> counted = parse_time_units(column.heading.units, Calendar::standard);
-  std::vector<std::optional<Written>> dates(column.size());
+  std::vector<std::optional<WrittenDate>> dates(column.size());
   bool are_serial = column.heading.meaning == Meaning::date;
   for (std::size_t row = 0; !counted && row < dates.size(); ++row) {
     dates[row] = split_date(column[row]);

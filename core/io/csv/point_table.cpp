@@ -37,7 +37,7 @@ bool holds_point(const Row& row, const Header& header) {
     const std::size_t c = column_of(header.headings, meaning);
     if (c >= row.cells.size() || is_blank(row.cells[c])) continue;
     blank = false;
-    const std::string word = io::squeeze(row.cells[c]);
+    const std::string word = io::lower_alnum(row.cells[c]);
     placed = placed || word.substr(0, 2).find_first_of("0123456789") != std::string::npos;
   }
   const auto is_figure = [](const std::string& cell) {
@@ -107,7 +107,7 @@ void PointTable::refuse(const TextColumn& column, std::size_t row, std::string_v
 std::optional<PointTable> parse_points(std::string_view text, const std::string& path) {
   std::optional<Header> header = find_point_header(text);
   const auto is_spectral = [](const Heading& own) {
-    return io::squeeze(own.name).starts_with("wavelength");
+    return io::lower_alnum(own.name).starts_with("wavelength");
   };
   if (!header || std::ranges::any_of(header->headings, is_spectral)) return std::nullopt;
   PointTable table{path, header->separator};
@@ -121,8 +121,8 @@ std::optional<PointTable> parse_points(std::string_view text, const std::string&
         row.cells[0].starts_with("# "))
       continue;
     // A spreadsheet's last row may add up the positions too.
-    const bool sums_up = !table.lines.empty() &&
-                         io::is_one_of(io::squeeze(row.cells[0]), "total totals sum mean average");
+    const bool sums_up = !table.lines.empty() && io::is_one_of(io::lower_alnum(row.cells[0]),
+                                                               "total totals sum mean average");
     if (sums_up || !holds_point(row, *header)) {
       if (table.lines.empty()) take_units(row, table.columns);
       if (!table.lines.empty()) skipped.push_back(std::to_string(row.line));

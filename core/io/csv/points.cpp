@@ -135,7 +135,7 @@ bool describe_place(Meaning meaning, const std::vector<double>& values, FieldInf
 
 /// What a column's name says of its kind. A thermometer in the sea reads the in-situ temperature.
 std::optional<SeawaterKind> kind_named(const std::string& name) {
-  const std::string word = io::squeeze(name);
+  const std::string word = io::lower_alnum(name);
   const auto has = [&](std::string_view part) { return word.find(part) != std::string::npos; };
   if (word == "sa" || (has("abs") && has("sal"))) return SeawaterKind::absolute;
   if (word == "ct" || (has("cons") && has("temp"))) return SeawaterKind::conservative;

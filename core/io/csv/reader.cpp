@@ -21,7 +21,7 @@ constexpr std::size_t kLargestTable = 64'000'000;  // bytes
 
 /// "um" of "wavelength_um", "nm" of "Wavelength (nm)".
 std::string_view units_in(std::string_view name) {
-  if (io::squeeze(name).starts_with("wavenumber")) return "wavenumber";
+  if (io::lower_alnum(name).starts_with("wavenumber")) return "wavenumber";
   const std::size_t end = name.find_first_of(" _([/,.");
   name = end == std::string_view::npos ? "" : name.substr(end);
   name.remove_prefix(std::min(name.size(), name.find_first_not_of(" _([/,.")));
@@ -61,7 +61,7 @@ Dataset open(const std::string& path, const Source& source) {
                                   [](const std::string& name) { return !name.empty(); });
   for (std::size_t c = 0; c < table.columns.size(); ++c) {
     const std::vector<double>& column = table.columns[c];
-    const std::string name = io::squeeze(table.names[c]);
+    const std::string name = io::lower_alnum(table.names[c]);
     const bool unnamed = table.names[c].empty();
     // Without a header, a first column that rises to far above any reflectance is the wavelength.
     const bool implied = !headed && c == 0 && table.columns.size() > 1 && column.size() > 2 &&

@@ -31,7 +31,7 @@ bool is_text(const std::string& cell) { return !is_blank(cell) && !is_number(cel
 
 bool names_axis(const Row& row) {
   return std::any_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) {
-    const std::string word = io::squeeze(cell);
+    const std::string word = io::lower_alnum(cell);
     return word == "band" || word.starts_with("wavelength") || word.starts_with("wavenumber");
   });
 }

@@ -112,7 +112,7 @@ Header::Header(std::string path, std::string_view bytes, io::Notices& notices)
       rest = start.substr(first + length);
       io::take_line(rest);
     }
-    const auto [known, fresh] = positions_.emplace(io::squeeze(entry.name), entries_.size());
+    const auto [known, fresh] = positions_.emplace(io::lower_alnum(entry.name), entries_.size());
     if (fresh) {
       entries_.push_back(std::move(entry));
     } else if (!entry.value.empty() && entries_[known->second].value != entry.value) {
@@ -134,16 +134,16 @@ Header Header::read(const std::string& path, io::Notices& notices) {
 
 void Header::add(std::string key, std::string_view value) {
   if (value.empty() || !text(key).empty()) return;
-  positions_[io::squeeze(key)] = entries_.size();
+  positions_[io::lower_alnum(key)] = entries_.size();
   entries_.push_back({std::move(key), std::string(value)});
 }
 
 bool Header::describes_tiff() const {
-  return io::is_one_of(io::squeeze(scalar("file type")), "tiff geotiff");
+  return io::is_one_of(io::lower_alnum(scalar("file type")), "tiff geotiff");
 }
 
 std::string_view Header::text(std::string_view key) const {
-  const auto found = positions_.find(io::squeeze(key));
+  const auto found = positions_.find(io::lower_alnum(key));
   return found == positions_.end() ? std::string_view() : entries_[found->second].value;
 }
 

@@ -48,7 +48,7 @@ bool flag(const Header& header, std::string_view key) {
 
 /// Refuses what would be read as a wrong picture if it were passed over.
 void check_flat_binary(const Header& header) {
-  const std::string kind = io::squeeze(header.scalar("file type"));
+  const std::string kind = io::lower_alnum(header.scalar("file type"));
   if (io::is_one_of(kind, "tiff geotiff envimetafile envivirtualmosaic hdf jpeg2000 nitf bmp")) {
     io::refuse(header.path(), fmt::format("\"file type = {}\" is not flat binary data",
                                           header.scalar("file type")));
@@ -67,7 +67,7 @@ void check_flat_binary(const Header& header) {
 std::array<Index, 3> strides(const Header& header, const Layout& layout) {
   const Index size = io::stored_size(layout.type);
   const Index row = layout.samples * size;
-  const std::string interleave = io::squeeze(header.scalar("interleave"));
+  const std::string interleave = io::lower_alnum(header.scalar("interleave"));
   if (interleave.empty() || interleave == "bsq") return {layout.lines * row, row, size};
   if (interleave == "bil") return {row, layout.bands * row, size};
   if (interleave == "bip") return {size, layout.bands * row, layout.bands * size};
@@ -84,7 +84,7 @@ Layout read_layout(const Header& header, io::Notices& notices) {
   layout.lines = required(header, "lines");
   layout.bands = required(header, "bands");
   layout.library =
-      layout.bands == 1 && io::squeeze(header.scalar("file type")).ends_with("spectrallibrary");
+      layout.bands == 1 && io::lower_alnum(header.scalar("file type")).ends_with("spectrallibrary");
   io::check_band_count(layout.library ? layout.samples : layout.bands, header.path());
   layout.type = stored_type(header);
   layout.big_endian = flag(header, "byte order");

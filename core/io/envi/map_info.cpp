@@ -35,7 +35,7 @@ std::optional<MapInfo> parse_map_info(std::string_view text) {
     if (pair.size() == 1) {
       map.words.push_back(item);
     } else if (to_lower(pair[0]) == "units") {
-      map.units = io::squeeze(pair[1]);
+      map.units = io::lower_alnum(pair[1]);
     } else if (to_lower(pair[0]) == "rotation") {
       map.rotation = parse_number(pair[1]).value_or(NAN);
     }
@@ -94,7 +94,7 @@ io::ImagePlace read_place(const Header& header, io::Notices& notices) {
     place.crs = system_of(header, map->words, notices);
     place.unit = length_of_unit(map->units);
     if (map->units.starts_with("degree") && place.crs.empty()) place.crs = "EPSG:4326";
-    const bool is_arbitrary = io::squeeze(map->words[0]) == "arbitrary";
+    const bool is_arbitrary = io::lower_alnum(map->words[0]) == "arbitrary";
     // ENVI's default unit is the metre, unless a coordinate system string gives the unit.
     if (map->units.empty() && !is_arbitrary && header.text("coordinate system string").empty())
       place.unit = 1;

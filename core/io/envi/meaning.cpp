@@ -54,7 +54,7 @@ void mask_ignored_value(const Header& header, io::Decoder& decoder, io::Notices&
   const std::string_view text = without_brackets(header.scalar("data ignore value"));
   if (text.empty()) return;
   if (const std::optional<io::Exact> value = io::parse_exact(text)) {
-    io::mask_or_tell(decoder, *value, "\"data ignore value\"", notices);
+    io::mask_or_add_notice(decoder, *value, "\"data ignore value\"", notices);
   } else {
     notices.emplace_back("\"data ignore value\" is no number, so it masks nothing.");
   }

@@ -68,13 +68,15 @@ constexpr std::array<std::pair<std::string_view, int>, 12> kDatums{{
     {"tokyo", 4301},
 }};
 
-bool is_wgs84(std::string_view datum) { return io::is_one_of(io::squeeze(datum), "wgs84 wgs1984"); }
+bool is_wgs84(std::string_view datum) {
+  return io::is_one_of(io::lower_alnum(datum), "wgs84 wgs1984");
+}
 
 /// `plain`, which is on WGS 84 or on the header's ellipsoid, moved to the datum of that name.
 std::string with_datum(std::string plain, std::string_view datum, io::Notices& notices) {
   if (datum.empty()) return plain;
   const auto* known = std::ranges::find_if(
-      kDatums, [&](const auto& own) { return io::squeeze(datum).starts_with(own.first); });
+      kDatums, [&](const auto& own) { return io::lower_alnum(datum).starts_with(own.first); });
   const std::string name = is_wgs84(datum)          ? "EPSG:4326"
                            : known != kDatums.end() ? fmt::format("EPSG:{}", known->second)
                                                     : std::string(datum);
@@ -117,7 +119,7 @@ std::string from_projection_info(std::string_view text, io::Notices& notices) {
 std::string utm_system(const std::vector<std::string_view>& words, io::Notices& notices) {
   const Index zone = words.size() > 2 ? parse_integer(words[1]).value_or(0) : 0;
   if (zone < 1 || zone > 60) return "";
-  const bool south = io::squeeze(words[2]).starts_with('s');
+  const bool south = io::lower_alnum(words[2]).starts_with('s');
   if (words.size() > 3 && is_wgs84(words[3]))
     return fmt::format("EPSG:{}", (south ? 32700 : 32600) + zone);
   if (words.size() == 3)
@@ -130,7 +132,7 @@ std::string utm_system(const std::vector<std::string_view>& words, io::Notices& 
 
 std::string system_of(const Header& header, const std::vector<std::string_view>& words,
                       io::Notices& notices) {
-  const std::string name = io::squeeze(words.at(0));
+  const std::string name = io::lower_alnum(words.at(0));
   std::string wkt(header.text("coordinate system string"));
   // Where the two say the same, `map info` spares the loading of PROJ.
   const bool is_plain_utm =

@@ -23,7 +23,7 @@ namespace {
 std::string_view item_of(const std::vector<Attribute>& metadata, std::string_view keys) {
   for (const std::string_view key : split(keys, ' ')) {
     for (const auto& [name, value] : metadata) {
-      if (io::squeeze(name) == key) return value;
+      if (io::lower_alnum(name) == key) return value;
     }
   }
   return "";
@@ -121,7 +121,7 @@ std::vector<io::Decoder> decoders_of(const RasterInfo& info, const envi::Header&
       decoder.scale = own.gains[decoders.size()];
       decoder.offset = own.offsets[decoders.size()];
     }
-    if (band.no_data) io::mask_or_tell(decoder, *band.no_data, "The no-data value", told);
+    if (band.no_data) io::mask_or_add_notice(decoder, *band.no_data, "The no-data value", told);
     envi::mask_ignored_value(header, decoder, told);
     io::mask_added_value(decoder, "data", source, told);
     // GDAL carries MODIS's attributes into a GeoTIFF as if every product followed HDF4's rule.

@@ -149,7 +149,7 @@ class Hdf4Reader {
   void place_by_arrays(io::ImagePlane& plane) {
     const auto named = [&](std::string_view names) {
       return std::ranges::find_if(arrays_, [&](const Hdf4Array& array) {
-        return io::is_one_of(io::squeeze(array.name), names) && array.info.bands.size() == 1 &&
+        return io::is_one_of(io::lower_alnum(array.name), names) && array.info.bands.size() == 1 &&
                array.info.width == plane.x->size && array.info.height == plane.y->size;
       });
     };

@@ -80,8 +80,8 @@ io::Decoder hdf4_decoder(const RasterInfo& array, Hdf4Packing packing, const std
   io::Decoder decoder{array.type};
   for (const char* key : {"_FillValue", "missing_value"}) {
     for (const io::Exact fill : numbers_of(array.metadata, key)) {
-      io::mask_or_tell(decoder, with_sign_of(array.type, fill), fmt::format("{} of {}", key, name),
-                       notices);
+      io::mask_or_add_notice(decoder, with_sign_of(array.type, fill),
+                             fmt::format("{} of {}", key, name), notices);
     }
   }
   decoder.scale = packing == Hdf4Packing::divided ? 1 / scale_of(array) : scale_of(array);

@@ -16,7 +16,7 @@ namespace {
 
 /// Gives the plug-in's errors the name that the user knows the file by.
 template <class Action>
-auto naming(const io::KnownFile& file, Action action) {
+auto with_path_in_errors(const io::KnownFile& file, Action action) {
   const Plugin& plugin = require_plugin(file.path);
   try {
     return action(plugin);
@@ -149,7 +149,8 @@ void make_utf8(std::vector<Attribute>& metadata) {
 }  // namespace
 
 RasterInfo describe_raster(const io::KnownFile& file, const std::string& name) {
-  RasterInfo info = naming(file, [&](const Plugin& plugin) { return plugin.open(name)->info(); });
+  RasterInfo info =
+      with_path_in_errors(file, [&](const Plugin& plugin) { return plugin.open(name)->info(); });
   make_utf8(info.metadata);
   for (BandInfo& band : info.bands) {
     band.description = io::to_utf8(band.description);
@@ -161,7 +162,8 @@ RasterInfo describe_raster(const io::KnownFile& file, const std::string& name) {
 }
 
 void read_window(const io::KnownFile& file, const Window& window, void* out) {
-  naming(file, [&](const Plugin& plugin) { plugin.open(file.location)->read(window, out); });
+  with_path_in_errors(file,
+                      [&](const Plugin& plugin) { plugin.open(file.location)->read(window, out); });
 }
 
 FieldPtr raster_field(FieldInfo info, StoredRaster raster) {

@@ -48,7 +48,7 @@ std::optional<double> stated_date(const std::vector<Attribute>& metadata) {
        {"rangebeginningdate", "acquisitiondatetime", "acquisitiondate", "dateacquired",
         "sensingtime", "timecoveragestart", "starttime", "date", "time"}) {
     for (const auto& [name, value] : metadata) {
-      if (io::squeeze(name) != key) continue;
+      if (io::lower_alnum(name) != key) continue;
       if (const auto instant = find_date(value)) return instant;
     }
   }

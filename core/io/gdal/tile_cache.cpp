@@ -110,7 +110,7 @@ void TileCache::read(std::span<const Index> bands, Range rows, Range columns, co
     const std::scoped_lock lock(memory().mutex);
     for (const Index band : bands) wanted_[band] = true;
   }
-  std::vector<Order> orders;
+  std::vector<TileRequest> orders;
   const std::size_t together = storage.by_pixel ? bands.size() : 1;
   for (std::size_t b = 0; b < bands.size(); b += together) {
     for (Index row = rows.begin; row < rows.end(); row = orders.back().rows.end()) {
@@ -130,7 +130,7 @@ void TileCache::read(std::span<const Index> bands, Range rows, Range columns, co
     } else {
       tbb::parallel_for(std::size_t{0}, orders.size(), serve_one);
     }
-    std::vector<Order> left;
+    std::vector<TileRequest> left;
     for (std::size_t n = 0; n < orders.size(); ++n) {
       if (served[n] == 0) left.push_back(orders[n]);
     }
@@ -145,7 +145,7 @@ void TileCache::read(std::span<const Index> bands, Range rows, Range columns, co
   }
 }
 
-bool TileCache::serve(const Order& order, const Visit& visit) {
+bool TileCache::serve(const TileRequest& order, const Visit& visit) {
   const Range all = order.tile.bands;
   const Index row_bytes = order.tile.columns.count * reader_.value_size();
   std::unique_lock lock(memory().mutex);
@@ -206,7 +206,7 @@ bool TileCache::serve(const Order& order, const Visit& visit) {
   return true;
 }
 
-void TileCache::decompress(const Order& order, Tile& tile, const std::vector<Index>& bands,
+void TileCache::decompress(const TileRequest& order, Tile& tile, const std::vector<Index>& bands,
                            Disk* disk, const Visit& visit) {
   const Index skipped =
       (order.rows.begin - order.tile.rows.begin) * order.tile.columns.count * reader_.value_size();
@@ -224,7 +224,7 @@ void TileCache::decompress(const Order& order, Tile& tile, const std::vector<Ind
   });
 }
 
-TileCache::Part TileCache::part_of(const Order& order, Index band,
+TileCache::Part TileCache::part_of(const TileRequest& order, Index band,
                                    const std::byte* first_row) const {
   const Index size = reader_.value_size();
   return {band, order.rows, order.columns,
@@ -232,7 +232,7 @@ TileCache::Part TileCache::part_of(const Order& order, Index band,
           order.tile.columns.count * size};
 }
 
-void TileCache::settle(const Order& order, Tile& tile) {
+void TileCache::settle(const TileRequest& order, Tile& tile) {
   const Index cells = order.rows.count * order.columns.count;
   const Index plane = order.tile.rows.count * order.tile.columns.count;
   memory().touch(tile);

@@ -37,7 +37,7 @@ class TileCache {
   struct Memory;
   struct Disk;
   /// What one read wants of one tile.
-  struct Order {
+  struct TileRequest {
     Window tile;
     std::span<const Index> bands;
     Range rows;
@@ -50,12 +50,12 @@ class TileCache {
 
   static Memory& memory();
   /// False, with nothing done, if another thread is decompressing the tile.
-  bool serve(const Order& order, const Visit& visit);
-  void decompress(const Order& order, Tile& tile, const std::vector<Index>& bands, Disk* disk,
+  bool serve(const TileRequest& order, const Visit& visit);
+  void decompress(const TileRequest& order, Tile& tile, const std::vector<Index>& bands, Disk* disk,
                   const Visit& visit);
-  Part part_of(const Order& order, Index band, const std::byte* first_row) const;
+  Part part_of(const TileRequest& order, Index band, const std::byte* first_row) const;
   /// Counts the cells as taken, and lets go of what is used up. With the lock held.
-  void settle(const Order& order, Tile& tile);
+  void settle(const TileRequest& order, Tile& tile);
 
   const TileReader& reader_;
   std::optional<Index> alpha_;

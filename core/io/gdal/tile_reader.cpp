@@ -58,20 +58,20 @@ IdleRasters& idle_rasters() {
 }
 
 /// Memory for decompressing one tile. It waits while other tiles take all that readers may have.
-class InflationRoom {
+class MemoryReservation {
  public:
-  explicit InflationRoom(std::size_t bytes) : bytes_(bytes) {
+  explicit MemoryReservation(std::size_t bytes) : bytes_(bytes) {
     std::unique_lock lock(mutex);
     freed.wait(lock, [&] { return used == 0 || used + bytes <= reader_cache_bytes(); });
     used += bytes;
   }
-  ~InflationRoom() {
+  ~MemoryReservation() {
     const std::scoped_lock lock(mutex);
     used -= bytes_;
     freed.notify_all();
   }
-  InflationRoom(const InflationRoom&) = delete;
-  InflationRoom& operator=(const InflationRoom&) = delete;
+  MemoryReservation(const MemoryReservation&) = delete;
+  MemoryReservation& operator=(const MemoryReservation&) = delete;
 
  private:
   static inline std::mutex mutex;
@@ -133,7 +133,7 @@ Window TileReader::tile_at(Index band, Index row, Index column) const {
 void TileReader::read(const Window& tile, std::span<const Index> bands, bool together,
                       const Take& take) const {
   const Index bytes = tile.bands.count * tile_rows_ * storage_.block_columns * value_size_;
-  const InflationRoom room(2 * bytes);
+  const MemoryReservation room(2 * bytes);
   if (const std::vector<Range> places = deflated_blocks(tile); !places.empty())
     return inflate(tile, places, bands, together, take);
 

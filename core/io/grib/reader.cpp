@@ -69,15 +69,15 @@ class MessageChunks final : public io::ChunkSource {
 using Place = std::array<double, 4>;
 
 /// The fields of one variable.
-struct Gathering {
+struct VariableRecords {
   Description first;
   std::size_t grid;
   std::map<Place, const Record*> records;
 };
 
-class Gatherer {
+class DatasetBuilder {
  public:
-  Gatherer(const std::string& path, const Source& source)
+  DatasetBuilder(const std::string& path, const Source& source)
       : file_(std::make_shared<const MessageFile>(path)), source_(source) {
     dataset_.paths = {path};
   }
@@ -90,10 +90,10 @@ class Gatherer {
           "spectral fields (spherical harmonics) have no places, and must be put on a grid first: "
           "{}",
           io::list_names({spectral_.begin(), spectral_.end()}));
-      if (gatherings_.empty()) io::refuse(file_->path(), cause);
+      if (variables_.empty()) io::refuse(file_->path(), cause);
       dataset_.notices.push_back("Skipped, since " + cause + ".");
     }
-    for (const Gathering& own : gatherings_) dataset_.variables.push_back(variable_of(own));
+    for (const VariableRecords& own : variables_) dataset_.variables.push_back(variable_of(own));
     // In the usual order, so that time comes first.
     std::ranges::stable_partition(
         dataset_.axes, [](const AxisPtr& own) { return own->role > Role::y && !own->is_mesh; });
@@ -121,9 +121,9 @@ class Gatherer {
     const Place place{own.start, own.time, own.member, own.level};
     const std::string kind = fmt::format("{} {}", own.kind, grid->second);
     const auto [number, is_first] =
-        by_kind_.try_emplace({kind, repeats_[{kind, place}]++}, gatherings_.size());
-    if (is_first) gatherings_.push_back({std::move(own), grid->second, {}});
-    gatherings_[number->second].records[place] = &record;
+        by_kind_.try_emplace({kind, repeats_[{kind, place}]++}, variables_.size());
+    if (is_first) variables_.push_back({std::move(own), grid->second, {}});
+    variables_[number->second].records[place] = &record;
   }
 
   /// A key that is equal for messages on one grid. It leaves out the coefficients of model levels,
@@ -148,11 +148,11 @@ class Gatherer {
     }
   }
 
-  std::string name_for(const Gathering& own) const {
+  std::string name_for(const VariableRecords& own) const {
     const Description& first = own.first;
     const std::string& name = first.info.name;
     const auto namesake = std::ranges::find(
-        gatherings_, name, [](const Gathering& other) { return other.first.info.name; });
+        variables_, name, [](const VariableRecords& other) { return other.first.info.name; });
     std::string stem = name;
     if (namesake->first.level_type != first.level_type) stem += "_" + first.level_type;
     if (namesake->first.step_type != first.step_type) stem += "_" + first.step_type;
@@ -162,7 +162,7 @@ class Gatherer {
     return unique;
   }
 
-  FieldPtr variable_of(const Gathering& own) {
+  FieldPtr variable_of(const VariableRecords& own) {
     using Coordinate = double (*)(const Place&);
     const auto values_of = [&](Coordinate of) {
       std::set<double> all;
@@ -215,7 +215,7 @@ class Gatherer {
   }
 
   /// Whether two forecasts hold at one time, so that the time alone doesn't order the fields.
-  static bool forecasts_overlap(const Gathering& own) {
+  static bool forecasts_overlap(const VariableRecords& own) {
     std::map<double, double> starts;
     return std::ranges::any_of(own.records, [&](const auto& entry) {
       return starts.try_emplace(entry.first[1], entry.first[0]).first->second != entry.first[0];
@@ -259,8 +259,8 @@ class Gatherer {
   Dataset dataset_;
   std::vector<MessageGrid> grids_;
   std::map<std::string, std::size_t> grid_numbers_;
-  std::vector<Gathering> gatherings_;
-  /// Positions in `gatherings_`, by the kind of field and how many such came before at its place.
+  std::vector<VariableRecords> variables_;
+  /// Positions in `variables_`, by the kind of field and how many such came before at its place.
   std::map<std::pair<std::string, int>, std::size_t> by_kind_;
   std::map<std::pair<std::string, Place>, int> repeats_;
   std::set<std::string> spectral_;
@@ -274,7 +274,7 @@ bool recognises(const io::Probe& probe) {
 }
 
 Dataset open(const std::string& path, const Source& source) {
-  return Gatherer(path, source).read();
+  return DatasetBuilder(path, source).read();
 }
 
 }  // namespace sounder::grib

@@ -12,7 +12,7 @@ namespace {
 class PlacesOfCells final : public Field {
  public:
   /// Its first `rank` axes are the cells', and a further one runs round each.
-  PlacesOfCells(FieldInfo info, std::size_t rank, bool north, Degrees degrees)
+  PlacesOfCells(FieldInfo info, std::size_t rank, bool north, WriteDegrees degrees)
       : Field(std::move(info)), rank_(rank), north_(north), degrees_(std::move(degrees)) {}
 
   void read(const Box& box, void* out) const override {
@@ -45,10 +45,10 @@ class PlacesOfCells final : public Field {
  private:
   std::size_t rank_;
   bool north_;
-  Degrees degrees_;
+  WriteDegrees degrees_;
 };
 
-FieldPtr places_field(const Grid& grid, std::size_t rank, bool north, const Degrees& degrees) {
+FieldPtr places_field(const Grid& grid, std::size_t rank, bool north, const WriteDegrees& degrees) {
   const std::string kind = north ? "latitude" : "longitude";
   FieldInfo info{.name = rank < grid.rank() ? kind + "_bounds" : kind,
                  .grid = grid,
@@ -60,12 +60,12 @@ FieldPtr places_field(const Grid& grid, std::size_t rank, bool north, const Degr
 
 }  // namespace
 
-void set_centres(Geometry& geometry, const Grid& cells, const Degrees& degrees) {
+void set_centres(Geometry& geometry, const Grid& cells, const WriteDegrees& degrees) {
   geometry.longitude = places_field(cells, cells.rank(), false, degrees);
   geometry.latitude = places_field(cells, cells.rank(), true, degrees);
 }
 
-void set_corners(Geometry& geometry, const Grid& cells, Index sides, const Degrees& degrees) {
+void set_corners(Geometry& geometry, const Grid& cells, Index sides, const WriteDegrees& degrees) {
   Grid grid = cells;
   grid.axes.push_back(std::make_shared<const Axis>(Axis{fmt::format("corner{}", sides), sides}));
   geometry.corner_longitudes = places_field(grid, cells.rank(), false, degrees);

@@ -97,7 +97,7 @@ bool surrounds_globe(const Field& longitude, const Field& latitude) {
 
 }  // namespace
 
-std::vector<Mesh> cubed_spheres(Dataset& dataset) {
+std::vector<MeshDescription> cubed_spheres(Dataset& dataset) {
   // The positions, by the length of a face's side. GEOS files have those of the corners too, whose
   // sides are one longer.
   std::map<Index, Geometry> found;
@@ -120,10 +120,10 @@ std::vector<Mesh> cubed_spheres(Dataset& dataset) {
         as_degrees(stored.latitude, true, io::is_radians(stored.latitude->info().units))};
   };
   const auto& [side, centres] = *found.begin();
-  Mesh mesh{centres.longitude->grid().axes[0]->name, in_degrees(centres)};
+  MeshDescription mesh{centres.longitude->grid().axes[0]->name, in_degrees(centres)};
   Geometry& geometry = mesh.geometry;
   if (!surrounds_globe(*geometry.longitude, *geometry.latitude)) return {};
-  set_aside(dataset, "contacts anchor");
+  make_auxiliary(dataset, "contacts anchor");
   const FieldPtr east = io::cell_bounds(dataset, centres.longitude->info());
   const FieldPtr north = io::cell_bounds(dataset, centres.latitude->info());
   const Box listed{{0, kCubeFaces}, {0, side}, {0, side}, {0, 4}};

@@ -100,8 +100,8 @@ std::vector<std::int32_t> Faces::nodes_of(Range faces) const {
   return nodes;
 }
 
-Mesh Faces::as_cells(const FieldPtr& longitude, const FieldPtr& latitude) const {
-  Mesh mesh{face_axis()->name};
+MeshDescription Faces::as_cells(const FieldPtr& longitude, const FieldPtr& latitude) const {
+  MeshDescription mesh{face_axis()->name};
   const Grid cells{{face_axis()}};
   set_corners(mesh.geometry, cells, sides(),
               [own = shared_from_this()](Range faces, bool north, double* out) {
@@ -146,8 +146,8 @@ FieldPtr Faces::on_faces(const FieldPtr& field, const AxisPtr& faces) const {
   return std::make_shared<MeanOverFaces>(std::move(info), field, shared_from_this());
 }
 
-std::vector<Mesh> faces_and_nodes(const Dataset& dataset, const Faces& faces,
-                                  const FieldPtr& longitude, const FieldPtr& latitude) {
+std::vector<MeshDescription> faces_and_nodes(const Dataset& dataset, const Faces& faces,
+                                             const FieldPtr& longitude, const FieldPtr& latitude) {
   std::vector meshes{faces.as_cells(longitude, latitude)};
   const auto may_lie_on_nodes = [&](const FieldPtr& field) {
     return std::ranges::count(field->grid().axes, faces.node_axis()->size, &Axis::size) > 0;

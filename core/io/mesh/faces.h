@@ -46,10 +46,11 @@ class Faces : public std::enable_shared_from_this<Faces> {
   std::vector<std::int32_t> nodes_of(Range faces) const;
 
   /// The mesh for values on the faces. Without stated centres, each lies amid its corners.
-  Mesh as_cells(const FieldPtr& longitude = nullptr, const FieldPtr& latitude = nullptr) const;
+  MeshDescription as_cells(const FieldPtr& longitude = nullptr,
+                           const FieldPtr& latitude = nullptr) const;
   /// The mesh for values on the nodes. Each node's cell reaches to the middles of its edges and
   /// faces, so the cells cover just what the faces do. It reads all faces.
-  Mesh round_nodes() const;
+  MeshDescription round_nodes() const;
   /// A field whose last axis is the nodes', as the mean over each face's.
   FieldPtr on_faces(const FieldPtr& field, const AxisPtr& faces) const;
 
@@ -60,7 +61,7 @@ class Faces : public std::enable_shared_from_this<Faces> {
 };
 
 /// The cells of the faces, and those round the nodes if any variable may lie on them.
-std::vector<Mesh> faces_and_nodes(const Dataset& dataset, const Faces& faces,
-                                  const FieldPtr& longitude, const FieldPtr& latitude);
+std::vector<MeshDescription> faces_and_nodes(const Dataset& dataset, const Faces& faces,
+                                             const FieldPtr& longitude, const FieldPtr& latitude);
 
 }  // namespace sounder::mesh

@@ -40,18 +40,18 @@ void mask_below_floor(models::Cells& cells, const char* name) {
 
 }  // namespace
 
-std::vector<Mesh> fesom_meshes(Dataset& dataset) {
+std::vector<MeshDescription> fesom_meshes(Dataset& dataset) {
   const char* name = dataset.find("face_nodes") ? "face_nodes" : "elements";
   if (!dataset.find("nlevels_nod2D") || !dataset.find(name) || !dataset.find("lon") ||
       !dataset.find("lat"))
     return {};
   set_fesom_layers(dataset);
-  set_aside(dataset, kFesomGrid);
+  make_auxiliary(dataset, kFesomGrid);
   const auto faces =
       Faces::of({dataset.paths[0], as_degrees(dataset.find("lon"), false, false),
                  as_degrees(dataset.find("lat"), true, false), dataset.find(name), 1, 1});
-  std::vector<Mesh> meshes = faces_and_nodes(dataset, *faces, nullptr, nullptr);
-  for (Mesh& own : meshes) {
+  std::vector<MeshDescription> meshes = faces_and_nodes(dataset, *faces, nullptr, nullptr);
+  for (MeshDescription& own : meshes) {
     const char* levels = own.axis == faces->face_axis()->name ? "nlevels" : "nlevels_nod2D";
     own.describe = [levels](models::Cells& cells) { mask_below_floor(cells, levels); };
   }

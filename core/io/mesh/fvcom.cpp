@@ -46,7 +46,7 @@ void describe_fvcom_cells(models::Cells& cells, const Faces& faces) {
 
 }  // namespace
 
-std::vector<Mesh> fvcom_meshes(Dataset& dataset) {
+std::vector<MeshDescription> fvcom_meshes(Dataset& dataset) {
   const FieldPtr listed = dataset.find("nv");
   if (!listed || !listed->grid().position("nele") || !dataset.find("lon") || !dataset.find("lat"))
     return {};
@@ -56,15 +56,16 @@ std::vector<Mesh> fvcom_meshes(Dataset& dataset) {
                        {.name = name, .size = levels->size, .role = Role::z, .points_down = true});
     std::erase_if(dataset.notices, [&](const std::string& own) { return own.starts_with(name); });
   }
-  set_aside(dataset, kFvcomGrid);
+  make_auxiliary(dataset, kFvcomGrid);
   const auto degrees = [&](const std::string& name) {
     const FieldPtr field = dataset.find(name);
     return field ? as_degrees(field, name.starts_with("lat"), false) : nullptr;
   };
   const auto faces = Faces::of({dataset.paths[0], degrees("lon"), degrees("lat"),
                                 dataset.find("nv"), listed->grid().position("nele").value(), 1});
-  std::vector<Mesh> meshes = faces_and_nodes(dataset, *faces, degrees("lonc"), degrees("latc"));
-  for (Mesh& own : meshes)
+  std::vector<MeshDescription> meshes =
+      faces_and_nodes(dataset, *faces, degrees("lonc"), degrees("latc"));
+  for (MeshDescription& own : meshes)
     own.describe = [faces](models::Cells& cells) { describe_fvcom_cells(cells, *faces); };
   return meshes;
 }

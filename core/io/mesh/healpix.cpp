@@ -76,7 +76,7 @@ struct Healpix {
   }
 };
 
-Mesh healpix_mesh(const Dataset& dataset, const AxisPtr& axis, Healpix grid) {
+MeshDescription healpix_mesh(const Dataset& dataset, const AxisPtr& axis, Healpix grid) {
   const Index all = 12 * grid.side * grid.side;
   const auto is_cell = [&](double own) { return own >= 0 && own < static_cast<double>(all); };
   // A part of the sphere lists its cells' numbers.
@@ -90,7 +90,7 @@ Mesh healpix_mesh(const Dataset& dataset, const AxisPtr& axis, Healpix grid) {
   const auto centre = [=](Index n) {
     return grid.centre(is_listed ? static_cast<Index>(axis->values[n]) : n);
   };
-  Mesh mesh{axis->name};
+  MeshDescription mesh{axis->name};
   set_centres(mesh.geometry, {{axis}}, [=](Range cells, bool north, double* out) {
     for (Index n = cells.begin; n < cells.end(); ++n) {
       const double own = grid.degrees(centre(n), centre(n), north);
@@ -141,7 +141,7 @@ Index healpix_side(Index cells) {
   return 12 * side * side == cells ? side : 0;
 }
 
-std::vector<Mesh> healpix_meshes(Dataset& dataset, StatedMesh stated) {
+std::vector<MeshDescription> healpix_meshes(Dataset& dataset, StatedMesh stated) {
   std::map<std::string, Healpix> by_axis;
   Healpix of_file;
   for (const FieldPtr& field : all_fields(dataset)) {
@@ -165,7 +165,7 @@ std::vector<Mesh> healpix_meshes(Dataset& dataset, StatedMesh stated) {
   }
   if (stated != StatedMesh::none && by_axis.empty())
     throw UsageError("No variable can be HEALPix: none has an axis of 12 × nside² cells.");
-  std::vector<Mesh> meshes;
+  std::vector<MeshDescription> meshes;
   for (const auto& [axis, grid] : by_axis)
     meshes.push_back(healpix_mesh(dataset, dataset.find_axis(axis), grid));
   return meshes;

@@ -9,6 +9,6 @@ Index healpix_side(Index cells);
 
 /// Finds HEALPix meshes by what the user has stated, or else by the attributes of a grid mapping or
 /// a coordinate.
-std::vector<Mesh> healpix_meshes(Dataset& dataset, StatedMesh stated);
+std::vector<MeshDescription> healpix_meshes(Dataset& dataset, StatedMesh stated);
 
 }  // namespace sounder::mesh

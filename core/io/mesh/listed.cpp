@@ -44,21 +44,21 @@ void take_if_listed(const Dataset& dataset, const FieldPtr& field, bool north, G
 
 }  // namespace
 
-std::vector<Mesh> listed_meshes(Dataset& dataset) {
+std::vector<MeshDescription> listed_meshes(Dataset& dataset) {
   std::map<std::string, Geometry> by_axis;
   for (const FieldPtr& field : all_fields(dataset)) {
     if (field->grid().rank() != 1) continue;
     for (const bool north : {false, true})
       take_if_listed(dataset, field, north, by_axis[field->grid().axes[0]->name]);
   }
-  std::vector<Mesh> meshes;
+  std::vector<MeshDescription> meshes;
   for (const auto& [axis, own] : by_axis) {
     if (!own.longitude || !own.latitude ||
         own.corner_longitudes->grid().whole() != own.corner_latitudes->grid().whole())
       continue;
     for (const FieldPtr& part :
          {own.longitude, own.latitude, own.corner_longitudes, own.corner_latitudes})
-      set_aside(dataset, part->name());
+      make_auxiliary(dataset, part->name());
     meshes.push_back({axis, own});
   }
   return meshes;

@@ -28,27 +28,30 @@ bool is_used(const Dataset& dataset, const std::string& axis) {
 }
 
 /// Whether an axis may count the cells of a mesh that is described under another name.
-bool lacks_places(const Dataset& dataset, const Axis& axis, const std::vector<Mesh>& meshes) {
+bool lacks_places(const Dataset& dataset, const Axis& axis,
+                  const std::vector<MeshDescription>& meshes) {
   if (axis.role != Role::other || axis.is_mesh || !is_used(dataset, axis.name)) return false;
   return std::ranges::none_of(all_fields(dataset), [&](const FieldPtr& field) {
     const Grid& grid = field->grid();
-    const auto has = [&](const Mesh& own) { return grid.position(own.axis).has_value(); };
+    const auto has = [&](const MeshDescription& own) {
+      return grid.position(own.axis).has_value();
+    };
     return grid.position(axis.name) && (grid.find(Role::x) || std::ranges::any_of(meshes, has) ||
                                         cf::is_longitude(field->name(), field->info().attributes));
   });
 }
 
 /// A file of data may call the cells otherwise than the mesh's file does: ncol for nMesh2_face.
-void lend_by_size(const Dataset& dataset, std::vector<Mesh>& meshes) {
-  const std::vector<Mesh> described = meshes;
+void match_axes_by_size(const Dataset& dataset, std::vector<MeshDescription>& meshes) {
+  const std::vector<MeshDescription> described = meshes;
   for (const AxisPtr& axis : dataset.axes) {
-    const auto fits = [&](const Mesh& own) {
+    const auto fits = [&](const MeshDescription& own) {
       const Grid& cells = own.geometry.longitude->grid();
       return cells.rank() == 1 && cells.axes[0]->size == axis->size;
     };
     if (std::ranges::count_if(described, fits) != 1 || !lacks_places(dataset, *axis, described))
       continue;
-    Mesh lent = *std::ranges::find_if(described, fits);
+    MeshDescription lent = *std::ranges::find_if(described, fits);
     for (const auto part : kGeometryParts) {
       FieldPtr& field = lent.geometry.*part;
       if (!field) continue;
@@ -60,9 +63,9 @@ void lend_by_size(const Dataset& dataset, std::vector<Mesh>& meshes) {
   }
 }
 
-void mark_axes(Dataset& dataset, std::vector<Mesh>& meshes) {
+void mark_axes(Dataset& dataset, std::vector<MeshDescription>& meshes) {
   std::map<std::string, AxisPtr> marked;
-  for (const Mesh& own : meshes) {
+  for (const MeshDescription& own : meshes) {
     Axis axis = *dataset.find_axis(own.axis);
     axis.role = Role::other;
     axis.points_down = false;
@@ -70,7 +73,7 @@ void mark_axes(Dataset& dataset, std::vector<Mesh>& meshes) {
     marked[own.axis] = std::make_shared<const Axis>(std::move(axis));
   }
   io::replace_axes(dataset, marked);
-  for (Mesh& own : meshes) {
+  for (MeshDescription& own : meshes) {
     for (const auto part : kGeometryParts) {
       FieldPtr& field = own.geometry.*part;
       if (!field) continue;
@@ -94,7 +97,7 @@ std::string what_is_needed(const Dataset& dataset, const FieldInfo& info, const 
   if (!named.empty())
     return fmt::format("open the file that holds {} together with this one", named);
   const bool sounds_like_mesh =
-      io::is_one_of(io::squeeze(axis.name),
+      io::is_one_of(io::lower_alnum(axis.name),
                     "cell cells ncell ncells ncol nface nnode nele elem npix pixel values");
   if (healpix_side(axis.size) >= (sounds_like_mesh ? 1 : 16)) {
     return "if it is HEALPix, give --mesh healpix:nested or --mesh healpix:ring (in the window, "
@@ -103,7 +106,7 @@ std::string what_is_needed(const Dataset& dataset, const FieldInfo& info, const 
   return sounds_like_mesh ? "open the file of its grid together with this one" : "";
 }
 
-void tell_of_absent_meshes(Dataset& dataset, const std::vector<Mesh>& meshes) {
+void tell_of_absent_meshes(Dataset& dataset, const std::vector<MeshDescription>& meshes) {
   if (cf::holds_features(dataset)) return;
   for (const AxisPtr& axis : dataset.axes) {
     if (!lacks_places(dataset, *axis, meshes)) continue;
@@ -118,7 +121,7 @@ void tell_of_absent_meshes(Dataset& dataset, const std::vector<Mesh>& meshes) {
 }
 
 /// Adds the variable cell_area, so that a file with only a mesh has something to show.
-void add_cell_areas(Dataset& dataset, const Mesh& mesh) {
+void add_cell_areas(Dataset& dataset, const MeshDescription& mesh) {
   const FieldInfo cells{.grid = mesh.geometry.longitude->grid(), .geometry = mesh.geometry};
   const FieldPtr area = cell_area(cells);
   FieldInfo info = area->info();
@@ -134,7 +137,7 @@ std::vector<FieldPtr> all_fields(const Dataset& dataset) {
   return all;
 }
 
-void set_aside(Dataset& dataset, std::string_view names) {
+void make_auxiliary(Dataset& dataset, std::string_view names) {
   std::erase_if(dataset.variables, [&](const FieldPtr& field) {
     const bool is_named = io::is_one_of(field->name(), names);
     if (is_named) dataset.auxiliary.push_back(field);
@@ -151,20 +154,20 @@ FieldPtr as_degrees(const FieldPtr& field, bool north, bool radians) {
                      [](std::span<const double> at) { return at[0] / kDegree; });
 }
 
-std::vector<Mesh> find_meshes(Dataset& dataset, StatedMesh stated) {
-  std::vector<Mesh> meshes = healpix_meshes(dataset, stated);
+std::vector<MeshDescription> find_meshes(Dataset& dataset, StatedMesh stated) {
+  std::vector<MeshDescription> meshes = healpix_meshes(dataset, stated);
   for (const auto convention : kConventions) {
-    for (Mesh& own : convention(dataset)) {
+    for (MeshDescription& own : convention(dataset)) {
       const AxisPtr axis = dataset.find_axis(own.axis);
       if (axis && axis->size > 0 && !axis->is_mesh &&
-          std::ranges::count(meshes, own.axis, &Mesh::axis) == 0)
+          std::ranges::count(meshes, own.axis, &MeshDescription::axis) == 0)
         meshes.push_back(std::move(own));
     }
   }
-  lend_by_size(dataset, meshes);
+  match_axes_by_size(dataset, meshes);
   mark_axes(dataset, meshes);
   tell_of_absent_meshes(dataset, meshes);
-  const auto has_data = [&](const Mesh& own) { return is_used(dataset, own.axis); };
+  const auto has_data = [&](const MeshDescription& own) { return is_used(dataset, own.axis); };
   if (!meshes.empty() && std::ranges::none_of(meshes, has_data)) add_cell_areas(dataset, meshes[0]);
   return meshes;
 }

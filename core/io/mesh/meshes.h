@@ -6,7 +6,7 @@
 namespace sounder::mesh {
 
 /// The cells along one axis, as the files describe them.
-struct Mesh {
+struct MeshDescription {
   /// The name of that axis.
   std::string axis;
   /// The centres, the corners and perhaps the areas.
@@ -18,21 +18,21 @@ struct Mesh {
 /// Finds the meshes of all the files of a data set, and marks their axes. If a variable seems to
 /// lie on a mesh that the files don't describe, a notice says what is needed. Throws DataError, and
 /// UsageError if `stated` fits no axis.
-std::vector<Mesh> find_meshes(Dataset& dataset, StatedMesh stated);
+std::vector<MeshDescription> find_meshes(Dataset& dataset, StatedMesh stated);
 
 // The conventions, each in a file of its own and in the table in meshes.cpp. They may amend axes,
 // and take the variables that describe the mesh out of the list of data.
-std::vector<Mesh> ugrid_meshes(Dataset& dataset);
-std::vector<Mesh> mpas_meshes(Dataset& dataset);
-std::vector<Mesh> fesom_meshes(Dataset& dataset);
-std::vector<Mesh> fvcom_meshes(Dataset& dataset);
-std::vector<Mesh> listed_meshes(Dataset& dataset);
-std::vector<Mesh> cubed_spheres(Dataset& dataset);
+std::vector<MeshDescription> ugrid_meshes(Dataset& dataset);
+std::vector<MeshDescription> mpas_meshes(Dataset& dataset);
+std::vector<MeshDescription> fesom_meshes(Dataset& dataset);
+std::vector<MeshDescription> fvcom_meshes(Dataset& dataset);
+std::vector<MeshDescription> listed_meshes(Dataset& dataset);
+std::vector<MeshDescription> cubed_spheres(Dataset& dataset);
 
 /// The variables, and then the auxiliary fields.
 std::vector<FieldPtr> all_fields(const Dataset& dataset);
 /// Moves variables to the auxiliary fields. `names` are separated by spaces.
-void set_aside(Dataset& dataset, std::string_view names);
+void make_auxiliary(Dataset& dataset, std::string_view names);
 /// `field` in degrees east or north. It is converted if it is in `radians`.
 FieldPtr as_degrees(const FieldPtr& field, bool north, bool radians);
 

@@ -56,7 +56,7 @@ void describe_mpas_cells(models::Cells& cells) {
 
 }  // namespace
 
-std::vector<Mesh> mpas_meshes(Dataset& dataset) {
+std::vector<MeshDescription> mpas_meshes(Dataset& dataset) {
   const auto has = [&](const char* name) { return dataset.find(name) != nullptr; };
   if (!std::ranges::all_of(
           std::array{"lonCell", "latCell", "lonVertex", "latVertex", "verticesOnCell"}, has))
@@ -66,7 +66,7 @@ std::vector<Mesh> mpas_meshes(Dataset& dataset) {
     return {};
   }
   set_mpas_levels(dataset);
-  set_aside(dataset, kMpasGrid);
+  make_auxiliary(dataset, kMpasGrid);
   const auto degrees = [&](const std::string& name) {
     return as_degrees(dataset.find(name), name.starts_with("lat"), true);
   };

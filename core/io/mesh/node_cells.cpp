@@ -134,8 +134,8 @@ class NodeCells {
 
 }  // namespace
 
-Mesh Faces::round_nodes() const {
-  Mesh mesh{node_axis()->name, {stated_.longitude, stated_.latitude}};
+MeshDescription Faces::round_nodes() const {
+  MeshDescription mesh{node_axis()->name, {stated_.longitude, stated_.latitude}};
   const Grid grid{{node_axis()}};
   if (!stated_.crs.empty()) {
     set_centres(mesh.geometry, grid,

@@ -17,7 +17,7 @@ class Topology {
   Topology(Dataset& dataset, FieldPtr topology)
       : dataset_(dataset), fields_(dataset), topology_(std::move(topology)) {}
 
-  std::vector<Mesh> meshes() {
+  std::vector<MeshDescription> meshes() {
     Faces::Stated stated{dataset_.paths[0], nullptr, nullptr, named("face_node_connectivity", 0)};
     if (text("face_node_connectivity").empty()) return {};  // a network of lines
     std::tie(stated.longitude, stated.latitude) = degrees("node_coordinates");
@@ -35,9 +35,9 @@ class Topology {
     stated.dimension = nodes.grid.position(text("face_dimension")).value_or(0);
     for (const auto& [key, value] : topology_->info().attributes) {
       if (!key.ends_with("_coordinates") && !key.ends_with("_connectivity")) continue;
-      for (const std::string_view word : io::words(value)) set_aside(dataset_, word);
+      for (const std::string_view word : io::words(value)) make_auxiliary(dataset_, word);
     }
-    set_aside(dataset_, topology_->name());
+    make_auxiliary(dataset_, topology_->name());
     const auto [longitude, latitude] = degrees("face_coordinates");
     return faces_and_nodes(dataset_, *Faces::of(std::move(stated)), longitude, latitude);
   }
@@ -82,7 +82,7 @@ class Topology {
     return "";
   }
 
-  std::vector<Mesh> lack(std::string_view cause) {
+  std::vector<MeshDescription> lack(std::string_view cause) {
     dataset_.notices.push_back(
         fmt::format("The mesh {} makes no map, since {}.", topology_->name(), cause));
     return {};
@@ -95,8 +95,8 @@ class Topology {
 
 }  // namespace
 
-std::vector<Mesh> ugrid_meshes(Dataset& dataset) {
-  std::vector<Mesh> all;
+std::vector<MeshDescription> ugrid_meshes(Dataset& dataset) {
+  std::vector<MeshDescription> all;
   // A topology that a model's own convention has already read is auxiliary by now, and so is
   // skipped.
   for (const FieldPtr& field : std::vector(dataset.variables)) {

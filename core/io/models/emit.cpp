@@ -14,9 +14,10 @@ namespace sounder::models {
 namespace {
 
 /// From (row, column) or (row, column, band) to (y, x) or (band, y, x).
-class LookedUp final : public Field {
+class OrthorectifiedField final : public Field {
  public:
-  LookedUp(FieldInfo info, FieldPtr swath, std::array<FieldPtr, 2> table, std::string path)
+  OrthorectifiedField(FieldInfo info, FieldPtr swath, std::array<FieldPtr, 2> table,
+                      std::string path)
       : Field(std::move(info)),
         swath_(std::move(swath)),
         table_(std::move(table)),
@@ -115,7 +116,7 @@ void put_emit_on_map(Dataset& dataset) {
     axes.erase(axes.begin(), axes.begin() + 2);
     axes.insert(axes.end(), {plane.y, plane.x});
     info.geometry = plane.geometry;
-    field = std::make_shared<LookedUp>(std::move(info), field, table, dataset.paths[0]);
+    field = std::make_shared<OrthorectifiedField>(std::move(info), field, table, dataset.paths[0]);
   }
 }
 

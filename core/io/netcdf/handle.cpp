@@ -18,7 +18,7 @@ constexpr std::size_t kMostOpenFiles = 32;
 constexpr Index kSmallChunk = Index{64} << 10;
 
 struct OpenFile {
-  io::Stamp stamp;
+  io::FileStamp stamp;
   int ncid;
 };
 
@@ -40,7 +40,7 @@ struct Pool {
     files.erase(file);
   }
 
-  std::list<OpenFile>::iterator find(const io::Stamp& stamp) {
+  std::list<OpenFile>::iterator find(const io::FileStamp& stamp) {
     return std::find_if(files.begin(), files.end(),
                         [&](const OpenFile& file) { return file.stamp.same_file(stamp); });
   }

@@ -8,8 +8,8 @@ namespace sounder::netcdf {
 namespace {
 
 /// Closes whatever HDF5 opened.
-struct Owned {
-  ~Owned() { H5Idec_ref(id); }
+struct OwnedHdf5Id {
+  ~OwnedHdf5Id() { H5Idec_ref(id); }
 
   hid_t id;
 };
@@ -20,11 +20,11 @@ constexpr H5Z_filter_t kZstandard = 32015;
 /// Whether the byte order differs from this machine's. None unless the values are native numbers of
 /// `size` bytes apart from that.
 std::optional<bool> is_swapped(hid_t variable, Index size) {
-  const Owned type{H5Dget_type(variable)};
-  const Owned native{H5Tget_native_type(type.id, H5T_DIR_ASCEND)};
+  const OwnedHdf5Id type{H5Dget_type(variable)};
+  const OwnedHdf5Id native{H5Tget_native_type(type.id, H5T_DIR_ASCEND)};
   if (H5Tget_size(type.id) != static_cast<std::size_t>(size)) return std::nullopt;
   if (H5Tequal(type.id, native.id) > 0) return false;
-  const Owned turned{H5Tcopy(type.id)};
+  const OwnedHdf5Id turned{H5Tcopy(type.id)};
   H5Tset_order(turned.id, H5Tget_order(native.id));
   return H5Tequal(turned.id, native.id) > 0 ? std::optional(true) : std::nullopt;
 }
@@ -61,7 +61,7 @@ std::optional<std::vector<Filter>> known_filters(hid_t settings, Index value_siz
 /// some tens of bytes. It gives wrong ones after a user block, and with some of its newer indices.
 bool is_addressable(hid_t file, hid_t variable, const Chunks& chunks) {
   constexpr Index kBytesOfAStep = 128;
-  const Owned settings{H5Fget_create_plist(file)};
+  const OwnedHdf5Id settings{H5Fget_create_plist(file)};
   hsize_t user_block = 1;
   H5D_chunk_index_t index = H5D_CHUNK_IDX_NTYPES;
   return cell_count(chunks.numbers(chunks.whole)) < chunks.bytes() / kBytesOfAStep &&
@@ -78,7 +78,7 @@ std::vector<hsize_t> each_of(const Box& box, Index Range::*member) {
 /// A variable may be shorter than an unlimited dimension that it shares with others.
 bool has_shape(hid_t variable, hid_t settings, const Chunks& chunks) {
   const int rank = static_cast<int>(chunks.lengths.size());
-  const Owned space{H5Dget_space(variable)};
+  const OwnedHdf5Id space{H5Dget_space(variable)};
   std::vector<hsize_t> sizes(rank);
   std::vector<hsize_t> lengths(rank);
   return H5Sget_simple_extent_ndims(space.id) == rank &&
@@ -100,14 +100,14 @@ StoredChunks::~StoredChunks() {
 }
 
 std::vector<Index> StoredChunks::sizes() const {
-  const Owned space{H5Dget_space(variable_)};
+  const OwnedHdf5Id space{H5Dget_space(variable_)};
   std::vector<hsize_t> all(std::max(H5Sget_simple_extent_ndims(space.id), 0));
   H5Sget_simple_extent_dims(space.id, all.data(), nullptr);
   return {all.begin(), all.end()};
 }
 
 std::optional<Packing> StoredChunks::packing(const Chunks& chunks) const {
-  const Owned settings{H5Dget_create_plist(variable_)};
+  const OwnedHdf5Id settings{H5Dget_create_plist(variable_)};
   const std::optional<bool> swapped = is_swapped(variable_, chunks.value_size);
   if (!swapped || !has_shape(variable_, settings.id, chunks)) return std::nullopt;
   return Packing{known_filters(settings.id, chunks.value_size), *swapped,
@@ -141,9 +141,9 @@ std::optional<ChunkBytes> StoredChunks::values(const Chunks& chunks, const Box& 
   const std::vector<hsize_t> origin(lengths.size());
   const std::vector<hsize_t> corner = each_of(chunk, &Range::begin);
   const std::vector<hsize_t> counts = each_of(chunk, &Range::count);
-  const Owned type{H5Dget_type(variable_)};
-  const Owned from{H5Dget_space(variable_)};
-  const Owned to{H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr)};
+  const OwnedHdf5Id type{H5Dget_type(variable_)};
+  const OwnedHdf5Id from{H5Dget_space(variable_)};
+  const OwnedHdf5Id to{H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr)};
   H5Sselect_hyperslab(from.id, H5S_SELECT_SET, corner.data(), nullptr, counts.data(), nullptr);
   H5Sselect_hyperslab(to.id, H5S_SELECT_SET, origin.data(), nullptr, counts.data(), nullptr);
   ChunkBytes own(chunks.bytes(), chunks.value_size);

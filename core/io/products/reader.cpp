@@ -130,7 +130,7 @@ io::PixelLattice lattice_of(std::span<const OpenLayer> layers, const std::string
 
 void add_cube(std::span<const OpenLayer> bands, std::vector<FieldPtr> planes, Dataset& dataset) {
   Axis axis{"band", std::ssize(bands), Role::band, "wavelength", "nm"};
-  axis.attributes = {{kNamedBy, "product"}};
+  axis.attributes = {{kBandsNamedBy, "product"}};
   for (const OpenLayer& band : bands) {
     axis.values.push_back(band.layer.wavelength.value_or(0));
     axis.widths.push_back(band.layer.width);

@@ -222,8 +222,8 @@ void Decoder::decode(const std::byte* stored, Index stride, Index count, void* o
   decode_any(*this, stored, stride, count, out);
 }
 
-void mask_or_tell(Decoder& decoder, Exact value, const std::string& what,
-                  std::vector<std::string>& notices) {
+void mask_or_add_notice(Decoder& decoder, Exact value, const std::string& what,
+                        std::vector<std::string>& notices) {
   if (decoder.mask(value)) return;
   notices.push_back(fmt::format("{} is {}, which {} can't hold, so it masks nothing.", what,
                                 static_cast<double>(value), type_name(decoder.type)));

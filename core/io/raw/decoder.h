@@ -71,7 +71,7 @@ struct Decoder {
 };
 
 /// Masks `value`, or else says in `notices` that `what` masks nothing.
-void mask_or_tell(Decoder& decoder, Exact value, const std::string& what,
-                  std::vector<std::string>& notices);
+void mask_or_add_notice(Decoder& decoder, Exact value, const std::string& what,
+                        std::vector<std::string>& notices);
 
 }  // namespace sounder::io

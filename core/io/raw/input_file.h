@@ -12,17 +12,17 @@ namespace sounder::io {
 [[noreturn]] void refuse_cut(std::string_view path, std::uint64_t expected, std::uint64_t actual);
 
 /// Tells one state of one file from any other.
-struct Stamp {
+struct FileStamp {
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
   std::uint64_t size = 0;
   /// In nanoseconds.
   std::uint64_t modified = 0;
 
-  bool same_file(const Stamp& other) const {
+  bool same_file(const FileStamp& other) const {
     return device == other.device && inode == other.inode;
   }
-  bool operator==(const Stamp&) const = default;
+  bool operator==(const FileStamp&) const = default;
 };
 
 /// A file as it was when its metadata were read. It holds no descriptor, so that a series may
@@ -32,7 +32,7 @@ struct KnownFile {
   std::string path;
   /// Absolute and free of links, so that it can't be taken for a URL or follow the working folder.
   std::string location;
-  Stamp stamp;
+  FileStamp stamp;
 };
 
 /// A regular file, open for reading. Any thread. Every function throws DataError.
@@ -57,7 +57,7 @@ class InputFile {
 
   std::string path_;
   int descriptor_;
-  Stamp stamp_;
+  FileStamp stamp_;
 };
 
 }  // namespace sounder::io

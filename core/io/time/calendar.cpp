@@ -28,7 +28,7 @@ std::int64_t days_before(std::int64_t year, Calendar calendar) {
 }  // namespace
 
 std::optional<Calendar> parse_calendar(std::string_view name) {
-  const std::string word = io::squeeze(name);
+  const std::string word = io::lower_alnum(name);
   if (word.empty() || io::is_one_of(word, "standard gregorian utc tai")) return Calendar::standard;
   if (word == "prolepticgregorian") return Calendar::gregorian;
   if (word == "julian") return Calendar::julian;

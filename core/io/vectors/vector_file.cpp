@@ -130,7 +130,7 @@ bool is_same_value(std::string_view a, std::string_view b) {
 }  // namespace
 
 Digest state_of_file(const std::string& path) {
-  const Stamp stamp = InputFile(path).known().stamp;
+  const FileStamp stamp = InputFile(path).known().stamp;
   return Digest::of(stamp.device, stamp.inode, stamp.size, stamp.modified);
 }
 
