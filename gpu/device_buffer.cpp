@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/compute/shortage.h"
+#include "core/compute/block_store.h"
 
 namespace sounder::gpu {
 namespace {

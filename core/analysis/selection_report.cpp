@@ -6,7 +6,7 @@
 #include "core/analysis/statistics.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/compute/arrays/median.h"
+#include "core/compute/arrays/steps.h"
 #include "core/compute/circular.h"
 #include "core/lang/directions.h"
 #include "core/lang/parser.h"

@@ -9,7 +9,6 @@
 #include "core/compute/chunk_order.h"
 #include "core/compute/computed_field.h"
 #include "core/compute/readers.h"
-#include "core/compute/shortage.h"
 
 namespace sounder {
 namespace {

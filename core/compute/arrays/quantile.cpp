@@ -6,7 +6,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/compute/arrays/median.h"
 #include "core/compute/arrays/steps.h"
 #include "core/lang/arithmetic.h"
 

@@ -63,6 +63,10 @@ Task<double> flat_quantile(Session& session, Array array, double share);
 /// In quantile.cpp: the value of that rank, from 0, and the next larger or equal one. It takes a
 /// few passes and no memory. `all` are the moments of the array.
 Task<Interval> values_at_rank(Session& session, Array array, Moments all, std::uint64_t rank);
+/// The exact weighted median of the values in a request for moments. If the lower values hold
+/// exactly half of the weight, it lies midway to the next value. It takes a few passes and stores
+/// no cells. `all` is the request's result.
+Task<double> median_of(Session& session, Request request, Moments all);
 Expr gather(const Array& array, const Expr& at);
 /// `at` lies on the array's cells.
 Expr scatter(const Array& array, const Expr& at);
