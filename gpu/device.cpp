@@ -23,17 +23,17 @@ void require_driver() {
 
 /// Makes a GPU current for the guard's lifetime. Buffers are read and freed on any thread, whose
 /// current GPU may be another.
-class Visit {
+class DeviceGuard {
  public:
-  explicit Visit(int device) : device_(device) {
+  explicit DeviceGuard(int device) : device_(device) {
     cudaGetDevice(&home_);
     if (home_ != device_) cudaSetDevice(device_);
   }
-  ~Visit() {
+  ~DeviceGuard() {
     if (home_ != device_) cudaSetDevice(home_);
   }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  DeviceGuard(const DeviceGuard&) = delete;
+  DeviceGuard& operator=(const DeviceGuard&) = delete;
 
  private:
   int device_;
@@ -93,14 +93,14 @@ Device::Device(std::size_t memory_cap, Summation summation) {
 }
 
 Device::~Device() {
-  const Visit visit(number_);
+  const DeviceGuard guard(number_);
   cudaStreamSynchronize(stream_);
   cudaStreamDestroy(stream_);
   cudaMemPoolDestroy(pool_);
 }
 
 void* Device::allocate(std::size_t bytes) {
-  const Visit visit(number_);
+  const DeviceGuard guard(number_);
   void* data = nullptr;
   const cudaError_t status = used_ + bytes > memory_
                                  ? cudaErrorMemoryAllocation
@@ -116,19 +116,19 @@ void* Device::allocate(std::size_t bytes) {
 }
 
 void Device::release(void* data, std::size_t bytes) noexcept {
-  const Visit visit(number_);
+  const DeviceGuard guard(number_);
   cudaFreeAsync(data, stream_);
   used_ -= bytes;
 }
 
 void Device::upload(void* to, const void* from, std::size_t bytes) {
-  const Visit visit(number_);
+  const DeviceGuard guard(number_);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "receiving data");
   to_device_ += bytes;
 }
 
 void Device::download(void* to, const void* from, std::size_t bytes) {
-  const Visit visit(number_);
+  const DeviceGuard guard(number_);
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_), "returning a result");
   synchronize();
   to_host_ += bytes;

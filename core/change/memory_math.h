@@ -130,7 +130,7 @@ struct LogWeights {
 /// Calls `weigh` with values of rho that are evenly spaced in atanh(rho). It goes outwards from a
 /// likely value in both directions, until `weigh` returns false.
 template <class Weigh>
-SOUNDER_SHARED void for_each_memory(const History& history, int samples, Weigh weigh) {
+SOUNDER_SHARED void for_each_rho(const History& history, int samples, Weigh weigh) {
   constexpr double kLeast = -1.5;
   constexpr double kMost = 3.5;
   double products = 0;
@@ -178,7 +178,7 @@ SOUNDER_SHARED SlopeError trend_error(const History& history, const Cleaned& cle
   const double freedom = cleaned.freedom();
   if (cleaned.is_exact) return {0, freedom};
   LogWeights weights;
-  for_each_memory(history, cleaned.line.samples, [&](double rho) {
+  for_each_rho(history, cleaned.line.samples, [&](double rho) {
     const NoiseFit fit(history, cleaned.line, rho);
     return weights.add(fit.log_likelihood + kPriorPower * log(1 - rho * rho),
                        log(fit.squares / freedom * fit.slope_variance));
@@ -271,7 +271,7 @@ SOUNDER_SHARED Break largest_break(const History& history, const Cleaned& cleane
   TrialStep best;
   double best_rho = 0;
   double highest = -INFINITY;
-  for_each_memory(history, line.samples, [&](double rho) {
+  for_each_rho(history, line.samples, [&](double rho) {
     const NoiseFit fit(history, line, rho);
     TrialStep own;
     double gain = 0;

@@ -16,10 +16,10 @@ constexpr std::array kMeasureRecipes{Recipe::Kind::area, Recipe::Kind::volume, R
                                      Recipe::Kind::thickness, Recipe::Kind::once};
 
 /// All live catalogues. This is the only way from a field back to its data set.
-class Register {
+class CatalogueRegistry {
  public:
-  static Register& instance() {
-    static Register only;
+  static CatalogueRegistry& instance() {
+    static CatalogueRegistry only;
     return only;
   }
 
@@ -64,7 +64,7 @@ Origin Origin::of(Source source, std::shared_ptr<Connection> home) {
 
 DatasetPtr Catalogue::enter(Origin origin, DatasetPtr data) {
   const auto catalogue = std::make_shared<const Catalogue>(std::move(origin), std::move(data));
-  Register::instance().add(catalogue);
+  CatalogueRegistry::instance().add(catalogue);
   return {catalogue, catalogue->data().get()};
 }
 
@@ -78,20 +78,21 @@ DatasetPtr Catalogue::enter_renamed(const Dataset& original, DatasetPtr renamed)
     return renamed;
   }
   catalogue->original_ = known;
-  Register::instance().add(catalogue);
+  CatalogueRegistry::instance().add(catalogue);
   return {catalogue, catalogue->data().get()};
 }
 
 CataloguePtr Catalogue::holding(const Field& field) {
   // Every data set with that axis has a coordinate of this id.
   if (field.grid().rank() == 1 && field.name() == field.grid().axes[0]->name) return nullptr;
-  const CataloguePtr found = Register::instance().find(
+  const CataloguePtr found = CatalogueRegistry::instance().find(
       [&](const Catalogue& own) { return own.number_of(field).has_value(); });
   return !found && field.pin() != nullptr ? holding(*field.pin()->parent) : found;
 }
 
 CataloguePtr Catalogue::holding(const Dataset& data) {
-  return Register::instance().find([&](const Catalogue& own) { return own.data().get() == &data; });
+  return CatalogueRegistry::instance().find(
+      [&](const Catalogue& own) { return own.data().get() == &data; });
 }
 
 Catalogue::Catalogue(Origin origin, DatasetPtr data)

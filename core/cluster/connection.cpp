@@ -159,7 +159,7 @@ Connection::Status Connection::status() const {
     status.text = *reason;
   } else if (!ranks_) {
     status.phase = Phase::starting;
-    status.text = last_words(pipes.remarks(), 1);
+    status.text = last_output_lines(pipes.remarks(), 1);
   }
   return status;
 }

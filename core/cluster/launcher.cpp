@@ -95,7 +95,7 @@ struct Launcher::Process {
   }
 
   void explain(const std::string& cause) const {
-    const std::string words = last_words(pipes.remarks(), 8);
+    const std::string words = last_output_lines(pipes.remarks(), 8);
     link->end(words.empty() ? cause : fmt::format("{}. It said: {}", cause, words));
   }
 
@@ -138,7 +138,7 @@ std::string serving_command(std::string_view launcher) {
   return command + (named ? " --serve" : " sounder --serve");
 }
 
-std::string last_words(std::string_view remarks, std::size_t lines) {
+std::string last_output_lines(std::string_view remarks, std::size_t lines) {
   std::vector<std::string_view> kept = split(remarks, '\n');
   std::erase_if(kept,
                 [](std::string_view line) { return line.find_first_not_of('-') == line.npos; });

@@ -32,6 +32,6 @@ class Launcher {
 };
 
 /// The last lines of a launcher's remarks as one, without the rules that mpirun draws.
-std::string last_words(std::string_view remarks, std::size_t lines);
+std::string last_output_lines(std::string_view remarks, std::size_t lines);
 
 }  // namespace sounder::cluster

@@ -124,7 +124,7 @@ void Link::deliver(Message message) {
   arrived_.notify_all();
 }
 
-void Link::hear() {
+void Link::note_activity() {
   const std::lock_guard lock(mutex_);
   silent_ = {};
 }

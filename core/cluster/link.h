@@ -71,7 +71,7 @@ class Link {
   std::deque<Message> collect();
   void deliver(Message message);
   /// Records that part of a message has arrived, so that the other end doesn't count as silent.
-  void hear();
+  void note_activity();
   /// Returns a text such as "said nothing for 30 seconds" once the other end has been silent for
   /// SOUNDER_TIMEOUT. Call it often: a gap between calls counts as half a second at most, since it
   /// may be this process that was paused.

@@ -88,7 +88,7 @@ bool Pipes::read_messages() {
   std::size_t start = 0;
   for (std::size_t end = 0; (end = line_.find('\n', start)) != std::string::npos; start = end + 1) {
     LineReader::Line line = reader_.read(std::string_view(line_).substr(start, end - start));
-    if (line.noise.size() + 1 < end - start) link_->hear();
+    if (line.noise.size() + 1 < end - start) link_->note_activity();
     if (!line.noise.empty()) note(std::string(line.noise) + '\n');
     if (line.message) link_->deliver(Message::from(std::move(*line.message)));
   }

@@ -8,7 +8,7 @@
 namespace sounder::cluster {
 namespace {
 
-Workload sheet_of(const Sample& sample) {
+Workload workload_of(const Sample& sample) {
   Workload workload{sample.cells, sample.variables};
   workload.expressions.push_back(sample.weight);
   return workload;
@@ -25,7 +25,7 @@ struct Products final : Order {
   Kind kind() const override { return Kind::multiply; }
 
   void put(Packer& out) const override {
-    sheet_of(sample).put(out, *data);
+    workload_of(sample).put(out, *data);
     out(boxes);
   }
 
@@ -63,13 +63,13 @@ OrderPtr take_products(Unpacker& in, const CataloguePtr& data) {
 }
 
 Task<std::optional<CrossProducts>> Team::multiply(Session& session, Sample sample) {
-  const std::optional<Shift> shift = shift_for(sheet_of(sample));
-  if (!shift) co_return std::nullopt;
+  const std::optional<Assignment> assignment = assignment_for(workload_of(sample));
+  if (!assignment) co_return std::nullopt;
   Products whole;
-  whole.data = shift->data;
+  whole.data = assignment->data;
   whole.sample = sample;
   std::vector<OrderPtr> orders;
-  for (std::vector<Box>& part : deal(sample.cells.box, std::ssize(shift->workers))) {
+  for (std::vector<Box>& part : deal(sample.cells.box, std::ssize(assignment->workers))) {
     whole.boxes = std::move(part);
     orders.push_back(std::make_shared<Products>(whole));
   }
@@ -82,7 +82,7 @@ Task<std::optional<CrossProducts>> Team::multiply(Session& session, Sample sampl
       total.at(i, j).merge(sums);
     });
   };
-  Round round(*shift, orders);
+  OrderBatch round(*assignment, orders);
   co_await round.finish(session, merge);
   co_return total;
 }

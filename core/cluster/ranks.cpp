@@ -21,7 +21,7 @@ std::optional<std::int64_t> from_environment(const char* name) {
 
 /// How long to sleep between polls: a 32nd of the time that the links have been quiet, so that
 /// polling delays a message by no more than that share.
-Clock::duration nap(Clock::duration quiet, bool busy) {
+Clock::duration poll_interval(Clock::duration quiet, bool busy) {
   return std::clamp<Clock::duration>(quiet / 32, microseconds(30),
                                      microseconds(busy ? 200 : 10'000));
 }
@@ -145,7 +145,7 @@ void Ranks::carry(Post& post) {
     const bool busy = post.busy();
     if (!busy && std::ranges::count(gone, false) == 0) return;
     std::unique_lock lock(mutex_);
-    bell_.wait_for(lock, nap(Clock::now() - active, busy), [&] { return rung_; });
+    bell_.wait_for(lock, poll_interval(Clock::now() - active, busy), [&] { return rung_; });
     rung_ = false;
     leaving = leaving || leaving_;
   }

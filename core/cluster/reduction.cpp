@@ -15,7 +15,7 @@ void members(auto& wire, BinAxis& own) { wire(own.range.low, own.range.high, own
 
 namespace {
 
-Workload sheet_of(const std::vector<Request>& requests) {
+Workload workload_of(const std::vector<Request>& requests) {
   Workload workload{requests.front().cells};
   for (const Request& own : requests) {
     workload.expressions.insert(workload.expressions.end(), {own.x, own.y, own.weight});
@@ -96,7 +96,7 @@ struct Reduction final : Order {
   Kind kind() const override { return Kind::reduce; }
 
   void put(Packer& out) const override {
-    sheet_of(requests).put(out, *data);
+    workload_of(requests).put(out, *data);
     for (const Request& own : requests) out(own.kind, own.x_bins, own.y_bins);
     out(boxes);
   }
@@ -126,7 +126,7 @@ struct Reduction final : Order {
 
 class Gathering final : public Crew::DealtPass {
  public:
-  Gathering(Round round, const std::vector<Request>& requests, Backend& backend)
+  Gathering(OrderBatch round, const std::vector<Request>& requests, Backend& backend)
       : round_(std::move(round)),
         tallies_(requests.begin(), requests.end()),
         cells_(cell_count(requests.front().cells.box)),
@@ -153,7 +153,7 @@ class Gathering final : public Crew::DealtPass {
   }
 
  private:
-  Round round_;
+  OrderBatch round_;
   std::vector<Tally> tallies_;
   Index cells_;
   Backend& backend_;
@@ -186,15 +186,16 @@ std::unique_ptr<Crew::DealtPass> Team::take(const std::vector<const Request*>& r
     if (own->kind == Request::Kind::values) return nullptr;
     whole.requests.push_back(*own);
   }
-  const std::optional<Shift> shift = shift_for(sheet_of(whole.requests));
-  if (!shift) return nullptr;
-  whole.data = shift->data;
+  const std::optional<Assignment> assignment = assignment_for(workload_of(whole.requests));
+  if (!assignment) return nullptr;
+  whole.data = assignment->data;
   std::vector<OrderPtr> orders;
-  for (std::vector<Box>& part : deal(requests.front()->cells.box, std::ssize(shift->workers))) {
+  for (std::vector<Box>& part :
+       deal(requests.front()->cells.box, std::ssize(assignment->workers))) {
     whole.boxes = std::move(part);
     orders.push_back(std::make_shared<Reduction>(whole));
   }
-  return std::make_unique<Gathering>(Round(*shift, orders), whole.requests, backend);
+  return std::make_unique<Gathering>(OrderBatch(*assignment, orders), whole.requests, backend);
 }
 
 }  // namespace sounder::cluster

@@ -25,17 +25,17 @@ constexpr std::size_t kMostWaitingBytes = 64 << 20;
 class Dealer {
  public:
   Dealer(Session& session, const Document& document, const change::Space& space)
-      : session_(session), shift_{{}, Catalogue::holding(*document.main_data())} {
+      : session_(session), assignment_{{}, Catalogue::holding(*document.main_data())} {
     const Team* team = team_of(session);
     if (team == nullptr || team->workers().empty()) return;
     // An order names one data set.
     if (document.inputs.size() > 1) return;
-    if (shift_.data ? shift_.data->origin().home != nullptr : !team->is_near()) return;
-    shift_.workers = team->workers();
+    if (assignment_.data ? assignment_.data->origin().home != nullptr : !team->is_near()) return;
+    assignment_.workers = team->workers();
     // A share's findings come at once, and may take several times the room of its cells.
     const Index most = std::min(session.backend().block_cells(),
                                 static_cast<Index>(session.blocks().budget() / 32));
-    const Index even = cell_count(space.box) / (kSharesEach * std::ssize(shift_.workers));
+    const Index even = cell_count(space.box) / (kSharesEach * std::ssize(assignment_.workers));
     shares_ = cut_shares(space, std::max(kLeastShare, std::min(even, most)));
     order.document = std::make_shared<Document>(document);
   }
@@ -44,7 +44,7 @@ class Dealer {
 
   /// Has `order` done for every share.
   Task<bool> deal(Take take, Interval progress) {
-    const std::size_t workers = shift_.workers.size();
+    const std::size_t workers = assignment_.workers.size();
     std::vector<std::size_t> next(workers);
     std::iota(next.begin(), next.end(), 0);
     std::vector<std::size_t> busy(workers);
@@ -57,7 +57,7 @@ class Dealer {
         for (; next[w] < shares_.size() && busy[w] < kUnderWay; next[w] += workers, ++busy[w]) {
           if (waiting_bytes > room && next[w] != due) break;
           order.share.cells = shares_[next[w]];
-          tickets[next[w]] = shift_.start(w, std::make_shared<ShareOrder>(order));
+          tickets[next[w]] = assignment_.start(w, std::make_shared<ShareOrder>(order));
         }
       }
       for (auto own = tickets.begin(); own != tickets.end();) {
@@ -86,7 +86,7 @@ class Dealer {
 
  private:
   Session& session_;
-  Shift shift_;
+  Assignment assignment_;
   std::vector<Box> shares_;
 };
 

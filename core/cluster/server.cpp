@@ -25,7 +25,7 @@ struct KnownFiles {
 };
 
 /// The data sets that stay open between orders, the last used first. Engine thread.
-using Recent = std::deque<CataloguePtr>;
+using RecentCatalogues = std::deque<CataloguePtr>;
 constexpr std::size_t kMostRecent = 4;
 
 /// Expands wildcards, since no shell has seen these names. A pattern that matches nothing stays,
@@ -45,7 +45,7 @@ std::vector<std::string> expanded(const std::vector<std::string>& patterns) {
   return paths;
 }
 
-CataloguePtr open_known(KnownFiles& files, Recent& recent) {
+CataloguePtr open_known(KnownFiles& files, RecentCatalogues& recent) {
   CataloguePtr catalogue = files.catalogue.lock();
   if (!catalogue) {
     Origin origin = files.origin ? *files.origin : Origin::of(files.source);
@@ -61,8 +61,8 @@ CataloguePtr open_known(KnownFiles& files, Recent& recent) {
   return catalogue;
 }
 
-Task<std::string> obey(Session& session, std::shared_ptr<KnownFiles> files, Recent& recent,
-                       std::string_view bytes) {
+Task<std::string> obey(Session& session, std::shared_ptr<KnownFiles> files,
+                       RecentCatalogues& recent, std::string_view bytes) {
   const CataloguePtr catalogue = open_known(*files, recent);
   Unpacker in(bytes);
   const auto expected = in.get<std::uint64_t>();
@@ -132,14 +132,14 @@ class Server {
             link_->send(
                 {Message::Kind::failure, id, pack(is_error<UsageError>(error), describe(error))});
           } else {
-            link_->send({Message::Kind::reply, id, pack(trouble_of(engine_)) + *outcome.value});
+            link_->send({Message::Kind::reply, id, pack(gpu_failure_of(engine_)) + *outcome.value});
           }
         });
   }
 
   LinkPtr link_;
   std::map<std::uint64_t, std::shared_ptr<KnownFiles>> files_;
-  Recent recent_;
+  RecentCatalogues recent_;
   Engine engine_;
   std::map<std::uint64_t, Running> running_;
 };

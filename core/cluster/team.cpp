@@ -13,17 +13,19 @@ constexpr Index kLeastPart = 1 << 14;
 
 }  // namespace
 
-TicketPtr Shift::start(std::size_t worker, const OrderPtr& order) const {
+TicketPtr Assignment::start(std::size_t worker, const OrderPtr& order) const {
   Worker& own = *workers[worker];
   return own.start(order,
                    own.is_near() ? Subject() : Subject{&data->origin(), data->fingerprint()});
 }
 
-Round::Round(const Shift& shift, const std::vector<OrderPtr>& orders) : replies_(orders.size()) {
-  for (std::size_t n = 0; n < orders.size(); ++n) tickets_.push_back(shift.start(n, orders[n]));
+OrderBatch::OrderBatch(const Assignment& assignment, const std::vector<OrderPtr>& orders)
+    : replies_(orders.size()) {
+  for (std::size_t n = 0; n < orders.size(); ++n)
+    tickets_.push_back(assignment.start(n, orders[n]));
 }
 
-bool Round::step(const std::function<void(std::string_view)>& take) {
+bool OrderBatch::step(const std::function<void(std::string_view)>& take) {
   // Poll every ticket, so that one worker's error doesn't wait behind another's work.
   for (std::size_t n = taken_; n < tickets_.size(); ++n) {
     if (!replies_[n]) replies_[n] = tickets_[n]->wait(n == taken_ ? kMoment : 0 * kMoment);
@@ -34,7 +36,7 @@ bool Round::step(const std::function<void(std::string_view)>& take) {
   return taken_ == tickets_.size();
 }
 
-Task<bool> Round::finish(Session& session, std::function<void(std::string_view)> take) {
+Task<bool> OrderBatch::finish(Session& session, std::function<void(std::string_view)> take) {
   while (!step(take)) {
     session.report(progress());
     co_await session.pause();
@@ -42,7 +44,7 @@ Task<bool> Round::finish(Session& session, std::function<void(std::string_view)>
   co_return true;
 }
 
-double Round::progress() const {
+double OrderBatch::progress() const {
   double sum = 0;
   for (std::size_t n = 0; n < tickets_.size(); ++n) {
     sum += n < taken_ || replies_[n] ? 1 : tickets_[n]->progress();
@@ -59,7 +61,7 @@ std::vector<std::string> Team::notices() const {
   return all;
 }
 
-std::optional<Shift> Team::shift_for(const Workload& workload) const {
+std::optional<Assignment> Team::assignment_for(const Workload& workload) const {
   const Index cells = cell_count(workload.cells.box);
   if (cells == 0) return std::nullopt;
   CataloguePtr data;
@@ -70,11 +72,11 @@ std::optional<Shift> Team::shift_for(const Workload& workload) const {
   const auto can_travel = [&] { return data && workload.can_travel(*data); };
   if (data && data->origin().home) {
     if (!can_travel()) return std::nullopt;
-    return Shift{{data->origin().home}, data};
+    return Assignment{{data->origin().home}, data};
   }
   const Index parts = std::min(std::ssize(workers_), cells / kLeastPart);
   if (parts < 2 || !(is_near() || can_travel())) return std::nullopt;
-  return Shift{{workers_.begin(), workers_.begin() + parts}, data};
+  return Assignment{{workers_.begin(), workers_.begin() + parts}, data};
 }
 
 Team* team_of(const Session& session) { return dynamic_cast<Team*>(session.backend().crew()); }

@@ -7,7 +7,7 @@
 namespace sounder::cluster {
 
 /// The workers for one piece of work.
-struct Shift {
+struct Assignment {
   std::vector<WorkerPtr> workers;
   /// May be null if all workers are in this process.
   CataloguePtr data;
@@ -16,9 +16,9 @@ struct Shift {
 };
 
 /// One order for each worker, whose replies are taken in turn, so that sums round alike every time.
-class Round {
+class OrderBatch {
  public:
-  Round(const Shift& shift, const std::vector<OrderPtr>& orders);
+  OrderBatch(const Assignment& assignment, const std::vector<OrderPtr>& orders);
 
   /// Waits a moment at most, and passes the replies that are next in order to `take`. Returns
   /// whether all replies have been taken.
@@ -51,7 +51,7 @@ class Team final : public Crew, public ProductCrew {
   std::vector<std::string> notices() const;
 
  private:
-  std::optional<Shift> shift_for(const Workload& workload) const;
+  std::optional<Assignment> assignment_for(const Workload& workload) const;
 
   std::vector<WorkerPtr> workers_;
 };

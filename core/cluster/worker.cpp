@@ -25,7 +25,7 @@ class NearWorker final : public Worker, public std::enable_shared_from_this<Near
   TicketPtr start(const OrderPtr& order, const Subject& /*subject*/) override {
     return std::make_unique<Own>(shared_from_this(), order);
   }
-  std::string trouble() const override { return tell(name_, trouble_of(engine_)); }
+  std::string trouble() const override { return tell(name_, gpu_failure_of(engine_)); }
 
  private:
   struct Own final : Ticket {
@@ -126,7 +126,7 @@ WorkerPtr far_worker(std::string name, LinkPtr link) {
   return std::make_shared<FarWorker>(std::move(name), std::move(link));
 }
 
-std::string trouble_of(const Engine& engine) {
+std::string gpu_failure_of(const Engine& engine) {
   const Engine::Status status = engine.status();
   return status.device_failed ? status.fallback_reason : "";
 }

@@ -49,6 +49,6 @@ WorkerPtr near_worker(std::string name, Engine::Options options);
 WorkerPtr far_worker(std::string name, LinkPtr link);
 
 /// Why an engine's GPU has failed, or "".
-std::string trouble_of(const Engine& engine);
+std::string gpu_failure_of(const Engine& engine);
 
 }  // namespace sounder::cluster

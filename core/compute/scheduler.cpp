@@ -80,7 +80,7 @@ std::shared_ptr<Answer> Scheduler::ask(const Request& request, bool keep) {
   const auto promise =
       is_sum && drags_.may_pay(request.cells) ? drags_.follow(tally_order(request)) : nullptr;
   if (promise) {
-    followings_.emplace_back(Question{request, key, keep, answer}, promise);
+    awaiting_tallies_.emplace_back(Question{request, key, keep, answer}, promise);
   } else {
     unstarted_.push_back({request, key, keep, answer});
   }
@@ -137,8 +137,8 @@ bool Scheduler::end_readings() {
          });
 }
 
-bool Scheduler::end_followings() {
-  return 0 < std::erase_if(followings_, [&](const auto& entry) {
+bool Scheduler::settle_from_tallies() {
+  return 0 < std::erase_if(awaiting_tallies_, [&](const auto& entry) {
            const auto& [question, promise] = entry;
            if (const auto* result = std::any_cast<Result>(&promise->value)) {
              settle(question, {true, *result});
@@ -191,7 +191,7 @@ void Scheduler::step(bool idle) {
   bool stirred = end_readings();
   stirred = resume_shared() || stirred;
   stirred = drags_.step(idle) || stirred;
-  stirred = end_followings() || stirred;
+  stirred = settle_from_tallies() || stirred;
   start_runs();
   runs_.remove_if([](const Run& run) { return run.abandoned(); });
   const auto expired = [](const auto& entry) { return entry.second.expired(); };

@@ -78,7 +78,7 @@ class Scheduler {
   /// These tell whether anything has ended.
   bool resume_shared();
   bool end_readings();
-  bool end_followings();
+  bool settle_from_tallies();
   void start_runs();
   /// Null if all wait.
   Run* next_run();
@@ -96,7 +96,7 @@ class Scheduler {
   std::vector<std::pair<std::weak_ptr<Resident>, std::weak_ptr<Answer>>> readings_;
   std::multimap<std::chrono::nanoseconds, std::weak_ptr<Answer>> turns_;
   /// Questions that a drag's tally has promised to answer, each with the tally's pending answer.
-  std::list<std::pair<Question, std::shared_ptr<Answer>>> followings_;
+  std::list<std::pair<Question, std::shared_ptr<Answer>>> awaiting_tallies_;
   Drags drags_{*this};
 };
 

@@ -42,7 +42,7 @@ class Session {
   Pending pause();
   /// Makes `pause` return without waiting for a turn. For a session whose owner decides when to
   /// resume it.
-  void skip_the_queue() { queues_ = false; }
+  void pause_without_waiting() { queues_ = false; }
 
   /// The result of the order's tally, if one is following a dragged brush. Otherwise it is empty,
   /// and the caller must visit all cells. `values` is how many values the caller would read of each

@@ -59,7 +59,8 @@ class Worker {
     }
     packed_.resize(pass.sinks.size() * 3);
     if (pass.filter < 0 || stores_values_ || pass.program.inputs.empty()) return;
-    if (const auto& fence = plan.fence_of(pass.filter)) sieve_.emplace(pass.program, *fence);
+    if (const auto& filter_bounds = plan.bounds_of(pass.filter))
+      sieve_.emplace(pass.program, *filter_bounds);
   }
 
   /// Gives the task's own moments, one for each sink.

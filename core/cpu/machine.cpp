@@ -67,31 +67,33 @@ Plan::Plan(const Pass& pass) : program_(pass.program) {
       lassos_.emplace_back(LassoTables<T>::of(program_.polygons[instruction.slot]));
     });
   }
-  for (const Instruction& instruction : instructions) fences_.push_back(find_fence(instruction));
+  for (const Instruction& instruction : instructions)
+    filter_bounds_.push_back(find_filter_bounds(instruction));
 }
 
-std::optional<Fence> Plan::find_fence(const Instruction& own) const {
+std::optional<FilterBounds> Plan::find_filter_bounds(const Instruction& own) const {
   const int a = own.operands[0];
   const int b = own.operands[1];
   if (own.kind == Kind::lasso) {
     const auto bounds = [&](const auto& tables) {
       const auto& lasso = tables->lasso;
-      return Fence{
+      return FilterBounds{
           a, b, {lasso.columns.low, lasso.columns.high}, {lasso.rows.low, lasso.rows.high}};
     };
     return std::visit(bounds, lassos_[own.slot]);
   }
   const auto is = [&](Op op) { return own.kind == Kind::operation && own.op == op; };
-  if (own.kind == Kind::cast || is(Op::is_true)) return fences_[a];
-  if (is(Op::logical_and)) return fences_[a] ? fences_[a] : fences_[b];
-  if (!is(Op::logical_or) || !fences_[a] || !fences_[b]) return std::nullopt;
-  const Fence& first = *fences_[a];
-  const Fence& second = *fences_[b];
+  if (own.kind == Kind::cast || is(Op::is_true)) return filter_bounds_[a];
+  if (is(Op::logical_and)) return filter_bounds_[a] ? filter_bounds_[a] : filter_bounds_[b];
+  if (!is(Op::logical_or) || !filter_bounds_[a] || !filter_bounds_[b]) return std::nullopt;
+  const FilterBounds& first = *filter_bounds_[a];
+  const FilterBounds& second = *filter_bounds_[b];
   if (first.x != second.x || first.y != second.y) return std::nullopt;
   const auto hull = [](Interval p, Interval q) {
     return Interval{std::min(p.low, q.low), std::max(p.high, q.high)};
   };
-  return Fence{first.x, first.y, hull(first.across, second.across), hull(first.up, second.up)};
+  return FilterBounds{first.x, first.y, hull(first.across, second.across),
+                      hull(first.up, second.up)};
 }
 
 Machine::Machine(const Plan& plan) : plan_(plan), registers_(plan.register_count_) {

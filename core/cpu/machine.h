@@ -9,7 +9,7 @@
 namespace sounder::cpu {
 
 /// Bounds on two instructions' values, beyond which a condition is never true.
-struct Fence {
+struct FilterBounds {
   int x;
   int y;
   Interval across;
@@ -22,7 +22,9 @@ class Plan {
   explicit Plan(const Pass& pass);
 
   /// The bounds outside which an instruction's lassos make it false, if there are any.
-  const std::optional<Fence>& fence_of(int instruction) const { return fences_[instruction]; }
+  const std::optional<FilterBounds>& bounds_of(int instruction) const {
+    return filter_bounds_[instruction];
+  }
 
  private:
   friend class Machine;
@@ -40,7 +42,7 @@ class Plan {
   };
 
   /// Works out an instruction's bounds from the bounds of its operands.
-  std::optional<Fence> find_fence(const Instruction& own) const;
+  std::optional<FilterBounds> find_filter_bounds(const Instruction& own) const;
 
   const Program& program_;
   std::vector<int> registers_;  // by instruction
@@ -48,7 +50,7 @@ class Plan {
   std::vector<std::variant<std::shared_ptr<const LassoTables<float>>,
                            std::shared_ptr<const LassoTables<double>>>>
       lassos_;
-  std::vector<std::optional<Fence>> fences_;  // by instruction
+  std::vector<std::optional<FilterBounds>> filter_bounds_;  // by instruction
 };
 
 /// Runs a program on one chunk of cells at a time. Each thread has its own.

@@ -4,16 +4,20 @@
 
 namespace sounder::cpu {
 
-Sieve::Sieve(const Program& program, const Fence& fence)
-    : program_(program), fence_(fence), queues_(program.inputs.size()), served_(queues_.size()) {}
+Sieve::Sieve(const Program& program, const FilterBounds& filter_bounds)
+    : program_(program),
+      bounds_(filter_bounds),
+      queues_(program.inputs.size()),
+      served_(queues_.size()) {}
 
 void Sieve::add(Machine& machine) {
   const int inputs = static_cast<int>(queues_.size());
-  machine.run_to(std::max(fence_.x, fence_.y) + 1, false);
+  machine.run_to(std::max(bounds_.x, bounds_.y) + 1, false);
   machine.prefetch(0, inputs + 1);
-  with_type(program_.instructions[fence_.x].precision, [&]<class T>(T) {
-    simd().of<T>().within(fence_.across, fence_.up, static_cast<const T*>(machine.value(fence_.x)),
-                          static_cast<const T*>(machine.value(fence_.y)), within_.data());
+  with_type(program_.instructions[bounds_.x].precision, [&]<class T>(T) {
+    simd().of<T>().within(bounds_.across, bounds_.up,
+                          static_cast<const T*>(machine.value(bounds_.x)),
+                          static_cast<const T*>(machine.value(bounds_.y)), within_.data());
   });
   std::fill(within_.begin() + machine.count(), within_.end(), 0.0F);
   int added = 0;

@@ -9,7 +9,7 @@ namespace sounder::cpu {
 /// and those are full.
 class Sieve {
  public:
-  Sieve(const Program& program, const Fence& fence);
+  Sieve(const Program& program, const FilterBounds& filter_bounds);
 
   /// Adds the cells of `machine`'s current chunk that lie within the bounds. Call it only while
   /// less than a full chunk is waiting.
@@ -21,7 +21,7 @@ class Sieve {
  private:
   alignas(64) std::array<float, kChunk> within_{};
   const Program& program_;
-  Fence fence_;
+  FilterBounds bounds_;
   /// Two chunks' room for each input.
   std::vector<std::array<Machine::Register, 2>> queues_;
   std::vector<const void*> served_;

@@ -63,7 +63,7 @@ std::optional<Conversion> implied_conversion(const Expr& value, const Expr& othe
 }
 
 /// A clause that names a variable in `value` that has no units; or "".
-std::string culprit(const Expr& value) {
+std::string missing_units_clause(const Expr& value) {
   for (const Node* node : post_order(
            value, [](const Node& own) { return own.firmness != Node::Firmness::condition; })) {
     if (node->kind == Node::Kind::field && !node->field->is_computed() &&
@@ -79,7 +79,7 @@ Expr in_units(const Expr& value, const std::string& units) {
   const std::string own = units_of(value);
   if (own.empty()) {
     throw UsageError(fmt::format("this has no known units, so it can't be converted to \"{}\"{}",
-                                 units, culprit(value)));
+                                 units, missing_units_clause(value)));
   }
   const std::optional<Conversion> change =
       holds_salinity(value) ? conversion_of_salt(own, units) : conversion(own, units);

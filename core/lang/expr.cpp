@@ -57,7 +57,7 @@ FieldPtr shared_quantity(const Node& a, const Node& b) {
 }
 
 /// Whether `field` is the better one to lend its geometry. A field of depths has no places.
-bool tells_more(const Field& field, const Field& other) {
+bool has_better_geometry(const Field& field, const Field& other) {
   if (field.grid().rank() != other.grid().rank()) return field.grid().rank() > other.grid().rank();
   return &field != &other && !is_geographic(other.info()) && is_geographic(field.info());
 }
@@ -87,7 +87,8 @@ Node compound(Node::Kind kind, std::vector<Expr> operands) {
     node.depth = std::max(node.depth, operand->depth + 1);
     node.has_deferred |= operand->has_deferred;
     const FieldPtr& main = operand->main_field;
-    if (main && (!node.main_field || tells_more(*main, *node.main_field))) node.main_field = main;
+    if (main && (!node.main_field || has_better_geometry(*main, *node.main_field)))
+      node.main_field = main;
   }
   if (node.depth > kDeepest) {
     throw UsageError(fmt::format("the expression chains more than {} operations", kDeepest));

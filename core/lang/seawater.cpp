@@ -49,7 +49,7 @@ SeawaterKind kind_in(const Expr& expr, SeawaterKind unstated) {
 }
 
 /// Positive for what looks like a temperature, and negative for a salinity.
-int warmth_of(const Expr& expr) {
+int temperature_votes(const Expr& expr) {
   int votes = 0;
   for (const FieldPtr& field : quantities_in(expr)) {
     const FieldInfo& info = field->info();
@@ -111,8 +111,8 @@ double salinity_scale(const FieldInfo& info) {
 }
 
 bool Seawater::are_swapped(const Expr& salinity, const Expr& temperature) {
-  const int first = warmth_of(salinity);
-  const int second = warmth_of(temperature);
+  const int first = temperature_votes(salinity);
+  const int second = temperature_votes(temperature);
   return first >= 0 && second <= 0 && first > second;
 }
 

@@ -45,7 +45,7 @@ void check_count(int count, const Statistics& statistics, const Eigenpairs& comp
   }
 }
 
-Task<Cloud> project_pixels(const Strips& strips, const Matrix& basis, Keeping keeping) {
+Task<Cloud> project_pixels(const Strips& strips, const Matrix& basis, PixelStorage keeping) {
   Cloud cloud(basis.rows(), strips.cube().pixels(), keeping);
   // Strips without a selected pixel are skipped.
   const PixelWalk walk(strips.session(), cloud.values);
@@ -122,7 +122,7 @@ Task<Regions> amee_regions(Session& session, const Cloud& cloud, Index width, Pi
 }
 
 /// The pixels whose eccentricity is above the mean.
-Task<PixelList> eccentric_pixels(Session& session, Cube cube, FieldPtr mei, Keeping keeping) {
+Task<PixelList> eccentric_pixels(Session& session, Cube cube, FieldPtr mei, PixelStorage keeping) {
   const PixelArray<float> values(cube.pixels(), keeping);
   Index done = 0;
   for (const Box& box : split_box({cube.rows(), cube.columns()}, session.part_cells(16))) {
@@ -192,10 +192,10 @@ Task<Endmember> describe(const Strips& strips, const Cloud& cloud, const Matrix&
 
 /// Chooses memory or disk for the per-pixel arrays. A pixel needs room for its coordinates, about
 /// as much again as a candidate, and a few numbers more.
-Keeping keeping_for(const Session& session, const Cube& cube, int count) {
+PixelStorage storage_for(const Session& session, const Cube& cube, int count) {
   const std::size_t bytes = cube.pixels() * (8 * count + 24);
   const std::size_t room = session.memory().limit > 0 ? session.room() / 2 : 4 * session.room();
-  return bytes > room ? Keeping::disk : Keeping::memory;
+  return bytes > room ? PixelStorage::disk : PixelStorage::memory;
 }
 
 /// Some more than the signal has dimensions, since stray pixels take the place of materials.
@@ -273,7 +273,7 @@ Task<Extraction> extract_endmembers(Session& session, Cube cube, ExtractionSetti
 
   const Matrix basis = signal_basis(count, *statistics, *components);
   strips.progress = {0.1, 0.2};
-  const Keeping keeping = keeping_for(session, cube, count);
+  const PixelStorage keeping = storage_for(session, cube, count);
   const Cloud cloud = co_await project_pixels(strips, basis, keeping);
   Regions regions;
   // AMEE's regions tell a material from a stray pixel, so they do the counting for all methods.

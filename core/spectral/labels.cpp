@@ -70,7 +70,8 @@ Task<PixelLabels> label_pixels(Session& session, Cube cube, LabelFile file) {
   if (!ground->is_on_earth())
     throw UsageError("labels from a file need an image that has a place on the Earth");
   const bool is_large = cube.pixels() * sizeof(float) > session.room() / 2;
-  PixelLabels own{{}, PixelArray<float>(cube.pixels(), is_large ? Keeping::disk : Keeping::memory)};
+  PixelLabels own{
+      {}, PixelArray<float>(cube.pixels(), is_large ? PixelStorage::disk : PixelStorage::memory)};
   const PixelWalk walk(session, own.labels);
   const PixelWalk::Work clear = [&](Range part) {
     std::fill_n(own.labels.data() + part.begin, part.count, NAN);

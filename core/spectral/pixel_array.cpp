@@ -14,8 +14,8 @@ constexpr Index kWalkedAtOnce = 1 << 16;
 
 }  // namespace
 
-PixelBytes::PixelBytes(std::size_t count, Keeping keeping) {
-  if (keeping == Keeping::disk && count > 0) {
+PixelBytes::PixelBytes(std::size_t count, PixelStorage keeping) {
+  if (keeping == PixelStorage::disk && count > 0) {
     start_ = ScratchFile().map(count);
     mapped_ = count;
     return;

@@ -5,14 +5,14 @@
 namespace sounder::spectral {
 
 /// Where arrays with numbers for each pixel are kept.
-enum class Keeping : std::uint8_t { memory, disk };
+enum class PixelStorage : std::uint8_t { memory, disk };
 
 /// Zeroed bytes on the host. Those on disk are a mapped scratch file, of which only the pages that
 /// were touched since the last `rest` count as the program's memory.
 class PixelBytes {
  public:
   /// Throws DataError if the disk is full.
-  PixelBytes(std::size_t count, Keeping keeping);
+  PixelBytes(std::size_t count, PixelStorage keeping);
 
   void rest() const;
 
@@ -28,7 +28,7 @@ class PixelBytes {
 template <class T>
 class PixelArray : public PixelBytes {
  public:
-  explicit PixelArray(Index size = 0, Keeping keeping = Keeping::memory)
+  explicit PixelArray(Index size = 0, PixelStorage keeping = PixelStorage::memory)
       : PixelBytes(size * sizeof(T), keeping), size_(size) {}
 
   Index size() const { return size_; }

@@ -18,7 +18,7 @@ constexpr double kSettled = 1e-3;
 /// in that many.
 constexpr double kLeastShare = 0.002;
 
-Task<PixelArray<float>> missing_pixels(const Strips& strips, Keeping keeping) {
+Task<PixelArray<float>> missing_pixels(const Strips& strips, PixelStorage keeping) {
   const PixelArray<float> values(strips.cube().pixels(), keeping);
   const PixelWalk walk(strips.session(), values);
   const PixelWalk::Work fill = [&](Range part) {
@@ -30,7 +30,7 @@ Task<PixelArray<float>> missing_pixels(const Strips& strips, Keeping keeping) {
 
 /// kernel::Dominant for each pixel. At unit length, a dark endmember counts as much as a bright.
 Task<PixelArray<float>> dominant_endmembers(const Strips& strips, const Matrix& endmembers,
-                                            Keeping keeping) {
+                                            PixelStorage keeping) {
   const int count = endmembers.rows();
   const PixelArray<float> leaders = co_await missing_pixels(strips, keeping);
   Unmixer unmix(strips, endmembers.unit_rows(), Constraint::nonneg);
@@ -50,8 +50,8 @@ Task<PixelArray<float>> dominant_endmembers(const Strips& strips, const Matrix& 
 }
 
 /// Assigns to each endmember the purest of the pixels in which it is the most abundant.
-Task<bool> choose_pure(Session& session, PixelArray<float> leaders, double purity, Keeping keeping,
-                       std::vector<PixelList>& classes) {
+Task<bool> choose_pure(Session& session, PixelArray<float> leaders, double purity,
+                       PixelStorage keeping, std::vector<PixelList>& classes) {
   PixelWalk walk(session, leaders);
   const auto each_leader = [&](auto visit) {
     return walk.through(leaders.size(), [&leaders, visit](Range part) {
@@ -111,7 +111,7 @@ Task<bool> label_if_free(Session& session, PixelArray<float> labels, PixelList p
 
 }  // namespace
 
-Task<Classes> average(const Strips& strips, std::vector<PixelList> pixels, Keeping keeping) {
+Task<Classes> average(const Strips& strips, std::vector<PixelList> pixels, PixelStorage keeping) {
   const int count = static_cast<int>(pixels.size());
   Classes classes{std::move(pixels), {count, strips.band_count()}};
   // A pixel has one label, so groups that overlap take a pass each.
@@ -129,7 +129,7 @@ Task<Classes> average(const Strips& strips, std::vector<PixelList> pixels, Keepi
   co_return classes;
 }
 
-Task<Classes> refine(Strips strips, Classes classes, bool variable, Keeping keeping) {
+Task<Classes> refine(Strips strips, Classes classes, bool variable, PixelStorage keeping) {
   const Interval progress = strips.progress;
   for (int round = 0; round < kMostRounds; ++round) {
     const auto share = [&](double part) {

@@ -7,12 +7,12 @@ namespace sounder::spectral {
 
 /// Points on the host, with a plane for each dimension. Missing ones take no part.
 struct Cloud {
-  Cloud(int planes, Index points, Keeping where)
+  Cloud(int planes, Index points, PixelStorage where)
       : dimensions(planes), size(points), keeping(where), values(planes * size, where) {}
 
   int dimensions;
   Index size;
-  Keeping keeping;
+  PixelStorage keeping;
   PixelArray<float> values;
 
   float* plane(int d) const { return values.data() + d * size; }

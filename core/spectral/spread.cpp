@@ -17,7 +17,7 @@ struct SelectionSums {
   /// rounding is proportional to that.
   std::vector<double> passed;
 
-  bool is_worn() const {
+  bool has_lost_precision() const {
     constexpr double kMostPassed = 256;
     return !std::ranges::equal(passed, bands, [](double own, const kernel::BandSums& band) {
       return own <= kMostPassed * band.squares;
@@ -52,7 +52,7 @@ Task<std::optional<SelectionSums>> follow_selection(Session& session, Cube cube,
     sums.passed[b] += sums.bands[b].squares;
     sums.bands[b].merge({-taken[b].count, -taken[b].sum, -taken[b].squares});
   }
-  if (sums.is_worn() || sums.bands[0].count < 3 * changed) co_return std::nullopt;
+  if (sums.has_lost_precision() || sums.bands[0].count < 3 * changed) co_return std::nullopt;
   co_return sums;
 }
 

@@ -25,8 +25,8 @@ std::optional<SeawaterKind> stated_kind(const Expr& value) {
 
 /// Converts an in-situ temperature to potential temperature, if `other` is a potential temperature
 /// and a salinity is available.
-std::string beside_potential(const std::string& text, const std::string& other,
-                             const Dataset& data) {
+std::string match_potential_temperature(const std::string& text, const std::string& other,
+                                        const Dataset& data) {
   const Expr value = parse_expression(text, data);
   const std::optional<SeawaterKind> wanted = stated_kind(parse_expression(other, data));
   if (stated_kind(value) != SeawaterKind::in_situ || !wanted || !is_temperature(*wanted) ||
@@ -139,8 +139,8 @@ ComparedFields compared_fields(const Comparison& comparison, const Dataset& data
   for (const std::string& text : given) {
     if (parsed(text)->grid.rank() == 0) throw UsageError(text + " is one number, and no field");
   }
-  std::array own{beside_potential(given[0], given[1], data),
-                 beside_potential(given[1], given[0], data)};
+  std::array own{match_potential_temperature(given[0], given[1], data),
+                 match_potential_temperature(given[1], given[0], data)};
   const std::string units = units_of(parsed(own[0]));
   const std::string others = units_of(parsed(own[1]));
   // It throws if the two can't be compared.

@@ -20,7 +20,7 @@ namespace sounder {
 namespace {
 
 /// Red against near infrared, which parts vegetation, soil and water, if the cube has both.
-std::pair<Index, Index> telling_bands(const Axis& axis) {
+std::pair<Index, Index> default_scatter_bands(const Axis& axis) {
   const Index red = axis.nearest(660);
   const Index infrared = axis.nearest(860);
   if (axis.units == "nm" && std::abs(axis.value(red) - 660) < 60 &&
@@ -31,12 +31,12 @@ std::pair<Index, Index> telling_bands(const Axis& axis) {
 }
 
 /// The two fields that say most when they are plotted against each other.
-std::pair<std::string, std::string> telling_pair(const Dataset& data) {
+std::pair<std::string, std::string> default_pair(const Dataset& data) {
   if (const auto pair = hydrography(data)) return {pair->first->name(), pair->second->name()};
   const FieldPtr field = main_variable(data);
   if (!field) return {};
   if (const AxisPtr stack = stack_axis(data, field); stack && stack->size > 1) {
-    const auto [x, y] = telling_bands(*stack);
+    const auto [x, y] = default_scatter_bands(*stack);
     return {band_text(data, field, x), band_text(data, field, y)};
   }
   const FieldPtr partner = best_variable(data, [&](const Field& other) {
@@ -74,7 +74,7 @@ SliceState SliceState::initial(const Dataset& data) {
 }
 
 ScatterState ScatterState::initial(const Dataset& data) {
-  const auto [x, y] = telling_pair(data);
+  const auto [x, y] = default_pair(data);
   return {.x = x, .y = y, .field_scale = {.range = ColorScale::Range::steps}, .bulk = true};
 }
 

@@ -28,7 +28,7 @@ class MovingPair {
 
   /// Whether the rounding errors of all additions and subtractions so far may be large enough to
   /// affect the variances.
-  bool is_worn() const {
+  bool has_lost_precision() const {
     constexpr double kMostPassed = 1e5;
     const auto worn = [&](const PairSums::Side& side, double passed) {
       return !(passed <= kMostPassed * sums_.variance(side) * sums_.weight);
@@ -78,7 +78,7 @@ class ProductsTally final : public DragTally {
   }
 
   std::any result(Session& /*session*/, const Buffer* /*sides*/) override {
-    if (std::ranges::any_of(pairs_, &MovingPair::is_worn)) return {};
+    if (std::ranges::any_of(pairs_, &MovingPair::has_lost_precision)) return {};
     CrossProducts sums(static_cast<int>(fields_.size()));
     for_pairs([&](const MovingPair& pair, int i, int j) { sums.at(i, j) = pair.sums(); });
     return sums;

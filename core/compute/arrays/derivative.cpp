@@ -81,7 +81,7 @@ FieldPtr unpinned(const FieldPtr& field, const Axis& axis, Index index) {
 /// Applies `derive` to the array. A single row has no position on the Earth, and a single
 /// terrain-following level has no neighbours, so in those cases `derive` is applied to the whole
 /// field that the array was taken from.
-Expr in_place(const Array& array, const std::function<Expr(const Array&)>& derive) {
+Expr derive_on_whole_field(const Array& array, const std::function<Expr(const Array&)>& derive) {
   const FieldPtr& like = array.values->main_field;
   for (const Pin* pin = like ? like->pin() : nullptr; pin != nullptr; pin = pin->parent->pin()) {
     const Axis& axis = *pin->parent->grid().axes[pin->dimension];
@@ -96,7 +96,7 @@ Expr in_place(const Array& array, const std::function<Expr(const Array&)>& deriv
         });
     const FieldPtr whole = unpinned(like, axis, pin->index);
     const Grid grid = common_grid({load(whole), values});
-    const Expr result = in_place(array.with(view(values, grid, {}, whole)), derive);
+    const Expr result = derive_on_whole_field(array.with(view(values, grid, {}, whole)), derive);
     return pinned(result, axis.name, pin->index);
   }
   return derive(array);
@@ -105,11 +105,12 @@ Expr in_place(const Array& array, const std::function<Expr(const Array&)>& deriv
 }  // namespace
 
 Expr derivative_along(const Array& array, const std::string& axis) {
-  return in_place(array, [&](const Array& own) { return level_derivative(own, Slope(own, axis)); });
+  return derive_on_whole_field(
+      array, [&](const Array& own) { return level_derivative(own, Slope(own, axis)); });
 }
 
 Expr gradient_length(const Array& array, const std::vector<std::string>& axes) {
-  return in_place(array, [&](const Array& own) {
+  return derive_on_whole_field(array, [&](const Array& own) {
     std::vector<Slope> slopes;
     std::vector<Expr> parts;
     for (const std::string& axis : axes)

@@ -21,7 +21,7 @@ constexpr double kShareForIndex = 0.875;
 constexpr double kShareForCopies = 0.95;
 constexpr std::size_t kSeenBytes = 1 << 20;
 
-struct Sighting {
+struct LastFilter {
   Digest filter;
   std::uint64_t step;
 };
@@ -33,10 +33,10 @@ void add_new(std::vector<FieldPtr>& fields, const std::vector<FieldPtr>& more) {
 }
 
 /// The fields that tallies of the same cells read, starting with the filter's.
-template <class Wishes>
-std::vector<FieldPtr> all_fields_of(const Wishes& wishes) {
-  std::vector<FieldPtr> fields = inputs_of(Request::count(wishes.front().order.cells));
-  for (const auto& wish : wishes) add_new(fields, wish.order.fields);
+template <class TallyUpdates>
+std::vector<FieldPtr> all_fields_of(const TallyUpdates& updates) {
+  std::vector<FieldPtr> fields = inputs_of(Request::count(updates.front().order.cells));
+  for (const auto& update : updates) add_new(fields, update.order.fields);
   return fields;
 }
 
@@ -85,7 +85,7 @@ void rethrow_device_error(Session& session) {
 }  // namespace
 
 /// A tally, and the selection that it holds.
-struct Drags::Kept {
+struct Drags::CachedTally {
   std::unique_ptr<DragTally> tally;
   /// These sums can't be kept.
   bool refused = false;
@@ -102,7 +102,7 @@ struct Drags::Kept {
 
   /// Whether a caller that took `kept` from the cache may use it. Any holder besides the cache and
   /// the caller is still working on it.
-  static bool is_free(const std::shared_ptr<Kept>& kept) {
+  static bool is_free(const std::shared_ptr<CachedTally>& kept) {
     return !kept->refused && kept.use_count() <= 2;
   }
 };
@@ -126,45 +126,45 @@ bool Drags::fits(const TallyOrder& order) const {
 std::shared_ptr<Answer> Drags::follow(TallyOrder order) {
   const Digest filter = order.cells.filter->key;
   const Digest sums = Digest::of(order.sums, Cells{order.cells.grid, order.cells.box, {}}.key());
-  std::optional<Wish> moved;
+  std::optional<TallyUpdate> moved;
   for (FilterBrush& brush : brushes_in(order.cells.filter)) {
     const Digest key = Digest::of("tally", sums, brush.family);
-    const auto kept = std::static_pointer_cast<Kept>(scheduler_.blocks().cache().find(key));
-    if (kept && !Kept::is_free(kept)) return nullptr;
+    const auto kept = std::static_pointer_cast<CachedTally>(scheduler_.blocks().cache().find(key));
+    if (kept && !CachedTally::is_free(kept)) return nullptr;
     if (kept && kept->sound) {
-      std::erase_if(wanted_, [&](const Wish& other) { return other.key == key; });
+      std::erase_if(wanted_, [&](const TallyUpdate& other) { return other.key == key; });
       waiting_.push_back(
           {std::move(order), std::move(brush), key, kept, std::make_shared<Answer>()});
       return waiting_.back().answer;
     }
     // Two selections that are asked for in the same step are not one brush that has moved.
-    const auto last = std::static_pointer_cast<Sighting>(seen_.find(key));
+    const auto last = std::static_pointer_cast<LastFilter>(seen_.find(key));
     if (!moved && last && last->filter != filter && last->step < steps_)
       moved = {order, std::move(brush), key};
-    seen_.insert(key, std::make_shared<Sighting>(Sighting{filter, steps_}), 0);
+    seen_.insert(key, std::make_shared<LastFilter>(LastFilter{filter, steps_}), 0);
   }
   if (moved && fits(order)) want(std::move(*moved));
   return nullptr;
 }
 
-void Drags::want(Wish wish) {
-  wish.kept = nullptr;
-  wish.answer = nullptr;
-  const auto older = std::ranges::find(wanted_, wish.key, &Wish::key);
-  (older == wanted_.end() ? wanted_.emplace_back() : *older) = std::move(wish);
+void Drags::want(TallyUpdate update) {
+  update.kept = nullptr;
+  update.answer = nullptr;
+  const auto older = std::ranges::find(wanted_, update.key, &TallyUpdate::key);
+  (older == wanted_.end() ? wanted_.emplace_back() : *older) = std::move(update);
 }
 
-Drags::Wishes Drags::take_alike(Wishes& wishes) {
-  const auto move_of = [](const Wish& wish) {
-    const Kept* kept = wish.kept.get();
-    return std::tuple(wish.order.cells.key(), wish.brush.family,
+Drags::TallyUpdates Drags::take_alike(TallyUpdates& updates) {
+  const auto move_of = [](const TallyUpdate& update) {
+    const CachedTally* kept = update.kept.get();
+    return std::tuple(update.order.cells.key(), update.brush.family,
                       kept != nullptr ? kept->index.get() : nullptr,
                       kept != nullptr && kept->filter ? kept->filter->key : Digest());
   };
-  const auto first = move_of(wishes.front());
-  Wishes alike;
-  for (Wish& wish : std::exchange(wishes, {}))
-    (move_of(wish) == first ? alike : wishes).push_back(std::move(wish));
+  const auto first = move_of(updates.front());
+  TallyUpdates alike;
+  for (TallyUpdate& update : std::exchange(updates, {}))
+    (move_of(update) == first ? alike : updates).push_back(std::move(update));
   return alike;
 }
 
@@ -173,7 +173,7 @@ bool Drags::step(bool idle) {
   while (!waiting_.empty()) {
     moves_.push_back(std::make_unique<Session>(
         scheduler_, [this, alike = take_alike(waiting_)](Session& session) mutable {
-          return answer_wishes(session, std::move(alike));
+          return answer_updates(session, std::move(alike));
         }));
   }
   const bool any = 0 < std::erase_if(moves_, [](const std::unique_ptr<Session>& session) {
@@ -190,7 +190,7 @@ bool Drags::step_background(bool idle) {
   if (!background_) {
     background_ =
         std::make_unique<Session>(scheduler_, [this](Session& own) { return catch_up(own); });
-    background_->skip_the_queue();
+    background_->pause_without_waiting();
   }
   const bool ended = background_->resume();
   scheduler_.backend().synchronize();
@@ -207,107 +207,107 @@ void Drags::cancel() {
 }
 
 Task<std::any> Drags::catch_up(Session& session) {
-  const Wish first = wanted_.front();
+  const TallyUpdate first = wanted_.front();
   wanted_.erase(wanted_.begin());
-  const std::vector<FieldPtr> fields = all_fields_of(Wishes{first});
+  const std::vector<FieldPtr> fields = all_fields_of(TallyUpdates{first});
   const Outline& plane = first.brush.outline;
   const auto index = co_await PlaneIndex::of(session, first.order.cells, plane.x, plane.y, fields);
   // The brush may have moved while the index was built, so use its latest place.
-  const auto latest = std::ranges::find(wanted_, first.key, &Wish::key);
+  const auto latest = std::ranges::find(wanted_, first.key, &TallyUpdate::key);
   if (latest == wanted_.end()) {
     wanted_.insert(wanted_.begin(), first);
   } else {
     std::iter_swap(wanted_.begin(), latest);
   }
   Cache& cache = scheduler_.blocks().cache();
-  Wishes wishes;
-  for (Wish& wish : take_alike(wanted_)) {
-    wish.kept = std::static_pointer_cast<Kept>(cache.find(wish.key));
-    if (wish.kept && !Kept::is_free(wish.kept)) continue;
-    if (!wish.kept || !wish.kept->sound) {
-      wish.kept = std::make_shared<Kept>();
-      cache.insert(wish.key, wish.kept, 0);
-      wish.kept->tally = co_await wish.order.make(session, *index);
-      wish.kept->refused = !wish.kept->tally;
-      if (wish.kept->refused) continue;
-      wish.kept->index = index;
-      cache.insert(wish.key, wish.kept,
-                   wish.kept->tally->bytes() + index->bundle_count() + 8 * index->bit_words());
+  TallyUpdates updates;
+  for (TallyUpdate& update : take_alike(wanted_)) {
+    update.kept = std::static_pointer_cast<CachedTally>(cache.find(update.key));
+    if (update.kept && !CachedTally::is_free(update.kept)) continue;
+    if (!update.kept || !update.kept->sound) {
+      update.kept = std::make_shared<CachedTally>();
+      cache.insert(update.key, update.kept, 0);
+      update.kept->tally = co_await update.order.make(session, *index);
+      update.kept->refused = !update.kept->tally;
+      if (update.kept->refused) continue;
+      update.kept->index = index;
+      cache.insert(update.key, update.kept,
+                   update.kept->tally->bytes() + index->bundle_count() + 8 * index->bit_words());
     }
-    wishes.push_back(std::move(wish));
+    updates.push_back(std::move(update));
   }
-  if (wishes.empty()) co_return std::any();
-  const std::vector<FieldPtr> gathered = all_fields_of(wishes);
-  const std::shared_ptr<const PlaneIndex> used = wishes.front().kept->index;
-  while (!wishes.empty()) {
-    Wishes alike = take_alike(wishes);
+  if (updates.empty()) co_return std::any();
+  const std::vector<FieldPtr> gathered = all_fields_of(updates);
+  const std::shared_ptr<const PlaneIndex> used = updates.front().kept->index;
+  while (!updates.empty()) {
+    TallyUpdates alike = take_alike(updates);
     co_await move_tallies(session, alike, false);
   }
   co_await make_sorted_copies(session, *used, first.order.cells, gathered);
   co_return std::any();
 }
 
-Task<std::any> Drags::answer_wishes(Session& session, Wishes wishes) {
+Task<std::any> Drags::answer_updates(Session& session, TallyUpdates updates) {
   std::exception_ptr error;
   try {
-    const bool moved = co_await move_tallies(session, wishes, true);
-    for (std::size_t n = 0; moved && n < wishes.size(); ++n) {
-      const Wish& wish = wishes[n];
-      Kept& kept = *wish.kept;
-      wish.answer->value =
-          kept.tally->result(session, wish.brush.bounds_filter ? kept.sides.get() : nullptr);
-      kept.sound = wish.answer->value.has_value();
+    const bool moved = co_await move_tallies(session, updates, true);
+    for (std::size_t n = 0; moved && n < updates.size(); ++n) {
+      const TallyUpdate& update = updates[n];
+      CachedTally& kept = *update.kept;
+      update.answer->value =
+          kept.tally->result(session, update.brush.bounds_filter ? kept.sides.get() : nullptr);
+      kept.sound = update.answer->value.has_value();
       answered_ += kept.sound ? 1 : 0;
-      if (!kept.sound) want(wish);
+      if (!kept.sound) want(update);
     }
   } catch (const std::exception&) {
     error = std::current_exception();
   }
-  for (const Wish& wish : std::exchange(wishes, {})) wish.answer->done = true;
+  for (const TallyUpdate& update : std::exchange(updates, {})) update.answer->done = true;
   if (error) std::rethrow_exception(error);
   co_return std::any();
 }
 
-Task<bool> Drags::move_tallies(Session& session, Wishes wishes, bool if_quick) {
+Task<bool> Drags::move_tallies(Session& session, TallyUpdates updates, bool if_quick) {
   Backend& backend = session.backend();
-  const Wish& first = wishes.front();
+  const TallyUpdate& first = updates.front();
   const PlaneIndex& index = *first.kept->index;
   const Expr filter = first.order.cells.filter;
   const BufferPtr sides = index.sides_of(backend, first.brush.outline);
   const auto initial = first.brush.bounds_filter ? kernel::Side::outside : kernel::Side::boundary;
   const ChangedBundles changed = index.changed(backend, first.kept->sides, initial, *sides);
   const Index count = changed.starts.back();
-  const std::vector<FieldPtr> fields = all_fields_of(wishes);
+  const std::vector<FieldPtr> fields = all_fields_of(updates);
   const auto is_sorted = [&](const FieldPtr& field) {
     return !spans(*field, first.order.cells) || find_sorted_copy(session, index, *field);
   };
   const Index speed = std::ranges::all_of(fields, is_sorted) ? kSpeedOfCopies : 1;
   const auto is_quick = [&](Index bundles) {
-    const auto pays = [&](const Wish& wish) {
-      return bundles * wish.order.gathering_cost <= speed * index.bundle_count();
+    const auto pays = [&](const TallyUpdate& update) {
+      return bundles * update.order.gathering_cost <= speed * index.bundle_count();
     };
-    return bundles * index.bundle_length() <= kFewGathered || std::ranges::any_of(wishes, pays);
+    return bundles * index.bundle_length() <= kFewGathered || std::ranges::any_of(updates, pays);
   };
   if (if_quick && !is_quick(count)) {
     // Catching up is of no use before the brush has slowed down.
     const BufferPtr last = first.kept->skipped;
     const bool slowed =
         last && is_quick(index.changed(backend, last, initial, *sides).starts.back());
-    for (const Wish& wish : wishes) {
-      wish.kept->skipped = sides;
-      if (slowed) want(wish);
+    for (const TallyUpdate& update : updates) {
+      update.kept->skipped = sides;
+      if (slowed) want(update);
     }
     co_return false;
   }
 
   // The condition and the marks; then for each tally up to three expressions, and the fields.
-  std::size_t cell_bytes = 5 + 16 * wishes.size();
+  std::size_t cell_bytes = 5 + 16 * updates.size();
   for (const FieldPtr& field : fields) cell_bytes += size_of(field->precision());
   auto& kernels = backend.kernels<BundleKernels>();
   BufferPtr held = first.kept->held;
-  for (const Wish& wish : wishes) {
-    wish.kept->sound = false;
-    wish.kept->held = nullptr;
+  for (const TallyUpdate& update : updates) {
+    update.kept->sound = false;
+    update.kept->held = nullptr;
   }
   if (!held) held = kernels.zeros(index.bit_words());
   // If a tally that isn't moving shares these bits, it keeps the old ones.
@@ -318,14 +318,14 @@ Task<bool> Drags::move_tallies(Session& session, Wishes wishes, bool if_quick) {
     if (done > 0) co_await session.pause();
     BundleSweep sweep(session, index, changed, {done, std::min(step, count - done)});
     co_await sweep.mark(filter, held);
-    for (const Wish& wish : wishes) co_await wish.kept->tally->take(session, sweep);
+    for (const TallyUpdate& update : updates) co_await update.kept->tally->take(session, sweep);
   }
-  for (const Wish& wish : wishes) {
-    wish.kept->filter = filter;
-    wish.kept->held = held;
-    wish.kept->sides = sides;
-    wish.kept->skipped = nullptr;
-    wish.kept->sound = true;
+  for (const TallyUpdate& update : updates) {
+    update.kept->filter = filter;
+    update.kept->held = held;
+    update.kept->sides = sides;
+    update.kept->skipped = nullptr;
+    update.kept->sound = true;
   }
   co_return true;
 }

@@ -41,38 +41,38 @@ class Drags {
   void cancel();
 
  private:
-  struct Kept;
-  struct Wish {
+  struct CachedTally;
+  struct TallyUpdate {
     TallyOrder order;
     FilterBrush brush;
     Digest key;
-    std::shared_ptr<Kept> kept;
+    std::shared_ptr<CachedTally> kept;
     std::shared_ptr<Answer> answer;
   };
-  using Wishes = std::vector<Wish>;
+  using TallyUpdates = std::vector<TallyUpdate>;
 
   bool fits(const TallyOrder& order) const;
   /// Removes and returns the first update, and all others that the same sweep of the cells can
   /// serve.
-  static Wishes take_alike(Wishes& wishes);
-  void want(Wish wish);
+  static TallyUpdates take_alike(TallyUpdates& updates);
+  void want(TallyUpdate update);
   bool step_background(bool idle);
   /// Makes the tallies that are missing, and brings them up to date.
   Task<std::any> catch_up(Session& session);
-  Task<std::any> answer_wishes(Session& session, Wishes wishes);
+  Task<std::any> answer_updates(Session& session, TallyUpdates updates);
   /// Brings the tallies to the brush's new place, and returns whether it did. With `if_quick` it
   /// gives up where a full pass would be quicker.
-  Task<bool> move_tallies(Session& session, Wishes wishes, bool if_quick);
+  Task<bool> move_tallies(Session& session, TallyUpdates updates, bool if_quick);
 
   Scheduler& scheduler_;
   /// By tally key: the filter that was last asked for, and the step at which that happened.
   Cache seen_;
   std::uint64_t steps_ = 0;
   std::uint64_t answered_ = 0;
-  Wishes waiting_;
+  TallyUpdates waiting_;
   std::list<std::unique_ptr<Session>> moves_;
   /// The latest update of each tally that waits for the background job.
-  Wishes wanted_;
+  TallyUpdates wanted_;
   std::unique_ptr<Session> background_;
   std::chrono::steady_clock::time_point background_due_;
 };

@@ -49,8 +49,8 @@ bool lift_cuts(const Regridding& step, const Expr& operand, Domain& domain) {
 }
 
 /// Applies `make` to the values. For directions it is applied to their unit vectors instead.
-Expr round_the_compass(const Node& node, const Expr& values,
-                       const std::function<Expr(const Expr&)>& make) {
+Expr apply_to_components(const Node& node, const Expr& values,
+                         const std::function<Expr(const Expr&)>& make) {
   const std::optional<Directions> compass = Directions::of(node.operands[0]);
   if (!compass || node.deferred->regridding->method == RegridMethod::nearest) return make(values);
   const Expr precise = retyped(values, Precision::f64, Node::Firmness::value);
@@ -159,7 +159,7 @@ Task<Expr> regridded(Session& session, const Node& node, Expr values) {
     how->time = co_await computed_once(session, Digest::of("time", step.key), 40 * dates, make);
   }
   if (plan.from_levels) how->depths = levels_on(plan.from, plan.from_levels);
-  co_return round_the_compass(node, values, [&](const Expr& own) {
+  co_return apply_to_components(node, values, [&](const Expr& own) {
     return plan.points ? at_points(own, how) : on_grid(own, *how);
   });
 }
@@ -198,7 +198,7 @@ Task<Expr> lower_regridding(Session& session, const Node& node, std::vector<Expr
     values = stored(centred(node, operands));
   } else if (step.kind == Regridding::Kind::fill) {
     const GroundPtr ground = Ground::of(describe(*node.operands[0]));
-    const Expr spread = round_the_compass(node, operands[0], [&](const Expr& own) {
+    const Expr spread = apply_to_components(node, operands[0], [&](const Expr& own) {
       return spread_into_holes(own, *ground, step.reach);
     });
     values = choose(unary(Op::is_missing, operands[0]), spread, operands[0]);
