@@ -89,7 +89,8 @@ int core_count() {
 
 Engine::Options rank_engine(const Hardware& hardware, const cluster::Place& place) {
   limit_reader_caches(hardware.memory_limit);
-  // Rank 0 has a second engine, which leads. Without a limit, that is counted on to hold little.
+  // Rank 0 also runs the leading engine, so it splits a memory limit between two. Without a limit,
+  // the leading engine is assumed to hold little.
   const int engines = place.rank == 0 && hardware.memory_limit != 0 ? 2 : 1;
   return slot_engine(hardware.backend, slot_of(hardware, place.node_rank, place.node_ranks),
                      memory_share(hardware, engines, place.node_ranks));

@@ -9,18 +9,19 @@ namespace sounder {
 struct Hardware {
   /// "cpu"; "cuda", which must start; or "auto".
   std::string backend = "auto";
-  /// For each process.
+  /// In bytes, for each process; 0 for the default.
   std::size_t memory_limit = 0;
-  /// The numbers of GPUs. Each has a slot with an engine, which is the CPU's where there is no GPU;
-  /// but ranks take one each, in turn on their node. Empty: the first, or for ranks all.
+  /// The GPUs to use, by number. Each entry gets an engine, which computes on the CPU if there is
+  /// no GPU. MPI ranks instead take one entry each, in turn on their node. If this is empty, a
+  /// single process uses the first GPU, and ranks use all of them.
   std::vector<int> devices;
 
-  /// Whether the user has left it to Sounder if a GPU is used.
+  /// Whether the user has left it to Sounder to decide if a GPU is used.
   bool is_open() const { return backend == "auto" && devices.empty(); }
   bool operator==(const Hardware&) const = default;
 };
 
-/// Those that the CPU back end has, on all ranks together.
+/// The number of cores that the CPU back end has, on all ranks together.
 int core_count();
 
 /// Whether an engine may be given files that lie on a cluster.
@@ -33,7 +34,8 @@ inline Engine::Options engine_options(const std::string& backend, std::size_t me
   return engine_options(Hardware{backend, memory_limit});
 }
 
-/// The engine that does one rank's own part, on its share of its node. Throws likewise.
+/// The engine for one rank's part of the work, on that rank's share of its node. Throws as
+/// `engine_options` does.
 Engine::Options rank_engine(const Hardware& hardware, const cluster::Place& place);
 
 /// What the user should know of how the session's slots or ranks have computed.

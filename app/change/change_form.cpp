@@ -169,7 +169,7 @@ class ChangeForm final : public QWidget {
   QWidget* along(const Binding<std::string>& name) {
     auto* box = new QComboBox;
     connect(box, &QComboBox::activated, this, [=, this](int chosen) {
-      // Time has another name in a composite.
+      // Time is stored as "", since its axis has another name in a composite.
       const bool is_time =
           change::series_of(bench_.document()).time() == static_cast<std::size_t>(chosen);
       name.set(is_time ? "" : box->itemText(chosen).toStdString());

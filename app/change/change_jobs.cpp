@@ -16,7 +16,7 @@ using Notices = std::vector<std::string>;
 
 namespace {
 
-/// The cells in which a product has a value; for a yes or no, those with yes.
+/// Counts the cells in which a product has a value; for `discovered`, those where it is true.
 Task<std::uint64_t> count_where(Session& session, const Document& document, Product product) {
   const Expr field = load(document.data->find(name_of(product)));
   const Expr filter = product == Product::discovered ? operation(Op::is_true, {field}) : nullptr;

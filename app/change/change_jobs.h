@@ -18,11 +18,11 @@ Task<ChangeReport> report_trend(Session& session, Document document);
 Task<ChangeReport> report_search(Session& session, Document document, bool distinct, int column,
                                  Qt::SortOrder order);
 
-// These give notices.
+// The functions below write a file, and return notices for the user.
 
 Task<std::vector<std::string>> write_listing(Session& session, Document document,
                                              ListingPtr listing, std::string path);
-/// Searches again, since the table holds only so many.
+/// Runs the search again, since the table holds only a limited number of findings.
 Task<std::vector<std::string>> write_all_findings(Session& session, Document document,
                                                   std::string path);
 /// The coverage, or the maps of trends or breaks.

@@ -12,7 +12,7 @@ namespace {
 
 using Method = change::Settings::Method;
 
-/// It shows for as long as the document looks for change, so undo brings it back.
+/// The dock shows for as long as the document has a search for change, so undo brings it back.
 class ChangeDock final : public QDockWidget {
  public:
   explicit ChangeDock(MainWindow& window)
@@ -42,7 +42,8 @@ class ChangeDock final : public QDockWidget {
     });
   }
 
-  /// With what suits the series; or as given if that can't be found, so that the panel says why.
+  /// Starts a search for regions with settings that are suggested for the series. If the suggestion
+  /// fails, it uses `settings` as given, so that the panel shows the error.
   void start_regions(const change::Settings& settings) {
     suggestions_.submit<change::Suggestion>(
         [document = window_.bench().document(), settings](Session& session) {

@@ -11,7 +11,7 @@ namespace sounder {
 /// The dock that looks for change, and the entries of `menu` that open it.
 void add_change_panel(MainWindow& window, QMenu& menu);
 
-// Its two halves, each in its own file.
+// The dock's two halves, each in its own file.
 
 /// The series' preparation and the rule of the search.
 QWidget* make_change_form(Workbench& bench);

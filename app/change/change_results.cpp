@@ -170,7 +170,7 @@ class ChangeResults final : public QWidget {
     model_->show(report.listing);
     table_->resizeColumnsToContents();
     if (!report.listing) return;
-    // The last rank is the longest, and far from the rows that were measured.
+    // The rank column is widened for the last rank, which is far below the rows that Qt measured.
     const int rank_width = fontMetrics().horizontalAdvance(
         QString::fromStdString(format_count(report.listing->places.size())));
     table_->setColumnWidth(0, std::max(table_->columnWidth(0), rank_width + 10));

@@ -20,13 +20,14 @@ QString title_of(const Axis& axis) {
   return axis.role == Role::x ? "Column" : QString::fromStdString(axis.name);
 }
 
-/// Eastings and northings are too long for the table, and tell less than an index.
+/// The label of an index. Projected x and y show the index itself, since eastings and northings are
+/// too long for the table and tell less.
 std::string label_of(const Axis& axis, Index i) {
   if (is_latitude(axis)) return format_latitude(axis.value(i), 0.01);
   if (is_longitude(axis)) return format_longitude(axis.value(i), 0.01);
   if (axis.role == Role::x || axis.role == Role::y) return std::to_string(i);
   const std::string label = axis.label(i);
-  // Of dates that are a year apart, the year says all.
+  // Dates that are whole years apart are shortened to the year.
   constexpr std::size_t kYear = 4;
   const auto shares_day = [&](const std::string& other) {
     return other.size() > kYear && other[kYear] == '-' && label.ends_with(other.substr(kYear));
@@ -57,7 +58,7 @@ Index index_in(const Column& column, const Box& cells) {
   return column.kind == Kind::first ? range.begin : range.end() - 1;
 }
 
-/// What a column is sorted by. `cells` is room to work in.
+/// The number by which a column sorts a finding. `cells` is scratch space.
 double key_of(const Listing& listing, std::uint32_t place, const Column& column, Box& cells) {
   const change::Finding& finding = listing.finding(place);
   if (column.kind == Kind::rank) return place;

@@ -23,7 +23,7 @@ using ListingPtr = std::shared_ptr<const Listing>;
 /// Sorted by a column of the table. For the engine's thread, since millions of rows take a while.
 ListingPtr make_listing(change::RankingPtr ranking, bool distinct, int column, Qt::SortOrder order);
 
-/// Shows a listing. It holds nothing for a row, so its size costs nothing.
+/// The table model of a listing. It stores nothing for each row, so long listings cost nothing.
 class FindingTable final : public QAbstractTableModel {
  public:
   struct Column {

@@ -47,7 +47,7 @@ void note_interrupt(int signal) {
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interrupt);
-  // Under nohup it stays ignored.
+  // Under nohup, SIGHUP stays ignored.
   if (std::signal(SIGHUP, note_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
@@ -74,7 +74,8 @@ void load_program(const Arguments& arguments, Document& document) {
   if (!named && !document.script) throw UsageError("--set needs a program: see run, or --program");
   const std::string path = arguments.get("--program", arguments.files.front());
   try {
-    const bool replaces = document.script != nullptr;  // a workspace's
+    // A script at this point came with a workspace.
+    const bool replaces = document.script != nullptr;
     if (!replaces) document.definitions.edit<UserProgram>().parameters = given;
     if (named) commands::set_program(read_program(path)).apply(document);
     for (const auto& [name, value] : given) {
@@ -124,7 +125,7 @@ Files place_of_files(const Arguments& arguments) {
   return arguments.has("--launcher") ? Files::anywhere : Files::here;
 }
 
-/// A data set on a cluster may keep the caller waiting, so an interrupt stops its launcher too.
+/// Opens the inputs. A cluster may keep the caller waiting, so an interrupt stops its launcher too.
 std::vector<Input> open_interruptibly(const std::vector<Input>& inputs,
                                       const std::string& launcher) {
   if (launcher.empty()) return open_anywhere(inputs);
@@ -167,7 +168,7 @@ bool compares_all(const View& view) {
          names_none(std::get_if<LagState>(&view.state));
 }
 
-/// What `make` gives. Its errors name the option.
+/// Calls `make`, and puts the --sel option before the message of any UsageError.
 template <class Make>
 auto naming(const CoordinateRange& range, Make make) {
   try {
@@ -219,7 +220,7 @@ Engine::Options chosen_engine(const Arguments& arguments, Files files) {
 }
 
 Engine::Options window_engine(const Arguments& arguments) {
-  // The GPU then starts while the window opens.
+  // For a file as large as this, the GPU starts while the window opens.
   constexpr std::uintmax_t kLargeFileBytes = 256 << 20;
   const auto is_large = [](const std::string& path) {
     std::error_code unknown;
@@ -300,7 +301,7 @@ void Call::do_commands() {
     try {
       const Document before = document_;
       command_of(line, document_).apply(document_);
-      // Unlike the window's, new plots show all of the data.
+      // New plots show the far tails of the data too, unlike those in the window.
       for (View& view : document_.views) {
         if (before.find_view(view.id) == nullptr) commands::set_bulk(view.state, false);
       }
@@ -321,7 +322,8 @@ void Call::open(const std::optional<Workspace>& saved) {
   Resident* resident = arguments_.resident;
   if (resident != nullptr) resident->notice(inputs_);
   const auto open_all = [&] { return open_interruptibly(inputs, arguments_.get("--launcher")); };
-  // A range of longitudes across the files' seam has them opened once more, to start at its west.
+  // If a --sel range of longitudes crosses the files' seam, the files are opened a second time,
+  // with their longitudes starting at the range's western end.
   for (int round = 0; round < 2 && std::ranges::count(inputs, nullptr, &Input::opened) > 0;
        ++round) {
     document_.inputs = inputs =
@@ -353,12 +355,13 @@ void Call::print_notices() {
   std::vector<std::string> notices = data().notices;
   if (!data().notice_subjects.empty() && std::ranges::none_of(document_.views, compares_all)) {
     for (const auto& [option, values] : arguments_.options) use(values);
-    // Its text has the views' fields, the selections and the program.
+    // The workspace's text is searched for names, since it has the views' fields, the selections
+    // and the program.
     Workspace saved = workspace_of(document_);
     saved.document.inputs.clear();
     notices = notices_for(data(), used_ + format_workspace(std::move(saved)));
   }
-  // `map` makes a call for each of its jobs.
+  // Each notice is printed once, although `sounder map` makes a Call for each of its jobs.
   static std::set<std::string> printed;
   for (const std::string& notice : notices) {
     if (arguments_.resident != nullptr || printed.insert(notice).second) print_notice(notice);
@@ -389,7 +392,8 @@ Effort Call::effort(const std::string& subject) const {
       expressions.push_back(
           parse_expression(text, data(), expressions.empty() ? Grid() : expressions[0]->grid));
     } catch (const UsageError&) {
-      continue;  // the job reports it, if it is meant as an expression
+      // If the text is meant as an expression, the job reports this error.
+      continue;
     }
   }
   if (const Script* script = document_.script.get()) {
@@ -406,7 +410,8 @@ Effort Call::effort(const std::string& subject) const {
     for (const auto& estimate : estimates_)
       all += estimate(value_count(*expressions[0], document_.cuts));
   } catch (const UsageError&) {
-    return {};  // the job fails likewise
+    // The job meets the same error, and reports it.
+    return {};
   }
   return all;
 }

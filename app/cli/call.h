@@ -18,10 +18,11 @@ std::vector<Option> data_flags();
 std::vector<Option> engine_flags();
 
 Engine::Options chosen_engine(const Arguments& arguments, Files files = Files::anywhere);
-/// The same, but `auto` waits with the GPU until the window wants it, unless the files are large.
+/// The same, but `auto` starts the GPU only when the window needs it, unless the files are large.
 Engine::Options window_engine(const Arguments& arguments);
 
-/// Before each of a process's many calls. An interrupt then cancels that call, and no later one.
+/// Forgets any earlier interrupt. A process that serves many calls does this before each, so that
+/// an interrupt cancels only the current call.
 void expect_interrupts();
 
 /// To standard error.
@@ -39,15 +40,14 @@ class Call {
   /// Adds a selection that is named after its condition, makes it the active one and gives its id.
   int select(const std::string& condition);
 
-  /// Only the notices about variables that the call or its document names are printed. This adds
-  /// those that it uses without naming them.
+  /// Only notices about variables that the call or its document names are printed. This adds the
+  /// variables that the subcommand uses without naming them.
   void use(const std::vector<std::string>& names);
 
   /// Tells `--backend auto` what the job costs beyond the expressions in the call's options.
   /// `estimate` is called when the job runs, with the number of values in its subject.
   void expect(std::function<Effort(double values)> estimate);
-  /// For such an estimate: how many fields are named; if none, how many bands or variables there
-  /// are.
+  /// For such an estimate: the number of `names`; or if there are none, of all bands or variables.
   double compared(const std::vector<std::string>& names) const;
 
   /// Runs a job, with progress on a terminal. An interrupt cancels it. The files that it writes
@@ -56,13 +56,14 @@ class Call {
   /// The same with a scene whose main field is `subject`.
   void run(const std::string& subject, const std::function<Task<bool>(const Scene&)>& job);
 
-  /// The object for `--json`, else a line for each of its members.
+  /// Prints `result` as JSON with `--json`, and else as a line for each member.
   void print(const Json& result) const;
   bool wants_json() const { return arguments_.has("--json"); }
 
  private:
   void open(const std::optional<Workspace>& saved);
-  /// --at and --sel: of the inputs' axes, or of those that only expressions have, such as months.
+  /// Applies --at and --sel: to the inputs' axes, or with `derived_axes` to the axes that only
+  /// expressions have, such as months.
   void cut(bool derived_axes);
   void do_commands();
   void print_notices();
@@ -71,13 +72,13 @@ class Call {
   void run_about(const std::string& subject, const std::function<Task<bool>(Session&)>& job);
 
   const Arguments& arguments_;
-  /// None while `auto` has yet to see the work, and where engines are kept from call to call.
+  /// Unset if `auto` chooses the back end for each job, or if engines are kept from call to call.
   std::optional<Engine::Options> engine_;
   std::vector<std::function<Effort(double)>> estimates_;
   Document document_;
   /// The files that no output may replace.
   std::vector<std::string> inputs_;
-  /// Given to `use`, a line each.
+  /// The names that were given to `use`, a line each.
   std::string used_;
 };
 

@@ -23,7 +23,8 @@ using change::Settings;
 constexpr auto kRequired = Option::Use::required;
 constexpr int kAny = std::numeric_limits<int>::max();
 
-/// "I" or two between `separator`s, from 1 to `most`. One stands for both.
+/// Parses one count, or two with `separator` between them, each from 1 to `most`. A single count is
+/// returned twice.
 std::pair<int, int> parse_two(const Arguments& arguments, const std::string& option, char separator,
                               int most) {
   const std::string text = arguments.get(option);
@@ -142,7 +143,7 @@ void search(const Arguments& arguments, const Settings& settings, const Searched
     std::optional<CoverageFile> map;
     if (arguments.has("--out")) file.emplace(arguments.get("--out"), document, plan);
     if (arguments.has("--coverage")) map.emplace(arguments, document, plan);
-    // A job starts again if the GPU fails.
+    // `top` is copied, since the job starts again if the GPU fails.
     std::optional<change::Largest> largest = top;
     const change::Sink sink = [&](std::span<const change::Finding> findings) {
       if (map) map->coverage.add(findings);

@@ -19,7 +19,7 @@ void run_on_series(const Arguments& arguments, Call& call, const change::Setting
 
 /// For a search that was done elsewhere.
 struct Searched {
-  /// A plan that only hands the findings over.
+  /// Makes a plan that only replays the findings, and searches nothing.
   std::function<Task<change::Plan>(Session&, const Document&)> plan;
   std::function<void(const Call&, Json result)> print;
 };

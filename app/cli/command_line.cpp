@@ -89,7 +89,7 @@ int dispatch(const Words& words, Resident* resident) {
   declare(app, program_flags(), "Options", arguments);
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* own = app.add_subcommand(subcommand.name, subcommand.help);
-    // Declaring the options of all would take longer than a small call does.
+    // Only the named subcommand's options are declared: all would take longer than a small call.
     if (std::ranges::count(words, subcommand.name) == 0) continue;
     if (subcommand.takes_program) {
       own->add_option("PROGRAM")
@@ -124,7 +124,8 @@ int dispatch(const Words& words, Resident* resident) {
     arguments.refuse_all(program_flags(), "goes without a subcommand");
     if (!subcommand.takes_data)
       arguments.refuse_all(reading_flags(), "has no meaning for " + subcommand.name);
-    // The parser counts neither those before the subcommand, nor PROGRAM as --program.
+    // Repeats are checked here, since the parser misses an option that is also given before the
+    // subcommand, and PROGRAM beside --program.
     for (const auto& flags : {engine_flags(), data_flags()}) {
       for (const Option& option : flags) {
         if (option.use == Option::Use::optional && !option.value.empty() &&

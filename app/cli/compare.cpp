@@ -24,7 +24,7 @@ void run_compare(const Arguments& arguments) {
   const ComparedFields fields = compared_fields(comparison, call.data());
   Document shown = call.document();
   if (figure) commands::compare(comparison, true).apply(shown);
-  // The plot covers what the numbers do: all that the call keeps.
+  // No axis is held, so that the plot covers the same cells as the printed numbers.
   shown.navigation.held.clear();
   Json result;
   call.run(fields.met[0], [&](const Scene& scene) -> Task<bool> {

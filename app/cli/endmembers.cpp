@@ -27,7 +27,7 @@ ExtractionSettings settings_of(const Arguments& arguments) {
   }
   settings.mei.divergence =
       parse_choice("--distance", arguments.get("--distance", "sam"), {"sam", "sid"}) == 1;
-  // The limits are checked with the data at hand, which can say more about them.
+  // Only loose limits apply here. The real ones are checked with the data, for better messages.
   for (const auto& [option, value] : {std::pair("--count", &settings.count),
                                       {"--window", &settings.mei.window},
                                       {"--iterations", &settings.mei.iterations}}) {

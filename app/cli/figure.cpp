@@ -24,7 +24,8 @@ struct OffscreenApplication {
   QGuiApplication application{argc, argv.data()};
 };
 
-/// A batch job has no desktop, which is no fault.
+/// Prints Qt's messages as notices, except the complaints about the runtime folder and the locale,
+/// which are normal in a batch job.
 void print_unless_of_desktop(QtMsgType /*type*/, const QMessageLogContext& /*context*/,
                              const QString& message) {
   if (!message.contains("XDG_RUNTIME_DIR") && !message.contains("locale"))
@@ -55,7 +56,7 @@ FigureFile::FigureFile(const Arguments& arguments, const std::string& other_form
     if (other_formats.empty()) throw;
     throw UsageError(fmt::format("{}; numbers go into {}", error.what(), other_formats));
   }
-  // Before a long analysis rather than after it.
+  // The page's options are tried now, so that a mistake shows before a long analysis.
   if (Document trial; !other_formats.empty()) set_page(arguments, trial);
   std::shared_ptr<void>& kept = arguments.resident != nullptr ? arguments.resident->fonts : fonts_;
   if (kept) return;
@@ -95,7 +96,7 @@ void write_figure(Call& call, int view, const Arguments& arguments) {
     if (!is_workspace_path(arguments.files.front())) start_at_surface(document);
     if (view != 0) document.page.panels = {view};
     set_page(arguments, document);
-    // So that one is saved only if its figure can be had.
+    // The page is computed first, so that a workspace is saved only if its figure can be made.
     call.run([&](Session& session) -> Task<bool> {
       co_await set_ranges(session, arguments, document);
       co_await make_plate(session, document);

@@ -14,7 +14,7 @@ class FigureFile {
   /// Throws UsageError, which tells of the `other_formats` that the subcommand writes.
   explicit FigureFile(const Arguments& arguments, const std::string& other_formats = "");
 
-  /// That view alone, or with 0 the document's page. Gives the files that it has written.
+  /// Writes that view alone, or for 0 the document's page. Returns the files that it wrote.
   Task<std::vector<std::string>> write(Session& session, Document document, int view) const;
 
  private:
@@ -22,7 +22,7 @@ class FigureFile {
   std::shared_ptr<void> fonts_;
 };
 
-/// The same for a subcommand that does nothing else. --out may name a workspace too.
+/// Writes the figure for a subcommand that does nothing else. --out may name a workspace too.
 void write_figure(Call& call, int view, const Arguments& arguments);
 
 /// --animate and --fps.

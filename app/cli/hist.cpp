@@ -75,7 +75,7 @@ void run_hist(const Arguments& arguments) {
   if (!arguments.has("--y") && arguments.get("--bins").find(',') != std::string::npos) {
     throw UsageError("--bins has two numbers, but there is no --y");
   }
-  // Built at once, so that too many bins are refused before any data is read.
+  // The request is built now, so that too many bins are refused before any data is read.
   Request request = Request::bins({}, nullptr, {{}, columns},
                                   arguments.has("--y") ? constant(0) : nullptr, {{}, rows});
   const std::optional<Window> typed = typed_range(arguments);

@@ -12,7 +12,7 @@
 namespace sounder::cli {
 namespace {
 
-/// A file's name may hold = too.
+/// Splits NAME=FILE at the first =, since a file's name may hold = too.
 std::pair<std::string, std::string> parse_input(const std::string& text) {
   const std::size_t mark = text.find('=');
   if (mark == std::string::npos || mark == 0 || mark + 1 == text.size())
@@ -112,7 +112,7 @@ std::vector<Input> inputs_of(const Arguments& arguments, std::vector<Input> save
     if (input == inputs.begin() && !has_workspace)
       throw UsageError(fmt::format("--input: {} is the name of the call's own files", name));
     if (input == inputs.end()) input = inputs.insert(inputs.end(), {name});
-    // They take the place of a workspace's files.
+    // The files of --input replace those that a workspace has for that input.
     if (named.insert(name).second) input->source.paths.clear();
     input->source.paths.push_back(path);
     input->source.launcher = launcher;

@@ -89,7 +89,7 @@ void run_map_tasks(const Arguments& own) {
     const Arguments arguments = tasks.job.with(own);
     Call call(arguments);
     expect_search(call, tasks.job.settings());
-    // A job starts again if the GPU fails, with the task that it was on.
+    // Tasks are erased as they end, so a job that restarts after a GPU failure resumes at its task.
     run_on_series(arguments, call, tasks.job.settings(), [&](Session& session) -> Task<bool> {
       for (; !tasks.cells.empty(); tasks.cells.erase(tasks.cells.begin())) {
         Parts parts(entry.first, tasks.cells.begin()->first);

@@ -10,7 +10,7 @@ namespace {
 
 using namespace spectral;
 
-/// Those that --at keeps, and missing in the bands that it doesn't.
+/// The spectra that --at keeps, with missing values in the bands that it leaves out.
 Spectra kept_spectra(const Document& document) {
   if (!document.narrowing.empty())
     throw UsageError("--where and --lasso have no meaning for match");

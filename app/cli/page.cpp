@@ -16,7 +16,7 @@
 namespace sounder::cli {
 namespace {
 
-/// For a figure that is made only to see what it has.
+/// A small size, for a figure that is made only to learn its axes.
 constexpr FigureSize kDraft{400, 300, 0.25};
 
 /// Longitudes and latitudes may be written as 70W and 10S.
@@ -82,7 +82,7 @@ void set_labels(const Arguments& arguments, Document& document) {
   }
 }
 
-/// The pixels stay, whatever --dpi and --font-size say.
+/// Sizes the page by --size, which fixes the number of pixels whatever --dpi and --font-size say.
 void set_pixels(const Arguments& arguments, Page& page, int panels) {
   if (arguments.has("--width") || arguments.has("--height"))
     throw UsageError("--size is in pixels, and --width and --height in mm: give one or the other");

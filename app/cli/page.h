@@ -6,13 +6,13 @@
 
 namespace sounder::cli {
 
-/// Size, resolution, lettering and background.
+/// The options for a figure's size, resolution, lettering and background.
 std::vector<Option> figure_flags();
-/// Those for several panels.
+/// The options for a page of several panels.
 std::vector<Option> panel_flags();
 
-/// Changes the document's page, and a lone panel's labels, as those options say. Whether its size
-/// is one in pixels. Throws UsageError.
+/// Changes the document's page, and a lone panel's labels, as those options say. Returns whether
+/// the size is in pixels, and not in millimetres. Throws UsageError.
 bool set_page(const Arguments& arguments, Document& document);
 /// The same for the ranges of axes, which need the views to be computed.
 Task<bool> set_ranges(Session& session, const Arguments& arguments, Document& document);

@@ -20,7 +20,8 @@ class Results {
     read_lines([this](Index number, const std::optional<Line>& line) {
       if (line && line->part) return add(*line, *line->part);
       if (line) throw DataError("standard input holds tasks; they go to map, and its lines here");
-      // An attempt that was killed leaves half a line. If that is a loss, the check finds it.
+      // A killed attempt leaves half a line. If findings were lost with it, the later check for
+      // completeness fails.
       if (damaged_++ == 0) first_damaged_ = number;
     });
     if (damaged_ > 0) {
@@ -34,7 +35,7 @@ class Results {
   const SplitJob& job() const { return job_; }
   std::uint64_t count() const { return count_; }
 
-  /// Like a plan's `pour`, for all the findings.
+  /// Hands all findings to `sink` in order, as `change::Plan::pour` does for a tile.
   Task<std::uint64_t> pour(Session& session, change::Sink sink) const {
     std::string text;
     double done = 0;
@@ -100,7 +101,7 @@ class Results {
   SplitJob job_;
   /// By task and part, which is the findings' order.
   std::map<std::pair<Index, Index>, Part> parts_;
-  /// How many parts each task has that has ended.
+  /// The number of parts of each task that has ended.
   std::map<Index, Index> ended_;
   ScratchFile file_;
   std::uint64_t count_ = 0;
@@ -127,7 +128,7 @@ class PrintedTable {
 
   void print() const {
     std::ifstream table(path(), std::ios::binary);
-    // A closed pipe ends the program without a destructor.
+    // The folder is removed now, since a closed pipe would end the program without destructors.
     std::filesystem::remove_all(folder_);
     std::vector<char> bytes(1 << 20);
     while (table.read(bytes.data(), std::ssize(bytes)).gcount() > 0) {
@@ -162,7 +163,7 @@ void run_reduce(const Arguments& own) {
     throw UsageError("--coverage needs a search for regions that was split without --top");
   Arguments arguments = job.with(own);
   arguments.line = own.line;
-  // It computes next to nothing, which isn't worth starting a GPU for.
+  // `reduce` computes next to nothing, which isn't worth starting a GPU for.
   arguments.options.try_emplace("--backend", std::vector<std::string>{"cpu"});
   std::optional<PrintedTable> table;
   if (!own.has("--out") && !own.has("--json"))

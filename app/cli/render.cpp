@@ -110,7 +110,7 @@ ViewState temperature_salinity(ViewFlags& flags, const Document& document) {
                   {"--log-heights"});
 }
 
-/// A view whose variable is else the slice's.
+/// A view whose variable defaults to the one that a new slice would show.
 template <class State>
 ViewState of_main_variable(ViewFlags& flags, const Document& document) {
   return as_typed(State{SliceState::initial(*document.data).variable}, flags);
@@ -140,8 +140,8 @@ ViewState correlation(ViewFlags& flags, const Document& /*document*/) {
   return as_typed(CorrelationState(), flags);
 }
 
-/// A name that --view takes. Its function starts the view off, and checks options against each
-/// other.
+/// A name that --view takes. `make` builds the view's state from the flags, and checks them against
+/// each other.
 struct Drawable {
   NamedView view;
   ViewState (*make)(ViewFlags&, const Document&);

@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::size_t kMostKeptInputs = 16;
 
-/// Of a file, or of a folder with all that it holds.
+/// A text that changes when a file changes, or anything within a folder.
 std::string stamp_of(const std::string& path) {
   std::size_t sum = 0;
   const auto add = [&](const std::string& file) {

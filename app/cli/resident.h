@@ -17,7 +17,8 @@ class Resident {
   /// The inputs as an earlier call has opened them, or else as `open` does.
   std::vector<Input> inputs(const std::vector<Input>& wanted,
                             const std::function<std::vector<Input>()>& open);
-  /// One for the CPU and one for all else, each as it was last asked for.
+  /// The kept engine for that hardware, which is made anew if the hardware has changed. One engine
+  /// is kept for the CPU, and one for every other choice.
   Engine& engine(const Hardware& hardware, Files files);
 
   /// Qt's application, from the first figure on.
@@ -31,7 +32,7 @@ class Resident {
   };
 
   std::map<std::string, std::string> stamps_;
-  /// As they were asked for, and as they opened. The latest first.
+  /// Pairs of the inputs as they were asked for and as they opened, the latest first.
   std::list<std::pair<std::vector<Input>, std::vector<Input>>> opened_;
   std::array<KeptEngine, 2> engines_;
 };

@@ -88,7 +88,8 @@ void run_program(const Arguments& arguments) {
   const auto* slice = std::get_if<SliceState>(&view.state);
   if (slice == nullptr || format != ".png") throw UsageError(kBare);
   refuse(arguments, drawing_options(), fmt::format("has no meaning here: {}", kBare));
-  // Without an application on this thread, Qt corrupts the heap as it unloads its image plug-ins.
+  // This FigureFile only provides a Qt application on this thread. Without one, Qt corrupts the
+  // heap as it unloads its image plug-ins.
   const FigureFile application(arguments);
   call.run(slice->variable,
            [&](const Scene& scene) { return write_bare_picture(scene, *slice, path); });

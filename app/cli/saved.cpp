@@ -29,7 +29,8 @@ std::optional<Workspace> workspace_in(const Arguments& arguments) {
   Workspace workspace = load_workspace(path, notices);
   if (arguments.has("--data")) workspace = with_files(workspace, arguments.all("--data"));
   if (!arguments.has("--data")) std::ranges::for_each(notices, print_notice);
-  // No command from a file is run unasked. On the cluster itself, its paths hold without one.
+  // A launcher command that a workspace stores is never run: --launcher replaces it. On the cluster
+  // itself, the workspace's paths work without a launcher.
   bool remote = false;
   for (Input& input : workspace.document.inputs) {
     if (input.source.launcher.empty()) continue;

@@ -15,7 +15,8 @@
 namespace sounder::cli {
 namespace {
 
-/// Of a workspace, the one that --selection names; of files, what --where and --lasso keep.
+/// Chooses the selection to write: for a workspace, the one that --selection names; for data files,
+/// the cells that --where and --lasso keep.
 void choose_selection(const Arguments& arguments, Document& document) {
   if (!is_workspace_path(arguments.files.front()) && !document.narrowing.empty() &&
       !arguments.has("--selection")) {

@@ -53,7 +53,8 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
   Namespace known(*document.data);
   add_spectral_fields(known, cube, state);
   document.data = std::move(known).finish();
-  document.narrowing.clear();  // the cube has it
+  // The cube already includes the narrowing.
+  document.narrowing.clear();
 
   std::vector<NamedField> fields(is_cf_path(path) ? names.size() : 1);
   for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = {names[i], names[i]};

@@ -19,7 +19,7 @@ Task<Document> write_maps(Session& session, Document document, spectral::Cube cu
                           SpectralState state, std::vector<std::string> names, std::string path,
                           std::string history);
 
-/// Those in the file that --endmembers names, on the cube's bands.
+/// The endmembers in the file that --endmembers names, on the cube's bands.
 std::vector<spectral::Endmember> given_endmembers(const Arguments& arguments,
                                                   const spectral::Cube& cube);
 /// For `render`: --endmembers, --library and --spectrum; and --var if that `names_cube`.

@@ -13,7 +13,7 @@
 namespace sounder::cli {
 namespace {
 
-/// Seconds to minutes of work, which is worth a process and little to do again.
+/// A task's cells: seconds to minutes of work, which is worth a process and cheap to repeat.
 constexpr Index kTaskCells = Index{1} << 26;
 constexpr int kMostTasks = 1'000'000;
 
@@ -40,7 +40,7 @@ SplitJob job_of(const Arguments& arguments) {
       throw UsageError(fmt::format("{} is no option of {}", name, own.name));
     }
   }
-  // Tasks run in folders of their own.
+  // Paths are made absolute, since tasks run in other working folders.
   const auto absolute = [](const std::string& path) {
     return path.empty() ? path : std::filesystem::absolute(path).string();
   };
@@ -59,7 +59,8 @@ SplitJob job_of(const Arguments& arguments) {
   return job;
 }
 
-/// Results of files that were rewritten in between must not be taken for those of one job.
+/// The job's id. It includes the files' modification times, so that results from before and after a
+/// file was rewritten aren't joined.
 std::uint64_t identify(const SplitJob& job) {
   Digest digest = Digest::of(job.to_json().dump());
   for (const std::string& path : job.arguments.files) {

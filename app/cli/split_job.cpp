@@ -11,7 +11,8 @@
 namespace sounder::cli {
 namespace {
 
-/// A path may hold any bytes, and JSON, Hadoop and Spark only UTF-8. So those beyond ASCII are %XX.
+/// Escapes bytes beyond ASCII as %XX, since a path may hold any bytes, but JSON, Hadoop and Spark
+/// take only UTF-8.
 Json escaped(const std::vector<std::string>& texts) {
   Json all = Json::array();
   for (const std::string& text : texts) {

@@ -10,19 +10,19 @@ struct SplitJob {
   std::string method;
   /// With absolute paths, and without the options that say what to compute on.
   Arguments arguments;
-  /// Of the files, in bytes, and the cells that are searched: they tell if the data has changed.
+  /// The files' sizes in bytes, and the cells that are searched. Both show if the data has changed.
   std::vector<std::uint64_t> sizes;
   Box space;
-  /// As in the plan.
+  /// As `change::Plan::step`.
   double step = 0;
   std::vector<std::string> notices;
   Index tasks = 0;
 
   /// Throws UsageError.
   change::Settings settings() const;
-  /// Its arguments, and the options of `map` or `reduce` itself.
+  /// The job's arguments, together with `own`, the options of `map` or `reduce` itself.
   Arguments with(const Arguments& own) const;
-  /// Its plan for some of the cells. Throws DataError if the data isn't what was split.
+  /// The job's plan for some of the cells. Throws DataError if the data isn't what was split.
   Task<change::Plan> plan(Session& session, const Document& document, Box cells) const;
 
   Json to_json() const;

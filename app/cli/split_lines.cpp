@@ -63,13 +63,13 @@ void print_line(const Line& line) {
 }
 
 void read_lines(const std::function<void(Index, std::optional<Line>)>& take) {
-  // Or it would be read a character at a time.
+  // Otherwise std::cin would read a character at a time.
   std::ios::sync_with_stdio(false);
   Index number = 0;
   for (std::string text; std::getline(std::cin, text);) {
     ++number;
     const std::string_view own = trim(text);
-    // With its offset before it, a blank line is a number.
+    // A lone number is skipped too: it is a blank line with Hadoop's offset before it.
     if (!own.empty() && !parse_integer(own)) take(number, parse_line(own));
   }
   if (std::cin.bad()) throw DataError("standard input can't be read");

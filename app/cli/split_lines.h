@@ -20,7 +20,8 @@ struct Line {
   std::uint64_t job = 0;
   /// From 0.
   Index task = 0;
-  /// None for a task itself. Part 0 of its results sums them up, and the others hold findings.
+  /// Unset in the line that describes a task. In a task's results, part 0 is the summary, and the
+  /// other parts hold findings.
   std::optional<Index> part;
   std::string contents;
 
@@ -40,7 +41,7 @@ std::string to_text(std::span<const change::Finding> findings);
 std::vector<change::Finding> parse_findings(std::string_view text);
 
 /// Under Hadoop, which kills a task that is silent for ten minutes, reports a status now and then
-/// for as long as the result lives.
+/// until the returned thread is destroyed.
 std::jthread keep_task_alive(std::string status);
 
 }  // namespace sounder::cli

@@ -57,10 +57,10 @@ struct Arguments {
 struct Subcommand {
   std::string name;
   std::string help;
-  /// Besides those that all have.
+  /// The subcommand's options, besides the common ones.
   std::vector<Option> options;
   std::function<void(const Arguments&)> run;
-  /// Its first word stands for `--program`.
+  /// The first word after the subcommand is taken as `--program`.
   bool takes_program = false;
   /// Without data it has no FILE, and none of the options that cut or narrow it.
   bool takes_data = true;
@@ -78,7 +78,7 @@ Subcommand render_command();
 Subcommand select_command();
 Subcommand iso_command();
 Subcommand compare_command();
-// These three share change.cpp.
+// These four share change.cpp.
 Subcommand paths_command();
 Subcommand regions_command();
 Subcommand trend_command();

@@ -12,10 +12,10 @@ std::vector<double> parse_numbers(const std::string& option, const std::string& 
                                   const std::vector<std::size_t>& counts);
 /// "NX" or "NX,NY", each from 1 to `most`. One number stands for both.
 std::pair<int, int> parse_bins(const std::string& option, const std::string& text, Index most);
-/// Its position among `choices`.
+/// The index of `text` among `choices`.
 int parse_choice(const std::string& option, const std::string& text,
                  const std::vector<std::string>& choices);
-/// By its name. If `offered` isn't 0, just that many of the first values may be chosen.
+/// Parses an enumerator's name. If `offered` isn't 0, only that many of the first may be chosen.
 template <class Enum>
 Enum parse_enum(const std::string& option, const std::string& text, std::size_t offered = 0) {
   Names names = names_of(Enum());
@@ -25,14 +25,14 @@ Enum parse_enum(const std::string& option, const std::string& text, std::size_t 
 /// "NAME=VALUE", parted at the last '='. `form` shows the user how it is written.
 std::pair<std::string, std::string> parse_pair(const std::string& option, const std::string& text,
                                                const std::string& form);
-/// Expressions between commas, of which those in brackets or backquotes part nothing. A `count`
-/// of 0 allows any number.
+/// Splits expressions at the commas that stand outside brackets and backquotes. A `count` of 0
+/// allows any number of them.
 std::vector<std::string> parse_fields(const std::string& option, const std::string& text,
                                       std::size_t count = 0);
 /// A whole number from `least` to `most`.
 int parse_count(const std::string& option, const std::string& text, int least, int most);
 
-/// By its name; or by its role, if no other axis has that.
+/// Finds an axis by its name; or by its role, if no other axis has that role.
 AxisPtr parse_dimension(const std::string& option, const std::string& name, const Dataset& data);
 /// Adds "DIM=I" or "DIM=I:J" to `cuts`.
 void parse_cut(const std::string& text, const Dataset& data, Scope& cuts);

@@ -83,7 +83,7 @@ struct FlagReader {
   }
 };
 
-/// As its flag would spell it; empty for what the data decides.
+/// An option's default as its flag would spell it; empty if the default depends on the data.
 std::string default_of(const ViewOption& option) {
   if (const auto* choice = std::get_if<ViewOption::Choice>(&option.value))
     return option.words.at(choice->get());
@@ -203,14 +203,14 @@ void ViewFlags::add_layers(SliceState& slice) {
 }
 
 void ViewFlags::set(ViewState& state, const std::set<std::string>& ignored) {
-  // Declared anew for each, since one option can decide which others are offered.
+  // The options are declared anew in each round, since one can decide which others are offered.
   for (std::size_t n = 0; n < ViewOptions(state).all().size(); ++n) {
     const ViewOption option = ViewOptions(state).all()[n];
     if (option.flag.empty() || ignored.contains(option.flag)) continue;
     if (const std::optional<std::string> text = take(option.flag)) read_flag(option, *text);
     ColorScale* const* scale = std::get_if<ColorScale*>(&option.value);
     if (scale == nullptr) continue;
-    // A figure has no time slider for its colours to hold still under.
+    // A figure has no time slider, so by default its colours span only the step that it shows.
     if (!has_any({"--color-range"}) && (*scale)->range == ColorScale::Range::steps)
       (*scale)->range = ColorScale::Range::shown;
     if ((*scale)->centred && !has_any({"--colormap"})) (*scale)->map = "blue-red";

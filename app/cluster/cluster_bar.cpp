@@ -20,8 +20,8 @@ namespace {
 using cluster::Connection;
 using Phase = Connection::Status::Phase;
 
-/// A strip above the views while the ranks start or are gone, and a line in the status bar while
-/// they work. Losing them changes nothing in the document, so neither does reconnecting.
+/// A strip above the views while the cluster's ranks start or are gone, and a line in the status
+/// bar while they work. Neither losing the ranks nor reconnecting changes the document.
 class ClusterBar final : public Banner {
  public:
   explicit ClusterBar(MainWindow& window) : bench_(window.bench()), summary_(new QLabel) {
@@ -30,7 +30,7 @@ class ClusterBar final : public Banner {
     summary_->setObjectName("cluster summary");
     window.statusBar()->addPermanentWidget(summary_);
     connect(button(), &QPushButton::clicked, this, [this] { press(); });
-    // It ticks only while there may be ranks to tell of.
+    // The timer runs only while there may be ranks to report on.
     const auto in_use = [this, &opener = window.opener()] {
       return own_ || spare_ || opener.progress();
     };
@@ -46,7 +46,8 @@ class ClusterBar final : public Banner {
     refresh();
   }
 
-  /// A read that waits for the cluster would keep the engine from ending.
+  /// Closes the connection, since a read that waits for the cluster would keep the engine from
+  /// ending.
   ~ClusterBar() override {
     if (own_) own_->close();
   }
@@ -54,7 +55,7 @@ class ClusterBar final : public Banner {
  private:
   void follow_document() {
     const auto now = cluster::connection_of(bench_.document().main_data());
-    // Undo keeps the old data set, but that is no reason to keep its nodes.
+    // The old connection is closed to free its nodes, although undo still holds its data set.
     if (own_ && own_ != now) own_->close();
     own_ = now;
   }
@@ -74,7 +75,8 @@ class ClusterBar final : public Banner {
         try {
           connection->open(stop);
         } catch (const std::exception&) {
-          return;  // its status has the reason
+          // The connection's status has the reason.
+          return;
         }
       });
     }
@@ -90,7 +92,7 @@ class ClusterBar final : public Banner {
           QString::fromStdString(own_->launcher() + "\n" + format_bytes(status.bytes_received) +
                                  " received, " + format_bytes(status.bytes_sent) + " sent")));
     }
-    // The views ask again for what they failed to get.
+    // An empty change of the preferences makes the views ask again for what they failed to get.
     if (std::exchange(was_gone_, gone) && !gone) bench_.prefer([](Preferences& /*same*/) {});
 
     if (cluster::Clock::now() > spare_until_) spare_.reset();
@@ -112,7 +114,7 @@ class ClusterBar final : public Banner {
   Workbench& bench_;
   QLabel* summary_;
   QTimer timer_;
-  /// That of the document's data set.
+  /// The connection of the document's data set.
   std::shared_ptr<Connection> own_;
   /// Ranks that were waited for stay a while, so that a mistyped file name costs no second wait.
   std::shared_ptr<Connection> spare_;

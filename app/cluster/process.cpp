@@ -28,10 +28,11 @@ constexpr int kInterrupted = 130;
 
 /// Set while `run_as_rank` runs on one of several ranks.
 cluster::Ranks* ranks = nullptr;
-/// For rank 0: the others, once they have been told what to compute on.
+/// For rank 0: the other ranks' workers, once they have been told what to compute on.
 std::vector<cluster::WorkerPtr> followers;
 
-/// An engine whose every job ends with the error that it met in starting, for rank 0 to tell.
+/// The engine that rank 0's first message asks for. If that can't be made, every job of the
+/// returned engine fails with the error, so that rank 0 can report it.
 Engine::Options engine_for(const Message& hello) {
   try {
     cluster::Unpacker in(hello.body);
@@ -65,7 +66,7 @@ int follow() {
 int lead(const std::function<int()>& program) {
   const int status = program();
   if (status == kInterrupted) {
-    // The others are being ended too, so there is nobody to take leave of.
+    // The other ranks are being stopped too, so this one exits without an orderly end of MPI.
     fmt::print(stderr, "sounder: the ranks were stopped, by a user or because one of them died\n");
     std::fflush(nullptr);
     std::_Exit(status);
@@ -96,11 +97,11 @@ int run_as_rank(const std::function<int()>& program) {
     status = ranks->place().rank == 0 ? lead(program) : follow();
     if (const auto loss = ranks->loss(); loss && status == 0) throw DataError(*loss);
   } catch (const std::exception&) {
-    // Another rank speaks only of what rank 0 can't know.
+    // If the ranks failed to start, only rank 0 prints the error. Later each prints its own.
     if (place->rank == 0 || own) {
       fmt::print(stderr, "sounder: {}\n", describe(std::current_exception()));
     }
-    // A failure here would have the launcher end rank 0 before that has said why.
+    // If this rank exited at once, the launcher would end rank 0 before that has printed why.
     if (place->rank != 0 && !own) std::this_thread::sleep_for(std::chrono::seconds(2));
     status = kFailed;
   }

@@ -7,12 +7,12 @@
 
 namespace sounder {
 
-/// The program's, and that of a request from Python: 0 without an error; 130 if it was cancelled; 2
-/// for a wrong call; else 1.
+/// The exit status of the program, or of a request from Python: 0 without an error; 130 if it was
+/// cancelled; 2 for a wrong call; else 1.
 int exit_status(const std::exception_ptr& error);
 
-/// Runs `program` and gives its status, unless this is a rank other than 0: that never looks at its
-/// arguments, and does what rank 0 orders until that ends. A plain start loads no MPI.
+/// Runs `program` and returns its status. A rank other than 0 instead ignores its arguments, and
+/// does what rank 0 orders until rank 0 ends. A start without a launcher loads no MPI.
 int run_as_rank(const std::function<int()>& program);
 
 /// A worker for each rank, this one first; none after a plain start. Main thread.

@@ -21,7 +21,7 @@ struct NamedCommand {
 
 std::span<const NamedCommand> named_commands();
 
-/// The one that a line starts with, or null.
+/// The command that a line starts with, or null.
 const NamedCommand* find_command(std::string_view line);
 /// What "name" or "name(a, b)" means on a document with data. Throws UsageError.
 Command command_of(std::string_view line, const Document& document);

@@ -71,7 +71,7 @@ class CompareDialog final : public FormDialog {
   QLineEdit* depth_ = new QLineEdit;
   QComboBox* cells_ = new QComboBox;
   QCheckBox* alone_ = new QCheckBox("Close the other views");
-  /// Until it is, the second follows the first.
+  /// Until the user chooses the second field, it follows the choice of the first.
   bool is_second_chosen_ = false;
 };
 

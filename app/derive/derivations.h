@@ -17,7 +17,8 @@ struct Derivation {
       northward,
       /// Some of the first field's axes, as ", along: a, along: b".
       axes,
-      /// All cells, or a selection: it masks the first field, and has no place of its own.
+      /// All cells, or a selection that masks the first field. It has no placeholder in the
+      /// pattern.
       within,
       selection,
       /// One of the words of `start`.
@@ -43,13 +44,13 @@ struct Derivation {
 /// In the order of the menu, with a separator between the groups.
 const std::vector<std::vector<Derivation>>& derivations();
 
-/// What a choice starts as; for a word or a selection, all that it offers.
+/// A choice's initial value; for a word or a selection, all the values that it offers.
 std::vector<std::string> offered(const Derivation::Choice& choice, const Document& document);
 
 /// The expression for the values of its choices.
 std::string expression_of(const Derivation& derivation, std::vector<std::string> values,
                           const Dataset& data);
-/// A name for that, which nothing has yet.
+/// A name for the derived field that the data set doesn't have yet.
 std::string name_of(const Derivation& derivation, std::vector<std::string> values,
                     const Dataset& data);
 

@@ -38,7 +38,8 @@ class AxisBoxes final : public QWidget {
     }
   }
 
-  /// Nothing for just those of space, which the language takes by itself.
+  /// The `along:` arguments for the ticked axes; "" if just the axes of space are ticked, which is
+  /// the language's default.
   std::string arguments() const {
     std::string text;
     bool is_space = true;
@@ -137,7 +138,7 @@ class DeriveDialog final : public FormDialog {
   }
 
   const Derivation& derivation_;
-  /// One for each choice. They throw UsageError.
+  /// A function for each choice that gives its value, or throws UsageError.
   std::vector<std::function<std::string()>> values_;
   /// Why the choices gave no expression.
   std::exception_ptr unwritten_;

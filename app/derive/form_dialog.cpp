@@ -50,7 +50,7 @@ FormDialog::FormDialog(Workbench& bench, const QString& title, const QString& he
 
 void FormDialog::showEvent(QShowEvent* event) {
   QDialog::showEvent(event);
-  // The buttons were made before the rows, and would have it.
+  // The buttons were made before the rows, and would otherwise get the focus.
   form_->itemAt(0, QFormLayout::FieldRole)->widget()->setFocus(Qt::TabFocusReason);
 }
 
@@ -88,7 +88,7 @@ QComboBox* FormDialog::field_box(const std::string& start) {
       controls::mark_faulty(*box, true);  // `check` tells why
     }
   });
-  // The box would keep Enter to itself.
+  // The combo box consumes Enter, which would otherwise never reach OK.
   connect(box->lineEdit(), &QLineEdit::returnPressed, ok_, &QPushButton::click);
   return box;
 }

@@ -11,13 +11,13 @@ class QPushButton;
 
 namespace sounder {
 
-/// A few choices that come to a command. It tries the command after every change, so that a fault
-/// shows beneath the choices and OK waits for them to make sense. It closes when other data opens.
+/// A dialog whose few choices make up one command. It tries the command after every change, shows
+/// any error beneath the choices, and enables OK only without one. It closes when other data opens.
 class FormDialog : public QDialog {
  protected:
   FormDialog(Workbench& bench, const QString& title, const QString& help, QWidget* parent);
 
-  /// What the choices come to now. Throws UsageError.
+  /// The command for the current choices. Throws UsageError.
   virtual Command command() = 0;
   /// To call after each change, and once the rows are there.
   void check();

@@ -12,7 +12,7 @@ class MainWindow;
 /// window stays usable beside it.
 void show_figure_dialog(MainWindow& window);
 
-// Its parts, each in its own file.
+// The dialog's parts, each in its own file.
 
 Binding<Page> bind_page(Workbench& bench);
 /// The page as it will be exported. `tell` is given a line on its size.

@@ -13,7 +13,7 @@
 namespace sounder {
 namespace {
 
-/// If `least` is 0, that stands for an automatic value.
+/// A spin box. If `range` starts at 0, that value is shown as "automatic".
 QWidget* amount(Workbench& bench, const Binding<double>& binding, const QString& unit,
                 Interval range, int decimals) {
   auto* box = new QDoubleSpinBox;

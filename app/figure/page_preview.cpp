@@ -9,8 +9,8 @@
 namespace sounder {
 namespace {
 
-/// Dense points look different at another resolution, so the preview has the export's up to this
-/// width in pixels.
+/// Dense points look different at another resolution, so the preview uses the export's resolution
+/// up to this width in pixels.
 constexpr double kWidest = 2600;
 constexpr int kPauseMs = 120;
 
@@ -57,7 +57,7 @@ class PagePreview final : public QWidget {
     setMinimumSize(320, 240);
     pause_.setSingleShot(true);
     connect(&pause_, &QTimer::timeout, this, [this] { request(); });
-    // A drag in the window goes first.
+    // During a drag the preview waits for a pause, so that it doesn't slow the views.
     window.bench().observe(this, Topic::settings | Topic::indices | Topic::cameras, [this] {
       window_.bench().store().previewing() ? pause_.start(kPauseMs) : request();
     });

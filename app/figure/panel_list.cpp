@@ -142,7 +142,7 @@ class PanelList final : public QWidget {
     form_->addRow(name, row);
   }
 
-  /// The current panel's, as the window shows it. There may be none.
+  /// The current panel's figure as the window shows it, or null.
   const Figure* figure() const {
     const ViewPanel* panel = window_.views().panel(current_);
     return panel != nullptr ? panel->figure_widget()->figure() : nullptr;
@@ -154,7 +154,7 @@ class PanelList final : public QWidget {
     std::erase(panels, view);
     if (item.checkState() == Qt::Checked) panels.push_back(view);
     current_ = view;
-    // A figure keeps its last panel.
+    // The last panel can't be unticked, since a figure needs one.
     panels.empty() ? refresh() : panels_.set(panels);
   }
 

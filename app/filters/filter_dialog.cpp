@@ -68,7 +68,7 @@ class FilterDialog final : public QDialog {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     add_ = buttons->addButton("Add Field", QDialogButtonBox::ActionRole);
     add_->setObjectName("add");
-    // Enter in a box is for the preview.
+    // Enter in a box updates the preview, and must press no button.
     for (QAbstractButton* button : buttons->buttons())
       static_cast<QPushButton*>(button)->setAutoDefault(false);
     connect(add_, &QPushButton::clicked, this, [this] { add_fields(); });
@@ -184,7 +184,7 @@ class FilterDialog final : public QDialog {
     add_->setEnabled(!formulas_.empty());
   }
 
-  /// And shows them in the slice.
+  /// Adds the filtered fields to the document, and shows them in the slice.
   void add_fields() {
     setEnabled(false);
     bench_.apply({"Filter", [this](Document& document) {

@@ -14,16 +14,16 @@ class FilterPreview final : public QWidget {
  public:
   struct Subject {
     SliceState before;
-    /// What the second shows in place of the first's fields.
+    /// What the second slice shows in place of the first one's fields.
     std::vector<Formula> formulas;
-    /// Both use the first's colours.
+    /// Both slices use the first one's colour scale.
     bool same_scale = false;
   };
 
   explicit FilterPreview(Workbench& bench);
 
   void present(Subject subject);
-  /// In place of the second slice.
+  /// Shows a message in place of the second slice.
   void show_message(const std::string& text);
 
   /// Null while there is a message.
@@ -50,7 +50,7 @@ class FilterPreview final : public QWidget {
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void request();
   FigureSize half() const;
-  /// Where the half that holds a position starts.
+  /// The left edge of the half of the widget that holds a position.
   double start_of(QPointF position) const;
   Placement placement() const;
 

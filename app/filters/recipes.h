@@ -17,7 +17,7 @@ struct Recipe {
     double least;
     double most;
     double step;
-    /// It is a multiple of the field's standard deviation, so that one default suits all fields.
+    /// The value is a multiple of the field's standard deviation, so one default suits all fields.
     bool relative = false;
   };
 
@@ -43,7 +43,7 @@ std::vector<std::pair<const char*, const char*>> usual_kernels();
 /// What the user has chosen.
 struct FilterChoice {
   const Recipe* recipe = nullptr;
-  /// One, or a composite's three.
+  /// One field, or the three of a composite.
   std::vector<std::string> fields;
   std::vector<double> numbers;
   std::string kernel;

@@ -8,7 +8,7 @@ namespace sounder {
 class MainWindow;
 
 struct MenuEntry {
-  /// The menus that lead to it, and its own text.
+  /// The titles of the menus that lead to the entry, and then the entry's text.
   QStringList path;
   QPointer<QAction> action;
 };

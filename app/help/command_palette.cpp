@@ -16,7 +16,8 @@
 namespace sounder {
 namespace {
 
-/// Lower is better: a command's own name goes before its menus'. Nothing if a word is absent.
+/// How well the words match a menu entry; lower is better. A match in the entry's text beats one in
+/// its menus' titles. Nothing if a word is absent.
 std::optional<int> rank_of(const QStringList& path, const QStringList& words) {
   int rank = 0;
   for (const QString& word : words) {
@@ -27,7 +28,7 @@ std::optional<int> rank_of(const QStringList& path, const QStringList& words) {
          (words.isEmpty() || path.back().startsWith(words.front(), Qt::CaseInsensitive) ? 0 : 1);
 }
 
-/// With its brackets, as against a word to look for.
+/// Whether the line is a named command with its brackets, rather than words to search for.
 bool is_typed_command(const std::string& line) {
   return line.find('(') != std::string::npos && find_command(line) != nullptr;
 }
@@ -71,7 +72,7 @@ class Palette final : public QFrame {
  private:
   void list() {
     const QStringList words = line_->text().split(' ', Qt::SkipEmptyParts);
-    // Those that don't apply now come last, greyed, so that they can still be found.
+    // Entries that don't apply now come last, greyed, so that they can still be found.
     std::multimap<std::pair<bool, int>, int> found;
     for (int i = 0; i < std::ssize(entries_); ++i) {
       const auto rank = entries_[i].action ? rank_of(entries_[i].path, words) : std::nullopt;

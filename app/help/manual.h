@@ -18,11 +18,11 @@ inline constexpr std::array kTutorials{
     Tutorial{"Minerals in a cube", "tutorial-minerals.md"},
     Tutorial{"Vegetation change", "tutorial-vegetation.md"}};
 
-/// Holds README.md and docs/: installed, or linked into the build.
+/// The folder that holds README.md and docs/: installed, or linked into the build.
 QString manual_folder();
 
-/// Opens the one reader of the manual, at a file of docs/, perhaps with a #heading, or else where
-/// it was.
+/// Opens the single window of the manual at `page`, a file of docs/ that may end in a #heading.
+/// Without a page it stays where it was.
 void show_manual(QWidget* parent, const QString& page = {});
 
 }  // namespace sounder

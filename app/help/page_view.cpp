@@ -44,7 +44,8 @@ void set_table(QTextTable& table, const QPalette& palette) {
 PageView::PageView() {
   setObjectName("page");
   setOpenLinks(false);
-  // So that a narrower page doesn't bring a bar that makes it narrower again.
+  // The scroll bar always shows, since its appearing would change the page's width and layout
+  // again.
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
   QFont larger = font();
   larger.setPointSizeF(larger.pointSizeF() * 1.1);

@@ -11,14 +11,14 @@ class PageView final : public QTextBrowser {
 
   /// Its pictures are found from `folder`.
   void present(const QString& markdown, const QString& folder);
-  /// By its name in a link, such as "the-time-frequency-view".
+  /// Scrolls to a heading by its name in a link, such as "the-time-frequency-view".
   void go_to_heading(const QString& anchor);
-  /// From the cursor on, and then from the top.
+  /// Searches from the cursor on, and then from the top.
   void find_next(const QString& words);
 
  private:
   void resizeEvent(QResizeEvent* event) override;
-  /// Qt would show them at their own size, or scale them coarsely.
+  /// Scales the pictures to the page, since Qt would show them at full size or scale them coarsely.
   void fit_pictures();
 
   QString folder_;

@@ -14,13 +14,13 @@ struct SampleFile {
   std::string path;
   /// Its picture's name in the manual.
   QString picture;
-  /// What its file doesn't state.
+  /// The kinds of salinity and temperature, by variable, where the file doesn't state them.
   std::map<std::string, SeawaterKind> kinds;
 
   Source source() const { return {.paths = {path}, .kinds = kinds}; }
 };
 
-/// Those that are installed.
+/// The sample files that are installed.
 std::vector<SampleFile> samples();
 
 }  // namespace sounder

@@ -45,7 +45,7 @@ const std::array<Mineral, 8> minerals{{
     {"Chlorite", 0.3, 0.1, {{2255, 16, 0.17}, {2345, 30, 0.28}}},
 }};
 
-/// Of the first five. Kaolinite rings the alunite, as round a hot spring.
+/// The abundances of the first five minerals. Kaolinite rings the alunite, as round a hot spring.
 std::array<double, 5> abundances(double x, double y) {
   const double u = x + 4 * std::sin(y / 7) + 2 * std::sin(x / 4 + y / 5);
   const double v = y + 4 * std::sin(x / 9) + 2 * std::cos(y / 3 - x / 6);

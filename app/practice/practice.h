@@ -13,7 +13,7 @@ namespace sounder::practice {
 constexpr int kWidth = 120;
 constexpr int kHeight = 80;
 
-/// About normal, and the same with every standard library.
+/// Roughly normal noise, which is the same with every standard library.
 inline double noise(std::mt19937& random) {
   double sum = -2;
   for (int i = 0; i < 4; ++i) sum += static_cast<double>(random()) / 0x1p32;

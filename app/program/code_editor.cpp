@@ -17,7 +17,7 @@ namespace sounder {
 
 namespace {
 
-/// The application's palette, since a widget's own follows it only later.
+/// Asks the application's palette, since a widget's palette follows a change of theme only later.
 bool is_dark() { return QGuiApplication::palette().color(QPalette::Base).lightness() < 128; }
 
 }  // namespace

@@ -18,9 +18,9 @@ class CodeEditor final : public QPlainTextEdit {
 
   /// The data set whose variables it offers and colours.
   void set_dataset(DatasetPtr dataset);
-  /// In one step that can be undone.
+  /// Replaces all the text, in one step that can be undone.
   void replace_text(const QString& text);
-  /// At a position in the text; -1 for none.
+  /// Marks a fault at a position in the text; -1 removes the mark.
   void mark_fault(int position);
   int fault() const { return fault_; }
   /// The text from a few lines before the cursor up to it.
@@ -37,7 +37,7 @@ class CodeEditor final : public QPlainTextEdit {
   void restyle();
   void place_gutter();
   void paint_gutter();
-  /// Whether the key was one that indents.
+  /// Handles a key that indents, and returns whether the key was one.
   bool indent(const QKeyEvent& event);
   void offer_completions(bool asked);
 

@@ -40,7 +40,8 @@ void Highlighter::restyle(bool dark, std::set<QString> variables) {
 }
 
 void Highlighter::highlightBlock(const QString& line) {
-  // The lexer stops at the first fault, and text that is being typed is full of them.
+  // A regular expression is used, since the lexer stops at the first fault, and text that is being
+  // typed is full of faults.
   static const QRegularExpression piece(
       R"re(//.*|/\*.*?(\*/|$)|"[^"]*"?|`[^`]*`?|\.?\d([eE][-+]|[\w.])*|[A-Za-z_]\w*)re");
   const bool continued = previousBlockState() == kInComment;

@@ -29,7 +29,7 @@ Binding<double> bind_parameter(Workbench& bench, const std::string& name) {
 }
 
 QSlider* make_slider(Workbench& bench, const Parameter& parameter) {
-  // A power of ten, so that values are round.
+  // The slider's step is a power of ten, so that values are round.
   const double span = parameter.high - parameter.low;
   const double fine = std::pow(10.0, std::floor(std::log10(span / 100)));
   const double step = parameter.type == Parameter::Type::whole ? std::max(1.0, fine) : fine;
@@ -78,7 +78,7 @@ class ParameterPanel final : public QWidget {
     if (declared == shown_) return;
     shown_ = declared;
     if (rows_ != nullptr) {
-      // One of its controls may be what is changing the document.
+      // The old rows are deleted later, since one of their controls may be changing the document.
       rows_->hide();
       rows_->deleteLater();
     }
@@ -96,7 +96,7 @@ class ParameterPanel final : public QWidget {
   }
 
   Workbench& bench_;
-  /// Without their values.
+  /// The parameters that have controls now, without their values.
   std::vector<Parameter> shown_;
   QWidget* rows_ = nullptr;
 };

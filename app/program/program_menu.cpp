@@ -33,7 +33,7 @@ class ProgramMenu final : public QMenu {
     dock_->setWidget(panel_);
     window.addDockWidget(Qt::RightDockWidgetArea, dock_);
     dock_->hide();
-    // Text left from before would run in the place of the workspace's program.
+    // The editor takes the workspace's program, since its old text would otherwise run instead.
     window.workspace_followers.emplace_back([this] {
       if (bench_.document().script || dock_->isVisible()) panel_->show_own_program();
     });
@@ -75,7 +75,7 @@ class ProgramMenu final : public QMenu {
     return view != nullptr && has_program(view->state) ? view : nullptr;
   }
 
-  /// After the program that there is, whose fields the view may show.
+  /// Appends the current view, as a program, to the existing program, whose fields it may show.
   void show_view() {
     try {
       const View* view = plain_view();
@@ -91,7 +91,7 @@ class ProgramMenu final : public QMenu {
     }
   }
 
-  /// On the open data if it has a meaning there, else on its sample.
+  /// Runs an example on the open data if it has a meaning there, and else opens its sample file.
   void try_out(const Example& example) {
     panel_->load(example.source);
     reveal();

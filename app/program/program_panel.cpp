@@ -52,7 +52,7 @@ ProgramPanel::ProgramPanel(Workbench& bench)
 
   pause_.setSingleShot(true);
   connect(&pause_, &QTimer::timeout, this, [this] { run(); });
-  // Colouring the text counts as a change too.
+  // Qt also signals a change when the text is only coloured, so the text is compared.
   connect(editor_, &QPlainTextEdit::textChanged, this, [this] {
     if (isVisible() && text() != tried_) pause_.start(kPauseMs);
   });
@@ -86,7 +86,8 @@ void ProgramPanel::run() {
   pause_.stop();
   tried_ = text();
   if (!bench_.document().data) return;
-  // On the engine's thread first, since an endless loop takes a while to be refused.
+  // The program is tried on the engine's thread first, since an endless loop takes a while to be
+  // refused, and would freeze the window.
   checks_.submit<bool>(
       [document = bench_.document(), source = *tried_](Session&) -> Task<bool> {
         Document trial = document;
@@ -125,7 +126,7 @@ void ProgramPanel::follow_document() {
   const bool other_program =
       std::exchange(program_, program_of(document).text) != program_of(document).text;
   if (other_data && bench_.store().retraced()) {
-    // Running any text would be a new step, after which nothing could be redone.
+    // After an undo or a redo nothing is run, since that new step would discard the steps to redo.
     pause_.stop();
     if (other_program) show_own_program();
   } else if (other_data) {

@@ -11,7 +11,7 @@ namespace sounder {
 
 class CodeEditor;
 
-/// The editor, which runs its text a moment after each change. While that has a fault, the
+/// The editor, which runs its text a moment after each change. While the text has a fault, the
 /// document keeps the last program that had none.
 class ProgramPanel final : public QWidget {
  public:
@@ -40,7 +40,7 @@ class ProgramPanel final : public QWidget {
   /// The text that was last run, and what was wrong with it.
   std::optional<std::string> tried_;
   QString fault_;
-  // Of the document, as last seen.
+  // The document's program and data set, as this panel last saw them.
   std::string program_;
   std::weak_ptr<const Dataset> opened_;
 };

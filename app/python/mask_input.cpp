@@ -13,8 +13,8 @@
 namespace sounder {
 namespace {
 
-/// An axis without coordinates suits any of its size. A date may lie anywhere within its step,
-/// since the readers round dates, and move those of means to the middle.
+/// An axis without coordinates matches any axis of its size. A date may lie anywhere within its
+/// step, since the readers round dates, and move the dates of means to the middle of their period.
 bool has_same_steps(const Axis& mask, const Axis& data) {
   if (mask.size != data.size) return false;
   if (mask.values.empty() || data.values.empty()) return true;
@@ -30,7 +30,7 @@ bool has_same_steps(const Axis& mask, const Axis& data) {
   return true;
 }
 
-/// Those of `whole` that are the mask's, in the mask's order; none unless it has them all.
+/// The axes of `whole` that match the mask's, in the mask's order; none unless all of them match.
 std::optional<Grid> matching_axes(const Grid& mask, const Grid& whole) {
   Grid own;
   for (const AxisPtr& axis : mask.axes) {
@@ -59,7 +59,8 @@ Input mask_input(const std::string& name, const std::string& path, const Dataset
                  .precision = mask->precision()};
   if (io::lies_within(like->grid().horizontal(), info.grid)) {
     info.geometry = like->info().geometry;
-    // Only the corners have an axis that the cells lack.
+    // Parts of the geometry along an axis of the variable that the mask lacks are dropped. The axis
+    // of the corners doesn't count, since the variable lacks it too.
     for (const auto part : kGeometryParts) {
       const FieldPtr own = info.geometry.*part;
       const auto is_absent = [&](const AxisPtr& axis) {

@@ -17,7 +17,7 @@ PythonLink::PythonLink(const std::string& sockets, std::function<void(Json)> hea
   std::vector<int> numbers;
   for (const std::string_view word : split(sockets, ',')) {
     const auto number = static_cast<int>(parse_integer(word).value_or(-1));
-    // Else ffmpeg or a launcher would keep them open.
+    // Otherwise a child process, such as ffmpeg or a launcher, would keep the sockets open.
     if (fcntl(number, F_SETFD, FD_CLOEXEC) == 0) numbers.push_back(number);
   }
   if (numbers.size() != 2)
@@ -49,7 +49,7 @@ void PythonLink::listen() const {
 
 void PythonLink::answer(const Json& message) const {
   const std::string line = message.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-  // If Python has gone, the listener says so.
+  // A failure is ignored here, since the listener reports when Python has gone.
   send(socket_, line.data(), line.size(), MSG_NOSIGNAL);
 }
 

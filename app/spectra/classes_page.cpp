@@ -285,7 +285,7 @@ class ClassesPage final : public QWidget {
   Workbench& bench_;
   Engine::Channel sizes_;
   std::uint64_t edition_ = 0;
-  /// What the classes were taken from, if that was a file.
+  /// The file of labels that the classes were trained on, if any.
   std::optional<LabelFile> trained_;
   QSpinBox* count_ = new QSpinBox;
   QTableWidget* table_ = plain_table("class sizes");

@@ -41,7 +41,7 @@ SpectraDesk::SpectraDesk(MainWindow& window, QMenu& menu)
   layout->addWidget(table, 2);
   layout->addWidget(pages_, 3);
   setWidget(all);
-  // It goes away while the data has no bands, and comes back with data that has.
+  // The dock hides while the data has no bands, and comes back with data that has some.
   bench_.observe(all, [this, settings, is_put_away = std::make_shared<bool>()] {
     const bool applies = spectral_variable(bench_.document()) != nullptr;
     settings->setEnabled(applies);

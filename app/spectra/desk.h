@@ -15,7 +15,7 @@ namespace sounder {
 
 class MainWindow;
 
-/// The dock, and what its parts share.
+/// The dock for the analysis of spectra, with the state and the helpers that its pages share.
 class SpectraDesk final : public QDockWidget {
  public:
   SpectraDesk(MainWindow& window, QMenu& menu);
@@ -27,8 +27,8 @@ class SpectraDesk final : public QDockWidget {
   /// The index of the endmember that the slider and the table stand on; -1 if there is none.
   int current() const;
 
-  /// An entry of the menu, and a button that does the same. Both need a cube, and what `applies`
-  /// asks for. The entry brings the button into view.
+  /// Adds an entry to the menu, and returns a button that does the same. Both are enabled only if
+  /// there is a cube and `applies` holds. The entry also brings the button into view.
   QWidget* offer(const QString& entry, const QString& caption, const std::function<void()>& act,
                  const std::function<bool()>& applies = {});
   void ask_for_spectra(const QString& title, const std::function<void(std::string)>& chosen);
@@ -45,8 +45,8 @@ class SpectraDesk final : public QDockWidget {
   }
   bool busy() const { return !channels_.empty(); }
 
-  /// Of the document's endmembers against its library. Null while they are being ranked, or can't
-  /// be; `match_problem` then says why.
+  /// The matches of the document's endmembers against its library. Null while they are being
+  /// ranked, or if that failed; `match_problem` then says why.
   const spectral::Matches* matches() const { return matches_ ? &*matches_ : nullptr; }
   const std::string& match_problem() const { return match_problem_; }
   /// Calls `changed` now, and whenever the document or the matches change.
@@ -78,16 +78,16 @@ QWidget* make_classes_page(SpectraDesk& desk);
 
 QLayout* side_by_side(std::initializer_list<QWidget*> parts);
 
-/// In the units of the cube's wavelengths. A range shows no more of itself than they cover.
+/// Boxes in the units of the cube's wavelengths. A range's ends are shown clamped to the cube's.
 QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding);
 QWidget* wavelength_range(SpectraDesk& desk, const Binding<Interval>& binding, const QString& name);
 
 /// The cube's pixels in the active selection.
 Task<spectral::Cube> selected_cube(Session& session, Document document);
-/// Their mean, under its name. Throws UsageError if there is none.
+/// The mean spectrum of those pixels, named after the selection. Throws UsageError without pixels.
 Task<spectral::Endmember> selection_mean(Session& session, Document document);
 
-/// Adds a spectra view too, if there is none.
+/// `command`, extended to add a spectra view if the document has none.
 Command with_spectra_view(Command command);
 
 }  // namespace sounder

@@ -93,7 +93,7 @@ class EndmemberTable final : public QWidget {
   static constexpr int kAngle = 3;
   static constexpr int kPin = 4;
 
-  /// In place, since it may be called from an item's own signal.
+  /// Rows are changed in place, since this may run inside the signal of one of them.
   void refresh() {
     const QSignalBlocker quiet(list_);
     const SpectralState& state = desk_.state();

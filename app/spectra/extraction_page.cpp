@@ -27,7 +27,7 @@ Task<Extraction> extract(Session& session, Document document, bool in_selection)
   co_return found;
 }
 
-/// Shown only where the files hold several.
+/// A combo box of cubes, which shows only if the files hold several.
 QComboBox* cube_choice(SpectraDesk& desk) {
   auto* box = new QComboBox;
   box->setObjectName("cube");
@@ -68,7 +68,7 @@ QWidget* make_extraction_page(SpectraDesk& desk) {
       controls::choice(bench, settings.at(&ExtractionSettings::method).position(),
                        {"AMEE", "N-FINDR", "VCA"}),
       false);
-  // The step below 2 stands for an estimate.
+  // The box's value 1 stands for a count of 0, which means that the count is estimated.
   const Binding<int> count = settings.at(&ExtractionSettings::count);
   auto* counter = static_cast<QSpinBox*>(controls::count(
       bench,

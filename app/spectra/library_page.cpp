@@ -20,7 +20,7 @@ using spectral::MatchSettings;
 
 constexpr int kMostRows = 200;
 
-/// Throws DataError if it doesn't fit those bands.
+/// Reads a library. Throws DataError if it can't be resampled to those bands.
 Task<Library> load_library(std::string path, AxisPtr bands) {
   Library library = std::make_shared<const spectral::Spectra>(spectral::read_spectra(path));
   const spectral::Resampler fits(*library, *bands);
@@ -109,7 +109,7 @@ class LibraryPage final : public QWidget {
     fill(rows);
   }
 
-  /// In place, since it may be called from an item's own signal.
+  /// Rows are changed in place, since this may run inside the signal of one of them.
   void fill(const std::vector<spectral::Match>& rows) {
     const QSignalBlocker quiet(list_);
     const SpectralState& state = desk_.state();
@@ -155,7 +155,8 @@ class LibraryPage final : public QWidget {
     });
   }
 
-  /// By the user's own settings; or if those are untouched, by those that suit, which then show.
+  /// Names all endmembers after their matches. If the user has left the settings for matching as
+  /// they were, suitable ones are chosen first, and then show in the controls.
   void name_all() {
     const SpectralState& now = desk_.state();
     const auto name = [this, sought = now.endmembers,

@@ -36,7 +36,8 @@ Names composite_of(const std::string& stack, int planes, int first) {
   return names;
 }
 
-/// The first two against each other too, where the tips of the cloud are the purest pixels.
+/// Shows components in the slice, and plots the first two against each other, since the tips of
+/// that cloud are the purest pixels.
 Command show_components(const std::string& stack, int SpectralState::*member, int count) {
   const Command in_slice = show(
       "Show Components", [=](SpectralState& state) { state.*member = count; },
@@ -45,7 +46,8 @@ Command show_components(const std::string& stack, int SpectralState::*member, in
             in_slice.apply(document);
             const bool had_histogram = document.first<HistogramState>() != nullptr;
             commands::plot_pair(stack + "1", stack + "2").apply(document);
-            if (!had_histogram) document.views.pop_back();  // it would halve the spectra's room
+            // A newly added histogram is removed again, since it would halve the spectra's room.
+            if (!had_histogram) document.views.pop_back();
           }};
 }
 
@@ -110,7 +112,7 @@ void add_components(SpectraDesk& desk, QFormLayout& form) {
 }
 
 void add_absorption(SpectraDesk& desk, QFormLayout& form) {
-  // Until there is a map: where clays, micas, sulphates and carbonates absorb.
+  // The default range, in nm, is where clays, micas, sulphates and carbonates absorb.
   const auto wanted = std::make_shared<Interval>(Interval{2100, 2400});
   const Binding<Interval> range{
       [&desk, wanted] { return desk.state().absorption.value_or(*wanted); },

@@ -9,7 +9,7 @@ class ResidualPlot final : public QWidget {
  public:
   explicit ResidualPlot(std::function<void(int)> choose);
 
-  /// For 2 endmembers, for 3 and so on. It hides without any.
+  /// The residuals for 2 endmembers, for 3 and so on. The plot hides if there are none.
   void set_residuals(std::vector<double> residuals);
   void mark(int count);
 

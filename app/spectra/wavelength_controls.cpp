@@ -24,7 +24,8 @@ QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding) {
   desk.observe(box, refresh);
   QObject::connect(box, &QDoubleSpinBox::valueChanged, box, [binding, refresh](double value) {
     binding.set(value);
-    refresh();  // it may have been refused
+    // The document may have refused the value.
+    refresh();
   });
   return box;
 }

@@ -44,8 +44,8 @@ ActivityBar::ActivityBar(Workbench& bench, Opener& opener, MessageBar& messages)
   });
   timer_.setSingleShot(true);
   connect(&timer_, &QTimer::timeout, this, [this] { poll(); });
-  // Work is started on this thread, so none begins unseen while it sleeps. A loop that always has
-  // events only wakes.
+  // Polling whenever the event loop sleeps or wakes catches all new work, since work starts on this
+  // thread. Both signals are needed, since a loop that always has events never sleeps.
   using Dispatcher = QAbstractEventDispatcher;
   for (const auto turn : {&Dispatcher::aboutToBlock, &Dispatcher::awake}) {
     connect(Dispatcher::instance(), turn, this, [this] {

@@ -39,7 +39,7 @@ void apply_appearance(Appearance appearance, Workbench& bench) {
       appearance == Appearance::system ? system_is_dark : appearance == Appearance::dark;
   QApplication::setStyle("Fusion");
   QApplication::setPalette(palette_for(dark));
-  // Writing waits for the disk, which a start should not.
+  // The setting is written only if it changed, since waiting for the disk would slow every start.
   if (appearance != saved_appearance())
     QSettings().setValue("appearance", static_cast<int>(appearance));
   bench.prefer([&](Preferences& p) { p.theme = dark ? Theme::dark() : Theme::light(); });

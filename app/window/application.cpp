@@ -24,7 +24,7 @@ namespace {
 constexpr const char* kWithoutWindow =
     "The subcommands, render among them, work without one: see --help.";
 
-/// Qt would abort where it finds no display.
+/// Prints Qt's messages, and exits with an explanation where Qt would abort for lack of a display.
 void exit_on_fatal(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
   if (type != QtFatalMsg) {
     std::fprintf(stderr, "sounder: %s\n", qUtf8Printable(message));

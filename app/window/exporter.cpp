@@ -25,7 +25,7 @@ constexpr const char* kNetcdf = "NetCDF (*.nc)";
 constexpr const char* kEnvi = "ENVI image (*.img)";
 constexpr const char* kGeotiff = "GeoTIFF (*.tif)";
 
-/// The fields whole; or with a `slice`, their planes like its, at the sliders.
+/// Writes the fields whole; or with a `slice`, just the planes that it would show at the sliders.
 Task<std::vector<std::string>> write_planes(Session& session, Document document,
                                             std::vector<NamedField> fields,
                                             std::optional<SliceState> slice, std::string path) {
@@ -45,7 +45,7 @@ Task<std::vector<std::string>> write_planes(Session& session, Document document,
   co_return (co_await write_fields(scene, fields, path, history)).notices;
 }
 
-/// Under the variable's own name, if the text is one.
+/// Names an exported field after its variable, or "result" if `text` is an expression.
 NamedField named_field(const Document& document, const std::string& text) {
   const FieldPtr own = document.data->find(text);
   return {own ? own->name() : "result", text};
@@ -141,7 +141,7 @@ void Exporter::export_maps(const std::vector<std::string>& fields) {
 
 void Exporter::ask(const QString& title, const QString& stem, const QStringList& filters,
                    const Write& write) {
-  // Over the figure's dialog, if that is where the user is.
+  // The file dialog opens over the figure's dialog, if the user is working there.
   QWidget* parent = window_.isActiveWindow() ? nullptr : window_.findChild<QDialog*>("figure");
   auto* dialog = new QFileDialog(parent != nullptr ? parent : &window_, title,
                                  QSettings().value("export folder").toString());

@@ -17,10 +17,10 @@ class Exporter final : public QObject {
  public:
   explicit Exporter(MainWindow& window) : window_(window) {}
 
-  /// As it is on screen, at three times the resolution.
+  /// Exports a view as it is on screen, at three times the resolution.
   void export_picture(int view);
   void copy_picture(int view);
-  /// The document's page.
+  /// Exports the document's page.
   void export_figure();
   void copy_figure();
   void export_animation(const Animation& animation);
@@ -31,7 +31,7 @@ class Exporter final : public QObject {
   void export_data(bool whole);
   /// The maps of these fields at the sliders, in one file.
   void export_maps(const std::vector<std::string>& fields);
-  /// That of the current view, or else of the first isosurface view.
+  /// Exports the mesh of the current view, or else of the first isosurface view.
   void export_mesh();
 
   using Notices = std::vector<std::string>;
@@ -52,7 +52,8 @@ class Exporter final : public QObject {
   void copy_page(const Document& document);
 
   MainWindow& window_;
-  /// For the engine's thread to draw on. The application owns it, so it outlives every job.
+  /// The surface that the engine's thread draws on. The application owns it, so it outlives every
+  /// job.
   QOffscreenSurface* surface_ = nullptr;
   /// One for each export under way.
   std::list<Engine::Channel> channels_;

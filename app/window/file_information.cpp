@@ -77,7 +77,8 @@ class FileInformation final : public QDialog {
     setWindowTitle(name_of(source_));
     setAttribute(Qt::WA_DeleteOnClose);
     resize(760, 480);
-    // Corrections go by the files' own names. The document has the user's bad bands too.
+    // Corrections use the names in the files, so they take the data set as it was opened. The
+    // document's data set has the user's bad bands too.
     const Dataset& opened = *document.inputs[number].opened;
     const Dataset dataset = document.inputs.size() == 1 ? *document.data : opened;
     auto* tabs = new QTabWidget;
@@ -231,7 +232,7 @@ class FileInformation final : public QDialog {
   bool take_missing_values() {
     for (const auto& [name, edit] : missing_) {
       source_.missing_values.erase(name);
-      // Commas don't part them, since "1,5" may be meant as one number.
+      // Commas don't separate the values, since "1,5" may be meant as one number.
       for (const QString& word : edit->text().replace(';', ' ').split(' ', Qt::SkipEmptyParts)) {
         const std::optional<double> value = parse_number(word.toStdString());
         if (!value) {

@@ -15,7 +15,7 @@ namespace {
 
 using Inputs = std::vector<Input>;
 
-/// Has `edit` change the document's inputs, if that one is still among them, and opens them.
+/// Has `edit` change the document's inputs, if the named input is still among them, and opens them.
 void edit_input(MainWindow& window, const std::string& name,
                 const std::function<void(Inputs&, Inputs::iterator)>& edit,
                 std::function<Command(Inputs)> make) {

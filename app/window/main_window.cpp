@@ -26,7 +26,7 @@
 namespace sounder {
 namespace {
 
-/// Six views have room for their controls in it.
+/// The window's size at the first start, in which six views have room for their controls.
 constexpr QSize kUsualSize(1860, 1000);
 
 Filler filler_of(const std::shared_ptr<gpu::SharedObject>& shared) {
@@ -83,7 +83,7 @@ MainWindow::MainWindow(Engine::Options engine)
     before = dock;
   }
   const QSettings settings;
-  // The frame would push the foot of a window as large as the screen off it.
+  // A window as large as the screen is maximised, since its frame would push its foot off screen.
   if (!restoreGeometry(settings.value("window/geometry").toByteArray()) && size() != kUsualSize)
     setWindowState(Qt::WindowMaximized);
   restore_panels(settings.value("window/panels").toByteArray());
@@ -95,7 +95,8 @@ MainWindow::MainWindow(Engine::Options engine)
 }
 
 MainWindow::~MainWindow() {
-  // The widgets use the workbench, which would otherwise go before them.
+  // The widgets are deleted first, since they use the workbench, which would otherwise be destroyed
+  // before them.
   qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
   qDeleteAll(findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly));
   delete takeCentralWidget();
@@ -147,14 +148,14 @@ DockLayout MainWindow::current_layout() const {
 
 void MainWindow::restore_panels(const QByteArray& state) {
   if (!restoreState(state)) return;
-  // Panels that go with the document's state show or hide themselves again.
+  // An empty change of the preferences makes panels that follow the document show or hide again.
   bench_.prefer([](Preferences&) {});
 }
 
 void MainWindow::show_workspace(const DockLayout& layout, const std::vector<std::string>& notices) {
   announce(notices);
   restore_panels(QByteArray::fromBase64(QByteArray::fromStdString(layout.panels)));
-  // Once the panels and sliders have taken their room.
+  // The views are arranged later, once the panels and sliders have taken their room.
   QTimer::singleShot(0, views_, [this, state = QByteArray::fromStdString(layout.views)] {
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     views_->arrange(QByteArray::fromBase64(state));
@@ -181,12 +182,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::announce(std::vector<std::string> notices, std::size_t input) {
   const Dataset& files = *bench_.document().inputs.at(input).data;
   std::vector<std::string> of_files = files.notices;
-  // Those that bear on its first variable lead.
+  // Notices that bear on the data set's first variable come first.
   std::ranges::stable_partition(of_files,
                                 [leading = notices_for(files, "")](const std::string& own) {
                                   return std::ranges::count(leading, own) > 0;
                                 });
-  // Those of the files are listed in full with their information.
+  // Only the files' first notice is shown here, since the file information lists them all.
   if (!of_files.empty()) {
     const std::string more = " (and " + std::to_string(of_files.size() - 1) + " more)";
     notices.push_back(of_files.front() + (of_files.size() > 1 ? more : ""));

@@ -24,9 +24,9 @@ class MainWindow final : public QMainWindow {
   Keeper& keeper() { return keeper_; }
 
   DockLayout current_layout() const;
-  /// For a workspace whose document has just come in.
+  /// Restores the docks and shows the notices of a workspace whose document has just been applied.
   void show_workspace(const DockLayout& layout, const std::vector<std::string>& notices);
-  /// Called at the end of that.
+  /// Called at the end of `show_workspace`.
   std::vector<std::function<void()>> workspace_followers;
 
  protected:

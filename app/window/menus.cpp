@@ -19,7 +19,7 @@
 namespace sounder {
 namespace {
 
-/// Those of the current view if it is a slice, else of the first slice.
+/// Shows the layers of the current view if it is a slice, else of the first slice.
 void show_current_layers(MainWindow& window) {
   const Document& document = window.bench().document();
   const SliceState* slice = followed_slice(document, window.views().current_view());
@@ -170,7 +170,7 @@ class Menus : public MenuMaker {
                                        {"&Plots", ViewLayout::plots},
                                        {"Si&x Views", ViewLayout::six}}) {
       const std::string line = "layout(" + layout_names().at(static_cast<int>(layout)) + ")";
-      // Judged once for each edition of the data, and not in every frame of a drag.
+      // Whether the layout applies is cached for each edition of the data, to keep drags quick.
       const auto judged = std::make_shared<std::pair<std::uint64_t, bool>>();
       enable_when(add_named(menu, text, nullptr, {}, line),
                   [&own = bench, layout = layout, judged] {

@@ -46,7 +46,7 @@ void Opener::change_inputs(std::vector<Input> inputs,
        [this, fresh, make = std::move(make),
         before = bench_.document().inputs](const std::vector<Input>& own) -> Then {
          return [=, this] {
-           // An undo may have come in between.
+           // An undo may have changed the inputs while the files were opening.
            if (bench_.document().inputs != before) return;
            if (bench_.apply(make(own)) && fresh < own.size()) added(fresh);
          };
@@ -73,7 +73,8 @@ void Opener::load(std::vector<Input> inputs,
       [this, inputs = std::move(inputs), prepare = std::move(prepare), attempt = attempt_] {
         Then then;
         try {
-          // The document masks the user's bad bands itself, so that a click can mend one.
+          // The files open without the user's bad bands. The document masks those, so that a click
+          // can unmask one without opening the files again.
           std::vector<Input> own = inputs;
           for (Input& input : own) input.source.bad_bands.clear();
           own = open_anywhere(own, attempt->stop.get_token(),

@@ -19,13 +19,13 @@ class Opener final : public QObject {
 
   using Then = std::function<void()>;
 
-  /// A data set or a workspace. It takes the place of an open that is under way.
+  /// Opens a data set or a workspace, and abandons any opening that is under way.
   void open(Source source) { open_inputs({{.source = std::move(source)}}); }
   void open_inputs(std::vector<Input> inputs);
   /// Opens those of `inputs` that aren't open, and applies the command that `make` gives for them.
   void change_inputs(std::vector<Input> inputs, std::function<Command(std::vector<Input>)> make);
-  /// Opens the files, and gives them to `prepare` on the same thread. What that returns is called
-  /// on the GUI thread; what it throws is reported.
+  /// Opens the files on a worker thread, and gives them to `prepare` there. The function that
+  /// `prepare` returns is called on the GUI thread, and anything that it throws is reported.
   void load(std::vector<Input> inputs, std::function<Then(const std::vector<Input>&)> prepare);
   void ask_for_files(QWidget* parent);
   void ask_for_store(QWidget* parent);
@@ -39,9 +39,9 @@ class Opener final : public QObject {
   Then started_or_ended;
   /// Called after a data set has opened.
   Then opened;
-  /// Called after one has been added or replaced, with its place among the inputs.
+  /// Called after an input has been added or replaced, with its index among the inputs.
   std::function<void(std::size_t)> added;
-  /// Calls `then` if the user agrees to what `next` would lose of the document.
+  /// Calls `then`, after asking the user if replacing the document by `next` would lose any work.
   std::function<void(const Document& next, Then then)> guard;
   std::function<void(const std::string& path)> open_workspace;
 

@@ -96,7 +96,7 @@ class SelectionPanel final : public QWidget {
       QTreeWidgetItem* item = list_->topLevelItem(row);
       if (item == nullptr) {
         item = new QTreeWidgetItem(list_);
-        // Only once: even the same flags repaint the list.
+        // The flags are set only for a new item, since even unchanged flags repaint the list.
         item->setFlags(item->flags() | Qt::ItemIsEditable);
       }
       item->setText(0, QString::fromStdString(selection.name));

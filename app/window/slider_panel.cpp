@@ -46,7 +46,7 @@ class SliderPanel final : public QWidget {
  private:
   void refresh() {
     const std::vector<AxisPtr> axes = slider_axes(bench_.document());
-    // Those of expressions are made anew whenever they are read.
+    // Axes are compared by value, since those of expressions are made anew at each parsing.
     const auto is_shown = [](const AxisPtr& a, const AxisPtr& b) {
       return a == b || (a->name == b->name && is_same(*a, *b) && a->labels == b->labels &&
                         a->units == b->units && a->role == b->role);
@@ -194,7 +194,8 @@ std::vector<AxisPtr> slider_axes(const Document& document) {
             used.push_back(axis);
         }
       } catch (const UsageError&) {
-        continue;  // the view tells of it
+        // The view reports this error.
+        continue;
       }
     }
   }

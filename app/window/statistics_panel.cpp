@@ -30,8 +30,8 @@ std::string describe_weighting(const SelectionReport& report) {
   return fmt::format("{:.3g}% by {}; means {}", 100 * report.share, report.weighting, means);
 }
 
-/// Holds a label whose text changes with each frame of a drag. In a layout, that would have the
-/// whole window laid out again.
+/// Holds a label whose text changes with each frame of a drag. If the label were in a layout
+/// itself, each change would lay the whole window out again.
 class Line final : public QWidget {
  public:
   explicit Line(QLabel* label) : label_(label) {
@@ -59,7 +59,8 @@ class Line final : public QWidget {
     if (needed > height() || (may_shrink && needed < height())) setFixedHeight(needed);
   }
 
-  // Text that can be selected is painted twice for each change.
+  // The text is selectable only under the pointer, since selectable text is painted twice for each
+  // change.
   void enterEvent(QEnterEvent* /*event*/) override {
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   }
@@ -130,7 +131,7 @@ class StatisticsPanel final : public QWidget {
       for (Line* line : lines_) line->say("", true);
       table_->forget();
     }
-    // Nothing but these bears on the numbers.
+    // The numbers depend only on `question`, which leaves out the cameras and the orbits.
     Document asked = document;
     asked.navigation.cameras.clear();
     asked.navigation.orbits.clear();
@@ -162,7 +163,7 @@ class StatisticsPanel final : public QWidget {
     };
   }
 
-  /// Those of the open rows, once the rest is shown and no drag goes on.
+  /// Asks for the medians of the open rows, once the rest is shown and no drag goes on.
   void request_medians() {
     if (!answered_ || bench_.store().previewing() || table_->fields(true).empty()) return;
     medians_channel_.emplace(bench_.engine())
@@ -172,7 +173,7 @@ class StatisticsPanel final : public QWidget {
                                  });
   }
 
-  /// With the medians of all rows.
+  /// Copies the table to the clipboard, with the medians of all rows.
   void copy() {
     copy_channel_.submit<SelectionReport>(report_with(table_->fields(false)),
                                           [this](const Outcome<SelectionReport>& outcome) {
@@ -215,7 +216,7 @@ class StatisticsPanel final : public QWidget {
 
   Workbench& bench_;
   Progressive<SelectionReport> channel_;
-  /// Resetting it cancels them.
+  /// Resetting this channel cancels the job for the medians.
   std::optional<Engine::Channel> medians_channel_;
   Engine::Channel copy_channel_{bench_.engine()};
   QLabel* count_ = new QLabel;
@@ -225,7 +226,7 @@ class StatisticsPanel final : public QWidget {
   QCheckBox* every_ = new QCheckBox;
   StatisticsTable* table_ = new StatisticsTable;
   std::weak_ptr<const Dataset> shown_data_;
-  /// What the table shows: the document, the box, and whether a drag went on.
+  /// What the table was computed for: the document, the check box, and whether a drag went on.
   std::optional<std::tuple<Document, bool, bool>> answered_;
   int requests_ = 0;
   QLabel* unseen_ = new QLabel;

@@ -12,7 +12,7 @@
 namespace sounder {
 namespace {
 
-/// Of a cell, as it is copied.
+/// The role that holds a cell's full text, as it is copied.
 constexpr int kWholeText = Qt::UserRole;
 constexpr int kFieldName = Qt::UserRole + 1;
 /// The first field opens by itself up to this many cells. Its medians take a few more passes.
@@ -30,7 +30,8 @@ QString short_number(double value, double spread) {
 }
 
 void set_number(QTreeWidgetItem& item, int column, double value, double spread = 0) {
-  // Each change would have its row measured again. `present` has the table painted.
+  // Signals are blocked, since each change would have its row measured again. `present` repaints
+  // the table.
   const QSignalBlocker quiet(item.treeWidget()->model());
   const QString whole = std::isnan(value) ? "" : QString::number(value, 'g', 10);
   item.setText(column, short_number(value, spread));
@@ -171,7 +172,7 @@ void StatisticsTable::fit_columns() {
     if (column != active_column_) order.push_back(column);
   }
   if (active_column_ != 1) order.insert(std::min(order.begin() + 2, order.end() - 1) + 1, 1);
-  // As if the vertical scroll bar were there, so that its coming changes nothing.
+  // The vertical scroll bar's width is always left free, so that its appearing hides no column.
   int room = maximumViewportSize().width() - verticalScrollBar()->sizeHint().width();
   int hidden = 0;
   for (std::size_t n = 0; n < order.size(); ++n) {

@@ -12,7 +12,8 @@ class StatisticsTable final : public QTreeWidget {
  public:
   StatisticsTable();
 
-  /// A report on a part of the cells doesn't tell whether the first field `may_open`.
+  /// With `may_open`, the first field's row opens by itself if the report has few enough cells.
+  /// Pass false for a partial report, whose count of cells is too low.
   void present(const SelectionReport& report, bool may_open);
   void forget();
   /// The names of the fields, or of those whose rows are open.

@@ -17,7 +17,8 @@ bool leads(const View& view) {
 /// The height of the largest plot of usual proportions in a tile.
 double plot_height(double width, double height, int bar_width) {
   constexpr double kAspect = 1.3;
-  // For the axes and the colour bar; and for those, the title and the controls.
+  // The room that a tile needs beside its plot, for the axis and the colour bar; and above and
+  // below it, for the axis, the title and the controls.
   constexpr double kBeside = 130;
   constexpr double kAboveAndBelow = 140;
   constexpr double kFoldingCost = 20;
@@ -29,7 +30,8 @@ double plot_height(double width, double height, int bar_width) {
 
 Tiling plan_tiling(std::vector<View> views, QSize room, int bar_width) {
   Tiling tiling;
-  // One plot above another would be illegible in a tile. Several such views have to make do.
+  // A view of stacked plots would be illegible in a tile, so it gets a whole column, unless there
+  // are several such views.
   const auto is_stack = [](const View& view) {
     return kind_of(view.state).shape == ViewKind::Shape::stack;
   };

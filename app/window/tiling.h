@@ -9,7 +9,7 @@ namespace sounder {
 /// Where views go, by their ids.
 struct Tiling {
   std::vector<std::vector<int>> rows;
-  /// If not 0, it lies beside the rows, and is as high as all of them.
+  /// If not 0, the view that lies beside the rows, and is as high as all of them.
   int column = 0;
   bool column_at_left = false;
 

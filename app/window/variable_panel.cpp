@@ -19,7 +19,8 @@
 namespace sounder {
 namespace {
 
-/// A drag makes the data set anew, and its fields too if a formula uses the selection.
+/// Whether two data sets give the same list. Fields are compared by value, since a drag makes the
+/// data set anew, and its fields too if a formula uses the selection.
 bool lists_alike(const Dataset& a, const Dataset& b) {
   return std::ranges::equal(a.variables, b.variables, [](const FieldPtr& x, const FieldPtr& y) {
     return x == y || (x->name() == y->name() && x->info().long_name == y->info().long_name &&
@@ -33,7 +34,8 @@ class VariablePanel final : public QWidget {
       : window_(window), bench_(window.bench()), filter_(new QLineEdit), list_(new QTreeWidget) {
     filter_->setObjectName("variable search");
     filter_->setPlaceholderText("Find a variable");
-    // Not at the start, where finding its icon would take 20 ms.
+    // The clear button is enabled on first use, since finding its icon would add 20 ms to the
+    // start.
     connect(filter_, &QLineEdit::textChanged, this,
             [this] { filter_->setClearButtonEnabled(true); });
     list_->setObjectName("variables");
@@ -136,7 +138,8 @@ class VariablePanel final : public QWidget {
     return listed_->variables.at(item->data(0, Qt::UserRole).toInt());
   }
 
-  /// Changes the first view of that kind that no program draws, or else adds `fresh` so changed.
+  /// Applies `change` to the first view of that kind that no program draws, or else to `fresh`,
+  /// which it adds.
   template <class State, class Change>
   void change_first(const State& fresh, Change change) {
     const bool exists = bench_.document().first<State>(is_plain<State>) != nullptr;

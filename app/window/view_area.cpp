@@ -25,7 +25,8 @@ ViewArea::ViewArea(Workbench& bench) : bench_(bench) {
   bench.observe(this, Topic::settings, [this] { refresh(); });
 }
 
-// A view's open dialog moves the focus as it is deleted, when the members are gone.
+// Disconnects from focusChanged, since deleting a view's open dialog moves the focus after this
+// object's members are destroyed.
 ViewArea::~ViewArea() { qApp->disconnect(this); }
 
 ViewPanel* ViewArea::panel(int view) const {
@@ -80,7 +81,7 @@ void ViewArea::add_dock(const View& view) {
   connect(dock, &QDockWidget::topLevelChanged, this, [this, dock] {
     tiling_.reset();
     dock->mark_maximised(false);
-    // Qt gives one that is dropped between others the least room that it can have.
+    // Qt gives a dock that is dropped between others the least room that it can have.
     QTimer::singleShot(0, dock, [this, dock] {
       if (dock->isFloating() || tiling_) return;
       constexpr QSize kUsable(380, 250);
@@ -140,7 +141,7 @@ void ViewArea::mark_current() {
 void ViewArea::arrange(const QByteArray& state) {
   tile();
   if (restoreState(state)) tiling_.reset();
-  // One that stayed hidden could be neither seen nor closed.
+  // Every dock is shown, since one that stayed hidden could be neither seen nor closed.
   for (const auto& [view, dock] : docks_) dock->show();
   const auto has_tabs = [&](const auto& entry) {
     return !tabifiedDockWidgets(entry.second).empty();
@@ -196,7 +197,7 @@ QSize ViewArea::room() const {
 }
 
 void ViewArea::tile_docked() {
-  // Taking a dock out hands the keyboard on.
+  // Removing a dock moves the keyboard's focus, so the focused widget is remembered.
   QWidget* typing =
       isAncestorOf(QApplication::focusWidget()) ? QApplication::focusWidget() : nullptr;
   const Tiling tiling = plan();

@@ -25,7 +25,7 @@ class ViewArea final : public QMainWindow {
   void toggle_maximised(int view);
   /// Where the views lie when none is maximised.
   QByteArray arrangement() const;
-  /// As in that arrangement; or in tiles, if it is empty or damaged, or has tabs.
+  /// Restores an arrangement; or tiles the views if it is empty or damaged, or has tabs.
   void arrange(const QByteArray& state);
   /// Gives the keyboard to the view that lies so many after the current one.
   void step_focus(int by);
@@ -36,7 +36,7 @@ class ViewArea final : public QMainWindow {
   void add_dock(const View& view);
   void mark_current();
   void restore_maximised();
-  /// For the views that don't float.
+  /// The tiling for the views that don't float.
   Tiling plan() const;
   QSize room() const;
   void tile_docked();
@@ -45,7 +45,7 @@ class ViewArea final : public QMainWindow {
   std::map<int, ViewDock*> docks_;
   DatasetPtr data_;
   int focused_ = 0;
-  /// None once the user has moved a view. Until then it follows the area's size.
+  /// The automatic tiling, which follows the area's size; none once the user has moved a view.
   std::optional<Tiling> tiling_;
   /// Empty unless a view is maximised.
   QByteArray before_maximising_;

@@ -13,7 +13,7 @@
 
 namespace sounder {
 
-/// It leaves presses and drags to the dock.
+/// The title bar, which leaves presses and drags to the dock.
 class ViewDock::Title final : public QWidget {
  public:
   explicit Title(std::function<void()> double_clicked)
@@ -101,7 +101,7 @@ void ViewDock::rebuild() {
   own->show();
 }
 
-// A floating dock is resized by its edge, which the figure would otherwise take.
+// A floating dock gets a border to be resized by, since the figure would take the mouse there.
 void ViewDock::fit_border() {
   const int border = parentWidget() != nullptr && isFloating() ? 4 : 0;
   panel()->setContentsMargins(border, 0, border, border);

@@ -16,7 +16,7 @@ class ViewDock final : public QDockWidget {
 
   ViewPanel* panel() const { return static_cast<ViewPanel*>(widget()); }
   bool shows_kind_of(const View& view) const { return kind_ == view.state.index(); }
-  /// For other data.
+  /// Makes the view's panel anew, after other data has opened.
   void rebuild();
   /// Underlines the title of the view that keys act on.
   void mark_current(bool current);

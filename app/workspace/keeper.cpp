@@ -49,7 +49,7 @@ bool Keeper::has_unsaved_work() const {
   if (!bench_.document().data) return false;
   if (!saved_file_->saved) return true;
   Workspace now = workspace_of(bench_.document());
-  // Looking around is no work, until it is a saved figure that changes.
+  // Moving the sliders and the cameras counts as unsaved work only once there is a file.
   if (file().empty()) now.document.navigation = saved_file_->saved->document.navigation;
   return now != *saved_file_->saved;
 }
@@ -58,7 +58,7 @@ void Keeper::follow_document() {
   const Document& document = bench_.document();
   if (document.data) {
     std::shared_ptr<SavedFile>& known = saved_files_[document.main_data()];
-    // The same files come anew when the user corrects how they are read.
+    // The same files open as a new data set when the user corrects how they are read.
     if (!known && document.main_paths() == saved_file_->paths) known = saved_file_;
     if (!known) {
       known = std::make_shared<SavedFile>(SavedFile{

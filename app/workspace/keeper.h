@@ -20,40 +20,41 @@ class Keeper final : public QObject {
   explicit Keeper(MainWindow& window);
   ~Keeper() override;
 
-  /// Empty while it has none.
+  /// The workspace's file; empty while the document has none.
   const std::string& file() const { return saved_file_->file; }
   /// The file's name, or else the data's.
   QString name() const;
   bool has_unsaved_work() const;
   bool busy() const { return pending_ > 0; }
 
-  /// Asks for a name if there is none, and before it replaces what another program has written
-  /// there meanwhile. `then` is called if it is saved.
+  /// Saves the workspace, and calls `then` if that succeeds. It asks for a name if there is none,
+  /// and asks before it replaces a file that another program has changed meanwhile.
   void save(const Then& then = {});
   void save_as(const Then& then = {});
   /// Calls `then` once no work is unsaved, or the user has given it up.
   void settle(const Then& then);
-  /// The same, but only if `next`, which is the document on other data, would lose some.
+  /// The same, but it asks only if `next`, the document on other data, would lose work or leave the
+  /// workspace's file.
   void guard(const Document& next, const Then& then);
 
-  /// The document has just come from `file`, which may be empty, and which holds `saved`.
-  /// `stamp` is the file's `workspace_stamp`, if it was that file that was read.
+  /// Records that the document has just come from `file`, which may be empty, and which holds
+  /// `saved`. `stamp` is the file's `workspace_stamp`, if that file was the one that was read.
   void belong_to(std::string file, std::optional<Workspace> saved,
                  std::optional<std::size_t> stamp);
   /// Writes the copy for recovery now, and calls `then` if that succeeds.
   void autosave(const Then& then = {});
-  /// For a window that closes in good order.
+  /// Deletes the copy for recovery, as when the window closes in good order.
   void drop_copy();
 
-  /// Runs `work` on its thread, in order, and then `done` with what that threw, or null.
+  /// Queues `work` on the disk's thread, and then calls `done` with what it threw, or null.
   void on_disk(Then work, std::function<void(std::exception_ptr)> done);
 
  private:
-  /// Undo may go back to another data set, and so to the file that went with it.
+  /// The file that goes with one data set. Each has a record, since undo may go back to another.
   struct SavedFile {
     std::string file;
     std::vector<std::string> paths;
-    /// What needs no saving. Without a file, that is how the data set first shows.
+    /// The state that counts as saved. Without a file, that is how the data set first shows.
     std::optional<Workspace> saved;
     /// The `workspace_stamp` that the file had when it was last read or written here.
     std::optional<std::size_t> stamp;

@@ -22,14 +22,15 @@ struct Arrival {
   Workspace workspace;
   /// The file that it will be saved to, or empty.
   std::string file;
-  /// Whether that holds just this.
+  /// Whether `file` holds exactly this workspace, so that nothing is unsaved.
   bool unchanged = false;
   std::vector<std::string> notices;
   /// The copy that it is recovered from, or null.
   std::shared_ptr<RecoveryFile> copy;
-  /// Of the file that was read.
+  /// The `workspace_stamp` of the file that was read.
   std::optional<std::size_t> stamp;
-  /// For a copy: of the file that it was made from, unless that has been saved since.
+  /// For a copy for recovery: the stamp of the file that the copy was made from, unless that file
+  /// has been saved since.
   std::optional<std::size_t> origin_stamp;
 };
 
@@ -41,7 +42,7 @@ void arrive(MainWindow& window, const Arrival& arrival, const Document& document
                    arrival.stamp);
   if (!arrival.file.empty()) remember({{arrival.file}});
   window.show_workspace(arrival.workspace.layout, arrival.notices);
-  // The old copy goes only once this window has its own.
+  // The old copy for recovery is deleted only once this window has written a new one.
   if (arrival.copy) keeper.autosave([copy = arrival.copy] { QFile::remove(copy->path()); });
 }
 
@@ -170,7 +171,8 @@ void offer(MainWindow& window, std::vector<std::shared_ptr<RecoveryFile>> copies
 
 void open_workspace(MainWindow& window, const std::string& path) {
   const std::string file = from_qt_path(QFileInfo(to_qt_path(path)).absoluteFilePath());
-  // A file that won't open is no reason to ask. Saving may change it, so it is read again.
+  // The file is read once first, so that the user isn't asked about unsaved work for a file that
+  // won't open. It is read again afterwards, since saving may have changed it.
   read(window, file, [&window, file](const Arrival&) {
     window.keeper().settle([&window, file] {
       read(window, file, [&window, file](Arrival arrival) {

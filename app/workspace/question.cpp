@@ -18,7 +18,7 @@ void ask_user(QWidget* parent, const QString& question, const QString& details,
     button->setObjectName(QString(reply.text).remove('&'));
     if (&reply == &replies.front()) box->setDefaultButton(button);
     if (reply.role == QMessageBox::RejectRole) box->setEscapeButton(button);
-    // Once the box has gone, since the reply may open another.
+    // The reply runs after the box has closed, since it may open another box.
     QObject::connect(button, &QPushButton::clicked, parent, [parent, act = reply.act] {
       if (act) QTimer::singleShot(0, parent, act);
     });

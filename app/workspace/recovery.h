@@ -10,10 +10,10 @@ namespace sounder {
 /// The place of one window's copy of its unsaved work. A lock tells whether that window still runs.
 class RecoveryFile {
  public:
-  /// A new one, for this window.
+  /// A new file, for this window.
   RecoveryFile();
-  /// Those of windows that ended without closing, the latest first. Nobody else can take them
-  /// while they are held.
+  /// The files of windows that ended without closing, the latest first. No other window can take
+  /// them while the returned objects live.
   static std::vector<std::shared_ptr<RecoveryFile>> abandoned();
 
   const QString& path() const { return path_; }

@@ -18,7 +18,7 @@ constexpr Index kPlaneRows = 2003;
 constexpr Index kPlaneColumns = 2111;
 constexpr PixelSize kPlanePixels{173, 131};
 
-/// Its chunks are too large for a walk by rows, so passes take it in tiles.
+/// A field whose chunks are too large for a walk by rows, so that passes take it in tiles.
 class InHugeChunks final : public Field, public Chunked {
  public:
   explicit InHugeChunks(FieldPtr source) : Field(source->info()), source_(std::move(source)) {}

@@ -7,7 +7,7 @@
 namespace sounder {
 namespace {
 
-/// "all cells", and every selection but the active one.
+/// A combo box that offers "all cells" and every selection but the active one.
 QWidget* other_selection(Workbench& bench, const Binding<int>& id) {
   auto* box = new QComboBox;
   box->setSizeAdjustPolicy(QComboBox::AdjustToContents);

@@ -61,7 +61,7 @@ std::vector<std::string> probe(const Correlations& shown, const std::string& sym
   return lines;
 }
 
-/// What is kept of the axes that are held or cut to one index.
+/// Describes the position on the matrix's axes that are held or cut to one index.
 std::string held_position(const Scene& scene, const Correlations& shown) {
   Cells cells;
   for (const auto& [name, range] : scene.domain().scope) {

@@ -7,7 +7,7 @@
 namespace sounder {
 namespace {
 
-/// The reference's time axis, unless that is the one followed; or null.
+/// The reference's time axis; null if it has fewer than two steps, or if the lags run along it.
 AxisPtr time_to_hold(const Document& document, const LagState& state) {
   try {
     if (!document.data) return nullptr;
@@ -15,7 +15,8 @@ AxisPtr time_to_hold(const Document& document, const LagState& state) {
     AxisPtr time = grid.find(Role::time);
     return time && time->size > 1 && time != lag_axis(grid, state.along) ? time : nullptr;
   } catch (const UsageError&) {
-    return nullptr;  // the figure tells of it
+    // The view's figure reports this error.
+    return nullptr;
   }
 }
 

@@ -23,11 +23,12 @@ namespace {
 
 using Show = LagState::Show;
 
-/// In points. A lower figure has room for one plot only.
+/// In points. A figure that is less tall than this has room for one plot only.
 constexpr double kHeightForTwo = 330;
 constexpr double kShareBelow = 0.4;
 
-/// The steps of an axis as a side of a plot: by coordinate, or by index if that turns back.
+/// The steps of an axis along one side of a plot. They are placed by their coordinates, or by their
+/// indices if the coordinates aren't monotonic.
 struct Side {
   AxisPtr axis;
   Range steps;
@@ -137,7 +138,8 @@ struct Rows {
   Index holding(double y) const { return std::llround((y - first) / step); }
 };
 
-/// Without its raster, which needs its place. `stored` is the side's axis as the files have it.
+/// The time-frequency plot without its raster, which can be painted only after the layout. `stored`
+/// is the side's axis as the files have it.
 Figure picture_plot(const std::shared_ptr<const LocalCorrelation>& local, const Side& side,
                     const AxisPtr& stored, const LagScore& best, const ColorScale& scale) {
   const Rows rows(*local);

@@ -57,7 +57,7 @@ class RankingTable final : public QTreeWidget {
     if (!isVisible() || !bench_.document().data) return;
     channel_.submit<Ranking>([document = bench_.document(), state = state_.get()](
                                  Session& session) { return rank(session, document, state); },
-                             // The figure tells of any error.
+                             // Errors are ignored here, since the view's figure reports them.
                              [this](const Outcome<Ranking>& outcome) {
                                show_ranking(outcome.value.value_or(Ranking()));
                              });

@@ -10,11 +10,12 @@ namespace sounder {
 
 struct Stage;
 
-/// What a figure is drawn on, in points. Text and fills go straight to the painter; pictures and
-/// smooth lines take another way on screen than into a file.
+/// What a figure is drawn on, in points. Text and fills go straight to the painter. Pictures and
+/// smooth lines have virtual methods, since the screen and a file draw them differently.
 class Canvas {
  public:
-  /// What lies behind a figure's pictures and covers all of the canvas, and what lies on them.
+  /// The parts that a canvas may cache: the backdrop fills the canvas behind the figure's pictures,
+  /// and the marks lie on top of the pictures.
   enum class Part { backdrop, marks };
 
   virtual ~Canvas() = default;
@@ -27,10 +28,10 @@ class Canvas {
   /// A line of one point is a dot.
   virtual void stroke(const Polyline& line, const QColor& color, double width) = 0;
   virtual void fill_convex(const Polyline& corners, const QColor& color) = 0;
-  /// Has what the painter draws from now on cover the lines so far.
+  /// Draws the pending lines now, so that the painter's later drawing covers them.
   virtual void flush_lines() {}
-  /// Calls `draw`, unless the canvas has kept the part from a frame that had the same `key`. It
-  /// draws no pictures, and nothing beyond `bounds`.
+  /// Calls `draw`, unless the canvas has cached the part from a frame that had the same `key`.
+  /// `draw` must draw no pictures, and nothing beyond `bounds`.
   virtual void keep(Part /*part*/, const QRectF& /*bounds*/, const std::function<Digest()>& /*key*/,
                     const std::function<void()>& draw) {
     draw();

@@ -60,7 +60,7 @@ class PlotPainter {
           if (curve.pen == Curve::Pen::dashed) {
             for (const Polyline& dash : dashes_of(part)) canvas_.stroke(dash, color, width);
           } else {
-            // So that a coast shows over colours as dark as itself.
+            // A wider line beneath the coast keeps it visible over colours as dark as itself.
             if (curve.pen == Curve::Pen::coast) canvas_.stroke(part, casing, 1.5);
             canvas_.stroke(part, color, width);
           }
@@ -149,14 +149,14 @@ class PlotPainter {
     }
   }
 
-  /// On screen, cut to the plot. SVG has no clipping of its own in Qt 6.4.
+  /// The line in screen coordinates, clipped to the plot, since Qt 6.4 doesn't clip in SVG.
   std::vector<Polyline> visible_parts(const Polyline& line) const {
     const Polyline drawn = placement_.line_on_screen(line);
     if (drawn.size() == 1 && placement_.plot.contains(drawn[0])) return {drawn};
     return parts_within(drawn, placement_.plot.box());
   }
 
-  /// Inside the plot, unless it would cover another label.
+  /// Writes a curve's label inside the plot, unless it would cover another label.
   void label_curve(const Curve& curve, Point at) {
     const std::string& label = curve.label;
     const bool is_mark = curve.pen == Curve::Pen::mark;
@@ -188,7 +188,7 @@ class PlotPainter {
   const Placement& placement_;
   QRectF plot_;
   const Theme& theme_;
-  /// By the labels of curves.
+  /// The rectangles that the labels of curves already cover.
   std::vector<QRectF> taken_;
 };
 

@@ -7,14 +7,14 @@
 namespace sounder {
 
 struct Finish {
-  /// Whether the paper is drawn too.
+  /// Whether the figure's background is filled.
   bool paper = true;
   /// Whether the heading counts cells.
   bool counts = true;
 };
 
-/// `placement` may be newer than the figure: its pictures then move with the axes until fresh
-/// ones arrive. `selections` lend the outlines of their brushes.
+/// `placement` may be newer than the figure: the figure's pictures then move with the axes until
+/// fresh ones arrive. The outlines of the brushes in `selections` are drawn too.
 void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement,
                  const FigureSize& size, const Theme& theme,
                  const std::vector<Selection>& selections, Finish finish = {});
@@ -23,7 +23,7 @@ void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placemen
 void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,
                   const std::string& text);
 
-/// Those that `draw_figure` gives its canvas, in their order.
+/// The images that `draw_figure` passes to its canvas, in the order of drawing.
 std::vector<const Image*> images_of(const Figure& figure);
 
 }  // namespace sounder

@@ -8,7 +8,7 @@
 namespace sounder {
 namespace {
 
-/// Of the heading's two lines.
+/// The edges of the space for the heading's two lines.
 struct Room {
   double left;
   double top;
@@ -79,7 +79,7 @@ void draw_heading(QPainter& painter, const Figure& figure, const Rect& plot, con
     if (key != 0)
       painter.fillRect(QRectF(std::exchange(x, x + kTallyKey), top + 28, 8, 8), to_color(key));
     double width = text_width(painter, words);
-    // A long summary gives way to the selections, down to half the line.
+    // A long summary is shortened to make room for the selections, to half the line at least.
     if (key == 0) width = std::min(width, std::max(width - excess(), (right - left) / 2));
     draw_text(painter, {x, top + 24, std::min(width, right - x), kLine}, Qt::AlignLeft, words,
               key != 0 ? theme.ink : theme.faint_ink);

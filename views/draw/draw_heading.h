@@ -6,11 +6,11 @@
 
 namespace sounder {
 
-/// On paper it draws all of the heading.
+/// Draws the title; on paper, the rest of the heading too.
 void draw_title(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
                 const Theme& theme, bool counts);
-/// On screen: the line under the title, and the remark. Without `counts`, that line only names the
-/// selections.
+/// Draws the line under the title, and the remark; nothing on paper. Without `counts`, that line
+/// only names the selections.
 void draw_heading(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
                   const Theme& theme, bool counts);
 

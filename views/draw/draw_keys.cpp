@@ -31,7 +31,7 @@ void draw_mark(Canvas& canvas, const Mark& mark, Point at, const Rect& plot) {
              qGray(color.rgb()) < 150 ? Qt::white : Qt::black);
 }
 
-/// On screen it has one column, and tells how many entries are left out.
+/// On screen the legend has one column, and says how many entries are left out.
 void draw_legend(Canvas& canvas, const Figure& figure, const Rect& plot, const FigureSize& size,
                  const Theme& theme) {
   const std::size_t count = figure.legend.size();
@@ -72,7 +72,8 @@ void draw_notes(QPainter& painter, const Figure& figure, const Rect& plot, const
   constexpr double kKey = 11;
   QColor backing = theme.paper;
   backing.setAlpha(215);
-  // Observations crowd near the surface, and among the labels of density lines.
+  // The notes go to the bottom of a plot with dots, since the top is crowded with observations near
+  // the surface and with the labels of density lines.
   const double height = kRow * static_cast<double>(figure.notes.size());
   const double top = figure.dots.empty() ? plot.y : std::max(plot.y, plot.bottom() - height - 8);
   QRectF row(plot.x + 4, top + 4, 0, kRow);
@@ -122,7 +123,7 @@ void draw_areas(QPainter& painter, const Figure& figure, const Placement& placem
       corners.append({at.x, at.y});
     }
     painter.setBrush(area.color != 0 ? to_color(area.color) : theme.ground);
-    // SVG has no clipping of its own in Qt 6.4.
+    // The polygon is clipped here, since Qt 6.4 doesn't clip in SVG.
     const QRectF frame = to_qt(plot);
     painter.drawPolygon(frame.contains(corners.boundingRect()) ? corners
                                                                : corners.intersected(frame));

@@ -10,13 +10,13 @@
 namespace sounder {
 namespace {
 
-/// What sets a colour off.
+/// White or black, whichever contrasts with `color`, for the edge round a line or a label.
 QColor casing_of(const QColor& color, int alpha) {
   return qGray(color.rgb()) < 170 ? QColor(255, 255, 255, alpha) : QColor(0, 0, 0, alpha);
 }
 
 void draw_lines(Canvas& canvas, const Drawing::Lines& own, const Placement& placement) {
-  // A frame's lines lie on the plot's very edges.
+  // The clipping box is slightly larger than the plot, to keep lines on the plot's edges.
   const MapWindow box = placement.plot.box(0.01);
   std::vector<Polyline> parts;
   for (const Polyline& line : own.lines) {
@@ -74,12 +74,12 @@ void draw_layer_label(QPainter& painter, const Drawing::Label& label, const Plac
   painter.restore();
 }
 
-/// Within a stretch of a row that starts at `at`.
+/// Draws a key's sample, such as a line or an arrow, from `at` to the right.
 void draw_sample(Canvas& canvas, const Drawing::Key& key, Point at, const Theme& theme) {
   using Sample = Drawing::Key::Sample;
   const QColor color = key.color == kLayerInk ? theme.ink : to_color(key.color);
   const Point end{at.x + key.length, at.y};
-  // What is as pale as the paper needs something behind it.
+  // A sample that is about as bright as the paper gets a grey patch behind it.
   if (std::abs(qGray(color.rgb()) - qGray(theme.paper.rgb())) < 60)
     canvas.painter().fillRect(QRectF(at.x - 2, at.y - 6, key.length + 4, 12), theme.faint_ink);
   if (key.sample == Sample::line) return canvas.stroke({at, end}, color, key.width);

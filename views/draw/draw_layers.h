@@ -8,7 +8,7 @@ namespace sounder {
 
 void draw_drawing(Canvas& canvas, const Drawing& drawing, const Placement& placement,
                   const Theme& theme);
-/// Rings in the plot's coordinates, by the even-odd rule.
+/// Fills rings, which are in the plot's coordinates, by the even-odd rule.
 void fill_rings(QPainter& painter, const std::vector<Polyline>& rings, const Placement& placement,
                 const QColor& color);
 /// The keys of a figure's layers, in rows under its plot.

@@ -92,7 +92,8 @@ class Scales {
     const QImage colors(reinterpret_cast<const uchar*>(map.colors.data()), 1, kernel::kRampColors,
                         sizeof(Rgba), QImage::Format_RGBA8888);
     if (steps < 1) painter_.drawImage(box, colors.mirrored());
-    // Each reaches to the top, under the next, so that no paper shows between them.
+    // Each step is filled up to the bar's top and partly covered by the next, so that no paper
+    // shows between steps.
     for (int n = 0; n < steps; ++n)
       painter_.fillRect(box.adjusted(0, 0, 0, -box.height() * n / steps),
                         to_color(map.colors.at(n + 1)));
@@ -117,7 +118,7 @@ class Scales {
     return own.is_typed ? own.label : with_set_units(own.label);
   }
 
-  /// Centred under the plot, but within the figure.
+  /// Writes text under the plot, centred on `x` unless it would pass the figure's right edge.
   void write_under(double x, double down, const std::string& words, const QColor& color) {
     const double width = text_width(painter_, words);
     const double left = std::min(x - width / 2, size_.width - width - 2);
@@ -136,7 +137,7 @@ class Scales {
     }
   }
 
-  /// Reads upwards beside the plot: at its middle, or as near to that as there is room.
+  /// Writes text that reads upwards beside the plot, as near to the plot's middle as it fits.
   void upright_text(double left, const std::string& words) {
     const double top = figure_.outside.top + 2;
     const double bottom = size_.height - figure_.outside.bottom - 2;
@@ -161,7 +162,7 @@ class Scales {
   QRectF plot_;
   FigureSize size_;
   const Theme& theme_;
-  /// A whole number of pixels.
+  /// The width of thin lines in points, which comes to a whole number of pixels.
   double hairline_;
 };
 

@@ -47,7 +47,7 @@ void draw_edge_labels(Canvas& canvas, const Scenery& scenery, const Placement& p
     const QString text = printable(label.text);
     QRectF box(0, 0, QFontMetricsF(font, painter.device()).horizontalAdvance(text) + 2,
                kTextHeight);
-    // As far off as it takes for its nearest corner to clear the edge.
+    // The label's middle is moved out until the label's nearest corner clears the edge.
     const double clearance =
         (std::abs(away.x()) * box.width() + std::abs(away.y()) * kTextHeight) / 2;
     const QPointF middle = at + away * (label.title_gap ? *label.title_gap + kTextHeight / 2

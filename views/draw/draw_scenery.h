@@ -9,7 +9,7 @@ namespace sounder {
 /// The far sides of the box.
 void draw_panes(QPainter& painter, const Scenery& scenery, const Placement& placement,
                 const Theme& theme);
-/// Those that lie within the plot and cover no other.
+/// Draws the labels of the box's edges that lie within the plot and cover no other label.
 void draw_edge_labels(Canvas& canvas, const Scenery& scenery, const Placement& placement,
                       const Theme& theme);
 

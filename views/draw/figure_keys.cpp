@@ -4,12 +4,14 @@
 #include "views/figure/ticks.h"
 #include "views/space/scenery.h"
 
-// Structs are taken apart whole, so that a new member doesn't compile until it is in its key.
+// Structs are unpacked with structured bindings, so that a new member doesn't compile until it is
+// added to the struct's key.
 
 namespace sounder {
 namespace {
 
-/// Much quicker than mixing in each number of a coast.
+/// Hashes a whole array at once, which for a coast is much quicker than adding each number to a
+/// key.
 template <class Numbers>
 std::size_t hash_bytes(const Numbers& numbers) {
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(numbers.data()),

@@ -10,7 +10,7 @@ namespace sounder {
 Digest key_of(const Theme& theme);
 Digest key_of(const Placement& placement);
 
-/// Of the paper, the ground, the far sides of a box, the axes and the colour bar.
+/// The fingerprint of the paper, the ground, the far sides of a box, the axes and the colour bar.
 Digest backdrop_key(const Figure& figure, const Placement& placement, const FigureSize& size,
                     const Theme& theme);
 
@@ -18,7 +18,7 @@ Digest backdrop_key(const Figure& figure, const Placement& placement, const Figu
 bool has_marks(const Figure& figure);
 Digest marks_key(const Figure& figure, const Placement& placement, const Theme& theme);
 
-/// Of the outlines of those brushes that the figure shows.
+/// The fingerprint of the outlines of the brushes that the figure shows.
 Digest brushes_key(const Figure& figure, const Placement& placement,
                    const std::vector<Selection>& selections);
 

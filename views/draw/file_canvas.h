@@ -10,8 +10,8 @@ namespace sounder {
 /// Draws into a picture or a file, on any thread that may read the figure's buffers.
 class FileCanvas final : public Canvas {
  public:
-  /// `scale` is the device's pixels for each point. A program with a window lends an offscreen
-  /// `surface` for OpenGL.
+  /// `scale` is the device's pixels for each point. A program with a window passes an offscreen
+  /// `surface` for OpenGL; others pass null.
   FileCanvas(QPaintDevice& device, double scale, QSurface* surface);
 
   QPainter& painter() override { return painter_; }

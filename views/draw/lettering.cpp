@@ -18,7 +18,8 @@ namespace {
 /// Comes before the hexadecimal UTF-8 of a line of text.
 constexpr QByteArrayView kCodedLine = "SounderCodedLine";
 
-/// A frame measures and draws much the same words as the last, and shaping them is slow.
+/// A cache of shaped texts, since each frame measures and draws much the same words as the last,
+/// and shaping is slow.
 template <class Shaped>
 class ShapedTexts {
  public:
@@ -39,10 +40,10 @@ class ShapedTexts {
   std::map<std::tuple<QString, int, int, int, QString, int, double>, Shaped> kept_;
 };
 
-/// For the window alone.
+/// Only for drawing in the window, since all calls share one cache without a lock.
 const QStaticText& static_text(const QPainter& painter, const QString& text) {
   static ShapedTexts<QStaticText> lines;
-  // They hold fonts, which must go before the application does.
+  // The cached texts hold fonts, which must be destroyed before the application is.
   static std::once_flag first;
   std::call_once(first, [] { qAddPostRoutine([] { lines.clear(); }); });
   return lines.find(painter, text, [&] {
@@ -185,7 +186,7 @@ void draw_label(QPainter& painter, const QRectF& box, int alignment, const std::
   shrink_to_fit(painter, words, box.width(), kSmallest);
   std::vector<std::string> lines{words};
   if (!is_on_screen(painter) && text_width(painter, words) > box.width()) {
-    // In two lines that are about equally long.
+    // Looks for the narrowest wrapping into two lines, which makes them about equally long.
     for (int percent = 50; lines.size() != 2 && percent < 100; percent += 5)
       lines = wrapped_text(words, estimated_width(words, kSmallest) * percent / 100, kSmallest);
   }

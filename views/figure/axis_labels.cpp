@@ -22,7 +22,8 @@ Scale axis_scale(const AxisPtr& axis) {
     scale.label = caption(axis->points_down ? "Depth" : axis->name, "", axis->units);
   } else if (!axis->labels.empty() && (axis->role == Role::time || axis->role == Role::other)) {
     scale.dates = axis;
-    // A long name such as "time since initialization" is about the numbers, and not the dates.
+    // A long name such as "time since initialization" describes the stored numbers, and would
+    // mislabel ticks that show dates.
     scale.label = time_units(axis->units, axis->attributes)
                       ? "Time"
                       : caption(axis->name, axis->long_name, "");

@@ -8,8 +8,8 @@ namespace sounder {
 /// A side of a plot along an axis's own coordinate.
 Scale axis_scale(const AxisPtr& axis);
 
-/// What a brush calls the coordinate of an axis of the field with that text. The data set may lack
-/// the axis, as it lacks a typed section's distance.
+/// The expression by which a brush refers to the coordinate of `axis`, an axis of the expression
+/// `field`. The data set itself may lack that axis, such as the distance along a typed section.
 std::string coordinate_text(const Dataset& data, const std::string& field, const Axis& axis);
 
 /// "point" for a field that lies at points, else "cell".

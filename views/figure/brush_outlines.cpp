@@ -18,12 +18,12 @@ bool is_flat(const Brush& brush) {
   return !brush.map || brush.map->kind == Projection::plate_carree;
 }
 
-/// Whether its points are in the figure's own coordinates.
+/// Whether the brush's points are in the figure's coordinates, and need no projecting.
 bool lies_in(const Brush& brush, const Figure& figure) {
   return figure.brush_map() ? brush.map == figure.map : is_flat(brush);
 }
 
-/// Closed, and cut where its map ends.
+/// The brush's outline as a closed ring, clamped to the edges of its map if that is flat.
 Polyline ring_of(const Brush& brush) {
   Polyline ring = brush.outline();
   ring.push_back(ring.front());

@@ -4,9 +4,9 @@
 
 namespace sounder {
 
-/// The lines that show a brush in a figure, whose `window` may hold several turns of the globe.
-/// One that was drawn on another map of the same places is projected anew. None if it is a brush
-/// on other fields.
+/// The lines that show a brush in a figure, whose `window` may hold several turns of the globe. A
+/// brush that was drawn on another map of the same places is projected onto this map. A brush on
+/// other fields has no lines.
 std::vector<Polyline> outlines_of(const Brush& brush, const Figure& figure, const Window& window);
 
 /// Whether a brush holds a point of the figure, and can be moved there.

@@ -17,8 +17,8 @@ namespace sounder {
 
 namespace {
 
-/// The same cells at the other time steps: at all of them if that is quick, else at some that lie
-/// evenly among them. Which ones doesn't depend on the current step.
+/// The same cells at the other time steps: at all steps if that is quick, else at some evenly
+/// spaced ones. The choice of steps doesn't depend on the current step.
 std::vector<Cells> at_other_steps(const Cells& cells, const Expr& field, const Scope& cuts) {
   constexpr Index kQuickCells = Index{1} << 22;
   constexpr Index kMostSteps = 64;
@@ -64,7 +64,8 @@ Task<Moments> spanned_values(const Scene& scene, Expr field, Cells cells, ColorS
     try {
       values.merge((co_await other).moments);
     } catch (const DataError&) {
-      continue;  // that step tells of its damage when it is shown
+      // A damaged step is skipped here, and reports its error when it is shown.
+      continue;
     }
   }
   if (scale.range == ColorScale::Range::percentile && values.count > 0) {
@@ -75,7 +76,8 @@ Task<Moments> spanned_values(const Scene& scene, Expr field, Cells cells, ColorS
   co_return values;
 }
 
-/// The cells of `other` along the kinds of axis that `cells` span, at the sliders of the rest.
+/// The cells of `other` that correspond to `cells`: axes of the roles that `cells` span stay free,
+/// and the rest stand at their sliders.
 Cells like_cells(const Scene& scene, const Expr& other, const Cells& cells) {
   Grid free;
   for (const AxisPtr& axis : other->grid.axes) {
@@ -87,7 +89,8 @@ Cells like_cells(const Scene& scene, const Expr& other, const Cells& cells) {
   return scene.section({other}, free);
 }
 
-/// By the first of these parts of a standard name that it has.
+/// The name of a colour map that suits a quantity: that of the first word in the table below that
+/// its standard name contains, or else one guessed from its other metadata.
 std::string suited_map(const Field& quantity) {
   constexpr std::array<std::pair<const char*, const char*>, 23> kSuited{
       {{"anomaly", "balance"},
@@ -215,7 +218,7 @@ Task<ColorBar> field_color_bar(const Scene& scene, std::string text, Expr field,
   const auto rounded = [&](double end) {
     return field->precision == Precision::f32 ? static_cast<float>(end) : end;
   };
-  // What a logarithmic scale can't show has no colour.
+  // A smooth logarithmic scale gives values up to 0 no colour, so they don't make its end pointed.
   const bool has_less = all.min() < rounded(std::min(bar.range.low, bar.range.high)) &&
                         (!bar.logarithmic || all.min() > 0 || !steps.empty());
   const bool has_more = all.max() > rounded(std::max(bar.range.low, bar.range.high));

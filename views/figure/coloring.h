@@ -5,7 +5,7 @@
 
 namespace sounder {
 
-/// What a percentile stretch leaves out at each end.
+/// The percentage of the values that a percentile stretch leaves out at each end.
 constexpr double kStretchPercent = 2;
 
 /// The bar for a colour scale whose values have these moments, unless a range is typed in.
@@ -19,7 +19,7 @@ Task<ColorBar> field_color_bar(const Scene& scene, std::string text, Expr field,
 const ColorMap& color_map_for(const Expr& field, const ColorScale& scale);
 /// What the bar shows for a value.
 Rgba color_of(const ColorBar& bar, double value);
-/// The room that the bar's labels take, for lay_out.
+/// How many digits to leave room for in the bar's labels, as `lay_out` takes it.
 int label_digits(const ColorBar& bar);
 
 kernel::Look ramp_look(const ColorBar& bar, int radius = 0);

@@ -24,8 +24,8 @@ std::vector<Tick> label_ticks(const Axis& axis, const Interval& range, double co
   return ticks;
 }
 
-/// The first of `steps` that is at least `least`; beyond them 1, 2 or 5 times a power of ten of the
-/// last.
+/// The first of `steps` that is at least `least`. If all are smaller, the last step is multiplied
+/// by 1, 2 or 5 times a power of ten.
 Index first_step(std::initializer_list<Index> steps, double least) {
   for (const Index step : steps) {
     if (static_cast<double>(step) >= least) return step;
@@ -37,7 +37,7 @@ Index first_step(std::initializer_list<Index> steps, double least) {
   }
 }
 
-/// At the first days of months or years. Their values are instants, as are those of `seen`.
+/// Ticks at the first days of months or years. Their values are instants, like the ends of `seen`.
 std::vector<Tick> month_ticks(const Interval& seen, double apart, Calendar calendar,
                               bool any_year) {
   const Index step = first_step({1, 2, 3, 6, 12}, apart / kSecondsPerMonth);
@@ -87,7 +87,8 @@ std::vector<Tick> date_ticks(const Axis& axis, const Interval& range, double cou
   if (!first || !last)
     return axis.labels.empty() ? number_ticks(range, count) : label_ticks(axis, {low, high}, count);
   const Interval seen{*first, *last};
-  // No hours between daily steps, unless few of those are in view.
+  // Ticks are no closer than the axis's steps, unless only a few steps are in view, so that daily
+  // data gets no ticks at hours.
   const double step = axis.size > 1 ? std::abs(axis.value(1) - axis.value(0)) / (high - low) : 0;
   const double apart = seen.span() * std::max(1 / count, std::min(0.9 * step, 0.3));
   std::vector<Tick> ticks = apart > 10 * kSecondsPerDay

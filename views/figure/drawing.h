@@ -8,14 +8,14 @@
 
 namespace sounder {
 
-/// Of lines over the colours of data, in either theme.
+/// The default colour of lines over the colours of data, in either theme.
 constexpr Rgba kLayerInk = rgba(17, 17, 17);
 
 /// What one layer draws, in the plot's coordinates: fills, then lines, then labels. Lengths on
 /// screen are in points.
 struct Drawing {
   struct Fill {
-    /// They enclose by the even-odd rule.
+    /// The rings are filled by the even-odd rule.
     std::vector<Polyline> rings;
     /// 0: the theme's land.
     Rgba color = 0;
@@ -24,7 +24,7 @@ struct Drawing {
   struct Lines {
     Rgba color = kLayerInk;
     double width = 1;
-    /// A pale edge sets them off from dark colours, or a dark one if they are pale.
+    /// Whether the lines get a contrasting edge: pale round dark lines, and dark round pale ones.
     bool is_cased = true;
     bool is_dashed = false;
     /// A line of one point is a dot.
@@ -41,11 +41,11 @@ struct Drawing {
     int size = 10;
     /// In degrees, clockwise.
     double angle = 0;
-    /// The way on screen from `at` to the label, which is centred there if this is 0.
+    /// The direction on screen from `at` to the label. With (0, 0) the label is centred on `at`.
     Point away;
   };
 
-  /// Its entry under the plot.
+  /// The layer's entry in the key under the plot.
   struct Key {
     enum class Sample { line, arrow, rising, falling, crossed, dots, dot };
 
@@ -56,15 +56,15 @@ struct Drawing {
     double length = 18;
   };
 
-  /// Stands for all of it.
+  /// A fingerprint of the whole drawing.
   Digest digest;
   std::vector<Fill> fills;
   std::vector<Lines> lines;
   std::vector<Label> labels;
   std::optional<Key> key;
-  /// For the user; or empty.
+  /// A remark that the figure shows to the user; or empty.
   std::string remark;
-  /// What it has chosen by itself, such as the interval between contours; or 0.
+  /// A value that the layer chose automatically, such as the interval between contours; or 0.
   double chosen = 0;
 };
 

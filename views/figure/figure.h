@@ -25,11 +25,11 @@ struct FigureSize {
   double ratio = 1;
   /// A brush is being dragged, so what is slow may be left out until that ends.
   bool brushing = false;
-  /// It is a panel of a page, where no text is cut short.
+  /// The figure is a panel of a page, where no text is cut short.
   bool on_paper = false;
-  /// The page has the colour bar.
+  /// The figure leaves out its colour bar, since the page draws one for several panels.
   bool leaves_bar_out = false;
-  /// `lay_out` is to throw LaidOut.
+  /// Only the layout is wanted, so `lay_out` stops the job by throwing LaidOut.
   bool is_trial = false;
   Margins least;
 
@@ -44,17 +44,17 @@ struct Scale {
 
   std::string label;
   Ticks ticks = Ticks::numbers;
-  /// If set, ticks show dates of its calendar, or else its labels.
+  /// If set, ticks show dates in this axis's calendar, or else this axis's labels.
   AxisPtr dates;
   /// The side in the field language, for brushes. Empty if it can't be brushed.
   std::string expression;
-  /// If any, the ticks: name i stands for the stretch from i to i + 1.
+  /// If not empty, these names replace the ticks: name i labels the stretch from i to i + 1.
   std::vector<std::string> names;
-  /// It holds longitudes, so that coordinates 360 apart are the same.
+  /// The side shows longitudes, so coordinates 360 apart are the same.
   bool is_circle = false;
   /// The user wrote the label, so its units stay as they are.
   bool is_typed = false;
-  /// If given, the place at a coordinate, which stands under its tick.
+  /// If set, gives the place on the Earth at a coordinate, which is written under each tick.
   std::function<LonLat(double)> place_at;
 };
 
@@ -67,12 +67,12 @@ struct ColorBar {
   std::shared_ptr<const ColorMap> own_map;
   /// If given, the bar runs over shares of the cells, and this gives the value at a share.
   std::function<double(double)> value_at;
-  /// There were no values, so `range` only stands in.
+  /// There were no values, so `range` is only a placeholder.
   bool empty = false;
   /// Whether values lie beyond the ends of `range`, which are then pointed.
   bool passes_low = false;
   bool passes_high = false;
-  /// As for a `Scale`.
+  /// The user wrote the label, so its units stay as they are.
   bool is_typed = false;
 };
 
@@ -84,7 +84,7 @@ struct Raster {
   Image image;
 };
 
-/// Of what an analysis has found, on any colour map and in any theme.
+/// The colour that marks an analysis's findings, on any colour map and in any theme.
 constexpr Rgba kMarkColor = rgba(228, 26, 28);
 
 /// Lines in the plot's coordinates. Their colours come from the theme.
@@ -131,7 +131,7 @@ struct LegendEntry {
   std::string text;
   /// 0: the theme's ink.
   Rgba color = 0;
-  /// Without one, a filled square.
+  /// The pen of the entry's sample line. Without a pen the sample is a filled square.
   std::optional<Curve::Pen> pen;
 };
 
@@ -148,7 +148,7 @@ struct Grip {
   Point at;
   /// Any thread.
   std::function<Command(Point)> move;
-  /// Else a label is there to be dragged.
+  /// False if a label already marks the point, so that no grip needs drawing.
   bool is_drawn = true;
 };
 
@@ -156,7 +156,7 @@ struct Grip {
 struct Inscription {
   Point at;
   std::string text;
-  /// What it stands on; 0 for the plot's own ground.
+  /// The colour behind the text; 0 for the plot's background.
   Rgba ground = 0;
 };
 
@@ -165,8 +165,8 @@ struct Tally {
   int selection = 0;
   std::string name;
   Rgba color = 0;
-  /// In the view's whole fields, and in the plane or line that it shows of them. There is neither
-  /// if the selection lies on another grid.
+  /// `count` is over the view's whole fields, and `here` over the plane or line that the view shows
+  /// of them. Neither is set if the selection lies on another grid.
   std::optional<std::uint64_t> count;
   std::optional<std::uint64_t> here;
   /// `count` is of the cells within the plot's axes, and there may be more.
@@ -181,14 +181,14 @@ struct Figure {
   std::vector<Tally> tallies;
   /// Something that the user should know, written across the foot of the plot.
   std::string remark;
-  /// Why a layer is absent, which `remark` then tells too; or null.
+  /// The error that kept a layer from being drawn, which `remark` then reports; or null.
   std::exception_ptr problem;
 
   Scale x;
   Scale y;
   /// What shows when the view isn't zoomed.
   Window extent;
-  /// There were no values, so `extent` and an isosurface's own level only stand in.
+  /// There were no values, so `extent` and an isosurface's automatic level are only placeholders.
   bool empty = false;
   /// Zooming and panning stay within `extent`.
   bool bounded = false;
@@ -209,9 +209,9 @@ struct Figure {
   /// About how wide the layers' keys are, and how many rows of the bottom margin they take.
   std::vector<double> key_widths;
   int key_rows = 0;
-  /// Room beyond the margins that is left to another figure,
+  /// Room beyond the margins that is left to another figure, such as `below`.
   Margins outside;
-  /// such as this plot of curves, which has no camera and takes no input.
+  /// A plot of curves under this one, which has no camera and takes no input; or null.
   std::shared_ptr<const Figure> below;
   /// What the rasters cover.
   Window window;
@@ -223,16 +223,17 @@ struct Figure {
   std::vector<Mark> marks;
   std::vector<Handle> handles;
   std::vector<Grip> grips;
-  /// The layers' drawings, the lowest first, each over so many of the curves and of the dots.
+  /// A layer's drawing, and how many of the figure's curves and groups of dots lie beneath it.
+  /// `drawings` has the lowest first.
   struct Stacked {
     std::shared_ptr<const Drawing> drawing;
     std::size_t curves;
     std::size_t dots;
   };
   std::vector<Stacked> drawings;
-  /// A slice's layers, with what they have chosen by themselves filled in.
+  /// A slice's layers, with the values that they chose automatically filled in.
   std::vector<Layer> settled_layers;
-  /// What a map that has no axes covers.
+  /// The outline of the background of a map that has no axes.
   Polyline ground;
   /// To the right of a plot that has no colour bar.
   std::vector<LegendEntry> legend;
@@ -247,11 +248,11 @@ struct Figure {
   /// Set for a view in three dimensions.
   std::shared_ptr<const Scenery> scenery;
 
-  /// It shows the cell under the pointer in another view, if there is one, and not the clicked one.
+  /// The figure shows the cell under the pointer in another view, if any, and not the clicked cell.
   bool follows_pointer = false;
   /// What a drag between two points does in place of a brush; a click is one of no length.
   std::function<Command(Point, Point)> sweep;
-  /// What it does instead while the user is masking.
+  /// Replaces `sweep` while the user is masking bands.
   std::function<Command(Point, Point)> mask;
 
   /// What a drag does in place of panning.
@@ -265,7 +266,7 @@ struct Figure {
   std::function<std::map<std::string, Index>(Point)> pick;
   /// What else a click does. Any thread.
   std::function<std::optional<Command>(Point)> click;
-  /// Its numbers as a table, if it has one. It may read device memory: engine thread.
+  /// If set, gives the figure's numbers as CSV. It may read device memory: engine thread.
   std::function<std::string()> csv;
 
   /// Whether x goes right round the globe, so that it can be panned without end.
@@ -273,11 +274,11 @@ struct Figure {
   bool takes_brushes() const {
     return brushes_range || (!x.expression.empty() && !y.expression.empty());
   }
-  /// The map that its brushes lie on; none if they are in the expressions' own units.
+  /// The map that the figure's brushes lie on; none if they are in the units of the expressions.
   std::optional<MapProjection> brush_map() const {
     return map && map->kind != Projection::plate_carree ? map : std::nullopt;
   }
-  /// What a camera's window must be in, to apply to this figure.
+  /// Names the coordinates of the two sides. A camera applies only if its window is in these.
   std::array<std::string, 2> coordinates() const {
     if (brush_map()) return map_camera_coordinates(*map, x.expression, y.expression);
     return {x.label + x.expression, y.label + y.expression};

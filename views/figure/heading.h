@@ -10,7 +10,7 @@ constexpr double kTitleRow = 17;
 constexpr double kHeadingRow = 14;
 constexpr double kTallyKey = 12;
 constexpr double kTallyGap = 12;
-/// Of a title and one line under it.
+/// The height of a title with one line under it.
 constexpr double kHeadingHeight = 44;
 
 /// A figure's summary, or what it says of one selection after a square of its colour.
@@ -19,16 +19,17 @@ struct HeadingPart {
   Rgba color = 0;
 };
 
-/// The active selection comes first of them. Without `counts` they are just their names.
+/// The summary, then a part for each selection, the active one first. Without `counts` there is no
+/// summary, and the parts only name the selections.
 std::vector<HeadingPart> heading_parts(const Figure& figure, bool counts);
 
 /// A heading on paper, in as many lines as it needs.
 struct WrappedHeading {
   WrappedHeading(const Figure& figure, const FigureSize& size, bool counts);
 
-  /// Beyond `kHeadingHeight`.
+  /// The height that the heading needs beyond `kHeadingHeight`.
   double extra_height() const;
-  /// About that of its longest line.
+  /// The estimated width of the longest line.
   double width() const;
 
   std::vector<std::string> title;

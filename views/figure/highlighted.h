@@ -5,7 +5,8 @@
 
 namespace sounder {
 
-/// A request narrowed to each visible selection, asked for at once.
+/// Submits one request for each visible selection, narrowed to that selection's cells. All are
+/// submitted before any is awaited, so that they can share a pass.
 class Highlighted {
  public:
   struct Part {
@@ -14,7 +15,7 @@ class Highlighted {
     std::optional<Cells> cells;
     std::optional<Session::Pending> pending;
 
-    /// With no counts yet.
+    /// The selection's tally, whose counts are still to be filled in.
     Tally tally() const { return {highlight.id, highlight.name, highlight.color}; }
   };
 
@@ -26,7 +27,7 @@ class Highlighted {
   std::vector<Part> parts_;
 };
 
-/// Shows selections on a picture, in either style.
+/// Paints selections on a picture, as tints or as outlines.
 class Highlighter {
  public:
   /// `ratio` is the pixels in a point.
@@ -35,7 +36,7 @@ class Highlighter {
 
   /// `values` are present in the selected cells, and `look` is that of a tint.
   void add(const BufferPtr& values, const kernel::Look& look);
-  /// After the last selection.
+  /// Draws the outlines. Call it after the last `add`.
   void finish();
 
  private:

@@ -9,13 +9,13 @@ namespace sounder {
 struct PairPlot {
   Expr x;
   Expr y;
-  /// With the scales, the title, and the data's ranges or their bulk as its extent.
+  /// Has its scales and title. Its extent is the data's ranges, without the far tails if `bulk`.
   Figure figure;
   Window whole;
 };
 
 Task<PairPlot> make_pair_plot(const Scene& scene, std::string x, std::string y, bool bulk);
-/// Sets `whole` and the figure's extent from `x` and `y`, which may be null.
+/// Sets `plot.whole` and the figure's extent from `plot.x` and `plot.y`; the latter may be null.
 Task<bool> fit_axes(const Scene& scene, PairPlot& plot, bool bulk);
 
 /// A probe that gives the coordinates, and the bin under them as `noun`.

@@ -92,7 +92,7 @@ Placement place(const Figure& figure, const FigureSize& size, const Document& do
     }
     Interval turn = figure.extent.x;
     if (figure.x.is_circle) {
-      // The same meridians, where the camera looks.
+      // Shifts the extent's longitudes to the turn of the globe that the camera looks at.
       turn = turned_towards(turn, middle_of(window.x));
     }
     window = {confined(window.x, x_step * room.width, turn),
@@ -114,7 +114,7 @@ Placement lay_out(Figure& figure, const FigureSize& size, const Document& docume
   const double bar = bar_digits > 0 && !size.leaves_bar_out ? bar_room(bar_digits) : 18;
   const bool bare = figure.x.ticks == Scale::Ticks::none;
   figure.margins = {12, kHeadingHeight + strip, strip + bar, bare ? 12.0 : 42};
-  // For the labels of its graticule.
+  // A map without axes needs margins for the labels of its graticule.
   if (bare && figure.map) figure.margins = {44, kHeadingHeight, bar, 24};
   if (figure.x.place_at) figure.margins.bottom += kPlaceRows;
   const auto columns = static_cast<double>(size.on_paper ? legend_columns(figure, size) : 1);

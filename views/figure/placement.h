@@ -30,12 +30,12 @@ constexpr double kDigitWidth = 7;
 constexpr double kLegendRow = 15;
 constexpr double kKeyRow = 16;
 constexpr double kKeyGap = 16;
-/// For the latitudes and longitudes under a section's ticks.
+/// The height of the latitudes and longitudes under a section's ticks.
 constexpr double kPlaceRows = 26;
 
 /// The margin that a colour bar takes, if its labels have so many digits.
 inline double bar_room(int digits) { return kBarGap + kBarWidth + digits * kDigitWidth + 28; }
-/// Of a legend on paper.
+/// How many columns the figure's legend has on paper.
 std::size_t legend_columns(const Figure& figure, const FigureSize& size);
 
 /// Where a plot lies in its figure, and what it shows.
@@ -58,22 +58,23 @@ Window wanted_window(const Figure& figure, const Document& document, int view);
 /// Fits the figure's plot, as the view's camera sees it, between its margins on whole pixels.
 Placement place(const Figure& figure, const FigureSize& size, const Document& document, int view);
 
-/// Ends the making of a figure that is wanted only for its margins and its bar.
+/// Thrown by `lay_out` to stop a job whose figure is wanted only for its margins and colour bar.
 struct LaidOut : std::exception {
   explicit LaidOut(Figure own) : figure(std::make_shared<Figure>(std::move(own))) {}
 
   std::shared_ptr<const Figure> figure;
 };
 
-/// Sets the margins that the figure's labels need, places it, and records the window.
-/// Its scales, extent and flags must be set. `bar_digits` is 0 without a colour bar.
+/// Sets the margins that the figure's labels need, places the plot, and records the window. The
+/// figure's scales, extent and flags must be set. `bar_digits` is 0 without a colour bar.
 Placement lay_out(Figure& figure, const FigureSize& size, const Document& document, int view,
                   int bar_digits);
 
 /// The multiple of 360° that brings a longitude nearest to another.
 inline double turns_towards(double from, double to) { return 360 * std::round((to - from) / 360); }
 inline double middle_of(const Interval& range) { return (range.low + range.high) / 2; }
-/// The same meridians, with their middle nearest to `middle`; or on it, if they go right round.
+/// Shifts a range of longitudes by whole turns until its middle is nearest to `middle`. A range
+/// that goes right round the globe is centred on `middle` exactly.
 Interval turned_towards(const Interval& longitudes, double middle);
 
 /// `range`, widened by a share of its span at each end.

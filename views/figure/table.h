@@ -6,10 +6,10 @@ namespace sounder {
 
 /// One column of a figure's numbers. It holds either numbers or texts.
 struct TableColumn {
-  /// With its units in brackets.
+  /// The column's title, with its units in brackets.
   std::string heading;
   std::vector<double> numbers;
-  /// That of the values that the numbers came from, so that no digits are made up.
+  /// The precision of the source values, so that no digits are made up in printing.
   Precision precision = Precision::f64;
   std::vector<std::string> texts;
 };

@@ -63,7 +63,7 @@ std::string format_tick(double value, double step, double largest) {
   return text.starts_with('-') ? "−" + text.substr(1) : text;
 }
 
-/// Those in view, or every few of them where they would collide.
+/// Ticks for the names in view, skipping some where they would collide.
 std::vector<Tick> name_ticks(const std::vector<std::string>& names, const Interval& range,
                              double length) {
   const auto [low, high] = std::minmax(range.low, range.high);
@@ -102,7 +102,7 @@ std::vector<Tick> root_ticks(const Interval& range, double length) {
   return ticks;
 }
 
-/// Every level, or every few of them, with 0 among those if it is a level.
+/// Ticks at every level, or at every few levels. If 0 is a level, it always gets a tick.
 std::vector<Tick> level_ticks(const std::vector<double>& levels, double length) {
   const Index count = std::ssize(levels);
   auto every = static_cast<Index>(std::ceil(15 * static_cast<double>(count - 1) / length));

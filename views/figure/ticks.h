@@ -6,7 +6,7 @@
 
 namespace sounder {
 
-/// The lettering, in points, down to which names shrink before some are left out.
+/// The font size, in points, down to which names on an axis shrink before some are left out.
 constexpr double kSmallestName = 7;
 
 struct Tick {
@@ -27,7 +27,7 @@ double share_along(const ColorBar& bar, double value);
 inline double signed_root(double value) { return std::copysign(std::sqrt(std::abs(value)), value); }
 inline double signed_square(double root) { return root * std::abs(root); }
 
-/// With its digits up to seven, and a true minus sign.
+/// Formats a level with up to seven significant digits and a true minus sign.
 std::string format_level(double value);
 
 /// The characters in the longest label.

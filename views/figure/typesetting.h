@@ -15,12 +15,12 @@ constexpr double kScriptScale = 0.72;
 
 std::vector<TextRun> runs_of(std::string_view label);
 
-/// A label whose last brackets hold units, with those as `set_units` gives them.
+/// The label, with the units in its last brackets typeset by `set_units`.
 std::string with_set_units(const std::string& label);
 
 /// About how wide a line is in the usual font, which is wider than most.
 double estimated_width(std::string_view text, double size, bool bold = false);
-/// Broken at spaces into lines of about that width at most.
+/// The text, broken at spaces into lines whose estimated width is at most `width`.
 std::vector<std::string> wrapped_text(std::string_view text, double width, double size,
                                       bool bold = false);
 

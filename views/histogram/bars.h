@@ -8,7 +8,7 @@ namespace sounder {
 /// The histogram of `state.x` alone, with each selection's bars over those of all cells.
 Task<Figure> make_bars(const Scene& scene, HistogramState state, int view, FigureSize size);
 
-/// Counts or summed weights, on the host.
+/// Copies the bins' counts or summed weights to the host.
 std::vector<double> amounts_in(const Buffer& bins);
 /// The boundary before a bin.
 double bin_edge(const BinAxis& bins, Index bin);

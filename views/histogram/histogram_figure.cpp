@@ -28,7 +28,7 @@ class Strip {
                     Layout::filling(state.y_bins, 1, true));
   }
 
-  /// The first bins set the scale.
+  /// Paints one set of bins as bars. The first call sets the scale for all later ones.
   void add(const BufferPtr& bins, Rgba color) {
     const bool upright = place_ == Raster::Place::top;
     const BufferPtr sums = margin(session_, bins, columns_, upright);
@@ -49,7 +49,7 @@ class Strip {
   std::optional<double> tallest_;
 };
 
-/// A row for each bin that holds anything. The first of `amounts` is that of all cells.
+/// CSV with a row for each bin that isn't empty. The first of `amounts` is for all cells.
 std::string pair_table(const HistogramState& state, const Request& request,
                        const std::vector<std::pair<std::string, BufferPtr>>& amounts) {
   std::vector<TableColumn> table;
@@ -86,7 +86,7 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
   figure.has_strips = true;
   const std::vector<PlottedPoints> observed = co_await observed_pairs(scene, plot, state.points);
   const Expr pair = plot.x + plot.y;
-  // So that the labels of density lines cover none of the few points.
+  // The axes are widened so that the labels of density lines cover none of the few points.
   if (state.isopycnals && cell_noun(pair) == "point")
     figure.extent = {padded(figure.extent.x, 0.08), padded(figure.extent.y, 0.06)};
   const Expr weight = co_await scene.weight(state.weight, pair);

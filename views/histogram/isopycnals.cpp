@@ -16,8 +16,8 @@ namespace {
 constexpr Window kValid{{0, 45}, {-4, 42}};
 constexpr int kSteps = 80;
 
-/// Density rises almost evenly with salinity at any temperature, so a few rounds find it. NaN if it
-/// lies beyond the valid range.
+/// The salinity at which water of that temperature has that density, or NaN beyond the valid range.
+/// Density rises almost linearly with salinity, so a few iterations are enough.
 double salinity_at(const Seawater& water, double density, double celsius) {
   const double fresh = water.surface_sigma(kValid.x.low, celsius);
   const double slope = (water.surface_sigma(kValid.x.high, celsius) - fresh) / kValid.x.span();
@@ -28,7 +28,8 @@ double salinity_at(const Seawater& water, double density, double celsius) {
   return salinity;
 }
 
-/// Across a window of salinity (x) and temperature (y), in the fields' own units.
+/// The lines of equal density in a window of salinity (x) and temperature (y), in the fields'
+/// units.
 std::vector<Curve> isopycnals(const Seawater& water, const Window& window) {
   const auto valid = [](double a, double b, Interval range) {
     return Interval{std::max(std::min(a, b), range.low), std::min(std::max(a, b), range.high)};
@@ -43,7 +44,7 @@ std::vector<Curve> isopycnals(const Seawater& water, const Window& window) {
 
   std::vector<Curve> curves;
   for (const Tick& level : number_ticks(densities, 20)) {
-    // From the warm end, where lines are farthest apart and their labels have room.
+    // Each line starts at the warm end, where lines are farthest apart and their labels have room.
     Polyline line;
     for (int step = kSteps; step >= 0; --step) {
       const double celsius = std::lerp(heat.low, heat.high, static_cast<double>(step) / kSteps);

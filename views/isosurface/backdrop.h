@@ -4,20 +4,20 @@
 
 namespace sounder {
 
-/// About the most that a backdrop takes, for the cache.
+/// An estimate of a backdrop's largest size, for the cache.
 constexpr std::size_t kBackdropBytes = 4 << 20;
 
-/// The points of a lattice at one index of the axis `fixed`, thinned out: a backdrop is there to be
-/// recognised, not read.
+/// The points of a lattice at one index of the axis `fixed`. They are thinned out, since a backdrop
+/// only helps the user to get their bearings.
 struct Cut {
   int fixed;
   int index;
   std::array<int, 3> size;
 
-  /// How many it has along its first or second side.
+  /// The number of points along side 0 or side 1.
   int count(int side) const;
   std::array<int, 3> at(int u, int v) const;
-  /// Once round its rim, and back to the start.
+  /// The (u, v) of the points on the edge, once round and back to the start.
   std::vector<std::pair<int, int>> rim() const;
 };
 

@@ -69,7 +69,7 @@ Task<Context> make_context(const Scene& scene, Lattice lattice, Expr field, Fram
   if (slice == nullptr || state.slice == IsosurfaceState::Slice::hidden) co_return context;
   const std::optional<Cut> cut = cut_of(scene, lattice, *slice);
   if (!cut) co_return context;
-  // Round the top level, it would only double the box's edges.
+  // An outline round the top level would only repeat the box's edges.
   const bool on_top =
       cut->fixed == 2 &&
       cut->index == (lattice.space->positions[2].ascends() ? 0 : cut->size[2] - 1) &&

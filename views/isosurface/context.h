@@ -4,12 +4,13 @@
 
 namespace sounder {
 
-/// What helps to place a surface: the sea floor, and the plane of the first slice view.
+/// What is drawn round an isosurface to show where it lies: the sea floor, and the plane of the
+/// first slice view.
 struct Context {
   std::vector<std::shared_ptr<const Backdrop>> backdrops;
   /// In the plot's coordinates.
   std::vector<Polyline> outlines;
-  /// Stands for the backdrops.
+  /// A fingerprint of the backdrops.
   Digest key;
 };
 

@@ -9,7 +9,7 @@
 namespace sounder {
 namespace {
 
-/// A position lies at `scale` × it + `shift` in the box.
+/// A position p lies at `scale` × p + `shift` in the box.
 kernel::Sight sight_in_box(const Stage& stage, const std::array<double, 3>& scale,
                            const std::array<double, 3>& shift, int samples) {
   const Eye& eye = stage.eye;
@@ -56,7 +56,7 @@ struct UploadedBackdrop {
     vertices = upload_words(session, all);
   }
 
-  /// Held, so that its address stands for it.
+  /// Kept alive here, so that its address can identify it in the cache.
   std::shared_ptr<const Backdrop> backdrop;
   BufferPtr corners;
   BufferPtr vertices;
@@ -115,7 +115,7 @@ Task<BufferPtr> sample_pixels(Session& session, BufferPtr pixels, BufferPtr valu
 
 Task<BufferPtr> at_once(BufferPtr values) { co_return values; }
 
-/// `value` with other operands in place of those in `known`, by key, and without its grid.
+/// `value` without its grid, and with each node whose key is in `known` replaced by that entry.
 Expr substituted(const Expr& value, std::map<Digest, Expr>& known) {
   if (const auto found = known.find(value->key); found != known.end()) return found->second;
   if (value->operands.empty()) return value;
@@ -172,7 +172,8 @@ Task<BufferPtr> on_pixels(Session& session, MeshPtr mesh, BufferPtr pixels, Expr
   }
   const auto pending = session.ask(Request::values(all, substituted(value, sampled)));
   const Result result = co_await pending;
-  // Every turn of the box makes new ones, which mustn't crowd out the file's fields.
+  // Each rotation of the box makes new sampled fields. They are demoted in the cache, so that they
+  // don't evict the file's fields.
   for (const FieldPtr& field : made) {
     if (const auto resident = session.blocks().find(*field, all.box))
       session.blocks().demote(*resident);

@@ -9,11 +9,11 @@ namespace sounder {
 struct Coverage {
   /// The distance to the scene, as kernel::keep_nearest has it.
   BufferPtr nearest;
-  /// A kernel::SurfacePixel for each.
+  /// A kernel::SurfacePixel for each pixel.
   BufferPtr pixels;
 };
 
-/// Found once for each key of a stage.
+/// The result is cached by the stage's key.
 Task<std::shared_ptr<const Coverage>> find_coverage(Session& session, Stage stage);
 
 /// How the stage sees a mesh of its lattice, at that many samples along each side of a pixel.

@@ -10,12 +10,12 @@ namespace {
 using Backdrops = std::vector<std::shared_ptr<const Backdrop>>;
 
 constexpr Rgba kLand = rgba(232, 226, 212);
-/// In points of the backdrop. Slopes are taken over this far, which hides the grid's staircase.
+/// Slopes are averaged over this many points of the backdrop, which hides the grid's staircase.
 constexpr int kSmoothing = 2;
 
 class Floor {
  public:
-  /// `levels` tells for each column how many lie above the floor.
+  /// `levels` gives, for each column, the number of levels above the floor.
   Floor(const Frame& frame, const std::vector<int>& levels, bool rising)
       : cut_{2, 0, frame.space().size}, top_(frame.corner().z) {
     const Space& space = frame.space();
@@ -27,7 +27,7 @@ class Floor {
       const int count = levels[column];
       const double edge = space.positions[2].edges[first + (rising ? nz - count : count)];
       Vector place = frame.point_at(point);
-      // Just below the box, where it is cut off.
+      // A deeper floor is raised to just below the box's bottom, where the drawing is cut off.
       place.z = count == 0 ? top_ : std::max(edge * frame.scale(2) + frame.shift(2), -1.01 * top_);
       places_.push_back(place);
     }
@@ -75,7 +75,7 @@ class Floor {
                    std::clamp(u, 0, cut_.count(0) - 1)];
   }
 
-  /// From sand at the surface to grey at the box's bottom.
+  /// Colours a point by its depth, from sand at the surface to grey at the box's bottom.
   BackdropPoint shaded(Vector place) const {
     const double share = std::fmin(std::fmax((top_ - place.z) / (2 * top_), 0), 1);
     const auto channel = [&](double high, double low) {
@@ -84,7 +84,7 @@ class Floor {
     return {place, rgba(channel(218, 190), channel(208, 188), channel(190, 186))};
   }
 
-  /// Upwards.
+  /// The floor's smoothed normal at a point, pointing upwards.
   Vector normal(int u, int v) const {
     Vector along_u;
     Vector along_v;
@@ -104,7 +104,7 @@ class Floor {
 };
 
 Backdrops backdrops_of(const Frame& frame, const std::vector<int>& levels, bool rising) {
-  // Without holes or terrain, the data just ends there.
+  // If the levels are flat and every column reaches the last one, the data shows no floor.
   if (!frame.space().follows_terrain() && std::ranges::min(levels) == frame.space().size[2])
     return {};
   const Floor floor(frame, levels, rising);
@@ -132,7 +132,7 @@ Task<Context> make_floor(Session& session, Lattice lattice, Expr field, Frame fr
   const Space& space = *lattice.space;
   const Positions& z = space.positions[2];
   if (z.meaning->role != Role::z || !z.meaning->points_down || !z.metres) co_return context;
-  // Cells that a condition leaves out are water all the same.
+  // The user's filter is dropped, since the cells that it leaves out are still water.
   lattice.cells.filter = space.placed;
   const Digest key = Digest::of("floor", space.key, lattice.cells_for(field).key(), field->key);
   const std::function<Task<BufferPtr>(Session&)> job = [=](Session& own) {

@@ -16,9 +16,9 @@ namespace sounder {
 namespace {
 
 constexpr Rgba kPlain = rgba(92, 152, 208);
-/// Where the second field is missing.
+/// The colour where the second field is missing.
 constexpr Rgba kUncolored = rgba(150, 150, 150);
-/// More would be far finer than the pixels, and only take memory.
+/// More triangles would be far finer than the pixels, and only take memory.
 constexpr Index kMostHullTriangles = Index{1} << 25;
 
 double round_middle(const Interval& range) {
@@ -100,9 +100,9 @@ Task<Painted> paint(const Scene& scene, MeshPtr mesh, SurfaceSource source, Isos
   co_return painted;
 }
 
-/// Gives each selection its hull. Says which are left out, if any.
+/// Makes a hull for each selection. Returns a remark on the selections that are left out, or "".
 Task<std::string> add_hulls(Session& session, Lattice lattice, bool brushing, Marks& marks) {
-  // A hull takes all the cells again, which would keep the highlight waiting.
+  // A hull needs a pass over all cells, which on large data would delay the highlight in a drag.
   const bool slow = cell_count(lattice.cells.box) > session.backend().block_cells() / 2;
   if (brushing && slow) co_return "";
   std::string left_out;
@@ -125,8 +125,8 @@ Task<Moments> depths_of(Session& session, MeshPtr mesh) {
   co_return (co_await pending).moments;
 }
 
-/// How far down the box must go for the surface. A hull is cut off there, unless none of it would
-/// be left: a brush on a map reaches the bottom, and would flatten all else.
+/// The depth that the box must reach to show the surface. A hull counts only if it lies wholly
+/// deeper: that of a brush on a map reaches the bottom, and would flatten everything else.
 Task<std::optional<double>> depth_needed(Session& session, MeshPtr surface,
                                          std::vector<Hull> hulls) {
   const bool sinks = surface->lattice.space->positions[2].meaning->points_down;
@@ -146,7 +146,7 @@ struct Picker {
   struct Hit {
     Index vertex;
     Vector place;
-    /// The nearer end of its edge.
+    /// The lattice point at the nearer end of the edge that the vertex lies on.
     std::array<int, 3> point;
   };
 

@@ -9,7 +9,7 @@ namespace {
 /// A hull is fainter where the colours behind it are to be read.
 constexpr unsigned kTintedHullAlpha = 140;
 constexpr unsigned kOutlinedHullAlpha = 70;
-/// A larger picture's pixels are fine enough without samples within them.
+/// A picture with more pixels than this is fine enough without supersampling.
 constexpr Index kMostSampledPixels = 1 << 22;
 
 /// A bit for each of the conditions that holds at a pixel of the surface.
@@ -42,7 +42,7 @@ BufferPtr colors_of_bits(Session& session, const std::vector<Highlight>& selecti
   return *session.memo<BufferPtr>(key, 0, [&] { return upload_words(session, colors); });
 }
 
-/// `step` has the picture and the colour.
+/// `step` must already hold the target picture and the hull's colour.
 Task<bool> paint_hull(Session& session, const Stage& stage, MeshPtr hull, kernel::PaintHull step) {
   step.samples = stage.pixels.area() > kMostSampledPixels ? 1 : 2;
   step.sight = sight_of(stage, *hull, step.samples);

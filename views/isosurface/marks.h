@@ -17,11 +17,12 @@ struct Marks {
   std::vector<Highlight> selections;
   std::vector<Hull> hulls;
   HighlightStyle style = HighlightStyle::outline;
-  /// Of an outline, in pixels.
+  /// The width of an outline, in pixels.
   int line_width = 1;
 };
 
-/// A picture to lay over that of the stage, which therefore isn't drawn again for a new selection.
+/// Paints the selections into a separate picture that is laid over the stage's, so that the stage
+/// isn't drawn again when a selection changes.
 Task<Image> paint_marks(Session& session, Stage stage, Marks marks);
 
 }  // namespace sounder

@@ -64,7 +64,7 @@ void draw(Figure& figure, const std::vector<Polyline>& lines, Curve::Pen pen = C
   figure.curves.push_back({pen, lines});
 }
 
-/// Those of the current frame; or of all times, on a slice that has no frames.
+/// Draws the regions found at the current time step; or at all times, on a slice without steps.
 Task<bool> add_regions(const Scene& scene, const Plane& plane, const Plotter& plot,
                        Figure& figure) {
   const Document& document = scene.document();
@@ -95,7 +95,7 @@ Task<bool> add_regions(const Scene& scene, const Plane& plane, const Plotter& pl
   co_return true;
 }
 
-/// From the middle of each path's first cell to a dot in its last.
+/// Draws each path as a line from the middle of its first cell to a dot in its last.
 Task<bool> add_path_lines(const Scene& scene, const Plane& plane, const Plotter& plot,
                           Figure& figure) {
   const Document& document = scene.document();
@@ -184,7 +184,7 @@ Task<std::optional<Camera>> camera_on_chosen(Session& session, const Document& d
 
 }  // namespace
 
-// A search that can't be made draws nothing, since its panel says why.
+// A search that fails draws nothing and reports nothing here, since the Change panel says why.
 Task<bool> draw_layer(const LayerTarget& target, ChangeLayer /*layer*/) {
   const Scene& scene = target.scene;
   const Plane& plane = target.plane;
@@ -207,7 +207,7 @@ Task<bool> draw_layer(const LayerTarget& target, ChangeLayer /*layer*/) {
           outline_of(settings.chosen.at(plane.across->name), settings.chosen.at(plane.up->name));
       draw(figure, plot(ring), Curve::Pen::frame);
     }
-    // So that no line crosses a label.
+    // Labelled marks are drawn last, so that no line crosses a label.
     std::stable_partition(figure.curves.begin(), figure.curves.end(), [](const Curve& curve) {
       return curve.pen != Curve::Pen::mark || curve.label.empty();
     });

@@ -4,7 +4,8 @@
 
 namespace sounder {
 
-/// For each slice that shows both ends of the chosen result, or its cell: a camera on it.
+/// A camera that zooms to the chosen result, for each slice that shows both ends of that result or
+/// its cell.
 Task<std::map<int, Camera>> cameras_on_chosen(Session& session, Document document);
 
 }  // namespace sounder

@@ -81,7 +81,7 @@ std::vector<Polyline> Chart::lines(const GeoLine& line) const {
     pen.draw(map_->kind == Projection::plate_carree ? line : in_steps(line, 0.5));
     return pen.take();
   }
-  // Far from its data a projection may fold over.
+  // The line is clipped in degrees first, since a projection may fold over far from its data.
   MapPen pen({Projection::plate_carree, (range_->west + range_->east) / 2},
              {range_->west, range_->east, range_->south, range_->north});
   pen.draw(line);
@@ -127,7 +127,8 @@ std::vector<Polyline> Chart::lines_on_axes(Polyline line) const {
 
 Polyline thinned(Polyline line, double tolerance) {
   if (line.size() < 3) return line;
-  // The directions from the last kept point in which a straight side passes all points since.
+  // `left` and `right` bound the directions in which a straight segment from the last kept point
+  // passes close to all the points since.
   std::size_t kept = 0;
   Point left;
   Point right;

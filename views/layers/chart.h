@@ -7,27 +7,27 @@
 
 namespace sounder {
 
-/// Takes places on the Earth, and coordinates on a plane's axes, to the plot of a slice. Lines and
-/// rings are cut to what it shows.
+/// Converts places on the Earth, and coordinates on a plane's axes, to the plot of a slice. Lines
+/// and rings are clipped to what the plot shows.
 class Chart {
  public:
   explicit Chart(const LayerTarget& target);
 
   /// Whether the plot is a map of any kind. The methods for places need that.
   bool has_places() const { return map_ || projection_; }
-  /// It holds all that the plot shows; nothing if that misses the Earth.
+  /// A range that contains all that the plot shows; nothing if the plot shows none of the Earth.
   const std::optional<GeoRange>& range() const { return range_; }
   /// About how long a pixel is, in degrees of a great circle.
   double pixel_degrees() const { return pixel_degrees_; }
 
-  /// NaN for those that have none.
+  /// Both conversions give NaN for a place or a point that has no counterpart.
   std::vector<Point> points(std::span<const LonLat> places) const;
   GeoLine places(std::span<const Point> points) const;
   /// Longitudes must not jump. Lines run straight in degrees.
   std::vector<Polyline> lines(const GeoLine& line) const;
   std::vector<Polyline> rings(const GeoLine& ring) const;
 
-  /// From the axes' own units.
+  /// Converts a point from the units of the plane's axes to the plot's coordinates.
   Point on_axes(Point at) const;
   std::vector<Polyline> lines_on_axes(Polyline line) const;
 
@@ -35,7 +35,7 @@ class Chart {
   void survey_projection();
 
   MapWindow window_;
-  /// In the plot's units along x.
+  /// The width of a pixel, in the plot's units along x.
   double pixel_;
   bool is_circle_;
   bool by_roots_;
@@ -45,7 +45,7 @@ class Chart {
   double pixel_degrees_;
 };
 
-/// With few points, and sides that pass within `tolerance` of all the others. The ends stay.
+/// Simplifies a line, so that it passes within `tolerance` of every dropped point. The ends stay.
 Polyline thinned(Polyline line, double tolerance);
 
 }  // namespace sounder

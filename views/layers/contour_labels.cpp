@@ -89,7 +89,7 @@ std::optional<double> best_place(const MeasuredLine& line, Interval stretch,
     const LabelSpot spot{line.at(gone - half), line.at(gone + half), &text};
     const double bend = 1 - apart(spot.from, spot.to) / (2 * half);
     if (bend > 0.1 || !room.holds(spot.from) || !room.holds(spot.to)) continue;
-    // Straight, level and near the middle is best.
+    // The cost is least where the line is straight and horizontal, near the stretch's middle.
     const double tilt = std::abs(spot.to.y - spot.from.y) / (2 * half);
     const double off = std::abs(gone - middle_of(stretch)) / stretch.span();
     candidates.emplace_back(20 * bend + 0.5 * tilt + 1.5 * off, gone);

@@ -18,8 +18,8 @@
 namespace sounder {
 namespace {
 
-/// In points. A mesh is interpolated onto a lattice on the screen, and the contours are those of
-/// it.
+/// A mesh is interpolated onto a lattice on the screen with this spacing in points, and the lattice
+/// is contoured.
 constexpr double kMeshNodeSpacing = 1.5;
 
 /// The cells whose centres contours run between.
@@ -77,7 +77,7 @@ ContourNodes nodes_of(const Plane& plane, const LayerTarget& target) {
   return {every(stride, ranges[0]), every(stride, ranges[1]), closes && ranges[0].count == period};
 }
 
-/// Takes a line among the nodes to the plot.
+/// Converts a line from the indices of the nodes to the plot's coordinates.
 class ContourPlotter {
  public:
   ContourPlotter(const Plane& plane, const ContourNodes& nodes, const LayerTarget& target)
@@ -122,7 +122,7 @@ class ContourPlotter {
            (at - static_cast<double>(n)) * static_cast<double>(values[n + 1] - values[n]);
   }
 
-  /// As a position among all the plane's columns.
+  /// Converts a position among the nodes' columns to one among all the plane's columns.
   double column_at(double x) const {
     const std::vector<Index>& columns = nodes_.columns;
     const double beyond = x - static_cast<double>(columns.size() - 1);
@@ -168,7 +168,8 @@ class ContourPlotter {
   std::vector<double> ys_;
 };
 
-/// An interval that isn't given suits the bulk of the values, and the levels go on beyond that.
+/// Unless the user gives the interval, it is chosen to suit the bulk of the values, and the levels
+/// continue at that interval into the tails.
 std::vector<double> contour_levels(LevelChoice choice, const std::vector<double>& values,
                                    double& interval) {
   if (!choice.listed.empty()) return choice.listed;
@@ -194,7 +195,7 @@ std::vector<double> contour_levels(LevelChoice choice, const std::vector<double>
   return choice.covering(all);
 }
 
-/// Whether it is too small to be seen.
+/// Whether a line on screen is too small to be seen.
 bool is_speck(const Polyline& line) {
   return std::ranges::all_of(line, [&](Point at) {
     return std::abs(at.x - line[0].x) < 1.5 && std::abs(at.y - line[0].y) < 1.5;

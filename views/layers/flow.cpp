@@ -13,7 +13,7 @@
 namespace sounder {
 namespace {
 
-/// The ways in space that two components point.
+/// The directions in space of a flow's two components.
 using FlowBasis = std::array<Vector, 2>;
 
 FlowBasis east_and_north(LonLat place) {
@@ -21,7 +21,7 @@ FlowBasis east_and_north(LonLat place) {
   return {east, cross(to_vector({wrap_longitude(place.longitude, 0), place.latitude}), east)};
 }
 
-/// The ways in which the grid's coordinates rise, in the cell at each point.
+/// The directions in which the grid's coordinates rise, in the cell at each point.
 std::vector<FlowBasis> along_grid(const Plane& plane, const Polyline& points) {
   Polyline sides;
   for (const Point at : points) {
@@ -41,7 +41,8 @@ std::vector<FlowBasis> along_grid(const Plane& plane, const Polyline& points) {
   return bases;
 }
 
-/// Turns components at some points of a map into ways on screen, by where a short step leads.
+/// Rotates the flow at some points of a map into directions on screen, by projecting a short step
+/// along the flow from each point.
 void turn_onto_map(const Chart& chart, const Plane& plane, const Placement& placement,
                    bool is_along_grid, const Polyline& points, std::vector<Point>& flow) {
   const GeoLine places = chart.places(points);
@@ -65,7 +66,7 @@ void turn_onto_map(const Chart& chart, const Plane& plane, const Placement& plac
   }
 }
 
-/// A round one that about a tenth of the flow exceeds; 0 if nothing moves.
+/// A round speed that about a tenth of the vectors exceed; 0 if nothing moves.
 double key_speed(const std::vector<Point>& flow) {
   std::vector<double> speeds;
   for (const Point own : flow) {

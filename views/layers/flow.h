@@ -6,12 +6,12 @@ namespace sounder {
 
 /// A flow at the centres of equal parts of a plot, row by row from the top.
 struct ScreenFlow {
-  /// Stands for all of it.
+  /// A fingerprint of the whole flow.
   Digest digest;
   PixelSize size;
-  /// Each points the way that the flow goes on screen, and is as long as its speed; or is NaN.
+  /// Each vector has the flow's direction on screen, and its speed as length; or is NaN.
   std::vector<Point> vectors;
-  /// The speed that the key shows, and what it says.
+  /// The speed of the sample arrow in the key, and the key's text.
   double key = 0;
   std::string key_text;
 };

@@ -26,7 +26,7 @@ std::array<std::string, 2> guess_components(const Dataset& data) {
   return {first->name(), partner(*first)};
 }
 
-/// As a note has it: the point at these shares of the plot's width and height.
+/// The point at these shares of the plot's width and height, as the "X,Y" text of a note.
 std::string place_in_view(const Figure* figure, double across, double up) {
   if (figure == nullptr) return "0,0";
   const auto& [x, y] = figure->window;

@@ -76,7 +76,7 @@ void draw_on_projection(const LayerTarget& target) {
   }
 }
 
-/// A flat map has ticks, which its lines meet.
+/// Draws the graticule of a flat map, with a line at each tick of its axes.
 void draw_between_ticks(const LayerTarget& target) {
   Figure& figure = target.figure;
   const MapWindow window = map_window(figure.window);

@@ -37,7 +37,7 @@ class Hatcher {
   }
 
  private:
-  // Both take points from the plot's top left corner.
+  // The next two methods take points that are measured from the plot's top left corner.
   bool holds(Point at) const {
     const auto i = static_cast<Index>(std::floor(at.x / plot_.width * size_.width));
     const auto j = static_cast<Index>(std::floor(at.y / plot_.height * size_.height));

@@ -6,10 +6,11 @@ namespace sounder {
 
 /// The colour of a layer's marks: the user's, or else dark or pale against what lies beneath each.
 struct Ink {
-  /// Stands for all of it.
+  /// A fingerprint of the other members.
   Digest digest;
   Rgba usual = kLayerInk;
-  /// For equal parts of the plot, row by row from the top; empty if it is `usual` everywhere.
+  /// Whether the ink is pale in each of `size` equal parts of the plot, row by row from the top.
+  /// Empty if the colour is `usual` everywhere.
   std::vector<bool> is_pale;
   PixelSize size;
 

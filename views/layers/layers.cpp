@@ -22,7 +22,7 @@ bool lies_elsewhere(const Expr& values, const Plane& plane, const Scene& scene) 
   return ground->is_on_earth() && ground->key() != plane.ground->key();
 }
 
-/// About what a layer's key says; nothing if it has none.
+/// A text about as long as a layer's key will be, for the layout; "" if the layer has no key.
 struct KeyGuess {
   std::string operator()(const ContourLayer& own) const {
     return own.variable.empty() ? "" : own.variable + " (units), every 0.00";

@@ -16,30 +16,32 @@ struct LayerTarget {
   Picture& picture;
   Figure& figure;
   int view = 0;
-  /// Of a section along one; or empty.
+  /// The track of a section that follows one; else empty.
   std::string track;
 
-  /// Adds the drawing that `make` gives, which is kept for as long as `key` and the plot stay.
+  /// Adds the drawing that `make` gives to the figure. It is cached for as long as `key` and the
+  /// plot's window and size stay the same.
   const Drawing& add(Digest key, const std::function<Drawing()>& make) const;
-  /// The layer that is being drawn, for what it chooses by itself.
+  /// The figure's copy of the layer being drawn, in which the layer records its automatic choices.
   template <class Kind>
   Kind& settled() const {
     return std::get<Kind>(figure.settled_layers.back());
   }
 
-  /// An expression as the slice can show it: along its track, and on its cells unless it is a map.
+  /// Resolves an expression for this slice: sampled along the slice's track if there is one, and
+  /// regridded to the slice's cells unless the slice is a map.
   Task<Expr> values_of(std::string text) const;
-  /// With the plane that those values lie on in this plot.
+  /// Pairs `values` with the plane that places their cells in this plot.
   PlaneValues on_plane(const Expr& values) const;
-  /// So many parts of the plot that each is about `spacing` points long and high.
+  /// The size of a lattice over the plot whose cells are about `spacing` points wide and high.
   PixelSize lattice(double spacing) const;
 };
 
-/// For `Figure::key_widths`.
+/// The estimated width of each layer's key, for `Figure::key_widths`.
 std::vector<double> key_widths(const std::vector<Layer>& layers);
 
-/// The lowest first. One that has no place on this slice draws nothing, and one that fails becomes
-/// the figure's `problem`.
+/// Draws the layers, the lowest first. A layer that doesn't apply to this slice draws nothing, and
+/// the error of one that fails becomes the figure's `problem`.
 Task<bool> draw_layers(const LayerTarget& target, std::vector<Layer> layers);
 
 // Each in its own file. They give whether they have drawn anything.
@@ -59,8 +61,8 @@ template <NoteShape shape>
 Task<bool> draw_layer(const LayerTarget& target, NoteLayer<shape> layer);
 Task<bool> draw_layer(const LayerTarget& target, SmallMapLayer layer);
 
-/// In land.cpp: for each of some equal parts of a section's width, how far down the plot it has
-/// values, from 0 to 1.
+/// For each of some equal columns across a section, how far down the plot its values reach, from 0
+/// to 1. Defined in land.cpp.
 Task<std::shared_ptr<const std::vector<double>>> floor_shares(const LayerTarget& target);
 
 }  // namespace sounder

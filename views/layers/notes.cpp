@@ -30,7 +30,7 @@ double coordinate_typed(std::string_view word, const Scale& side) {
   return *number;
 }
 
-/// In degrees on a map, and else in the units of the axes.
+/// Parses `count` points, which are in degrees on a map, and else in the units of the axes.
 Polyline typed_points(const std::string& text, std::size_t count, const Figure& figure) {
   const std::vector<std::string_view> words = io::words(text);
   if (words.size() != 2 * count)
@@ -54,7 +54,7 @@ Polyline in_the_plot(const Polyline& typed, const LayerTarget& target, const Cha
   return points;
 }
 
-/// On a map it runs along meridians and parallels, eastwards from its first corner.
+/// The outline of a box. On a map it follows meridians and parallels, eastwards from `a`.
 std::vector<Polyline> box_between(Point a, Point b, const LayerTarget& target, const Chart& chart) {
   if ((target.figure.map || target.figure.x.is_circle) && b.x < a.x)
     b.x += 360 * std::ceil((a.x - b.x) / 360);
@@ -81,7 +81,7 @@ Drawing draw_note(const LayerTarget& target, NoteShape shape, const Polyline& ty
     label.away = {way.x / longer, way.y / longer};
   } else if (shape == NoteShape::box) {
     drawing.lines[0].lines = box_between(typed[0], typed[1], target, chart);
-    // Over the middle of its upper side.
+    // The label stands over the middle of the box's upper side.
     const bool is_first_higher =
         placement.to_screen(points[0]).y < placement.to_screen(points[1]).y;
     const double width = typed[1].x - typed[0].x;

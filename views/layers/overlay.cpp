@@ -15,14 +15,15 @@ namespace {
 
 constexpr Rgba kOverlayInk = rgba(214, 0, 130);
 
-/// In metres: that of the level that a map shows, else the surface.
+/// The depth in metres of the level that a map shows; 0 if the level has no single depth.
 double depth_shown(const LayerTarget& target) {
   const Vertical vertical(describe(*target.field));
   if (!vertical.axis() || !vertical.depth() || vertical.follows_terrain()) return 0;
   return read_values(*vertical.depth(), {{target.scene.document().index(*vertical.axis()), 1}})[0];
 }
 
-/// One for each small square of the plot that has any: the mean of those nearest to `depth`.
+/// The dot for one small square of the plot: the mean of the square's points that lie nearest to
+/// the map's depth.
 struct OverlayDot {
   Point at;
   double off = INFINITY;
@@ -44,7 +45,7 @@ std::vector<OverlayDot> overlay_dots(const OverlayShapes& shapes, const Chart& c
         squares.try_emplace({at.y / kSquare, at.x / kSquare}, OverlayDot{points[n]}).first->second;
     const OverlayShapes::Spot& spot = shapes.spots[n];
     const double off = std::isnan(spot.depth) ? 0 : std::abs(spot.depth - depth);
-    // A value from another depth would be taken for one at this.
+    // Points far from the map's depth are left out, since they would be mistaken for values there.
     if (std::isnan(spot.value) || off > dot.off || off > std::max(10.0, 0.1 * depth)) continue;
     if (off < dot.off) dot = {dot.at, off};
     dot.sum += spot.value;

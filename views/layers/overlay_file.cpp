@@ -66,7 +66,8 @@ OverlayShapes read_shapes(const OverlayLayer& layer) {
   return shapes;
 }
 
-/// The runs of rows whose dates follow one another. Without dates all rows are one.
+/// Splits the rows into runs, starting a new run wherever the date steps back. Without dates all
+/// rows are one run.
 std::vector<GeoLine> runs_in_time(const GeoLine& places, const std::vector<double>& dates) {
   std::vector<GeoLine> runs(1);
   double last = -INFINITY;

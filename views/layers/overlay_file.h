@@ -20,7 +20,7 @@ struct OverlayShapes {
   std::vector<Spot> spots;
   /// Tracks, lines and the rings of polygons. Their longitudes don't jump.
   std::vector<GeoLine> lines;
-  /// Of the spots' values, if the file tells.
+  /// The units of the spots' values, if the file states them.
   std::string units;
 };
 

@@ -28,7 +28,7 @@ Task<Expr> place_on_side(const LayerTarget& target, PointTable table, AxisPtr ax
   co_return track.place;
 }
 
-/// `chosen` is the variable that the user has named to colour them, or null.
+/// `chosen` is the variable that the user has named to colour the points, or null.
 Task<bool> draw_table(const LayerTarget& target, PointTable table, PointLayer layer, Expr chosen) {
   const Plane& plane = target.plane;
   Nearby near;

@@ -33,7 +33,7 @@ Task<GeoLine> course_of(const LayerTarget& target) {
   co_return without_jumps(std::move(course));
 }
 
-/// On a globe that is turned to the course, and cut to a square round it.
+/// Draws a section's course on a globe that is centred on it, and cut to a square round it.
 Drawing draw_small_map(const GeoLine& course, const Rect& box, const Placement& placement) {
   const LonLat middle = course[course.size() / 2];
   const MapProjection map{Projection::orthographic, middle.longitude, middle.latitude};

@@ -24,7 +24,7 @@ class StreamTracer {
         columns_(1 + static_cast<Index>(plot.width / square_)),
         taken_(columns_ * (1 + static_cast<Index>(plot.height / square_))) {}
 
-  /// NaN where a part round the point has no flow.
+  /// The interpolated flow at a point; NaN if one of the lattice cells round it has no flow.
   Point flow_at(Point at) const {
     const auto [width, height] = flow_.size;
     const double x = std::clamp(at.x / plot_.width * width - 0.5, 0.0, width - 1.0);
@@ -39,7 +39,7 @@ class StreamTracer {
     return {mixed(&Point::x), mixed(&Point::y)};
   }
 
-  /// Both ways from a point; empty if it would have fewer points than `fewest`.
+  /// The streamline up- and downstream from `seed`; empty if it has fewer points than `fewest`.
   Polyline trace(Point seed, std::size_t fewest) {
     std::vector<Index> squares{square_at(seed)};
     if (taken_[squares[0]]) return {};
@@ -65,7 +65,8 @@ class StreamTracer {
     };
     const MapWindow room{0, plot_.width, 0, plot_.height};
     Polyline line{at};
-    // It would go round and round within one square at a sink.
+    // The steps within one square are limited, since at a sink the line would circle there for
+    // ever.
     for (int stayed = 0; stayed * kStreamStep < 2 * square_; ++stayed) {
       const Point halfway = stepped(flow_at(at), step / 2);
       const Point next = room.holds(halfway) ? stepped(flow_at(halfway), step) : halfway;

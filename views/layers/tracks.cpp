@@ -36,7 +36,8 @@ Task<bool> draw_layer(const LayerTarget& target, TrackLayer /*layer*/) {
     try {
       if (slice != nullptr && !slice->track.empty()) draw_track(target, view.id, slice->track);
     } catch (const UsageError&) {
-      continue;  // the section says what is wrong with it
+      // The section's own view reports what is wrong with its track.
+      continue;
     }
   }
   co_return true;

@@ -79,7 +79,8 @@ Task<SharedBar> share_color_bar(Session& session, Document& document) {
     const auto* slice = std::get_if<SliceState>(&document.find_view(view)->state);
     if (slice == nullptr || slice->composite || slice->block != 0 || slice->equalized) continue;
     const Figure figure = co_await trial_figure(session, document, view, any_size);
-    // A difference has the units of its two sides, but not their range.
+    // Centred and uncentred scales don't share a bar: a difference has the units of its operands,
+    // but not their range.
     if (!figure.color_bar || (bar && (units_in(bar->label) != units_in(figure.color_bar->label) ||
                                       slice->scale.centred != first.scale.centred)))
       continue;
@@ -95,7 +96,7 @@ Task<SharedBar> share_color_bar(Session& session, Document& document) {
   if (shared.views.size() < 2)
     throw UsageError("a shared colour bar needs two slices in the same units");
   hold_colors(first, bar.value().range);
-  // The name of a map in steps goes on with their levels.
+  // A stepped colour map's name is followed by its levels, which are cut off here.
   const std::string_view name = split(bar.value().map->name, ' ')[0];
   first.scale.reversed = name.ends_with("_r");
   first.scale.map = name.substr(0, name.size() - (first.scale.reversed ? 2 : 0));

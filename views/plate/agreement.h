@@ -12,7 +12,8 @@ namespace sounder {
 /// A view's figure as far as its layout: it has its scales, its colour bar and its margins.
 Task<Figure> trial_figure(Session& session, const Document& document, int view, FigureSize size);
 
-/// What a task about one of `count` panels gives. Among several, its UsageError names the panel.
+/// Awaits a task for one of `count` panels. If there are several panels, the panel's number is put
+/// before the message of a UsageError.
 template <class T>
 Task<T> naming_panel(std::size_t number, std::size_t count, Task<T> task) {
   try {
@@ -32,15 +33,17 @@ struct SharedBar {
   int label_digits = 0;
 
   double width() const { return bar_room(label_digits) - 14; }
-  /// Beside its panels, which are made.
+  /// The panel that holds the bar, placed beside the plate's panels, which must be computed
+  /// already.
   Plate::Panel panel_beside(const Plate& plate) const;
 };
 
-/// Gives the page's slices in the units of its first one that one's colours, over all their ranges.
-/// Throws UsageError unless there are two.
+/// Gives all slices of the page that have the first slice's units the same colour scale, which
+/// spans all their ranges unless the first one's is typed. Throws UsageError if fewer than two do.
 Task<SharedBar> share_color_bar(Session& session, Document& document);
 
-/// Fixes a slice's colours to a range, in a way that leaves round steps round.
+/// Fixes a slice's colour range, unless the user has typed one. A count of steps becomes "about"
+/// that many, so that the levels stay round numbers.
 void hold_colors(SliceState& slice, Interval range);
 
 }  // namespace sounder

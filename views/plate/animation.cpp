@@ -19,7 +19,7 @@
 namespace sounder {
 namespace {
 
-/// Both, running the way of the first.
+/// The interval that covers both, in the direction of `a`.
 Interval united(const Interval& a, const Interval& b) {
   const auto [least, most] = std::minmax({a.low, a.high, b.low, b.high});
   return a.span() < 0 ? Interval{most, least} : Interval{least, most};
@@ -38,8 +38,8 @@ ColorScale* scale_of(ViewState& state) {
       state);
 }
 
-/// Fixes in `steady` what a frame of `document` has chosen for itself, widening what earlier frames
-/// fixed.
+/// Fixes in `steady` the settings that one frame of `document` chose automatically, widening the
+/// ranges that earlier frames fixed.
 void hold_still(const Document& document, const Plate::Panel& panel, Document& steady) {
   const Figure& figure = panel.figure;
   if (figure.empty || (!figure.remark.empty() && figure.rasters.empty() && !figure.scenery)) return;
@@ -78,10 +78,10 @@ std::string frame_name(const std::string& path, Index step, Index last) {
       fmt::format("{}_{:0{}}{}", name.stem().string(), step, digits, name.extension().string()));
 }
 
-/// In a session of its own, since one keeps all that it has asked for.
+/// Makes a frame's plate in a new session, since a session keeps all its results until it ends.
 Task<Plate> plate_apart(Session& session, Document document) {
   static std::atomic<std::uint64_t> frames = 0;
-  // Not the job's result, which would be cached.
+  // The plate is passed out by a pointer, since the job's result would be cached.
   const auto plate = std::make_shared<Plate>();
   const std::function<Task<bool>(Session&)> job = [plate, document](Session& own) -> Task<bool> {
     *plate = co_await make_plate(own, document, true);
@@ -92,12 +92,14 @@ Task<Plate> plate_apart(Session& session, Document document) {
   co_return std::move(*plate);
 }
 
-/// Gives the document for every frame, and whether its panels tell the step themselves.
+/// Computes every frame once. Returns a document whose automatic ranges are fixed to suit all
+/// frames, and whether the panels' titles already name the step.
 Task<std::pair<Document, bool>> survey(Session& session, Document document, Animation animation) {
   const AxisPtr axis = document.data->find_axis(animation.axis);
   Document steady = document;
   for (View& view : document.views)
-    view.x_label = view.y_label = "";  // cameras go by the usual ones
+    // Typed labels are dropped, since a camera knows its axes by their default labels.
+    view.x_label = view.y_label = "";
   bool dated = true;
   for (Index step = animation.steps.begin; step < animation.steps.end(); ++step) {
     session.report(0.3 * static_cast<double>(step - animation.steps.begin) /

@@ -9,7 +9,7 @@ bool is_numbered(const Figure& figure, const Scale& side);
 /// Whether those numbers are its coordinates, so that a range of them can be typed.
 bool takes_range(const Figure& figure, const Scale& side);
 
-/// Shows just that range of one side, running the way that it does. Throws UsageError.
+/// A command that zooms one side to `range`, keeping the side's direction. Throws UsageError.
 Command show_range(const Figure& figure, int view, Interval Window::*side, Interval range);
 
 }  // namespace sounder

@@ -12,7 +12,7 @@
 namespace sounder {
 namespace {
 
-/// For one frame, or for the last few together.
+/// How long to wait for ffmpeg to take one frame, or to finish the film.
 constexpr int kPatienceMs = 120'000;
 
 }  // namespace
@@ -64,7 +64,8 @@ void Movie::add(QImage frame) {
 void Movie::finish() {
   encoder_.closeWriteChannel();
   encoder_.waitForFinished(kPatienceMs);
-  // It prints only errors, and may exit with 0 after one at the file's end.
+  // Any output means failure: ffmpeg prints only errors, and may exit with 0 after one at the
+  // file's end.
   if (encoder_.state() != QProcess::NotRunning || encoder_.exitStatus() != QProcess::NormalExit ||
       encoder_.exitCode() != 0 || encoder_.bytesAvailable() > 0)
     fail();

@@ -14,10 +14,10 @@ class Movie {
   static bool is_possible();
 
   Movie(const std::string& path, double frames_per_second);
-  /// Leaves an existing file as it was, unless it was finished.
+  /// Unless `finish` was called, an existing file at the path is left as it was.
   ~Movie();
 
-  /// All have the first one's size.
+  /// Every frame must have the first frame's size.
   void add(QImage frame);
   void finish();
 

@@ -27,7 +27,7 @@ std::vector<int> panels_of(const Document& document) {
 
 int columns_of(const Page& page, int panels) {
   if (page.columns > 0 || panels < 2) return std::max(1, std::min(page.columns, panels));
-  // In labels' heights. A narrower panel has little room left between its margins.
+  // A panel's least width, in multiples of the font size. A narrower one is mostly margins.
   constexpr double kNarrowest = 27;
   const double room = page.width / kMmPerInch * kPrinted / page.font_size / kNarrowest;
   return static_cast<int>(std::fmax(1, std::fmin(room, std::ceil(std::sqrt(panels)))));

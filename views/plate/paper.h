@@ -20,10 +20,10 @@ FigureSize size_of(const Page& page);
 /// Throws UsageError beyond the limits.
 PixelSize pixels_of(const FigureSize& size);
 
-/// The page at the size that a screen would give those points.
+/// `page`, resized to the millimetres that `size` takes on a screen of 96 points an inch.
 Page sized_like(Page page, const FigureSize& size);
-/// The size of that many panels in that many pixels, which get larger lettering in proportion.
-/// Throws UsageError.
+/// The size of a page of that many panels and pixels. Its lettering grows in proportion to the
+/// pixels. Throws UsageError.
 FigureSize size_in_pixels(const Page& page, int panels, PixelSize pixels);
 
 }  // namespace sounder

@@ -28,7 +28,7 @@ std::string letter_for(Page::Letters style, std::size_t number) {
   return style == Page::Letters::bracketed ? "(" + letter + ") " : letter + "\u2003";
 }
 
-/// What a view needs at that width: a map its own shape, and others one that looks usual.
+/// The height for a view of that width: a map keeps its shape, and other views get usual ones.
 Task<double> suitable_height(Session& session, const Document& document, int view, double width) {
   const Shape shape = kind_of(document.find_view(view)->state).shape;
   const double usual = std::min(0.8 * width, 220 + 0.25 * width);
@@ -127,7 +127,7 @@ void finish(Figure& figure, const View& view, bool cell_is_shown) {
   if (!cell_is_shown) figure.marker.reset();
 }
 
-/// Whether it has only a hint of what to do.
+/// Whether the figure shows no data, but only a remark that tells the user what to do.
 bool is_blank(const Figure& figure) {
   const auto has_values = [](const Curve& curve) {
     return !curve.lines.empty() && curve.pen != Curve::Pen::marker;
@@ -136,7 +136,8 @@ bool is_blank(const Figure& figure) {
          figure.dots.empty() && std::ranges::none_of(figure.curves, has_values);
 }
 
-/// Makes the panel's figure, and once more if its heading needs more room. Whether it did.
+/// Makes the panel's figure, and makes it again with a taller top margin if its heading needs one.
+/// Returns whether it was made again.
 Task<bool> fill_panel(Session& session, const Document& document, Panel& panel,
                       std::string letter) {
   for (const bool is_again : {false, true}) {
@@ -208,12 +209,12 @@ Task<Plate> make_plate(Session& session, Document document, bool is_frame) {
   });
   for (Panel& panel : plate.panels) {
     Figure& figure = panel.figure;
-    // Before the labels change, by which a camera knows its axes.
+    // The plot is placed before `finish` changes the labels, by which a camera knows its axes.
     panel.placement = place(figure, panel.size, document, panel.view);
     finish(figure, *document.find_view(panel.view), cell_is_shown);
     if (!several || !is_frame) figure.cursor.reset();
     if (!several) break;
-    // A map that is lower than its row would have its title below the others'.
+    // A map that is less tall than its row moves to the top, so that all the titles line up.
     const double top = (figure.margins.top + figure.outside.top) * plate.size.ratio;
     panel.placement.plot.y = std::round(top) / plate.size.ratio;
   }

@@ -8,12 +8,12 @@ namespace sounder {
 
 /// The document's page, computed: views as lettered panels.
 struct Plate {
-  /// Of the page's title, in points.
+  /// The height of the page's title, in points.
   static constexpr double kTitleHeight = 26;
 
   struct Panel {
     int view = 0;
-    /// Its top left corner, which lies on a pixel's.
+    /// The panel's top left corner, which lies on the corner of a pixel.
     Point origin;
     FigureSize size;
     Figure figure;
@@ -21,7 +21,7 @@ struct Plate {
   };
 
   Page page;
-  /// They lend the outlines of their brushes.
+  /// The document's selections, for drawing the outlines of their brushes.
   std::vector<Selection> selections;
   FigureSize size;
   std::vector<Panel> panels;
@@ -31,12 +31,12 @@ struct Plate {
   std::vector<std::string> remarks;
 };
 
-/// Computes every panel afresh at the page's resolution. Those with nothing to show are left out,
-/// except in a frame of an animation, which keeps its sliders' lines too. Throws UsageError or
-/// DataError.
+/// Computes every panel afresh at the page's resolution. Panels with nothing to show are left out,
+/// unless `is_frame`: a frame of an animation keeps them, and the lines at its sliders too. Throws
+/// UsageError or DataError.
 Task<Plate> make_plate(Session& session, Document document, bool is_frame = false);
 
-/// What the user should know of its panels.
+/// The remarks on the plate's panels that the user should be told.
 std::vector<std::string> remarks_on(const Plate& plate);
 
 }  // namespace sounder

@@ -38,7 +38,7 @@ void draw(const Plate& plate, const PrintOptions& printing, QPaintDevice& device
   const Theme theme = Theme::light();
   FileCanvas canvas(device, scale, printing.surface);
   QPainter& painter = canvas.painter();
-  // None of the desktop's settings, so that every machine gives the same picture.
+  // The desktop's font settings are overridden, so that every machine gives the same picture.
   QFont font(family_of(plate.page));
   font.setHintingPreference(QFont::PreferNoHinting);
   font.setStyleStrategy(QFont::NoSubpixelAntialias);
@@ -125,7 +125,7 @@ QImage draw_plate(const Plate& plate, const PrintOptions& printing) {
 }
 
 std::string print_plate(const Plate& plate, const PrintOptions& printing, const std::string& name) {
-  // In memory, since Qt's writers don't all notice a full disk.
+  // The file is built in memory, since Qt's writers don't all notice a full disk.
   QBuffer bytes;
   bytes.open(QIODevice::ReadWrite);
   const std::string format = extension_of(name);

@@ -11,7 +11,7 @@ namespace sounder {
 
 /// What printing needs besides the plate.
 struct PrintOptions {
-  /// A program with a window lends an offscreen one for OpenGL.
+  /// An offscreen surface for OpenGL in a program with a window; else null.
   QSurface* surface = nullptr;
   /// An SVG states its size as the page's pixels on a screen, and not as its millimetres.
   bool svg_in_pixels = false;
@@ -31,7 +31,7 @@ Task<std::vector<std::string>> export_page(Session& session, Document document, 
 
 /// A notice if the page's font isn't installed, or "".
 std::string font_notice(const Page& page);
-/// The family that an empty name stands for, for which the margins are made.
+/// The font family that is used if the page names none. The margins are sized for it.
 constexpr const char* kUsualFont = "DejaVu Sans";
 
 }  // namespace sounder

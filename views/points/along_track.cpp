@@ -7,7 +7,7 @@
 namespace sounder {
 namespace {
 
-/// Chords of the unit sphere stand for distances, which are short.
+/// Distances here are short, so they are approximated by chords of the unit sphere.
 constexpr double kKmPerChord = kEarthRadius / 1000;
 
 Task<std::vector<Vector>> fetch_places(Session& session, Cells cells, Expr longitude,
@@ -19,8 +19,8 @@ Task<std::vector<Vector>> fetch_places(Session& session, Cells cells, Expr longi
   co_return places;
 }
 
-/// The nearest column within `reach`, or -1. No two neighbours lie farther apart than `longest`, so
-/// from a distant column it can skip many.
+/// The nearest column within `reach`, or -1. No two neighbouring columns lie farther apart than
+/// `longest`, so the search can skip many columns after a distant one.
 Index nearest_column(const std::vector<Vector>& columns, double longest, Vector point,
                      double reach) {
   Index nearest = -1;
@@ -36,8 +36,8 @@ Index nearest_column(const std::vector<Vector>& columns, double longest, Vector 
   return nearest;
 }
 
-/// The foot of a point on the line from a column to either neighbour, in columns; NaN if that lies
-/// beyond `reach`.
+/// Projects a point onto the line from a column to either neighbour. Returns a fractional column,
+/// or NaN if the point lies farther than `reach` from the line.
 double foot_beside(const std::vector<Vector>& columns, Index column, Vector point, double reach) {
   const Vector here = columns[column];
   double foot = length(point - here) <= reach ? static_cast<double>(column) : NAN;

@@ -12,9 +12,9 @@ struct AlongTrack {
   double reach = 0;
 };
 
-/// For a section whose columns have positions, but whose axis `across` is no longitude or latitude:
-/// one along a track, or through a curved grid. Without a `reach` it is half the distance between
-/// columns, but at least `kUsualReach`.
+/// Places points along a section whose columns have positions, but whose axis `across` is no
+/// longitude or latitude: a section along a track, or through a curved grid. `reach` defaults to
+/// half the distance between columns, but at least `kUsualReach`.
 Task<AlongTrack> along_track(const Scene& scene, PointTable table, AxisPtr across, Expr longitude,
                              Expr latitude, std::optional<double> reach);
 

@@ -128,7 +128,7 @@ Task<DotCounts> add_dots(const Scene& scene, PlottedPoints points, Placement pla
   const double usual = points.value ? (crowd > 2000 ? 2.2 : 3.2) : (crowd > 300 ? 1.3 : 2.4);
   const double radius = std::max(usual, 0.75 * pitch);  // so that full squares leave no holes
   Dots plain{radius};
-  // A light rim sets them off from dark colours beneath, and a dark one from light colours.
+  // A light rim sets the dots off from dark colours beneath, and a dark rim from light ones.
   if (figure.shaded || !points.value) plain.rims.push_back(kLightRim);
   if (points.value) plain.rims.push_back(kDarkRim);
   for (const PooledDot& dot : *pool)

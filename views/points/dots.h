@@ -13,9 +13,9 @@ struct PlottedPoints {
   /// In the plot's coordinates; on a map, longitude and latitude.
   Expr x;
   Expr y;
-  /// What colours them on the figure's bar; or null.
+  /// The value that colours the points by the figure's colour bar; or null.
   Expr value;
-  /// Its filter says which belong here, and `limits` say so to the user.
+  /// The filter of `cells` chooses the points to draw, and `limits` describe it to the user.
   Cells cells;
   std::vector<std::string> limits;
 };
@@ -24,14 +24,14 @@ struct PlottedPoints {
 Cells cells_of_points(const Scene& scene, const PointTable& table, const Expr& condition);
 
 struct DotCounts {
-  /// Those in view.
+  /// The number of points in view.
   std::uint64_t shown = 0;
   std::vector<Tally> tallies;
 };
 
-/// Adds a dot for each point to a figure that is laid out, lit by the selections, and has its probe
-/// tell of them. Points that would cover each other share one dot with their mean value, so the
-/// cost of drawing doesn't grow with the table.
+/// Adds a dot for each point to a figure that is laid out, highlights the selected ones, and
+/// extends the figure's probe to them. Points that would cover each other share one dot with their
+/// mean value, so the cost of drawing doesn't grow with the table.
 Task<DotCounts> add_dots(const Scene& scene, PlottedPoints points, Placement placement,
                          Figure& figure);
 /// The same over a picture of other data, with a note in the plot that says which they are.

@@ -18,7 +18,7 @@ namespace sounder {
 namespace {
 
 constexpr double kKmPerDegree = kEarthRadius * kDegree / 1000;
-/// In metres: what lies above it counts as the surface.
+/// In metres: points above this depth count as lying at the surface.
 constexpr double kSurfaceDepth = 10;
 constexpr double kDaysPerYear = 365.2425;
 
@@ -44,7 +44,7 @@ Interval edges_of(const Axis& axis, Range range) {
   return {low, high};
 }
 
-/// Adds one limit after another.
+/// Builds a `Nearby` by adding one condition on the points after another.
 struct Limiter {
   const PointTable& table;
   const Dataset& data;
@@ -135,7 +135,7 @@ struct Limiter {
     time_of_year({start(first), start(first + count)}, *units);
   }
 
-  /// Leap years put the limits out by up to a day.
+  /// Keeps the points at the same time of any year. Leap years shift the limits by up to a day.
   void time_of_year(const Interval& instants, const TimeUnits& units) {
     const Date first = date_of(std::llround(instants.low / kSecondsPerDay), units.calendar);
     const Date last = date_of(std::llround(instants.high / kSecondsPerDay) - 1, units.calendar);
@@ -162,7 +162,7 @@ Expr place_along(const Axis& axis, const PointTable& table, const Dataset& data)
     return by ? sea_pressure(load(table.sample), data) * by->scale : nullptr;
   }
   if (axis.role != Role::time || is_climatology(axis)) return nullptr;
-  // Exact at both ends of the axis, and between them unless the calendars differ.
+  // The linear mapping is exact at both ends of the axis, and in between if the calendars agree.
   const Interval ends = edges_of(axis, {0, axis.size});
   const std::optional<Interval> times = as_times_of(table, axis, ends);
   if (!times) return nullptr;

@@ -7,7 +7,7 @@
 
 namespace sounder {
 
-/// In km: how far from a section points may lie at least, unless the user says otherwise.
+/// In km: points this near to a section are always shown, unless the user sets another reach.
 constexpr double kUsualReach = 50;
 
 /// The points' coordinate on an axis of longitude, latitude, depth or dates; else null.
@@ -22,9 +22,9 @@ struct Nearby {
   bool at_known_depth = true;
 };
 
-/// The points within the region, the depths and the dates of `cells` of `field`. A single row or
-/// column takes those within `reach` km; or else within it, but at least `kUsualReach`. With `any`,
-/// depths and dates don't count.
+/// Selects the points within the region, the depths and the dates of `cells` of `field`. A single
+/// row or column takes the points within `reach` km; without a reach, those in its cells or within
+/// `kUsualReach`. With `any`, depths and dates are ignored.
 Nearby nearby(const Scene& scene, const PointTable& table, const Expr& field, const Cells& cells,
               std::optional<double> reach, bool any);
 

@@ -47,7 +47,8 @@ Task<std::vector<PlottedPoints>> observed_pairs(const Scene& scene, PairPlot& pl
   for (const PointTable& table : point_tables(scene.data())) {
     const Expr x = observed(plot.x, table, scene.data());
     const Expr y = observed(plot.y, table, scene.data());
-    // With one quantity on both sides, as where two runs are compared, they would trace a line.
+    // A plot with one quantity on both sides, as where two runs are compared, gets no observations,
+    // since they would all lie on the diagonal.
     if (!x || !y || table.holds(field) || is_same_quantity(plot.x, plot.y)) continue;
     Nearby near;
     if (shown == PointsShown::nearby) {

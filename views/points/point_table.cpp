@@ -53,7 +53,7 @@ std::vector<PointTable> point_tables(const Dataset& data) {
     const PointTable table = PointTable::of(field).value();
     // A column that a formula has cut from a model is no observation.
     if (table.longitude->field->pin() != nullptr) continue;
-    // Those with a value for each profile belong to the table with one for each level.
+    // Variables with one value for each profile join the table that has one for each level.
     std::erase_if(tables, [&](const PointTable& other) { return table.holds(load(other.sample)); });
     tables.push_back(table);
   }

@@ -7,14 +7,14 @@ namespace sounder {
 
 /// The variables that were observed at the same points.
 struct PointTable {
-  /// Its data set's, or empty.
+  /// The name of the table's data set, or empty.
   std::string name;
-  /// One of them, with all their axes.
+  /// One of the table's variables, which has all the table's axes.
   FieldPtr sample;
   /// In degrees.
   Expr longitude;
   Expr latitude;
-  /// In metres, and in the CF units of its field. Either may be null.
+  /// `depth` is in metres, and `time` in the CF units of its field. Either may be null.
   Expr depth;
   Expr time;
 
@@ -23,7 +23,8 @@ struct PointTable {
   const Grid& grid() const { return sample->grid(); }
   /// Whether the expression's values lie at these points.
   bool holds(const Expr& values) const;
-  /// Its "longitude", "latitude", "depth" or "time" in the field language.
+  /// The name of one of the table's positions in the field language. `kind` is "longitude",
+  /// "latitude", "depth" or "time".
   std::string text_of(const Expr& position, const char* kind) const;
   /// An axis without steps, for the units and the calendar of `time`.
   AxisPtr calendar() const;

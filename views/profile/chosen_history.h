@@ -4,8 +4,8 @@
 
 namespace sounder {
 
-/// `cells`, a line along `axis`, widened to the result of a search for change that was chosen;
-/// nothing unless the line runs through that.
+/// `cells`, a line along `axis`, widened to cover the result that the user chose from a search for
+/// change; nothing unless the line runs through that result.
 std::optional<Cells> through_chosen(const Document& document, Cells cells, const Axis& axis);
 
 /// For each index of `axis`, the mean of the values that aren't missing.

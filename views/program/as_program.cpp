@@ -83,12 +83,14 @@ class Author {
     return name;
   }
 
-  /// A variable by its name; an expression by a new one.
+  /// The name for `text` in the program: a variable's own name, or a newly declared one for an
+  /// expression.
   std::string named(const std::string& text, const std::string& wanted) {
     return data_.find(text) ? quote_name(text) : declare(head_, "float", wanted, text);
   }
 
-  /// They keep the axes that are drawn, and give each other one but time a slider.
+  /// The subscripts that keep the drawn axes whole, and index each other axis but time by a new
+  /// `param`, which gets a slider.
   std::string subscripts(const Grid& grid, const SliceState& slice) {
     constexpr std::array kNames{"column", "row", "level"};
     const auto drawn = plane_axes(grid, slice);

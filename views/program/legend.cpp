@@ -35,7 +35,8 @@ Task<ColorBar> program_color_bar(Session& session, Expr colors, Expr input, Cell
       colors, [](const Node& node) { return node.grid.rank() > 0; },
       [&](const Node& node, std::vector<Expr> operands) {
         if (node.key == input->key) return ramp;
-        // A field that is met here lies within `input`.
+        // Any other leaf is a part of `input`, which the ramp replaces whole, so its value is
+        // unused.
         if (operands.empty()) return constant(NAN);
         return node.kind == Node::Kind::view ? operands[0]
                                              : with_operands(node, std::move(operands));

@@ -11,7 +11,8 @@ namespace sounder {
 Task<SurfaceColors> surface_colors(const Scene& scene, MeshPtr mesh, Color image) {
   const Expr colors = packed(image);
   const Cells vertices = mesh->cells();
-  // Once to learn what it reads on the grid, and again when that has been interpolated.
+  // `on_surface` runs twice: first to collect the inputs that the colours read on the grid, and
+  // again once those inputs are interpolated to the vertices.
   std::map<Digest, Expr> inputs;
   on_surface(colors, vertices.grid, [&](const Expr& input) {
     inputs[input->key] = input;

@@ -9,7 +9,7 @@ namespace sounder {
 struct SurfaceColors {
   /// Resolved, on the vertices: an Rgba that isn't premultiplied, or missing for none.
   Expr packed;
-  /// Whether every vertex is, which lets the surface be drawn in one go.
+  /// Whether every vertex is opaque, which lets the surface be drawn in one go.
   bool opaque = false;
   // If they depend on one field alone: its name, its values on the vertices, and a bar for it.
   std::string name;

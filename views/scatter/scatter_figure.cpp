@@ -24,7 +24,7 @@
 namespace sounder {
 namespace {
 
-/// For points whose third field is missing.
+/// The colour of points whose third field is missing.
 constexpr Rgba kUncolored = rgba(150, 150, 150);
 
 /// In pixels. The fewer points there are for the room, the larger their discs.
@@ -35,7 +35,8 @@ int disc_radius(std::uint64_t points, const Placement& placement) {
   return static_cast<int>(std::lround(radius * placement.ratio - (room > 3 ? 0 : 0.4)));
 }
 
-/// Leaves out the points that a program makes clear, and adds a bar for its colours if it can.
+/// Leaves out the points that a program makes transparent, and adds a colour bar if the program's
+/// colours depend on just one field.
 Task<bool> follow_program(const Scene& scene, PairPlot& plot, Expr colors, bool bulk) {
   plot.x = only_where(is_visible(colors), plot.x);
   const Cells cells = scene.cells({plot.x, plot.y});
@@ -47,7 +48,7 @@ Task<bool> follow_program(const Scene& scene, PairPlot& plot, Expr colors, bool 
   co_return true;
 }
 
-/// Each pixel's, from its sums, within a turn from `least` on.
+/// Each pixel's mean direction, from its sums of sines and cosines, within one turn from `least`.
 BufferPtr mean_directions(Session& session, const Directions& directions, double least,
                           const Buffer& sines, const Buffer& cosines) {
   const Digest key = Digest::of("mean directions", sines.id(), cosines.id(), least);
@@ -138,7 +139,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   picture.sample(Layout::filling(pixels.width, 1, false),
                  Layout::filling(pixels.height, pixels.width, figure.window.y.span() > 0));
   if (color) {
-    // Of the values and of ones; or of sines and of cosines.
+    // The two sums are of the values and of ones; or, for directions, of sines and of cosines.
     const Result first = co_await color_sums[0];
     const Result second = co_await color_sums[1];
     picture.paint(all.buffer, tint_look(kUncolored, radius));

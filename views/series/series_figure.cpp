@@ -24,7 +24,7 @@ namespace {
 
 using Summary = SeriesState::Summary;
 
-/// Of the curve of all cells, on light and dark paper alike.
+/// The colour of the curve of all cells, on light and dark paper alike.
 constexpr Rgba kEverything = rgba(45, 120, 205);
 
 struct SeriesCurve {
@@ -40,8 +40,8 @@ struct Wording {
   std::string units;
 };
 
-/// What the cells weigh: "volume", "area and time"; or "" if they count alike. A step along x or y
-/// has the whole volume or area of its cells, which only the units tell.
+/// What the cells are weighted by, such as "volume" or "area and time"; or "" if they count alike.
+/// The units are asked first, since only they show that a step along x or y sums volumes or areas.
 std::string measure_of(const SeriesSums& sums) {
   const std::vector<std::string_view> parts = split(sums.units, ' ');
   const auto has = [&](std::string_view unit) { return std::ranges::count(parts, unit) > 0; };
@@ -67,7 +67,7 @@ const std::vector<double>& values_of(Summary summary, const SeriesSums& sums) {
                                      : sums.integral;
 }
 
-/// Depth runs along y.
+/// If `upright`, as for depth, the steps run along y.
 void plot_curves(Figure& figure, const SeriesSteps& steps, std::span<const SeriesCurve> curves,
                  bool upright) {
   std::vector<double> places;
@@ -77,10 +77,10 @@ void plot_curves(Figure& figure, const SeriesSteps& steps, std::span<const Serie
     for (Index n = 0; n < steps.range.count; ++n) {
       const double at = steps.axis->value(steps.range.begin + n);
       const double value = curve.values[n];
-      // Points leave some stretches empty by chance, which are no gaps.
+      // For points, a stretch may be empty by chance, so the line isn't broken there.
       if (steps.place && std::isnan(value)) continue;
       samples.push_back(upright ? Point{value, at} : Point{at, value});
-      // Levels under the sea floor would leave the others no room.
+      // Empty levels under the sea floor are left out of the range, or they would squeeze the rest.
       if (!upright || !std::isnan(value)) places.push_back(at);
       heights.push_back(value);
     }
@@ -126,7 +126,8 @@ Task<Figure> make_figure(const Scene& scene, SeriesState state, int view, Figure
   const Expr field = co_await scene.field(text);
   const SeriesSteps steps = co_await series_steps(scene, field, state.along);
   std::vector<Highlight> highlights = co_await scene.highlights();
-  // A field that is a series already has no cells to average, nor any that a place could select.
+  // A field with only one axis is drawn as it is: it has no cells to average, and selections on
+  // more axes don't apply to it.
   const bool as_it_is =
       state.summary == Summary::average && field->grid.rank() == 1 && !steps.place;
   std::erase_if(highlights,
@@ -168,7 +169,7 @@ Task<Figure> make_figure(const Scene& scene, SeriesState state, int view, Figure
                                                      : caption(wording.what, "", wording.units);
   figure.brushes_range = !steps.expression.empty();
 
-  // The sum over everything would flatten that over a selection.
+  // Beside selections, only an average of all cells is drawn: a sum would flatten their curves.
   const bool selecting = curves.size() > 1;
   const bool with_all = !selecting || (state.everything && state.summary == Summary::average);
   if (with_all && selecting) figure.tallies.push_back({0, "All", kEverything, count});

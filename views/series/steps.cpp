@@ -63,7 +63,7 @@ Task<SeriesSteps> series_steps(const Scene& scene, Expr field, std::string along
   const std::optional<PointTable> table = PointTable::of(field->main_field);
   if (table && !axis &&
       !(along.empty() && (field->grid.find(Role::time) || field->grid.find(Role::z)))) {
-    // A model's own axis of depths or dates stands for the points' too.
+    // Naming a model's axis of depths or dates chooses the points' depths or dates too.
     const AxisPtr named = axis_called({scene.data().axes}, along);
     const bool deep = along == "depth" || along == "z" || (named && named->role == Role::z);
     const bool dated = along == "time" || (named && named->role == Role::time);

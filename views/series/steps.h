@@ -7,7 +7,7 @@ namespace sounder {
 
 /// The steps that a series runs along, and the cells that are summed at each.
 struct SeriesSteps {
-  /// One of the field's; or for points, even stretches of their depths or dates.
+  /// One of the field's axes; or for points, an axis of equal stretches of their depths or dates.
   AxisPtr axis;
   Range range;
   Cells cells;
@@ -20,7 +20,8 @@ struct SeriesSteps {
 /// `along` is as in `SeriesState`. Throws UsageError if the field has no such axis.
 Task<SeriesSteps> series_steps(const Scene& scene, Expr field, std::string along);
 
-/// Over `cells`, which are the steps' own or a selection of them. Points count alike.
+/// The sums at each step over `cells`, which are `steps.cells` or a selection of them. Points have
+/// equal weights.
 Task<SeriesSums> sums_at_steps(Session& session, SeriesSteps steps, Expr field, Cells cells);
 
 }  // namespace sounder

@@ -14,9 +14,9 @@ namespace sounder {
 namespace {
 
 constexpr Rgba kUnlisted = rgba(160, 160, 160);
-/// Whole numbers that lie closer than this are looked up in a table.
+/// Classes whose values are whole numbers within a span below this are looked up in a table.
 constexpr double kWidestTable = 4096;
-/// Others are compared one by one.
+/// Classes that fit no table are compared one by one, up to this many.
 constexpr std::size_t kMostCompared = 64;
 
 /// Hues a golden angle apart, in three shades, so that neighbours in the list differ clearly.
@@ -38,7 +38,7 @@ std::optional<Interval> table_range(const std::vector<Class>& classes) {
   return Interval{least.value, most.value};
 }
 
-/// Each cell's position among `classes`; one beyond them if it is in none.
+/// Each cell's index in `classes`; `classes.size()` for a cell that is in no class.
 Expr class_number(const std::vector<Class>& classes, const Expr& field) {
   const auto others = static_cast<float>(classes.size());
   if (const auto range = table_range(classes)) {
@@ -68,7 +68,7 @@ std::vector<Class> classes_of(const Expr& field) {
                        value == 0 ? name : fmt::format("{} {}", value, name),
                        rgba(red, green, blue)});
   }
-  // With masks, the values are those of some bits.
+  // With `flag_masks`, the flag values describe single bits, and aren't classes of cells.
   if (!classes.empty() || !attribute_value(info.attributes, "flag_masks").empty()) return classes;
   const auto values = io::words(attribute_value(info.attributes, "flag_values"));
   const auto meanings = io::words(attribute_value(info.attributes, "flag_meanings"));
@@ -104,7 +104,7 @@ Task<std::vector<LegendEntry>> class_legend(Session& session, std::vector<Class>
   const auto pending = session.ask(Request::bins(cells, class_number(classes, field), bins));
   const Result found = co_await pending;
   classes.push_back({NAN, "other", kUnlisted});
-  // Reading a count may cross from the device, so a drag mustn't repeat it.
+  // The list is cached, since reading the counts may copy from the GPU, too slowly for a drag.
   const auto present =
       session.memo<std::vector<int>>(Digest::of("present", found.buffer->id()), 0, [&] {
         std::vector<int> numbers;

@@ -12,8 +12,8 @@ struct Class {
   Rgba color;
 };
 
-/// By CF's `flag_values` and `flag_meanings`, in the file's `flag_colors` if it has them.
-/// None for any other field.
+/// A field's classes by CF's `flag_values` and `flag_meanings`, in the file's `flag_colors` if it
+/// has them. Empty for a field without classes.
 std::vector<Class> classes_of(const Expr& field);
 
 /// Each cell's colour. A value that is in no class is grey.

@@ -111,8 +111,8 @@ class PixelTables {
   std::vector<Range> reaches_;
 };
 
-/// One coat on its way to the pixels. Its blocks are those of any pass over the plane, so the
-/// fields are read and kept once.
+/// Pools one source's cells into pixels, block by block. It uses the same blocks as any other pass
+/// over the plane, so the fields are read and cached once.
 class Pool {
  public:
   Pool(Session& session, Coat coat, PixelSize size)
@@ -186,7 +186,7 @@ class Pool {
   BufferPtr sums_;
 };
 
-/// The cache's place for a coat's pixels, which is empty until a job has pooled all its blocks.
+/// The cache's entry for a source's pixels, which is empty until a job has pooled all its blocks.
 struct PooledCoat {
   mutable BufferPtr pixels;
 };
@@ -202,7 +202,8 @@ Task<std::vector<BufferPtr>> pooled(Session& session, std::vector<Coat> coats, P
     kept.push_back(session.memo<PooledCoat>(key, bytes, [] { return PooledCoat(); }));
     if (!kept.back()->pixels) pools.try_emplace(kept.size() - 1, session, coat, size);
   }
-  // The coats keep in step, so that each block is read once even if the plane doesn't fit.
+  // The sources advance together, so that each block is read once even if the plane doesn't fit in
+  // memory.
   const auto position = [](const auto& entry) { return entry.second.position(); };
   while (!pools.empty()) {
     Pool& pool = std::ranges::min_element(pools, {}, position)->second;

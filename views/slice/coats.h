@@ -16,19 +16,20 @@ struct Coat {
 /// Whether a copy of a plane's values, and one more for each selection, would take too much memory.
 bool is_large(const Cells& plane);
 
-/// A coat's values, and how the pixels find them.
+/// The values of a PaintSource, ready to paint, and how the pixels find them.
 struct CoatValues {
   BufferPtr values;
   Sampling sampling;
 
-  /// The values, for the picture's next paint.
+  /// Sets the picture's sampling for its next paint, and returns the values to paint.
   const BufferPtr& on(Picture& picture) const;
 };
 
-/// For a buffer that has one value for each pixel.
+/// The sampling for a buffer that has one value for each pixel.
 Sampling one_to_one(PixelSize size);
 
-/// For coats on one plane: the value of each cell, or of each pixel if the plane is large.
+/// Computes sources that lie on one plane: a value for each cell, or for each pixel if the plane is
+/// large.
 Task<std::vector<CoatValues>> values_of_coats(Session& session, std::vector<Coat> coats,
                                               PixelSize size);
 

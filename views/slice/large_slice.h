@@ -12,8 +12,8 @@ namespace sounder {
 Task<std::optional<Figure>> make_overview_figure(Session& session, Document document, int view,
                                                  FigureSize size);
 
-/// The lines that go before those of the figure's `probe`, since it keeps no values. There are none
-/// for any other view.
+/// The values at a point of a large slice, as lines to put before those of the figure's `probe`,
+/// since such a figure keeps no values. Empty for any other view.
 Task<std::vector<std::string>> probe_large_slice(Session& session, Document document, int view,
                                                  Point at);
 

@@ -59,7 +59,7 @@ Cells overview_cells(const Cells& plane, const Grid& small) {
   return cells;
 }
 
-/// Takes pixels to the overview's `rows` and `columns`, which stand for all those of `full`.
+/// Adapts `full`, the sampling of the whole image, to an overview of `rows` and `columns`.
 Sampling overview_sampling(const Sampling& full, Index rows, Index columns) {
   const auto shrunk = [](Layout layout, Index cells, Index stride) {
     layout.edge = [edge = layout.edge, all = layout.cells, cells](Index i) {
@@ -116,7 +116,7 @@ Task<std::optional<Figure>> make_overview_figure(Session& session, Document docu
   if (std::ranges::count(subject.fields, nullptr) > 0 || (plane.cells.filter && !cells.filter))
     co_return std::nullopt;
 
-  // Another field's range would have to be read in full.
+  // The scale isn't shared here, since the other field would have to be read in full for its range.
   state.scale.shared_with.clear();
   Figure figure = slice_frame(plane, subject);
   if (!own->title.empty()) figure.title = own->title;

@@ -4,19 +4,19 @@
 
 namespace sounder {
 
-// Of a composite of hue, saturation and value: the hue of the least value in degrees, and the least
-// saturation and value.
+// For a composite of hue, saturation and value: the hue of the least value in degrees, and the
+// least saturation and value.
 constexpr double kBlueHue = 240;
 constexpr double kLeastShade = 0.4;
 
 /// What a slice shows, from its state or from a program.
 struct Subject {
-  /// Resolved. The first gives the plane. One without a name holds a program's packed colours; it
-  /// is followed by the one field that they depend on, if there is one.
+  /// The resolved fields, of which the first gives the plane. If the first has no name, it holds a
+  /// program's packed colours, and is followed by the one field that those depend on, if any.
   std::vector<Expr> fields;
   std::vector<std::string> names;
   std::string title;
-  /// For a section along a track: the first field on its own cells.
+  /// For a section along a track: the first field before it was sampled along the track.
   Expr whole;
 
   bool is_programmed() const { return names[0].empty(); }
@@ -24,7 +24,7 @@ struct Subject {
 
 Task<Subject> subject_of(const Scene& scene, SliceState state);
 
-/// How it is painted.
+/// How a slice is painted: the values and the look of each pass of paint, and the colour bar.
 struct Paints {
   struct Paint {
     Expr values;

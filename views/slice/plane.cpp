@@ -25,7 +25,7 @@ namespace {
 
 using Map = SliceState::Map;
 
-/// A rough size for the cache, which can't see into a locator.
+/// An estimate of a locator's size for the cache, which can't measure one.
 constexpr std::size_t kLocatorBytesPerCell = 32;
 
 Range range_on(const Cells& cells, const Axis& axis) {
@@ -55,8 +55,8 @@ CellLocatorPtr cached_locator(Session& session, const Plane& plane, Make make) {
   return *session.memo<CellLocatorPtr>(plane.key, cells * kLocatorBytesPerCell, make);
 }
 
-/// The "longitude", "latitude" or "depth" of a variable in the field language; or "" if that isn't
-/// `position`, as for a variable that a subscript has cut.
+/// The name of a variable's "longitude", "latitude" or "depth" in the field language; or "" if that
+/// name means another field than `position`, as for a variable that a subscript has cut.
 std::string position_text(const Dataset& data, const FieldInfo& variable, const char* kind,
                           const FieldPtr& position) {
   const std::string name = variable.name + ":" + kind;
@@ -92,7 +92,8 @@ void lay_on_axes(Session& session, Plane& plane) {
   if (has_locator || plane.up->points_down) std::swap(plane.extent.y.low, plane.extent.y.high);
 }
 
-/// A curved grid or a mesh keeps its search tree, whichever map it is drawn on.
+/// The cached copy of a ground, so that a curved grid or a mesh builds its search tree only once,
+/// whichever map it is drawn on.
 GroundPtr kept_ground(Session& session, const GroundPtr& ground) {
   const Index bytes = ground->meridians() || is_projected(*ground)
                           ? 0
@@ -124,7 +125,7 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const S
   plane.x = flat ? Scale{.label = "Longitude", .ticks = Scale::Ticks::longitudes, .is_circle = true}
                  : Scale{"", Scale::Ticks::none};
   plane.y = flat ? Scale{"Latitude", Scale::Ticks::latitudes} : Scale{"", Scale::Ticks::none};
-  // So that a region keeps its shape, and square cells stay square.
+  // Longitudes shrink by the cosine of the latitude, so that a small region keeps its shape.
   const Interval& rows = plane.extent.y;
   if (flat && !state.projection() && !ground.meridians() && rows.span() < 45)
     plane.stretch = std::cos((rows.low + rows.high) / 2 * kDegree);
@@ -136,7 +137,7 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const S
   std::string longitude = position_text(scene.data(), info, "longitude", ground.longitude());
   std::string latitude = position_text(scene.data(), info, "latitude", ground.latitude());
   if (longitude.empty() || latitude.empty()) {
-    // The positions on one face of a cube have no name; those on all of them have.
+    // The positions on one face of a cubed sphere have no name, so those of all faces are used.
     const GroundPtr whole = Ground::of(info);
     longitude = position_text(scene.data(), info, "longitude", whole->longitude());
     latitude = position_text(scene.data(), info, "latitude", whole->latitude());
@@ -146,7 +147,8 @@ void lay_on_map(const Scene& scene, Plane& plane, const FieldInfo& info, const S
   plane.y.expression = latitude;
 }
 
-/// A projected image is best seen on its own pixels, if its axes are those of its map.
+/// False for a projected cube whose axes are its map's coordinates, since such an image is best
+/// seen on its own pixels.
 bool suits_a_map(const Scene& scene, const Plane& plane) {
   const MapPlacement* own = plane.ground->projection();
   return !scene.data().cube || own == nullptr || !own->gives_positions ||
@@ -181,7 +183,8 @@ void lay_on_depths(const Scene& scene, Plane& plane, const FieldInfo& info) {
              position_text(scene.data(), info, "depth", depth)};
 }
 
-/// Has a brush on a section test the cells that its track passes through.
+/// Sets a section's x axis to the distance along its track, so that a brush on the section selects
+/// the cells that the track passes through.
 void follow_track(const Scene& scene, Plane& plane, const SliceState& state) {
   const GeoLine places = parse_track(state.track);
   plane.x.label = "Distance (km)";
@@ -216,7 +219,7 @@ void stretch_heights(Plane& plane) {
   plane.key.add("stretched");
 }
 
-/// From every turn of the globe that the window reaches.
+/// The cell at each pixel, or -1. Every turn of the globe that the window reaches is searched.
 std::vector<int> cells_at_pixels(const Plane& plane, const MapWindow& window, PixelSize size) {
   if (plane.y.ticks == Scale::Ticks::roots && size.height > 1) {
     std::vector<int> pixels;

@@ -14,17 +14,17 @@ struct Sampling {
   /// If set, a pixel shows just the cell at its offset, and doesn't pool those of its column and
   /// row.
   std::function<std::vector<int>()> offsets;
-  /// Stands for all that, but not for the picture's size.
+  /// A fingerprint of the members above, which doesn't include the picture's size.
   Digest key;
 
-  /// Has the picture's next paints go by it.
+  /// Makes the picture's next paints use this sampling.
   void apply(Picture& picture) const;
 };
 
 /// Where the cells of a plane lie among some stored values.
 struct CellOffsets {
   struct Side {
-    /// Of the axis.
+    /// The length of the whole axis.
     Index size;
     Range kept;
     Index stride;
@@ -32,7 +32,7 @@ struct CellOffsets {
   /// Slowest first.
   std::vector<Side> sides;
 
-  /// Of the cell that a locator gives; -1 for one that isn't among them.
+  /// The offset of a cell, given by a locator's number for it; -1 if the cell isn't stored.
   Index of(Index cell) const {
     Index offset = 0;
     for (std::size_t d = sides.size(); d-- > 0; cell /= sides[d].size) {
@@ -47,10 +47,10 @@ struct CellOffsets {
 
 /// Where the cells of a slice lie in its plot.
 struct Plane {
-  /// Those that it shows whole: `up` and `across`, or the axes of a mesh.
+  /// The axes that the plane spans: `up` and `across`, or the axes of a mesh.
   Grid axes;
   AxisPtr across;
-  /// For a mesh it only counts the rows that `across` makes, and belongs to no field.
+  /// For a mesh, `up` belongs to no field, and only counts the rows of cells along `across`.
   AxisPtr up;
   Cells cells;
   Scale x;
@@ -65,7 +65,7 @@ struct Plane {
   CellLocatorPtr locator;
   /// Columns and rows of pixels follow those of cells, so that a pixel can pool all it covers.
   bool separable = false;
-  /// Stands for `locator`.
+  /// A fingerprint of `locator`.
   Digest key;
   /// The axes are those of the data's own projection, and show coasts and a graticule.
   bool is_own_map = false;
@@ -85,17 +85,20 @@ struct Plane {
   std::optional<std::pair<Index, Index>> cell_at(Point point) const;
   /// The same cell by its index along each of `axes`.
   std::map<std::string, Index> indices_of(std::pair<Index, Index> cell) const;
-  /// The coordinate that stands for `at` along x and is nearest to the middle of `seen`.
+  /// `at`, shifted by whole turns to lie nearest to the middle of `seen` if x is a longitude.
   double nearest_turn(double at, const Interval& seen) const;
-  /// For the values of `stored`: `cells`, or a selection of them.
+  /// Where the plane's cells lie among the values of `stored`, which is `cells` or a selection of
+  /// them.
   CellOffsets offsets_in(const Cells& stored) const;
-  /// For the values of `stored`. It refers to this plane.
-  /// Unless `pooled`, a pixel over several cells shows the one at its centre, and not their mean.
+  /// How pixels find their cells among the values of `stored`. The result refers to this plane, and
+  /// mustn't outlive it. Unless `pooled`, a pixel over several cells shows the one at its centre,
+  /// and not their mean.
   Sampling sampling(const Cells& stored, const Window& window, PixelSize size,
                     bool pooled = true) const;
 };
 
-/// For `fields`, of which the first lends its geometry. Throws UsageError if it has no such plane.
+/// The plane of `fields` that `state` asks for, with the first field's geometry. Throws UsageError
+/// if the fields have no such plane.
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state);
 
 /// A mesh has no rows, so its x–z and y–z sections follow the parallel or the meridian through the

@@ -58,7 +58,8 @@ Interval with_margin(const Interval& range, double margin) {
   return {range.low - margin, range.high + margin};
 }
 
-/// Sets the figure's map. Its extent is the points' range of degrees before.
+/// Sets the figure's map and its extent on that map. On entry the extent is the points' range in
+/// degrees.
 Task<bool> frame_map(Session& session, PlottedPoints points, SliceState state, Figure& figure) {
   Window& extent = figure.extent;
   const bool is_polar = extent.x.span() > 45 && (extent.y.low > 55 || extent.y.high < -45);
@@ -72,7 +73,7 @@ Task<bool> frame_map(Session& session, PlottedPoints points, SliceState state, F
   figure.isotropic = figure.bounded = true;
   if (figure.brush_map()) {
     const auto [x, y] = map_coordinates(map, points.x, points.y);
-    // Those that a polar map doesn't show lie far outside it.
+    // Points that a polar map can't show get huge coordinates, and are left out of the extent.
     points.cells.filter = both(points.cells.filter, operation(Op::less, {x, constant(1e8)}));
     extent = co_await pair_ranges(session, points.cells, x, y);
     figure.x = {.ticks = Scale::Ticks::none, .expression = figure.x.expression};

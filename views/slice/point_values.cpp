@@ -12,7 +12,8 @@ namespace {
 
 using kernel::Surround;
 
-/// Gives a point that has just its own cell the weight of one more, or of that one.
+/// Sets the weight of `cell` in a point's interpolation. Slot 0 is for the cell that the point lies
+/// in, and any other cell takes the next free slot.
 void add_weight(Surround& point, Index cell, double weight) {
   if (cell < 0 || !(weight > 0)) return;
   for (int n = 0; n < 4; ++n) {
@@ -54,7 +55,7 @@ void weigh_on_map(const Plane& plane, const Sampler& sampler, const MapWindow& w
   });
 }
 
-/// The outer cells keep their values beyond their centres.
+/// Extends the knots without limit, so that the outer cells keep their values beyond their centres.
 Knots reaching_knots(Knots knots) {
   knots.reach(-1e300, 1e300);
   return knots;
@@ -96,7 +97,8 @@ void weigh_on_axes(const Plane& plane, const MapWindow& window, PixelSize size,
   }
 }
 
-/// `weigh`, if given, adds the cells round each point to its own.
+/// The value at each point: that of its cell, or, if `weigh` is given, interpolated between the
+/// cells that `weigh` adds round the point.
 Task<BufferPtr> sampled_values(Session& session, const PlaneValues& own, Sampling nearest,
                                PixelSize size, std::function<void(std::vector<Surround>&)> weigh) {
   const Cells& cells = own.plane.cells;

@@ -18,7 +18,7 @@ Task<BufferPtr> values_at_points(Session& session, PlaneValues own, Window windo
 Task<BufferPtr> values_of_cells(Session& session, PlaneValues own, std::vector<Index> columns,
                                 std::vector<Index> rows);
 
-/// Floats or doubles, on the host.
+/// Copies a buffer of floats or doubles to the host, as doubles.
 std::vector<double> doubles_of(const Buffer& values);
 
 }  // namespace sounder

@@ -39,7 +39,7 @@ std::optional<PointTable> table_shown(const std::vector<Expr>& fields, const Sli
   return is_shown ? table : std::nullopt;
 }
 
-/// Tells the values of one cell.
+/// Formats the values of one cell as the probe's lines.
 struct ValueLines {
   Subject subject;
   std::vector<Class> classes;
@@ -86,7 +86,8 @@ void add_probes(Figure& figure, const Plane& plane, const ValueLines& told,
   };
 }
 
-/// Whether a slice's colours come from between its cells' centres. That takes cells of some pixels.
+/// Whether a slice's colours are interpolated between its cells' centres, which needs fewer cells
+/// in view than pixels.
 bool is_smooth(const SliceState& state, const Figure& figure, const Plane& plane,
                PixelSize pixels) {
   if (!state.smooth || !figure.color_bar || figure.color_bar->map->levels.empty()) return false;
@@ -200,7 +201,7 @@ Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureS
   if (subject.whole)
     on_plane = co_await highlights_along(scene, highlights, subject.whole, state.track);
 
-  // Either request counts the cells, and has the fields read side by side.
+  // Either kind of request counts the cells, and lets the fields be read at the same time.
   const auto request = [&](const Expr& field) {
     return is_large(plane.cells) ? Request::moments(plane.cells, field)
                                  : Request::values(plane.cells, field);
@@ -231,7 +232,7 @@ Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureS
   std::vector<Coat> coats;
   for (const Paints::Paint& paint : paints.all) {
     const bool is_color = paint.look.style == kernel::Style::color;
-    // The mean of 350° and 10° is no direction that either has.
+    // Directions aren't averaged within a pixel, since the mean of 350° and 10° would be 180°.
     coats.push_back(
         {plane.cells, paint.values, is_color ? kernel::Pooling::color : kernel::Pooling::mean,
          plane.sampling(plane.cells, figure.window, pixels, !Directions::of(fields[0]))});
@@ -263,7 +264,7 @@ Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureS
     const Result total = co_await *everywhere.parts()[s].pending;
     figure.tallies[s].count = total.moments.count;
     if (own.moments.count != total.moments.count) figure.tallies[s].here = own.moments.count;
-    // What has changed is what the user wants to see.
+    // The chosen result of a search for change is only faintly tinted, so that its values show.
     const int alpha = part.highlight.name == change::kChosenName ? 30 : 200;
     highlighter.add(coat++->on(picture), tint_look(with_alpha(part.highlight.color, alpha)));
   }

@@ -6,7 +6,8 @@
 
 namespace sounder {
 
-/// Those that have no meaning on its cells stay as they are.
+/// Carries the highlights' conditions to the section. Those that have no meaning on the cells of
+/// `whole` stay as they are.
 Task<std::vector<Highlight>> highlights_along(const Scene& scene, std::vector<Highlight> highlights,
                                               Expr whole, std::string track);
 

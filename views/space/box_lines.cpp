@@ -74,8 +74,9 @@ class BoxLines {
     return frame_.placement().to_screen(frame_.project(place));
   }
 
-  /// One end of it. It is on the outline: at the bottom for x and y, and for z at the side that
-  /// the steeper of those leaves free.
+  /// One end of the edge along dimension `d` that gets the labels. That edge is on the box's
+  /// outline: at the bottom for x and y, and for z at the side that the steeper of those two leaves
+  /// free.
   Vector labelled_edge(int d) const {
     Vector start = frame_.corner();
     Vector outwards = -1 * eye_.up;

@@ -12,7 +12,7 @@
 namespace sounder {
 namespace {
 
-/// Of a stretched box, to its longer side on the ground.
+/// The height of an exaggerated box, as a share of its longer side on the ground.
 constexpr double kUsualHeight = 0.125;
 constexpr double kThinnestGround = 1.0 / 12;
 /// In points, round the box, for its labels.
@@ -34,7 +34,7 @@ Frame::Frame(std::shared_ptr<const Space> space, const Framing& framing,
 
 void Frame::cut_depth(const Framing& framing, std::optional<double> deepest) {
   Interval& depths = extents_[2];
-  // A free surface lies near 0, which then gets its tick.
+  // A free surface lies near 0, so the range is extended to 0, which then gets a tick.
   if (depths.low > 0 && depths.low < depths.span() / 100) depths.low = 0;
   if (framing.depth) {
     if (*framing.depth <= depths.low + 1e-6 * depths.span()) {
@@ -153,7 +153,7 @@ Digest Frame::picture_key() const {
 Window Frame::window_from(const Orbit& orbit) const {
   const Window& window = placement_.window;
   if (window.x.span() > 1.99) return window;
-  // It turns about the place at half the box's height, or near it, that is in the plot's middle.
+  // The view turns about the place in the plot's middle that lies at or near half the box's height.
   const Eye own = eye();
   const double along = own.toward.z == 0 ? 0 : std::clamp(-own.focus.z / own.toward.z, -0.5, 0.5);
   const Point middle = lens_from(orbit).project(own.focus + along * own.toward);

@@ -19,22 +19,22 @@ class Frame {
   const Interval& extent(int d) const { return extents_.at(d); }
   /// The box's length for one unit of a coordinate; negative if that runs backwards.
   double scale(int d) const { return scales_.at(d); }
-  /// Where the origin of a coordinate's offsets lies in the box.
+  /// Where the origin from which dimension `d`'s positions are measured lies in the box.
   double shift(int d) const { return to_box(d, space_->positions.at(d).origin); }
   double to_box(int d, double coordinate) const;
-  /// The corner at which all three are largest.
+  /// The corner of the box at which x, y and z are all largest.
   Vector corner() const;
   Vector point_at(const std::array<int, 3>& point) const;
-  /// Stands for all of the above.
+  /// A fingerprint of the box: its space, extents and scales.
   Digest key() const;
   /// "vertical exaggeration 2,000", or "" if it has no meaning.
   std::string describe() const;
 
-  // After `show`.
+  // The remaining methods may be called only after `show`.
   Point project(Vector place) const { return lens_.project(place); }
   /// What the plot covers.
   Eye eye() const;
-  /// Stands for the box and how it is seen.
+  /// A fingerprint of the box and of how it is seen.
   Digest picture_key() const;
   /// The ray through a point of the plot.
   Vector place_at(Point point) const { return lens_.place_at(point); }
@@ -42,7 +42,7 @@ class Frame {
 
  private:
   struct Lens {
-    /// Of the plot when it isn't zoomed.
+    /// What the plot covers when it isn't zoomed.
     Eye whole;
 
     Point project(Vector place) const;

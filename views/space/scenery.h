@@ -12,7 +12,8 @@ struct EdgeLabel {
   /// On screen, of unit length: at right angles to the edge, and away from the box.
   Point away;
   std::string text;
-  /// A title runs along the edge, this many points off it. Others have a tick.
+  /// Set for an axis's title, which runs along the edge this many points off it. Other labels have
+  /// a tick.
   std::optional<double> title_gap;
 };
 
@@ -28,13 +29,13 @@ struct Scenery {
   std::vector<Polyline> panes;
   std::vector<Curve> behind;
   std::vector<EdgeLabel> labels;
-  /// If given, it is the picture.
+  /// If given, VTK draws the figure's picture from this stage.
   std::optional<Stage> stage;
   /// The selections, which lie over the stage.
   std::optional<Image> marks;
 
   Orbit orbit;
-  /// The window that keeps the same place in the plot's middle from another side.
+  /// Gives the window that keeps the same place in the plot's middle when seen from another orbit.
   std::function<Window(const Orbit&)> window_from;
   /// The indices that a click at a point chooses. Engine thread.
   std::function<std::map<std::string, Index>(Point)> pick;

@@ -5,8 +5,8 @@
 
 namespace sounder {
 
-/// The visible selections that lie on the grid of `field`, each with a condition that is 1 in its
-/// cells that have a value, and else 0. Adds the tallies of all to the figure.
+/// The visible selections that lie on the grid of `field`. Each condition is 1 in the selected
+/// cells where `field` has a value, and else 0. Adds a tally for every selection to the figure.
 Task<std::vector<Highlight>> selected_cells(const Scene& scene, Expr field, Figure& figure);
 
 /// " at 1981-07-01", or "": where the lattice stands on the axes that it doesn't span.

@@ -27,7 +27,8 @@ class DialWidget final : public QWidget {
     slider_->setSingleStep(kSteps / 100);
     slider_->setMinimumWidth(options.automatic ? 120 : 48);
     row->addWidget(slider_, 1);
-    // Before the number does, since that shows what this takes from the figure.
+    // This observer must come before the number box's, since the box shows the value that `refresh`
+    // takes from the figure.
     panel.bench().observe(this, Topic::settings | Topic::figures, [this] { refresh(); });
     QWidget* number = controls::number(
         panel.bench(), {[this] { return value(); }, [this](double typed) { set(typed); }});
@@ -48,7 +49,7 @@ class DialWidget final : public QWidget {
   double value() const { return dragged_.get().value_or(dial_.value); }
   double scaled(double value) const { return options_.logarithmic ? std::log(value) : value; }
 
-  /// With no more digits than tell the steps apart.
+  /// The value at a step of the slider, rounded to the digits that tell the steps apart.
   double value_at(int step) const {
     const double at =
         std::lerp(scaled(dial_.range.low), scaled(dial_.range.high), 1.0 * step / kSteps);

@@ -15,7 +15,7 @@ Binding<State> bind_dragged(Workbench& bench, int view) {
 
 struct DialOptions {
   bool logarithmic = false;
-  /// Whether it has a button that leaves the number to the view.
+  /// Whether the control has an Auto button, which lets the view choose the number.
   bool automatic = false;
 };
 
@@ -24,7 +24,7 @@ struct DialOptions {
 QWidget* make_dial(ViewPanel& panel, const Binding<std::optional<double>>& dragged,
                    std::optional<Dial> Scenery::*shown, DialOptions options = {});
 
-/// Those of a box's exaggeration and depth. `dragged` is from bind_dragged.
+/// The dials for a box's exaggeration and depth. `dragged` is from bind_dragged.
 SpecialControls framing_dials(ViewPanel& panel, const Binding<Framing>& dragged);
 
 }  // namespace sounder

@@ -31,7 +31,8 @@ struct Eye {
 
   /// The picture's edges are at −1 and 1.
   Vector at(Point p) const { return focus + (p.x * reach.x) * right + (p.y * reach.y) * up; }
-  /// A level surface, from the usual elevation, has just the colours of the colour bar in them.
+  /// Two lights, under which a level surface that is seen from the usual elevation has just the
+  /// colours of the colour bar.
   std::array<Light, 2> lights() const {
     return {{{normalised(0.76 * toward + 0.55 * up - 0.35 * right), 0.36}, {toward, 0.16}}};
   }
@@ -42,7 +43,7 @@ struct Solid {
   MeshPtr mesh;
   /// One for each vertex, not premultiplied.
   BufferPtr colors;
-  /// Whether any of it may be less than opaque. Just its nearest layer then shows.
+  /// Whether any of the solid may be less than opaque. Just its nearest layer then shows.
   bool translucent = false;
 };
 
@@ -50,7 +51,7 @@ struct Solid {
 struct Backdrop {
   std::vector<Vector> points;
   std::vector<Rgba> colors;
-  /// Without them, each triangle is flat.
+  /// Without normals, each triangle is shaded flat.
   std::vector<Vector> normals;
   std::vector<std::array<int, 3>> triangles;
   bool lit = true;
@@ -67,7 +68,7 @@ struct Stage {
   double bottom = 0;
   Eye eye;
   PixelSize pixels;
-  /// Stands for the picture.
+  /// A fingerprint of the picture that this stage gives.
   Digest key;
 };
 

@@ -31,7 +31,7 @@ Command show_band(const std::string& cube, const std::string& axis, Index band) 
           }};
 }
 
-/// From the band at `from` to that at `to`. They turn good if the first is bad, and else bad.
+/// Marks the bands from `from` to `to`: as good if the first is bad now, and else as bad.
 Command mark_between(const Axis& axis, Point from, Point to) {
   const Index first = axis.nearest(from.x);
   const double start = axis.value(first);

@@ -23,7 +23,7 @@ namespace {
 
 using spectral::Spectrum;
 
-/// Of a library that is opened by itself.
+/// The most spectra that are drawn of a library that is opened as a data set.
 constexpr Index kMostRows = 16;
 
 Task<Trace> pixel_trace(const Scene& scene, spectral::Cube cube, Figure& figure) {
@@ -68,7 +68,7 @@ void add_endmembers(const Document& document, SpectraState::Endmembers shown,
   }
 }
 
-/// Throws DataError if the library doesn't fit.
+/// Adds the library's plotted spectra. Throws DataError if they can't be resampled to `axis`.
 void add_library(const SpectralState& state, const Axis& axis, std::vector<Trace>& traces) {
   if (!state.library || state.plotted.empty()) return;
   const spectral::Resampler resample(*state.library, axis, state.matching.shift);

@@ -21,7 +21,7 @@ using spectral::Spectrum;
 constexpr Index kFewBands = 32;
 constexpr std::size_t kProbedTraces = 4;
 
-/// Leaves only the good bands, which are by wavelength.
+/// Scales a trace, and makes it missing outside `good`, the good bands in order of wavelength.
 void rescale(Trace& trace, const Axis& axis, const std::vector<Index>& good, Scaling scaling) {
   Spectrum shown(axis.size, NAN);
   Moments moments{};
@@ -53,7 +53,7 @@ std::vector<Range> stretches(const Axis& axis, const std::vector<double>& widths
   return all;
 }
 
-/// Out to round numbers, so that the axis keeps still while the pointer wanders.
+/// Widens a range to round numbers, so that the axis keeps still while the pointer moves.
 Interval rounded(const Interval& range) {
   const double step = std::pow(10, std::floor(std::log10(range.span() / 2.5))) / 2;
   return {std::floor(range.low / step) * step, std::ceil(range.high / step) * step};

@@ -7,7 +7,7 @@ namespace sounder {
 /// A spectrum to draw, with a value for each index of the band axis.
 struct Trace {
   std::string name;
-  /// 0: the pen's own.
+  /// 0: the pen's default colour.
   Rgba color = 0;
   Curve::Pen pen = Curve::Pen::data;
   spectral::Spectrum values;

@@ -29,8 +29,8 @@ Plan rectilinear_plan(const Space& space) {
   return plan;
 }
 
-/// Squares that are a few times smaller than the cells. Each takes the nearest corner of the
-/// quadrilateral of points that it lies in.
+/// Covers a curved grid with squares that are a few times smaller than its cells. Each square shows
+/// the column at the nearest corner of the quadrilateral of points that it lies in.
 Plan curvilinear_plan(const Space& space) {
   const int nx = space.size[0];
   const int ny = space.size[1];
@@ -128,7 +128,7 @@ kernel::CastRays RayCaster::rays(const Eye& eye, PixelSize pixels) const {
   step.columns = data_of<kernel::Column>(tables_->columns);
   step.level_stride = tables_->level_stride;
   step.width = pixels.width;
-  // Rays are measured in the shortest side.
+  // Lengths along the rays are in units of the box's shortest side.
   const Vector corner = frame_.corner();
   const double unit = 2 * std::min({corner.x, corner.y, corner.z});
   const Vector first = eye.at({1.0 / pixels.width - 1, 1 - 1.0 / pixels.height});

@@ -14,7 +14,7 @@ class RayCaster {
   /// `colors` has one for each of the lattice's cells, not premultiplied.
   RayCaster(Session& session, const Lattice& lattice, const Frame& frame, BufferPtr colors);
 
-  /// What the frame's plot shows.
+  /// Renders what the frame's plot shows.
   Task<Image> picture(Session& session) const;
   /// The cell that adds most to the colour at a point of the plot. Engine thread.
   std::optional<Index> cell_at(Point point) const;

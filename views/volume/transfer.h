@@ -5,8 +5,8 @@
 
 namespace sounder {
 
-/// `map` with the stops' opacities as its alpha, and their colours where they have their own. Both
-/// change linearly from stop to stop, and stay as they are beyond the outer ones.
+/// `map` with the stops' opacities as its alpha, and with the stops' colours where they have any.
+/// Both change linearly from stop to stop, and stay constant beyond the outer stops.
 ColorMap apply_stops(const ColorMap& map, const std::vector<OpacityStop>& stops);
 
 }  // namespace sounder

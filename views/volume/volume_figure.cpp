@@ -21,7 +21,7 @@ constexpr int kHistogramBins = 96;
 /// What the view shows, be it from its state or from a program.
 struct VolumeSource {
   std::string name;
-  /// Resolved. It gives the cells, and their values.
+  /// The resolved field, which gives the cells and their values.
   Expr field;
   /// If given, it takes the place of the state's colour map and opacities. It is resolved, and
   /// holds for each cell an Rgba that isn't premultiplied, or is missing for none.
@@ -74,8 +74,8 @@ Task<std::vector<Rgba>> choose_ramp(const Scene& scene, Cells cells, VolumeSourc
   co_return ramp;
 }
 
-/// Thins a fog until the selections in it show: to a third, or further until about a third of the
-/// light gets through the box's shortest side.
+/// Lowers the ramp's opacities so that selections inside the volume show: to a third, or further
+/// until about a third of the light gets through the box's shortest side.
 void fade(std::vector<Rgba>& ramp, const std::vector<std::uint64_t>& histogram) {
   const auto depth = [](Rgba color) { return -std::log(1 - (color >> 24) / 256.0); };
   double sum = 0;

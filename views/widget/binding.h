@@ -38,7 +38,7 @@ struct Binding {
   }
 };
 
-/// A view's state. A view that has just gone reads as a new one.
+/// Binds a view's state. A view that has just been closed reads as the default state.
 template <class State>
 Binding<State> bind_view(Workbench& bench, int view) {
   return {

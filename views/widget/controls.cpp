@@ -101,7 +101,8 @@ class FieldBox final : public QComboBox {
     });
   }
 
-  /// Faulty text stays while it can be mended; after that it would mislabel the view.
+  /// Faulty text stays while the box has the focus, so that the user can mend it. It is then
+  /// replaced, since it would mislabel the view.
   void focusOutEvent(QFocusEvent* event) override {
     QComboBox::focusOutEvent(event);
     if (event->reason() == Qt::PopupFocusReason) return;
@@ -124,7 +125,7 @@ class FieldBox final : public QComboBox {
   std::optional<std::string> shown_;
 };
 
-/// Sets its text when the user has ended typing, and leaves it alone until then.
+/// Sets the binding when the user has ended typing, and doesn't overwrite the text until then.
 class TextEdit : public QLineEdit {
  public:
   TextEdit(Workbench& bench, Binding<std::string> binding) : binding_(std::move(binding)) {
@@ -134,7 +135,7 @@ class TextEdit : public QLineEdit {
       const QPointer<TextEdit> alive(this);
       const bool taken = attempt_at(*this, bench, [this] { binding_.set(text().toStdString()); });
       if (!alive) return;
-      // Faulty text stays while it can be mended.
+      // Faulty text stays while the box has the focus, so that the user can mend it.
       setModified(!taken && hasFocus());
       refresh();
     });

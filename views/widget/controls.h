@@ -29,11 +29,12 @@ QComboBox* choice(Workbench& bench, const Binding<int>& binding, const QStringLi
 QWidget* check(Workbench& bench, const Binding<bool>& binding, const QString& text);
 QWidget* count(Workbench& bench, const Binding<int>& binding, int least, int most);
 QWidget* number(Workbench& bench, const Binding<double>& binding);
-/// Sets the text when the user has ended typing. A UsageError from that shows at the box.
+/// Sets the binding when the user has ended typing. A UsageError from that is shown at the box.
 QLineEdit* text(Workbench& bench, const Binding<std::string>& binding);
 QWidget* color_map(Workbench& bench, const Binding<std::string>& binding);
 
-/// From 0 to `last`; a drag is one step to undo. A missing `position` leaves it where it is.
+/// A slider from 0 to `last`, on which a drag is one step to undo. The slider stays where it is
+/// while `position` gives NaN.
 QSlider* slider(Workbench& bench, int last, const std::function<double()>& position,
                 const std::function<Command(int)>& move_to);
 /// `Store::preview`, which reports an error rather than throwing it.

@@ -43,8 +43,8 @@ void FigureWidget::mousePressEvent(QMouseEvent* event) {
   request_probe();
 }
 
-// Qt is told not to merge moves, since a lasso needs them all. What follows from them is merged
-// here.
+// Qt is told not to merge mouse moves, since a lasso needs them all. The slower work that they
+// cause is done only once a frame.
 void FigureWidget::mouseMoveEvent(QMouseEvent* event) {
   cursor_ = to_point(event->position());
   if (gesture_) gesture_->drag_to(*cursor_);
@@ -153,7 +153,8 @@ void FigureWidget::draw_track(Overlay& overlay, const Placement& where) const {
 void FigureWidget::abandon_gesture() {
   gesture_.reset();
   bench_.store().abandon();
-  request_figure();  // in place of a draft
+  // Replaces the coarse figure that may have been drawn during the drag.
+  request_figure();
 }
 
 void FigureWidget::show_cursor() {

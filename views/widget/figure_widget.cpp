@@ -115,7 +115,7 @@ void FigureWidget::request_overview() {
         return make_overview_figure(session, *document, view, size);
       },
       [this, dataset = shown_data_, number = requests_](Outcome<std::optional<Figure>> outcome) {
-        // An error is the exact figure's to report.
+        // Errors are ignored here, since the job for the exact figure reports them.
         if (!outcome.value || number <= answered_ || dataset.lock() != shown_data_.lock()) return;
         if (*outcome.value) figures_.forget();
         receive(Glimpse<Figure>{std::move(*outcome.value), 0});

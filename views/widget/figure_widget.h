@@ -14,24 +14,24 @@ class FigureWidget final : public SurfaceWidget {
   FigureWidget(Workbench& bench, int view);
   ~FigureWidget() override;
 
-  /// What is on screen; null while `message` is.
+  /// The figure on screen; null while `message` is shown instead.
   const Figure* figure() const { return figure_.get(); }
   const std::string& message() const { return message_; }
   /// Set while the figure covers just that share of its cells.
   std::optional<double> partial() const { return partial_; }
   /// Whether the figure is a stand-in, from the overview in a large image's file.
   bool shows_overview() const { return partial_ == 0.0; }
-  /// Whether a figure has been awaited for long enough to mention it.
+  /// Whether the next figure is late enough for the view to say so.
   bool overdue() const { return overdue_; }
   /// Needs a figure.
   Placement placement() const;
   FigureSize figure_size() const;
-  /// The overlay's lines.
+  /// The probe's lines, which the overlay shows.
   const std::vector<std::string>& probe_lines() const { return probe_lines_; }
   std::vector<std::string> diagnostics() const;
-  /// What the last frame took in the engine.
+  /// The engine's time for the last frame.
   double compute_seconds() const { return compute_seconds_; }
-  /// How often its axes or its marks, such as coasts, have been drawn.
+  /// How often the view's axes or its marks, such as coasts, have been drawn.
   int part_drawings() const { return kept_.drawings; }
 
  protected:
@@ -61,7 +61,8 @@ class FigureWidget final : public SurfaceWidget {
   /// Whether a drag is changing a volume, whose rays may be too slow to follow it at full size.
   bool drafting() const;
   void adjust_draft(double seconds);
-  /// After a click on a view that has no figure: takes up its offer, or computes it again.
+  /// Handles a click on a view that has no figure: accepts the offer to regrid, if there is one, or
+  /// else computes the figure again.
   void retry();
   void request_probe();
   void request_pick(Point position);
@@ -81,7 +82,7 @@ class FigureWidget final : public SurfaceWidget {
   Engine::Channel picks_;
 
   int requests_ = 0;
-  /// The last request that has had its figure.
+  /// The number of the last request whose figure has arrived.
   int answered_ = 0;
   Viewpoint requested_viewpoint_;
   double requested_ratio_ = 0;

@@ -11,7 +11,7 @@ namespace sounder {
 class FrameClock {
  public:
   struct Steps {
-    /// Takes the input and the results so far. Whether there are new jobs to wait for.
+    /// Takes the input and the results so far. Returns whether there are new jobs to wait for.
     std::function<bool()> begin;
     std::function<void()> present;
     /// How long a frame waits for its jobs, in ms.
@@ -22,7 +22,7 @@ class FrameClock {
 
   /// Asks for a frame: at once, or after the one that is waiting.
   void request();
-  /// Asks for one that waits for jobs that have been started.
+  /// Asks for a frame that first waits for the jobs that have been started.
   void await_jobs();
   /// Ends the wait, since the jobs have ended.
   void finish();

@@ -142,7 +142,7 @@ std::optional<std::pair<int, std::size_t>> brush_at(const Document& document, co
       const auto* brush = std::get_if<Brush>(&selection.steps[s].test);
       if (brush != nullptr && can_grab(*brush, figure, point)) found = {selection.id, s};
     }
-    // A selection that is still empty is there to be drawn, also over the others.
+    // While the active selection is empty, a drag draws a new brush, even over another's brush.
     if (selection.id == document.active && selection.steps.empty()) return std::nullopt;
   }
   return found;

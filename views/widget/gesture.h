@@ -14,7 +14,7 @@ class Gesture {
   Gesture(Store& store, int view, std::shared_ptr<const Figure> figure, const Placement& placement,
           Point start, std::optional<Brush::Shape> shape, Combine combine, bool masking = false);
 
-  /// Takes note of one position of the pointer. It is quick, so that every one can count.
+  /// Records one position of the pointer. This is quick enough to call for every mouse move.
   void drag_to(Point position);
   /// Puts the drag so far into the store. Throws UsageError if the brush can't be combined with the
   /// selection.
@@ -25,9 +25,9 @@ class Gesture {
   bool dragged() const { return dragging_; }
 
  private:
-  /// On a circle, a brush stops at the edge, and doesn't come in again on the other side.
+  /// The brush's vertex at a position. Along longitudes it stops at the edge, and doesn't wrap.
   Point vertex_at(Point position) const;
-  /// A range keeps its ends in x, whichever side of the plot it lies along.
+  /// A brush on a range stores its ends in x, whichever side of the plot it lies along.
   Point for_brush(Point point) const;
 
   Store& store_;
@@ -35,7 +35,7 @@ class Gesture {
   std::shared_ptr<const Figure> figure_;
   Placement placement_;
   Point start_;
-  /// Of a lasso's last vertex, and of the pointer.
+  /// The positions of a lasso's last vertex, and of the pointer.
   Point last_;
   Point position_;
   bool shown_ = true;
@@ -46,7 +46,7 @@ class Gesture {
   std::function<Command(Point)> own_drag_;
   bool grabbed_ = false;
   std::optional<Brush> drawn_;
-  /// A selection's id and one of its steps.
+  /// The brush that is being moved, as its selection's id and the index of its step.
   std::optional<std::pair<int, std::size_t>> moved_;
 };
 

@@ -12,7 +12,7 @@ namespace sounder {
 struct Stage;
 class StageRenderer;
 
-/// A blank texture in the current context. One that CUDA is to fill has its red byte first.
+/// A blank texture in the current context: RGBA if CUDA is to fill it, and else BGRA.
 GLuint make_texture(PixelSize size, bool for_device);
 
 /// Draws a view's images as textures, into a framebuffer that has its top row first. It is made,
@@ -30,7 +30,7 @@ class GlImages : private QOpenGLFunctions {
   /// `slot` numbers the images of a frame; each has a texture that is refilled only when its
   /// image changes. Throws DeviceError.
   void load(std::size_t slot, const Image& image);
-  /// Loads it first. Rectangles are in pixels of a surface of that size.
+  /// Loads the image and draws it. Rectangles are in the pixels of a surface of that size.
   void draw(std::size_t slot, const Image& image, const QRectF& target, const QRect& clip,
             QSize surface);
 
@@ -39,7 +39,7 @@ class GlImages : private QOpenGLFunctions {
   void draw(const Stage& stage, int samples, const QRectF& target, const QRect& clip,
             QSize surface);
 
-  /// Any texture of premultiplied colours.
+  /// Draws any texture of premultiplied colours over what is there.
   void blend(GLuint texture, const QRectF& target, const QRect& clip, QSize surface);
 
   Route route() const { return route_; }

@@ -12,7 +12,8 @@ namespace sounder {
 /// software OpenGL copy and blend them several times faster.
 class GlLayers : private QOpenGLExtraFunctions {
  public:
-  /// The picture is the backdrop, the images, the marks, and what changes with every frame.
+  /// `picture` is the finished view: the backdrop, the images, the marks, and what changes with
+  /// every frame.
   enum class Layer { picture, backdrop, marks };
 
   explicit GlLayers(QSize size);
@@ -23,7 +24,8 @@ class GlLayers : private QOpenGLExtraFunctions {
   QSize size() const { return size_; }
   GLuint texture(Layer layer) { return target(layer).texture; }
 
-  /// QPainter needs the stencil buffer, and software OpenGL blends slowly with one.
+  /// Directs drawing to a layer. The stencil buffer is optional, since QPainter needs it but
+  /// software OpenGL blends slowly with it.
   void bind(Layer layer, bool with_stencil);
   void clear(Layer layer);
   void copy(Layer from, Layer to);

@@ -17,7 +17,7 @@
 namespace sounder {
 namespace {
 
-/// Its list has the topmost layer first.
+/// The dialog for a slice's layers, which lists the topmost layer first.
 class LayerPanel final : public QDialog {
  public:
   explicit LayerPanel(ViewPanel& panel)
@@ -72,7 +72,7 @@ class LayerPanel final : public QDialog {
     return row;
   }
 
-  /// Its position among the layers, or -1.
+  /// The index of the chosen layer among the slice's layers, or -1.
   int chosen() const {
     return list_->currentRow() < 0 ? -1 : list_->count() - 1 - list_->currentRow();
   }
@@ -102,7 +102,7 @@ class LayerPanel final : public QDialog {
     if (std::exchange(shown_, wanted) == wanted) return;
     QWidget* old = std::exchange(form_, position < 0 ? new QWidget : layer_form(panel_, position));
     delete column_->replaceWidget(old, form_);
-    // One of its controls may be what has brought this about.
+    // The old form is deleted later, since one of its controls may be calling this.
     old->hide();
     old->deleteLater();
   }
@@ -164,7 +164,7 @@ void show_layers(ViewPanel& panel) {
   if (dialog == nullptr) {
     dialog = new LayerPanel(panel);
     dialog->resize(340, 440);
-    // Beside the view, so that it shows what the layers do.
+    // The dialog opens beside the view, so that the user can see what the layers do.
     const QRect screen = panel.screen()->availableGeometry();
     const QRect view(panel.mapToGlobal(QPoint()), panel.size());
     const bool fits_right = view.right() + dialog->width() < screen.right();

@@ -20,7 +20,7 @@ namespace {
 struct Offer {
   QString name;
   QString meaning;
-  /// As it stands in an expression.
+  /// The name as it is written in an expression.
   QString spelled;
   /// The lowest is listed first.
   int rank = 0;
@@ -122,7 +122,7 @@ class NameCompleter final : public QCompleter {
     shown.setCurrentIndex({});
   }
 
-  /// Whether the text is now a whole field.
+  /// Inserts the offer in that row. Returns whether the box's whole text is now one field's name.
   bool take(int row) {
     put_away();
     if (row < 0 || row >= std::ssize(offers_)) return false;
@@ -168,7 +168,7 @@ class NameCompleter final : public QCompleter {
 
 void complete_names(QWidget& box, Workbench& bench, QStringList keywords) {
   auto* fields = qobject_cast<QComboBox*>(&box);
-  // Qt's own would turn b1 into b10, and temp into TEMP.
+  // Qt's completer would turn b1 into b10, and temp into TEMP.
   if (fields != nullptr) fields->setCompleter(nullptr);
   QLineEdit* line = fields != nullptr ? fields->lineEdit() : qobject_cast<QLineEdit*>(&box);
   new NameCompleter(box, *line, bench, std::move(keywords));

@@ -23,7 +23,7 @@ namespace {
 using Meaning = ViewOption::Meaning;
 
 /// The options of a view, or of one of its layers, as the document has them now. They are declared
-/// anew only when it changes.
+/// anew only when the view's state changes.
 class LiveOptions {
  public:
   LiveOptions(Workbench& bench, int view, std::optional<std::size_t> layer)
@@ -81,7 +81,7 @@ std::optional<double> optional_number(const std::string& text, Meaning meaning) 
   return number;
 }
 
-/// The first slice, or any slice by its variable.
+/// A combo box that offers "The first slice", and each slice by its variable.
 QWidget* slice_chooser(Workbench& bench, const Binding<int>& id) {
   auto* box = new QComboBox;
   bench.observe(box, [&bench, box, id] {
@@ -133,7 +133,7 @@ class ControlMaker {
     if (!option_.labels.empty()) return add(choice(bound<bool>().position()));
     Binding<bool> on = bound<bool>();
     if (option_.key == "bulk") {
-      // A zoomed view would hide that its axes have changed.
+      // The zoom is reset, since it would hide that the axes have changed.
       on.set = [set = on.set, &panel = panel_](bool to) {
         panel.bench().apply(commands::set_camera(panel.view(), std::nullopt));
         set(to);
@@ -164,7 +164,7 @@ class ControlMaker {
         bench_, {[number] { return number.get() ? fmt::format("{}", *number.get()) : ""; },
                  [number, meaning = option_.meaning, &panel = panel_](const std::string& text) {
                    const std::optional<double> typed = optional_number(text, meaning);
-                   // A zoomed view would hide that its centre has moved.
+                   // The zoom is reset, since it would hide that the centre has moved.
                    if (meaning == Meaning::longitude)
                      panel.bench().apply(commands::set_camera(panel.view(), std::nullopt));
                    number.set(typed);
@@ -196,7 +196,7 @@ class ControlMaker {
     }
   }
 
-  /// The limits show the range in use, and editing either one types that range in.
+  /// The boxes for the limits show the range in use, and editing either makes it a typed range.
   void operator()(ColorScale* /*value*/) const {
     using Mode = ColorScale::Range;
     const auto scale = bound<ColorScale>();
@@ -294,7 +294,7 @@ class ControlMaker {
   }
 
   ViewPanel& panel_;
-  /// If given, it takes the control in place of the panel.
+  /// If not null, the control is added to this form, and not to the panel.
   QFormLayout* form_;
   Workbench& bench_;
   std::shared_ptr<LiveOptions> live_;

@@ -6,9 +6,9 @@ namespace sounder {
 
 /// What a view gives in place of the control that follows from an option's declaration.
 struct SpecialControl {
-  /// Null: the usual one.
+  /// Null for the usual control.
   QWidget* widget = nullptr;
-  /// A further condition, for those that need more than the view's state.
+  /// A further condition for the control to apply, where that needs more than the view's state.
   std::function<bool()> applies;
   /// What a choice does, in place of just setting it.
   std::function<void(int)> choose;

@@ -10,9 +10,9 @@ namespace sounder {
 /// What a job that is still running has to show.
 template <class T>
 struct Glimpse {
-  /// None if it has nothing yet, or never has parts.
+  /// None if the job has nothing to show yet, or never has partial results.
   std::optional<T> value;
-  /// Of the cells that `value` covers; below 1.
+  /// The share of the cells that `value` covers; below 1.
   double share = 0;
 };
 
@@ -36,7 +36,7 @@ class Progressive {
     QObject::connect(&timer_, &QTimer::timeout, [this] { take_glimpse(); });
   }
 
-  /// As Engine::Channel's. No glimpse of the job, or of an older one, comes after `done`.
+  /// Like Engine::Channel::submit. No glimpse of this job, or of an older one, comes after `done`.
   void submit(Job job, std::function<void(Outcome<T>)> done) {
     latest_ = job;
     whole_.submit<T>([job](Session& session) { return whole(session, job); },
@@ -50,7 +50,7 @@ class Progressive {
     if (!timer_.isActive() && !glimpsing_) timer_.start(kPatienceMs);
   }
 
-  /// Drops the glimpse that is under way, as of data that is no longer shown.
+  /// Drops the glimpse that is under way, for example when its data is no longer shown.
   void forget() {
     timer_.stop();
     glimpses_.reset();
@@ -69,7 +69,7 @@ class Progressive {
     Glimpse<T> seen;
     seen.value = co_await job(session);
     seen.share = session.seen();
-    // The job itself is about to end.
+    // A glimpse of all the cells is dropped, since the job itself is about to end.
     if (seen.share >= 1) seen.value.reset();
     co_return seen;
   }
@@ -81,9 +81,10 @@ class Progressive {
         [job = latest_](Session& session) { return part(session, job); },
         [this](Outcome<Glimpse<T>> outcome) {
           glimpsing_ = false;
-          // So they take a fifth of the time at most.
+          // The pause is four times as long as the glimpse, so glimpses take a fifth of the time at
+          // most.
           timer_.start(std::max(kPatienceMs / 2, static_cast<int>(4e3 * outcome.seconds)));
-          // An error is the job's own to report.
+          // Errors are ignored here, since the whole job reports them.
           glimpsed_(std::move(outcome.value).value_or(Glimpse<T>()));
         });
   }

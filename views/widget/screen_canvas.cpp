@@ -15,7 +15,7 @@ ScreenCanvas::ScreenCanvas(GlLayers& layers, KeptParts& kept, GlImages& images, 
   device_.setDevicePixelRatio(size.ratio);
   device_.setPaintFlipped(true);
   painter_.begin(&device_);
-  // Coloured fringes can't be kept in a transparent layer.
+  // Subpixel antialiasing is off, since a transparent layer can't hold its coloured fringes.
   QFont font = painter_.font();
   font.setStyleStrategy(QFont::NoSubpixelAntialias);
   painter_.setFont(font);

@@ -13,11 +13,11 @@ namespace sounder {
 struct KeptParts {
   /// By Canvas::Part.
   std::array<std::optional<Digest>, 2> keys;
-  /// How often any has been drawn.
+  /// How often any part has been drawn.
   int drawings = 0;
 };
 
-/// Draws one frame of a view into its layers, which have the picture when the canvas has gone.
+/// Draws one frame of a view into its layers. The picture is complete once the canvas is destroyed.
 class ScreenCanvas final : public Canvas {
  public:
   ScreenCanvas(GlLayers& layers, KeptParts& kept, GlImages& images, Overlay& overlay,
@@ -38,7 +38,7 @@ class ScreenCanvas final : public Canvas {
 
  private:
   QRectF in_pixels(const QRectF& rectangle) const;
-  /// Lends OpenGL to `draw`, and then has the painter go on in `next`.
+  /// Suspends the painter while `draw` calls OpenGL, and then has it paint into the layer `next`.
   void natively(GlLayers::Layer next, const std::function<void()>& draw);
   void picture(const std::function<void()>& draw);
 

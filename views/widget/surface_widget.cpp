@@ -8,7 +8,7 @@
 namespace sounder {
 
 SurfaceWidget::SurfaceWidget(Surfaces& surfaces) : surfaces_(surfaces) {
-  // This shows only until the surface has followed a change of the layout.
+  // This background shows only until the surface has followed a change of the layout.
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
   surfaces.add(this);

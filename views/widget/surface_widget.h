@@ -18,23 +18,23 @@ class SurfaceWidget : public QWidget {
   explicit SurfaceWidget(Surfaces& surfaces);
   ~SurfaceWidget() override;
 
-  /// What it shows, which QWidget::grab can't see.
+  /// The widget's picture, which QWidget::grab can't capture.
   QImage picture();
   /// How often it has been drawn, and how long the last time took.
   int drawings() const { return drawings_; }
   double draw_seconds() const { return draw_seconds_; }
 
   bool is_outdated() const { return drawn_ != key(); }
-  /// Fills the textures that `redraw` would. For both, the context must be current.
+  /// Uploads the textures that `redraw` needs. Both methods need the OpenGL context to be current.
   virtual void load_images() {}
   void redraw();
-  /// Once it has been drawn.
+  /// May be called only after the widget has been drawn.
   GlLayers& layers() { return *layers_; }
 
  protected:
-  /// Stands for all that `draw` would show now. It is drawn again only for another.
+  /// A fingerprint of all that `draw` would show now. The widget is redrawn only when it changes.
   virtual Digest appearance() const = 0;
-  /// Into `layers`, which are blank if `resized`.
+  /// Draws into `layers`, which are blank if `resized`.
   virtual void draw(bool resized) = 0;
 
   QSize pixels() const { return size() * devicePixelRatioF(); }

@@ -13,7 +13,7 @@
 namespace sounder {
 namespace {
 
-/// There a window's mask only limits its input, and its holes are transparent pixels.
+/// On Wayland a window's mask only limits its input, so its holes must be transparent pixels.
 bool is_wayland() { return QGuiApplication::platformName().startsWith("wayland"); }
 
 QSurfaceFormat surface_format() {
@@ -36,7 +36,8 @@ void load_images(const std::vector<SurfaceWidget*>& widgets, const Sharers& shar
   } catch (const DeviceError& error) {
     qWarning("%s", error.what());  // the engine meets the same fault, and turns to the CPU
   } catch (const std::exception&) {
-    return;  // the view meets it again as it draws, and shows it
+    // The view meets the same error when it draws, and shows it then.
+    return;
   }
 }
 
@@ -76,7 +77,7 @@ class Surfaces::Window final : public QWindow {
     return {QPoint(corner.x(), qRound(height() * ratio) - corner.y() - size.height()), size};
   }
 
-  /// What it shows is lost or out of place.
+  /// The window's contents are lost or out of place, and must be presented again.
   bool stale = true;
 
  private:
@@ -152,7 +153,7 @@ int Surfaces::frame_interval_ms() const {
   return static_cast<int>(1000 / std::clamp(screen->refreshRate(), 60.0, 240.0));
 }
 
-// Whatever moves or covers a view has its window painted.
+// Anything that moves or covers a view makes Qt repaint its window, so the tiles are checked then.
 bool Surfaces::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() == QEvent::UpdateRequest && find_tiles() != tiles_) request_frame();
   return false;

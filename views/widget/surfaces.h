@@ -35,18 +35,19 @@ class Surfaces final : public QObject {
   void remove(SurfaceWidget* widget);
   void request_frame() const { request_frame_(); }
 
-  /// Nothing is presented from `hold` until `start`, which is false if there is no OpenGL 3.3.
+  /// Nothing is presented from `hold` until `start`, which returns false without OpenGL 3.3.
   void hold() { is_held_ = true; }
   bool start();
 
   /// Draws the widgets whose appearance has changed, and presents the surfaces that hold any.
   void present();
-  /// For work between frames.
+  /// Makes the OpenGL context current, for work between frames.
   void make_current();
-  /// For that many pixels to a point. The context must be current.
+  /// The overlay for that many pixels to a point. The context must be current.
   Overlay& overlay(double ratio);
 
-  /// The display's, or longer where OpenGL takes its time from the cores that compute.
+  /// The display's frame interval; or a longer one with software OpenGL, which takes its time from
+  /// the cores that compute.
   int frame_interval_ms() const;
   /// OpenGL's name for its device; empty until something has been drawn.
   const std::string& renderer() const { return renderer_; }

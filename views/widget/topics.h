@@ -27,7 +27,7 @@ Q_DECLARE_OPERATORS_FOR_FLAGS(Topics)
 /// What numbers about the data depend on.
 constexpr Topics kNumberTopics = Topic::settings | Topic::indices | Topic::brushes;
 
-/// Those in which two documents differ.
+/// The topics in which two documents differ.
 Topics changed_topics(const Document& before, const Document& now);
 
 }  // namespace sounder

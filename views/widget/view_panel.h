@@ -13,31 +13,32 @@ namespace sounder {
 
 class FigureWidget;
 
-/// A view's figure under a bar of its main controls. The others are in a pop-up form, and so is
-/// the bar while the view is too narrow for it.
+/// A view's figure under a bar of its main controls. The other controls are in a pop-up form, which
+/// also takes the bar while the view is too narrow for it.
 class ViewPanel final : public QWidget {
  public:
   ViewPanel(Workbench& bench, int view);
 
-  /// The same for all, so that views share the window evenly.
+  /// The same for all views, so that they share the window evenly.
   QSize sizeHint() const override { return {560, 400}; }
   QSize minimumSizeHint() const override;
-  /// The least in which the bar shows.
+  /// The least width at which the bar shows.
   int width_for_bar() const;
 
   Workbench& bench() const { return bench_; }
   int view() const { return view_; }
   FigureWidget* figure_widget() const { return figure_; }
 
-  /// To the bar. `name` identifies the control, `label` may be empty, and `shown`, if given, says
-  /// when it applies.
+  /// Adds a control to the bar. `name` identifies it, `label` may be empty, and `shown`, if given,
+  /// says when it applies.
   void add(const QString& name, const QString& label, QWidget* control,
            const std::function<bool()>& shown = {});
-  /// At the end of the bar, where it stays however narrow the view is.
+  /// Adds a button at the end of the bar, where it stays however narrow the view is.
   QToolButton* add_button(const char* name, const QString& tip);
-  /// Above the figure, with a handle between the two.
+  /// Adds a widget above the figure, with a splitter's handle between the two.
   void add_above(const QString& name, QWidget* widget);
-  /// To the form. Its controls are greyed while they don't apply, and hidden unless `shown`.
+  /// Adds a control to the pop-up form. It is greyed unless it `applies`, and hidden unless
+  /// `shown`.
   void add_option(const QString& name, const QString& label, QWidget* control,
                   const std::function<bool()>& applies, const std::function<bool()>& shown = {});
 

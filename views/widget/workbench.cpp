@@ -93,7 +93,7 @@ void Workbench::call_and_clear(std::vector<Call>& calls) {
 
 void Workbench::document_changed() {
   snapshot_.reset();
-  // A mode that was left on for other data would surprise.
+  // The modes are reset for other data, where they would surprise the user.
   if (document().main_paths() != paths_) {
     paths_ = document().main_paths();
     preferences_.combine = Combine::replace;

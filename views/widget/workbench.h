@@ -23,7 +23,7 @@ struct Preferences {
   /// What a drag draws; nothing if it pans.
   std::optional<Brush::Shape> brush = Brush::Shape::lasso;
   Combine combine = Combine::replace;
-  /// A drag in the spectra masks bands, and doesn't show them.
+  /// A drag in the spectra view masks bands, rather than showing them in the slice.
   bool masking = false;
   /// Clicks on a map lay out the track of a new section.
   bool tracing = false;
@@ -39,7 +39,7 @@ class Workbench : public QObject {
   ~Workbench() override;
 
   const Document& document() const { return store_.document(); }
-  /// One copy of it, for all the jobs of a frame.
+  /// One copy of the document, which all the jobs of a frame share.
   const std::shared_ptr<const Document>& snapshot();
   Store& store() { return store_; }
   /// Whether a brush is being dragged.
@@ -48,7 +48,7 @@ class Workbench : public QObject {
   const Sharers& sharers() const { return sharers_; }
   Surfaces& surfaces() { return *surfaces_; }
 
-  /// Reports an error rather than throwing it. Whether the command was applied.
+  /// Reports an error rather than throwing it. Returns whether the command was applied.
   bool apply(const Command& command);
 
   const Preferences& preferences() const { return preferences_; }
@@ -64,19 +64,19 @@ class Workbench : public QObject {
   const std::map<std::string, Index>& pointer() const { return pointer_; }
   void point_at(std::map<std::string, Index> cell);
 
-  /// Calls `take_input` when the next frame begins, in place of what `owner` has asked for before.
+  /// Calls `take_input` when the next frame begins. It replaces the owner's earlier pending call.
   void before_frame(QObject* owner, std::function<void()> take_input);
   /// Has the views drawn whose appearance has changed.
   void request_frame() { clock_.request(); }
   /// The same, for a view that has a new figure.
   void figure_arrived();
-  /// For labels and tables, which are slow to paint. Calls `show` now, but in a drag only the
-  /// owner's latest, ten times a second.
+  /// For labels and tables, which are slow to paint. Calls `show` now; but in a drag it calls only
+  /// the latest `show` of each owner, ten times a second.
   void throttle(QObject* owner, std::function<void()> show);
 
   /// Nothing is being computed or waits to be drawn.
   bool frame_done() const { return engine_.idle() && clock_.idle(); }
-  /// Nor is anything held back by `throttle`.
+  /// The frame is done, and `throttle` holds nothing back.
   bool idle() const { return frame_done() && throttled_.empty(); }
 
   // Set by the window.
@@ -92,9 +92,9 @@ class Workbench : public QObject {
 
   static void call_and_clear(std::vector<Call>& calls);
   void document_changed();
-  /// Of the changes that observers have yet to hear of.
+  /// The topics of the changes that observers haven't been told of yet.
   Topics untold() const;
-  /// Whether anyone was told of anything.
+  /// Calls the observers of the changed topics. Returns whether any topic but `figures` changed.
   bool notify();
   bool begin_frame();
   /// On the engine's thread.
@@ -113,12 +113,12 @@ class Workbench : public QObject {
   std::map<std::string, Index> pointer_;
 
   std::vector<Call> observers_;
-  /// Null until it is asked for.
+  /// Null until `snapshot` is called for the current document.
   std::shared_ptr<const Document> snapshot_;
   /// What observers last heard of, and whether that was a preview.
   std::shared_ptr<const Document> told_ = std::make_shared<Document>();
   bool told_preview_ = false;
-  /// The topics that have changed since, other than in the document.
+  /// The topics that changed outside the document since observers were last told.
   Topics pending_;
   bool brushing_ = false;
 
