@@ -108,4 +108,12 @@ void check_names(const Dataset& dataset, const Source& source) {
   for (const auto& [name, kind] : source.kinds) check(name, names, "variable");
 }
 
+void mask_added_value(Decoder& decoder, const std::string& variable, const Source& source,
+                      Notices& notices) {
+  const auto added = source.missing_values.find(variable);
+  if (added == source.missing_values.end()) return;
+  for (const double value : added->second)
+    mask_or_add_notice(decoder, value, "The missing value added to " + variable, notices);
+}
+
 }  // namespace sounder::io

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/io/metadata.h"
 #include "core/io/open.h"
+#include "core/io/raw/decoder.h"
 
 namespace sounder::io {
 
@@ -18,5 +20,9 @@ void check_names(const Dataset& dataset, const Source& source);
 
 /// Gives those variables the standard names of their kinds.
 void assign_kinds(Dataset& dataset, const std::map<std::string, SeawaterKind>& kinds);
+
+/// Makes `decoder` mask the extra missing values that the user has given for the variable.
+void mask_added_value(Decoder& decoder, const std::string& variable, const Source& source,
+                      Notices& notices);
 
 }  // namespace sounder::io

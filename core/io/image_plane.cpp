@@ -10,7 +10,6 @@
 #include "core/geo/crs.h"
 #include "core/geo/map_placement.h"
 #include "core/io/metadata.h"
-#include "core/io/pixel_axis.h"
 #include "core/io/sampled_positions.h"
 
 namespace sounder::io {
@@ -184,6 +183,21 @@ std::optional<std::pair<double, double>> stated_spacing(const Axis& axis) {
       words(attribute(axis.attributes, kSpacingAttribute));
   if (numbers.size() != 2) return std::nullopt;
   return std::pair(parse_number(numbers[0]).value_or(NAN), parse_number(numbers[1]).value_or(NAN));
+}
+
+void set_coordinates(Axis& axis, double corner, double step) {
+  axis.points_down = false;
+  axis.values.resize(axis.size);
+  for (Index i = 0; i < axis.size; ++i) axis.values[i] = corner + (i + 0.5) * step;
+  // One coordinate can't tell how wide its cell is.
+  if (axis.size == 1) axis.bounds = {corner, corner + step};
+}
+
+void name_map_axes(Axis& x, Axis& y, bool geographic, std::string_view units) {
+  x.long_name = geographic ? "longitude" : "easting";
+  y.long_name = geographic ? "latitude" : "northing";
+  x.units = geographic ? "degrees_east" : units;
+  y.units = geographic ? "degrees_north" : units;
 }
 
 }  // namespace sounder::io

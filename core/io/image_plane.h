@@ -41,4 +41,11 @@ ImagePlane add_image_plane(Index columns, Index rows, ImagePlace place, const st
 /// this axis. Its coordinates have them only with rounding errors.
 std::optional<std::pair<double, double>> stated_spacing(const Axis& axis);
 
+/// Gives a raster's axis the map coordinates of its pixels' centres, from the outer edge of the
+/// first and the step between them.
+void set_coordinates(Axis& axis, double corner, double step);
+
+/// As longitude and latitude if `geographic`; else as easting and northing, in `units`.
+void name_map_axes(Axis& x, Axis& y, bool geographic, std::string_view units);
+
 }  // namespace sounder::io

@@ -7,7 +7,6 @@
 
 #include "core/base/text.h"
 #include "core/data/memory_field.h"
-#include "core/io/added_missing.h"
 #include "core/io/bands.h"
 #include "core/io/cf/argo.h"
 #include "core/io/cf/axes.h"
@@ -16,6 +15,7 @@
 #include "core/io/cf/points.h"
 #include "core/io/cf/ragged.h"
 #include "core/io/cf/roles.h"
+#include "core/io/corrections.h"
 #include "core/io/encoding.h"
 #include "core/io/models/family.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/io/added_missing.h"
+#include "core/io/corrections.h"
 #include "core/io/envi/layout.h"
 #include "core/io/envi/map_info.h"
 #include "core/io/envi/meaning.h"

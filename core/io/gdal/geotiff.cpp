@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "core/io/added_missing.h"
 #include "core/io/bands.h"
+#include "core/io/corrections.h"
 #include "core/io/encoding.h"
 #include "core/io/envi/map_info.h"
 #include "core/io/envi/meaning.h"

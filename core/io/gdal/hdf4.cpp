@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/added_missing.h"
+#include "core/io/corrections.h"
 #include "core/io/encoding.h"
 #include "core/io/gdal/formats.h"
 #include "core/io/gdal/hdf4_packing.h"

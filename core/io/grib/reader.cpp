@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "core/io/added_missing.h"
 #include "core/io/chunks/chunk_reader.h"
+#include "core/io/corrections.h"
 #include "core/io/grib/description.h"
 #include "core/io/grib/grids.h"
 #include "core/io/time/time_axis.h"

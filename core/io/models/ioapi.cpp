@@ -6,8 +6,8 @@
 #include "core/base/text.h"
 #include "core/data/memory_field.h"
 #include "core/geo/crs.h"
+#include "core/io/image_plane.h"
 #include "core/io/models/family.h"
-#include "core/io/pixel_axis.h"
 #include "core/io/time/time_axis.h"
 
 namespace sounder::models {

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "core/data/overview.h"
-#include "core/io/added_missing.h"
 #include "core/io/combine/pixel_lattice.h"
+#include "core/io/corrections.h"
 #include "core/io/fields.h"
 #include "core/io/gdal/raster_field.h"
 #include "core/io/products/scenes.h"
