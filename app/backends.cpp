@@ -96,7 +96,7 @@ Engine::Options rank_engine(const Hardware& hardware, const cluster::Place& plac
                      memory_share(hardware, engines, place.node_ranks));
 }
 
-Engine::Options engine_options(const Hardware& hardware, Files files) {
+Engine::Options engine_options(const Hardware& hardware, FileLocation files) {
   limit_reader_caches(hardware.memory_limit);
   std::vector<cluster::WorkerPtr> workers = rank_workers(hardware);
   const int count = !workers.empty() ? 1 : static_cast<int>(hardware.devices.size());
@@ -111,7 +111,7 @@ Engine::Options engine_options(const Hardware& hardware, Files files) {
   const int engines = workers.empty() || hardware.memory_limit == 0 ? 1 : count + 1;
   Engine::Options options =
       slot_engine(hardware.backend, first, memory_share(hardware, engines, 1));
-  if (workers.empty() && files == Files::here) return options;
+  if (workers.empty() && files == FileLocation::here) return options;
   return with_team(std::move(options), std::move(workers));
 }
 

@@ -17,7 +17,7 @@ struct Hardware {
   std::vector<int> devices;
 
   /// Whether the user has left it to Sounder to decide if a GPU is used.
-  bool is_open() const { return backend == "auto" && devices.empty(); }
+  bool is_automatic() const { return backend == "auto" && devices.empty(); }
   bool operator==(const Hardware&) const = default;
 };
 
@@ -25,11 +25,12 @@ struct Hardware {
 int core_count();
 
 /// Whether an engine may be given files that lie on a cluster.
-enum class Files { here, anywhere };
+enum class FileLocation { here, anywhere };
 
 /// An engine that deals its work out to the slots, or to the ranks if this process leads some.
 /// Throws DeviceError for "cuda" without a usable GPU, or UsageError for a GPU that isn't there.
-Engine::Options engine_options(const Hardware& hardware, Files files = Files::anywhere);
+Engine::Options engine_options(const Hardware& hardware,
+                               FileLocation files = FileLocation::anywhere);
 inline Engine::Options engine_options(const std::string& backend, std::size_t memory_limit) {
   return engine_options(Hardware{backend, memory_limit});
 }

@@ -24,7 +24,7 @@ using change::Settings;
 using Method = Settings::Method;
 
 /// Round numbers from `low` to `high`, a few percent apart.
-std::vector<double> ladder(double low, double high) {
+std::vector<double> round_values(double low, double high) {
   std::vector<double> rungs;
   for (int step = 0; rungs.empty() || rungs.back() < high; ++step) {
     const double exact = low * std::pow(10, step / 32.0);
@@ -159,7 +159,7 @@ class ChangeForm final : public QWidget {
     add("Rate", "The share of its first sum that a region must gain or lose in each frame",
         {named("rate slider",
                slider(
-                   ladder(0.002, 0.95), [](const Settings& own) { return own.regions.rate; },
+                   round_values(0.002, 0.95), [](const Settings& own) { return own.regions.rate; },
                    [](Settings& own, double rate) { own.regions.rate = rate; })),
          named("rate", narrow(controls::number(bench_, rule.at(&RegionRule::rate))))},
         in(Method::regions));
@@ -213,7 +213,7 @@ class ChangeForm final : public QWidget {
     add("Abrupt",
         "The least abrupt step in the series' units; or with %, the share of steps that are abrupt",
         {slider(
-             ladder(0.01, 100),
+             round_values(0.01, 100),
              [](const Settings& own) { return own.paths.in_percent ? own.paths.abrupt : NAN; },
              [](Settings& own, double percent) {
                own.paths.abrupt = percent;
@@ -223,7 +223,7 @@ class ChangeForm final : public QWidget {
         in(Method::paths));
     add("Sameness", "The least ratio of a path's mean step to its mean abrupt step",
         {slider(
-             ladder(0.05, 1), [](const Settings& own) { return own.paths.sameness; },
+             round_values(0.05, 1), [](const Settings& own) { return own.paths.sameness; },
              [](Settings& own, double sameness) { own.paths.sameness = sameness; }),
          named("sameness", narrow(controls::number(bench_, rule.at(&PathRule::sameness))))},
         in(Method::paths));

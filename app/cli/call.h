@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/backends.h"
+#include "app/cli/common_flags.h"
 #include "app/cli/inputs.h"
 #include "core/analysis/effort.h"
 #include "core/analysis/scene.h"
@@ -13,17 +13,13 @@ namespace sounder::cli {
 
 using Json = nlohmann::ordered_json;
 
-// The options that all subcommands have.
-std::vector<Option> data_flags();
-std::vector<Option> engine_flags();
-
-Engine::Options chosen_engine(const Arguments& arguments, Files files = Files::anywhere);
-/// The same, but `auto` starts the GPU only when the window needs it, unless the files are large.
-Engine::Options window_engine(const Arguments& arguments);
+/// Opens the inputs. A cluster may keep the caller waiting, so an interrupt stops its launcher too.
+std::vector<Input> open_interruptibly(const std::vector<Input>& inputs,
+                                      const std::string& launcher);
 
 /// Forgets any earlier interrupt. A process that serves many calls does this before each, so that
 /// an interrupt cancels only the current call.
-void expect_interrupts();
+void reset_interrupts();
 
 /// To standard error.
 void print_notice(const std::string& text);
@@ -48,7 +44,7 @@ class Call {
   /// `estimate` is called when the job runs, with the number of values in its subject.
   void expect(std::function<Effort(double values)> estimate);
   /// For such an estimate: the number of `names`; or if there are none, of all bands or variables.
-  double compared(const std::vector<std::string>& names) const;
+  double count_compared(const std::vector<std::string>& names) const;
 
   /// Runs a job, with progress on a terminal. An interrupt cancels it. The files that it writes
   /// all appear at its end, or none does. Throws what it throws.
@@ -69,7 +65,7 @@ class Call {
   void print_notices();
   Effort effort(const std::string& subject) const;
   Hardware hardware_for(const std::string& subject) const;
-  void run_about(const std::string& subject, const std::function<Task<bool>(Session&)>& job);
+  void run_job(const std::string& subject, const std::function<Task<bool>(Session&)>& job);
 
   const Arguments& arguments_;
   /// Unset if `auto` chooses the back end for each job, or if engines are kept from call to call.

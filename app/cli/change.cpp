@@ -125,7 +125,7 @@ class CoverageFile {
 
 }  // namespace
 
-void search(const Arguments& arguments, const Settings& settings, const Searched* searched) {
+void search(const Arguments& arguments, const Settings& settings, const FinishedSearch* searched) {
   std::optional<change::Largest> top;
   if (arguments.has("--top")) top.emplace(parse_count("--top", arguments.get("--top"), 1, kAny));
   if (arguments.has("--coverage") && arguments.get("--coverage") == arguments.get("--out")) {

@@ -18,7 +18,7 @@ void run_on_series(const Arguments& arguments, Call& call, const change::Setting
                    const std::function<Task<bool>(Session&)>& job);
 
 /// For a search that was done elsewhere.
-struct Searched {
+struct FinishedSearch {
   /// Makes a plan that only replays the findings, and searches nothing.
   std::function<Task<change::Plan>(Session&, const Document&)> plan;
   std::function<void(const Call&, Json result)> print;
@@ -26,6 +26,6 @@ struct Searched {
 
 /// Writes the files that the arguments ask for, and prints the count.
 void search(const Arguments& arguments, const change::Settings& settings,
-            const Searched* searched = nullptr);
+            const FinishedSearch* searched = nullptr);
 
 }  // namespace sounder::cli

@@ -155,7 +155,7 @@ int dispatch(const Words& words, Resident* resident) {
     arguments.refuse_all(reading_flags(), "goes with data files");
   if (arguments.has("--serve")) {
     if (!arguments.files.empty()) throw UsageError("--serve takes no files; its window names them");
-    return serve_window(chosen_engine(arguments, Files::here));
+    return serve_window(chosen_engine(arguments, FileLocation::here));
   }
   if (arguments.has("--python") && arguments.files.empty()) {
     return serve_python(arguments.get("--python"), subcommands,

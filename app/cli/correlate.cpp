@@ -109,7 +109,7 @@ void run_correlate(const Arguments& arguments) {
   document.active = arguments.has("--within") ? call.select(arguments.get("--within")) : 0;
   document.views = {{1, state, arguments.get("--title")}};
   call.expect([&](double values) {
-    const double variables = call.compared(state.variables);
+    const double variables = call.count_compared(state.variables);
     const bool of_bands = state.variables.empty() && call.data().cube;
     return effort::correlation(of_bands ? values / variables : values, variables,
                                state.method == State::Method::spearman);

@@ -26,8 +26,8 @@ struct OffscreenApplication {
 
 /// Prints Qt's messages as notices, except the complaints about the runtime folder and the locale,
 /// which are normal in a batch job.
-void print_unless_of_desktop(QtMsgType /*type*/, const QMessageLogContext& /*context*/,
-                             const QString& message) {
+void print_qt_message(QtMsgType /*type*/, const QMessageLogContext& /*context*/,
+                      const QString& message) {
   if (!message.contains("XDG_RUNTIME_DIR") && !message.contains("locale"))
     print_notice(message.toStdString());
 }
@@ -62,7 +62,7 @@ FigureFile::FigureFile(const Arguments& arguments, const std::string& other_form
   if (kept) return;
   qunsetenv("DISPLAY");
   qunsetenv("QT_QPA_PLATFORMTHEME");
-  qInstallMessageHandler(print_unless_of_desktop);
+  qInstallMessageHandler(print_qt_message);
   kept = std::make_shared<OffscreenApplication>();
 }
 
@@ -73,7 +73,7 @@ Task<std::vector<std::string>> FigureFile::write(Session& session, Document docu
   const PrintOptions printing{.svg_in_pixels = set_page(arguments_, document)};
   co_await set_ranges(session, arguments_, document);
   const std::string path = arguments_.get("--out");
-  Frames frames{{path}};
+  AnimationFiles frames{{path}};
   if (arguments_.has("--animate")) {
     const Animation animation = animation_of(arguments_, document);
     // A workspace says itself whether its plots follow the slider.

@@ -161,7 +161,8 @@ void run_lags(const Arguments& arguments) {
   Document& document = call.document();
   hold_reference(arguments, document);
   document.views = {{1, state, arguments.get("--title")}};
-  call.expect([&](double cells) { return effort::lags(cells, call.compared(state.variables)); });
+  call.expect(
+      [&](double cells) { return effort::lags(cells, call.count_compared(state.variables)); });
   Ranking ranking;
   std::optional<Pair> pair;
   AxisPtr along;

@@ -19,9 +19,9 @@ struct Tasks {
 };
 
 /// Prints the findings of one task.
-class Parts {
+class FindingPrinter {
  public:
-  Parts(std::uint64_t job, Index task) : line_{job, task, 0} {}
+  FindingPrinter(std::uint64_t job, Index task) : line_{job, task, 0} {}
 
   void add(std::span<const change::Finding> findings) {
     for (const change::Finding& finding : findings) {
@@ -49,13 +49,13 @@ class Parts {
     print_line(line_);
   }
 
-  Line line_;
+  TaskLine line_;
   Index parts_ = 0;
   std::vector<change::Finding> waiting_;
 };
 
 Task<bool> do_task(Session& session, const Document& document, const SplitJob& job, Box cells,
-                   Parts& parts) {
+                   FindingPrinter& parts) {
   const change::Plan plan = co_await job.plan(session, document, cells);
   std::optional<change::Largest> largest;
   if (const auto top = parse_integer(job.arguments.get("--top"))) largest.emplace(*top);
@@ -72,7 +72,7 @@ Task<bool> do_task(Session& session, const Document& document, const SplitJob& j
 
 void run_map_tasks(const Arguments& own) {
   std::map<std::uint64_t, Tasks> jobs;
-  read_lines([&](Index number, const std::optional<Line>& line) {
+  read_lines([&](Index number, const std::optional<TaskLine>& line) {
     if (!line || line->part) {
       throw DataError(
           fmt::format("standard input: line {} is no task from split, or is damaged", number));
@@ -92,7 +92,7 @@ void run_map_tasks(const Arguments& own) {
     // Tasks are erased as they end, so a job that restarts after a GPU failure resumes at its task.
     run_on_series(arguments, call, tasks.job.settings(), [&](Session& session) -> Task<bool> {
       for (; !tasks.cells.empty(); tasks.cells.erase(tasks.cells.begin())) {
-        Parts parts(entry.first, tasks.cells.begin()->first);
+        FindingPrinter parts(entry.first, tasks.cells.begin()->first);
         co_await do_task(session, call.document(), tasks.job, tasks.cells.begin()->second, parts);
       }
       co_return true;

@@ -17,7 +17,7 @@ class Results {
  public:
   /// Reads standard input. Throws DataError unless it holds all of one job.
   Results() {
-    read_lines([this](Index number, const std::optional<Line>& line) {
+    read_lines([this](Index number, const std::optional<TaskLine>& line) {
       if (line && line->part) return add(*line, *line->part);
       if (line) throw DataError("standard input holds tasks; they go to map, and its lines here");
       // A killed attempt leaves half a line. If findings were lost with it, the later check for
@@ -56,7 +56,7 @@ class Results {
     std::size_t length = 0;
   };
 
-  void add(const Line& line, Index part) {
+  void add(const TaskLine& line, Index part) {
     if (parts_.empty()) id_ = line.job;
     if (line.job != id_) throw DataError("standard input holds the results of more than one job");
     const auto [known, is_new] = parts_.try_emplace({line.task, part}, Part{line.checksum()});
@@ -143,7 +143,7 @@ class PrintedTable {
   std::string folder_;
 };
 
-Task<change::Plan> recall(Session& session, const Document& document, const Results& results) {
+Task<change::Plan> replay_plan(Session& session, const Document& document, const Results& results) {
   const SplitJob& job = results.job();
   change::Plan plan = co_await job.plan(session, document, job.space);
   plan.notices = job.notices;
@@ -168,13 +168,13 @@ void run_reduce(const Arguments& own) {
   std::optional<PrintedTable> table;
   if (!own.has("--out") && !own.has("--json"))
     arguments.options["--out"] = {table.emplace().path()};
-  const Searched searched{[&](Session& session, const Document& document) {
-                            return recall(session, document, results);
-                          },
-                          [&](const Call& call, Json result) {
-                            result["count"] = results.count();
-                            table ? table->print() : call.print(result);
-                          }};
+  const FinishedSearch searched{[&](Session& session, const Document& document) {
+                                  return replay_plan(session, document, results);
+                                },
+                                [&](const Call& call, Json result) {
+                                  result["count"] = results.count();
+                                  table ? table->print() : call.print(result);
+                                }};
   search(arguments, job.settings(), &searched);
 }
 

@@ -88,7 +88,7 @@ std::vector<Input> Resident::inputs(const std::vector<Input>& wanted,
   return opened_.front().second;
 }
 
-Engine& Resident::engine(const Hardware& hardware, Files files) {
+Engine& Resident::engine(const Hardware& hardware, FileLocation files) {
   KeptEngine& kept = engines_.at(hardware.backend == "cpu" ? 0 : 1);
   if (!kept.engine || kept.hardware != hardware || kept.files != files) {
     kept.engine.reset();
@@ -126,7 +126,7 @@ int serve_python(const std::string& sockets, const std::vector<Subcommand>& subc
         std::filesystem::current_path(unescaped(request.at("folder")));
         std::vector<std::string> words;
         for (const auto& word : request.at("words")) words.push_back(unescaped(word));
-        expect_interrupts();
+        reset_interrupts();
         run(words, resident);
       } else {
         answer["options"] = option_uses(subcommands);

@@ -19,7 +19,7 @@ class Resident {
                             const std::function<std::vector<Input>()>& open);
   /// The kept engine for that hardware, which is made anew if the hardware has changed. One engine
   /// is kept for the CPU, and one for every other choice.
-  Engine& engine(const Hardware& hardware, Files files);
+  Engine& engine(const Hardware& hardware, FileLocation files);
 
   /// Qt's application, from the first figure on.
   std::shared_ptr<void> fonts;
@@ -27,7 +27,7 @@ class Resident {
  private:
   struct KeptEngine {
     Hardware hardware;
-    Files files = Files::here;
+    FileLocation files = FileLocation::here;
     std::unique_ptr<Engine> engine;
   };
 

@@ -26,10 +26,10 @@ bool take(std::string_view& text, T& number, char end, Base... base) {
   return true;
 }
 
-std::optional<Line> parse_line(std::string_view text) {
+std::optional<TaskLine> parse_line(std::string_view text) {
   Index offset = 0;
   take(text, offset, '\t');
-  Line line;
+  TaskLine line;
   if (!take(text, line.job, '-', 16)) return std::nullopt;
   if (!take(text, line.task, '\t') &&
       !(take(text, line.task, '-') && take(text, line.part.emplace(), '\t'))) {
@@ -44,7 +44,7 @@ std::optional<Line> parse_line(std::string_view text) {
 
 }  // namespace
 
-std::uint64_t Line::checksum() const {
+std::uint64_t TaskLine::checksum() const {
   Digest digest = Digest::of(job, task, part.value_or(-1), contents.size());
   for (std::size_t at = 0; at < contents.size(); at += sizeof(std::uint64_t)) {
     std::uint64_t word = 0;
@@ -54,7 +54,7 @@ std::uint64_t Line::checksum() const {
   return digest.word();
 }
 
-void print_line(const Line& line) {
+void print_line(const TaskLine& line) {
   const std::string text = fmt::format("{:016x}-{:06}{}\t{:016x} {}\n", line.job, line.task,
                                        line.part ? fmt::format("-{:06}", *line.part) : "",
                                        line.checksum(), line.contents);
@@ -62,7 +62,7 @@ void print_line(const Line& line) {
     throw DataError("standard output can't be written");
 }
 
-void read_lines(const std::function<void(Index, std::optional<Line>)>& take) {
+void read_lines(const std::function<void(Index, std::optional<TaskLine>)>& take) {
   // Otherwise std::cin would read a character at a time.
   std::ios::sync_with_stdio(false);
   Index number = 0;

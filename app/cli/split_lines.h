@@ -16,7 +16,7 @@
 /// They are printable ASCII but for that tab, and the same for every attempt at a task.
 namespace sounder::cli {
 
-struct Line {
+struct TaskLine {
   std::uint64_t job = 0;
   /// From 0.
   Index task = 0;
@@ -29,11 +29,11 @@ struct Line {
 };
 
 /// To standard output. Throws DataError.
-void print_line(const Line& line);
+void print_line(const TaskLine& line);
 /// Calls `take` with each line of standard input that isn't blank, and its number from 1. It gets
 /// nothing for a line that is damaged or of another kind. A leading number and tab, which is the
 /// key that Hadoop's NLineInputFormat gives, is ignored.
-void read_lines(const std::function<void(Index number, std::optional<Line>)>& take);
+void read_lines(const std::function<void(Index number, std::optional<TaskLine>)>& take);
 
 /// Numbers are written so that they read back exactly.
 std::string to_text(std::span<const change::Finding> findings);

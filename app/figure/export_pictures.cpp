@@ -92,7 +92,8 @@ void Exporter::export_animation(const Animation& animation) {
   ask("Export Animation", "animation", filters,
       [document = window_.bench().document(), animation, own = printing()](
           Session& session, const std::string& path) -> Task<Notices> {
-        Frames frames = co_await sounder::export_animation(session, document, animation, path, own);
+        AnimationFiles frames =
+            co_await sounder::export_animation(session, document, animation, path, own);
         if (!is_movie_path(path)) {
           frames.notices.insert(frames.notices.begin(),
                                 "The frames are " + frames.files.front() + " to " +

@@ -14,13 +14,13 @@ namespace {
 constexpr double kWidest = 2600;
 constexpr int kPauseMs = 120;
 
-struct Proof {
+struct RenderedPage {
   QImage picture;
   QString caption;
   bool clear = false;
 };
 
-Task<Proof> draw_proof(Session& session, Document document, PrintOptions printing) {
+Task<RenderedPage> draw_proof(Session& session, Document document, PrintOptions printing) {
   const Page page = document.page;
   const FigureSize full = size_of(page);
   const double share = std::min(1.0, kWidest / (std::max(full.width, full.height) * full.ratio));
@@ -35,7 +35,7 @@ Task<Proof> draw_proof(Session& session, Document document, PrintOptions printin
                         .arg(pixels.height);
   if (const std::string notice = font_notice(page); !notice.empty())
     caption += "; " + QString::fromStdString(notice);
-  co_return Proof{draw_plate(plate, printing), caption, page.clear};
+  co_return RenderedPage{draw_plate(plate, printing), caption, page.clear};
 }
 
 QBrush chequered() {
@@ -66,11 +66,11 @@ class PagePreview final : public QWidget {
  private:
   void request() {
     pause_.stop();
-    channel_.submit<Proof>(
+    channel_.submit<RenderedPage>(
         [document = window_.bench().document(), printing = window_.exporter().printing()](
             Session& session) { return draw_proof(session, document, printing); },
-        [this](const Outcome<Proof>& outcome) {
-          proof_ = outcome.value.value_or(Proof());
+        [this](const Outcome<RenderedPage>& outcome) {
+          proof_ = outcome.value.value_or(RenderedPage());
           fitted_ = {};
           message_ = outcome.error ? QString::fromStdString(describe(outcome.error)) : "";
           tell_(proof_.caption);
@@ -100,7 +100,7 @@ class PagePreview final : public QWidget {
   std::function<void(QString)> tell_;
   Engine::Channel channel_;
   QTimer pause_;
-  Proof proof_;
+  RenderedPage proof_;
   QImage fitted_;
   QString message_ = "Drawing…";
 };

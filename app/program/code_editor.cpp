@@ -33,7 +33,7 @@ class CodeEditor::Gutter final : public QWidget {
 };
 
 CodeEditor::CodeEditor()
-    : highlighter_(new Highlighter(document())),
+    : highlighter_(new SyntaxHighlighter(document())),
       gutter_(new Gutter(this)),
       offers_(new QStandardItemModel(this)),
       completer_(new QCompleter(offers_, this)) {

@@ -9,7 +9,7 @@ class QStandardItemModel;
 
 namespace sounder {
 
-class Highlighter;
+class SyntaxHighlighter;
 
 /// Edits a program, with line numbers, colours, completion and a mark for a fault.
 class CodeEditor final : public QPlainTextEdit {
@@ -42,7 +42,7 @@ class CodeEditor final : public QPlainTextEdit {
   void offer_completions(bool asked);
 
   DatasetPtr dataset_;
-  Highlighter* highlighter_;
+  SyntaxHighlighter* highlighter_;
   QWidget* gutter_;
   QStandardItemModel* offers_;
   QCompleter* completer_;

@@ -23,7 +23,7 @@ constexpr int kInComment = 1;
 
 }  // namespace
 
-Highlighter::Highlighter(QTextDocument* text) : QSyntaxHighlighter(text) {
+SyntaxHighlighter::SyntaxHighlighter(QTextDocument* text) : QSyntaxHighlighter(text) {
   for (const auto& words : {lang::statement_words(), lang::other_words()}) {
     for (const std::string& word : words) keywords_.insert(QString::fromStdString(word));
   }
@@ -32,14 +32,14 @@ Highlighter::Highlighter(QTextDocument* text) : QSyntaxHighlighter(text) {
   }
 }
 
-void Highlighter::restyle(bool dark, std::set<QString> variables) {
+void SyntaxHighlighter::restyle(bool dark, std::set<QString> variables) {
   if (dark == dark_ && variables == variables_) return;
   dark_ = dark;
   variables_ = std::move(variables);
   rehighlight();
 }
 
-void Highlighter::highlightBlock(const QString& line) {
+void SyntaxHighlighter::highlightBlock(const QString& line) {
   // A regular expression is used, since the lexer stops at the first fault, and text that is being
   // typed is full of faults.
   static const QRegularExpression piece(

@@ -7,9 +7,9 @@
 namespace sounder {
 
 /// Colours the field language, to suit a light or a dark ground.
-class Highlighter final : public QSyntaxHighlighter {
+class SyntaxHighlighter final : public QSyntaxHighlighter {
  public:
-  explicit Highlighter(QTextDocument* text);
+  explicit SyntaxHighlighter(QTextDocument* text);
 
   /// `variables` are the data set's.
   void restyle(bool dark, std::set<QString> variables);

@@ -6,12 +6,13 @@
 #include <QStatusBar>
 
 #include "app/help/samples.h"
-#include "app/program/examples.h"
 #include "app/program/program_panel.h"
 #include "app/window/main_window.h"
 #include "app/window/qt_paths.h"
 #include "core/analysis/write_field.h"
+#include "core/base/embedded.h"
 #include "core/base/error.h"
+#include "core/base/installation.h"
 #include "core/base/staged_file.h"
 #include "core/state/program.h"
 #include "views/program/as_program.h"
@@ -19,7 +20,31 @@
 #include "views/widget/icons.h"
 
 namespace sounder {
+
+const std::vector<EmbeddedFile>& example_files();
+
 namespace {
+
+/// A program of resources/examples, whose first line is "// Title (sample file)".
+struct Example {
+  std::string title;
+  /// The path of the sample that it was written for.
+  std::string sample;
+  std::string source;
+};
+
+std::vector<Example> examples() {
+  const std::string folder = sample_folder();
+  std::vector<Example> all;
+  for (const EmbeddedFile& file : example_files()) {
+    const std::string source = file.text;
+    const std::size_t close = source.find(")\n");
+    const std::size_t open = source.rfind(" (", close);
+    all.push_back({source.substr(3, open - 3),
+                   folder + "/" + source.substr(open + 2, close - open - 2), source});
+  }
+  return all;
+}
 
 class ProgramMenu final : public QMenu {
  public:
@@ -34,8 +59,8 @@ class ProgramMenu final : public QMenu {
     window.addDockWidget(Qt::RightDockWidgetArea, dock_);
     dock_->hide();
     // The editor takes the workspace's program, since its old text would otherwise run instead.
-    window.workspace_followers.emplace_back([this] {
-      if (bench_.document().script || dock_->isVisible()) panel_->show_own_program();
+    window.on_workspace_shown.emplace_back([this] {
+      if (bench_.document().script || dock_->isVisible()) panel_->show_document_program();
     });
 
     addAction("&Edit Program", {"Ctrl+P"}, this, [this] { reveal(); });

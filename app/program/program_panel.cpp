@@ -69,7 +69,7 @@ void ProgramPanel::load(const std::string& source) {
   run();
 }
 
-void ProgramPanel::show_own_program() {
+void ProgramPanel::show_document_program() {
   pause_.stop();
   tried_ = program_of(bench_.document()).text;
   fault_.clear();
@@ -128,13 +128,13 @@ void ProgramPanel::follow_document() {
   if (other_data && bench_.store().retraced()) {
     // After an undo or a redo nothing is run, since that new step would discard the steps to redo.
     pause_.stop();
-    if (other_program) show_own_program();
+    if (other_program) show_document_program();
   } else if (other_data) {
     // The text stays, even where it has no meaning on the new data.
     tried_.reset();
     if (isVisible()) pause_.start(0);
   } else if (other_program && program_of(document).text != text()) {
-    show_own_program();
+    show_document_program();
   }
   show_status();
 }

@@ -24,7 +24,7 @@ class ProgramPanel final : public QWidget {
   void load(const std::string& source);
   void run();
   /// Puts the document's program in the editor, in place of any other text.
-  void show_own_program();
+  void show_document_program();
 
  private:
   void showEvent(QShowEvent* event) override;

@@ -29,14 +29,15 @@ WindowDriver::~WindowDriver() { window_.bench().report_error = show_error_; }
 void WindowDriver::take(Json request) {
   writing_.reset();
   request_ = std::move(request);
-  if (!request_.is_null()) return go_on();
-  window_.keeper().drop_copy();
+  if (!request_.is_null()) return continue_request();
+  window_.keeper().remove_recovery_copy();
   QApplication::exit();
 }
 
-void WindowDriver::go_on() {
+void WindowDriver::continue_request() {
   if (request_.is_null() || writing_) return;
-  if (window_.opener().progress()) return QTimer::singleShot(10, this, [this] { go_on(); });
+  if (window_.opener().progress())
+    return QTimer::singleShot(10, this, [this] { continue_request(); });
   try {
     const Document& document = window_.bench().document();
     if (!document.data)
@@ -44,7 +45,7 @@ void WindowDriver::go_on() {
     if (request_.contains("add")) {
       add_mask(request_.at("name"), request_.at("add"));
       request_.erase("add");
-      return go_on();
+      return continue_request();
     }
     if (request_.contains("name") &&
         std::ranges::count(document.inputs, request_.value("name", ""), &Input::name) == 0)

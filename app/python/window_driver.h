@@ -22,7 +22,7 @@ class WindowDriver final : public QObject {
 
   void take(Json request);
   /// Does the next step of the current request, or tries again later while files are being opened.
-  void go_on();
+  void continue_request();
   void add_mask(const std::string& name, const std::string& path);
   void write_selection(const std::string& path, const std::string& like);
   void answer(const std::exception_ptr& error);

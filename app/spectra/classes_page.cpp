@@ -9,7 +9,7 @@
 #include <QSpinBox>
 #include <QTableWidget>
 
-#include "app/spectra/desk.h"
+#include "app/spectra/spectra_dock.h"
 #include "app/window/main_window.h"
 #include "app/window/qt_paths.h"
 #include "core/analysis/class_sizes.h"
@@ -108,9 +108,9 @@ QTableWidget* plain_table(const QString& name) {
 
 class ClassesPage final : public QWidget {
  public:
-  explicit ClassesPage(SpectraDesk& desk)
-      : desk_(desk), bench_(desk.bench()), sizes_(bench_.engine()) {
-    const Binding<Classification> settings = desk.binding().at(&SpectralState::classes);
+  explicit ClassesPage(SpectraDock& dock)
+      : dock_(dock), bench_(dock.bench()), sizes_(bench_.engine()) {
+    const Binding<Classification> settings = dock.binding().at(&SpectralState::classes);
     auto* form = new QFormLayout(this);
     form->setVerticalSpacing(4);
     const Binding<int> method{
@@ -125,28 +125,28 @@ class ClassesPage final : public QWidget {
     form->addRow("Threshold", threshold_box(settings));
     form->addRow(new QLabel("Take the classes from"));
     form->addRow(side_by_side(
-        {desk.offer(
-             "Classify by the Endmembers", "Endmembers", [this] { show(desk_.state().endmembers); },
-             [this] { return desk_.current() >= 0; }),
-         desk.offer(
+        {dock.offer(
+             "Classify by the Endmembers", "Endmembers", [this] { show(dock_.state().endmembers); },
+             [this] { return dock_.current() >= 0; }),
+         dock.offer(
              "Classify by the Library", "Library", [this] { find(library_references); },
-             [this] { return desk_.state().library != nullptr; }),
-         desk.offer(
+             [this] { return dock_.state().library != nullptr; }),
+         dock.offer(
              "Classify by the Selections", "Selections", [this] { find(selection_means); },
              [this] { return bench_.document().is_selecting(); })}));
     count_->setObjectName("cluster count");
     count_->setRange(2, spectral::kMostEndmembers);
     count_->setValue(6);
-    form->addRow(side_by_side({desk.offer("Classify by Labels…", "Labels…",
+    form->addRow(side_by_side({dock.offer("Classify by Labels…", "Labels…",
                                           [this] { ask_for_labels(&ClassesPage::train); }),
-                               desk.offer("Classify by &k-means", "k-means", [this] { cluster(); }),
+                               dock.offer("Classify by &k-means", "k-means", [this] { cluster(); }),
                                count_}));
     table_->setMinimumHeight(60);
     form->addRow(table_);
-    form->addRow(desk.offer(
+    form->addRow(dock.offer(
         "Check the Classes Against Labels…", "Check Against Labels…",
         [this] { ask_for_labels(&ClassesPage::check); },
-        [this] { return !desk_.state().classes.references.empty(); }));
+        [this] { return !dock_.state().classes.references.empty(); }));
     bench_.observe(this, [this] { follow(); });
   }
 
@@ -178,32 +178,32 @@ class ClassesPage final : public QWidget {
   }
 
   void find(Task<References> (*job)(Session&, Document)) {
-    desk_.start<References>(
+    dock_.start<References>(
         [job, document = bench_.document()](Session& session) { return job(session, document); },
         [this](const References& found) { show(found); });
   }
 
   void cluster() {
-    desk_.start<References>([cube = spectral_cube(bench_.document()), count = count_->value()](
+    dock_.start<References>([cube = spectral_cube(bench_.document()), count = count_->value()](
                                 Session& session) { return find_clusters(session, cube, count); },
                             [this](const References& found) { show(found, Classifier::kmeans); });
   }
 
   void train(const LabelFile& file) {
-    desk_.start<spectral::Training>([cube = spectral_cube(bench_.document()), file](
+    dock_.start<spectral::Training>([cube = spectral_cube(bench_.document()), file](
                                         Session& session) { return train_on(session, cube, file); },
                                     [this, file](const spectral::Training& training) {
                                       show(training.references);
                                       trained_ = file;
                                       for (const std::string& notice : training.notices)
-                                        desk_.main_window().messages().show_notice(notice);
+                                        dock_.main_window().messages().show_notice(notice);
                                     });
   }
 
   void check(const LabelFile& file) {
-    const std::vector<std::string> names = desk_.state().classes.names();
+    const std::vector<std::string> names = dock_.state().classes.names();
     if (names.empty()) return;
-    desk_.start<spectral::Confusion>(
+    dock_.start<spectral::Confusion>(
         [document = bench_.document(), names, file, trained = trained_](Session& session) {
           return confusion_of(session, spectral_cube(document), document.data->find("class"), names,
                               file, trained);
@@ -229,12 +229,12 @@ class ClassesPage final : public QWidget {
 
   void ask_for_labels(Labelling use) {
     auto* dialog = new QFileDialog(
-        &desk_.main_window(), "Labelled Points or Polygons", "",
+        &dock_.main_window(), "Labelled Points or Polygons", "",
         "Shapes (*.geojson *.json *.gpkg *.shp *.zip *.kml *.kmz *.gml *.fgb);;All files (*)");
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QFileDialog::fileSelected, this, [this, use](const QString& file) {
-      desk_.start<QStringList>(
+      dock_.start<QStringList>(
           [path = from_qt_path(file)](Session&) -> Task<QStringList> {
             QStringList names;
             const auto layers = io::read_features(path);
@@ -269,7 +269,7 @@ class ClassesPage final : public QWidget {
 
   void follow() {
     const Document& document = bench_.document();
-    const bool has_classes = !desk_.state().classes.references.empty();
+    const bool has_classes = !dock_.state().classes.references.empty();
     const std::uint64_t edition = has_classes ? document.data->edition : 0;
     if (std::exchange(edition_, edition) == edition) return;
     fill_table(*table_, {});
@@ -281,7 +281,7 @@ class ClassesPage final : public QWidget {
                              });
   }
 
-  SpectraDesk& desk_;
+  SpectraDock& dock_;
   Workbench& bench_;
   Engine::Channel sizes_;
   std::uint64_t edition_ = 0;
@@ -293,6 +293,6 @@ class ClassesPage final : public QWidget {
 
 }  // namespace
 
-QWidget* make_classes_page(SpectraDesk& desk) { return new ClassesPage(desk); }
+QWidget* make_classes_page(SpectraDock& dock) { return new ClassesPage(dock); }
 
 }  // namespace sounder

@@ -1,7 +1,7 @@
 #include <QHeaderView>
 #include <QTreeWidget>
 
-#include "app/spectra/desk.h"
+#include "app/spectra/spectra_dock.h"
 #include "app/window/main_window.h"
 #include "core/analysis/write_field.h"
 #include "core/base/error.h"
@@ -40,8 +40,8 @@ Task<std::vector<std::string>> save_endmembers(Document document, std::string pa
 
 class EndmemberTable final : public QWidget {
  public:
-  explicit EndmemberTable(SpectraDesk& desk)
-      : desk_(desk), bench_(desk.bench()), list_(new QTreeWidget) {
+  explicit EndmemberTable(SpectraDock& dock)
+      : dock_(dock), bench_(dock.bench()), list_(new QTreeWidget) {
     list_->setObjectName("endmembers");
     list_->setHeaderLabels({"", "Endmember", "Best match", "rad", "Pin"});
     list_->headerItem()->setToolTip(kPin, "It stays when endmembers are sought anew");
@@ -63,19 +63,19 @@ class EndmemberTable final : public QWidget {
         bench_.apply(commands::go_to({{"endmember", list_->indexOfTopLevelItem(item)}}));
     });
 
-    const auto has_some = [this] { return desk_.current() >= 0; };
+    const auto has_some = [this] { return dock_.current() >= 0; };
     auto* buttons = new QHBoxLayout;
     buttons->setSpacing(4);
-    for (QWidget* button : {desk.offer(
+    for (QWidget* button : {dock.offer(
                                 "Add the Selection's &Mean", "Add Mean", [this] { add_mean(); },
                                 [this] { return bench_.document().is_selecting(); }),
-                            desk.offer(
+                            dock.offer(
                                 "Merge the Chosen Endmembers", "Merge", [this] { merge(); },
-                                [this] { return desk_.state().endmembers.size() > 1; }),
-                            desk.offer(
+                                [this] { return dock_.state().endmembers.size() > 1; }),
+                            dock.offer(
                                 "Remo&ve Endmember", "Remove", [this] { remove(); }, has_some),
-                            desk.offer("L&oad Endmembers…", "Load…", [this] { load(); }),
-                            desk.offer(
+                            dock.offer("L&oad Endmembers…", "Load…", [this] { load(); }),
+                            dock.offer(
                                 "Sav&e Endmembers…", "Save…", [this] { save(); }, has_some)}) {
       button->setMinimumWidth(50);
       buttons->addWidget(button);
@@ -84,7 +84,7 @@ class EndmemberTable final : public QWidget {
     layout->setContentsMargins({});
     layout->addWidget(list_);
     layout->addLayout(buttons);
-    desk.observe(this, [this] { refresh(); });
+    dock.observe(this, [this] { refresh(); });
   }
 
  private:
@@ -96,14 +96,14 @@ class EndmemberTable final : public QWidget {
   /// Rows are changed in place, since this may run inside the signal of one of them.
   void refresh() {
     const QSignalBlocker quiet(list_);
-    const SpectralState& state = desk_.state();
+    const SpectralState& state = dock_.state();
     const int count = static_cast<int>(state.endmembers.size());
     while (list_->topLevelItemCount() > count) delete list_->topLevelItem(count);
     for (int k = 0; k < count; ++k) {
       QTreeWidgetItem* item =
           k < list_->topLevelItemCount() ? list_->topLevelItem(k) : new QTreeWidgetItem(list_);
       const Endmember& own = state.endmembers[k];
-      const spectral::Matches* matches = desk_.matches();
+      const spectral::Matches* matches = dock_.matches();
       const bool matched = matches != nullptr && !matches->rankings[k].empty();
       const spectral::Match best = matched ? matches->rankings[k][0] : spectral::Match();
       item->setFlags(item->flags() | Qt::ItemIsEditable);
@@ -122,7 +122,7 @@ class EndmemberTable final : public QWidget {
     }
     for (const int column : {kMatch, kAngle}) list_->setColumnHidden(column, !state.library);
     // A click with Ctrl has made its row the current one, and the others stay chosen.
-    QTreeWidgetItem* current = list_->topLevelItem(desk_.current());
+    QTreeWidgetItem* current = list_->topLevelItem(dock_.current());
     if (current != list_->currentItem()) list_->setCurrentItem(current);
   }
 
@@ -137,7 +137,7 @@ class EndmemberTable final : public QWidget {
   }
 
   void add_mean() {
-    desk_.start<Endmember>(
+    dock_.start<Endmember>(
         [document = bench_.document()](Session& own) { return selection_mean(own, document); },
         [this](const Endmember& mean) {
           bench_.apply(with_spectra_view(commands::add_endmembers("Add Endmember", {mean}, false)));
@@ -162,7 +162,7 @@ class EndmemberTable final : public QWidget {
 
   void remove() {
     bench_.apply(commands::change_spectral("Remove Endmember", [this](SpectralState& state) {
-      state.endmembers.erase(state.endmembers.begin() + desk_.current());
+      state.endmembers.erase(state.endmembers.begin() + dock_.current());
     }));
   }
 
@@ -171,34 +171,34 @@ class EndmemberTable final : public QWidget {
       bench_.apply(
           with_spectra_view(commands::add_endmembers("Load Endmembers", loaded.endmembers, true)));
       if (!loaded.mismatch) return;
-      desk_.main_window().messages().show_notice(
+      dock_.main_window().messages().show_notice(
           QString("The scale of the endmembers is about %1 times the cube's, so abundances that "
                   "add up to 1 will be wrong. Angles and non-negative abundances hold.")
               .arg(1 / *loaded.mismatch, 0, 'g', 3)
               .toStdString());
     };
-    desk_.ask_for_spectra("Load Endmembers", [this, take](const std::string& path) {
-      desk_.start<Loaded>([cube = spectral_cube(bench_.document()),
+    dock_.ask_for_spectra("Load Endmembers", [this, take](const std::string& path) {
+      dock_.start<Loaded>([cube = spectral_cube(bench_.document()),
                            path](Session& own) { return load_endmembers(own, cube, path); },
                           take);
     });
   }
 
   void save() {
-    desk_.main_window().exporter().ask(
+    dock_.main_window().exporter().ask(
         "Save Endmembers", "endmembers", {"Table (*.csv)", "ENVI spectral library (*.sli)"},
         [document = bench_.document()](Session&, const std::string& path) {
           return save_endmembers(document, path);
         });
   }
 
-  SpectraDesk& desk_;
+  SpectraDock& dock_;
   Workbench& bench_;
   QTreeWidget* list_;
 };
 
 }  // namespace
 
-QWidget* make_endmember_table(SpectraDesk& desk) { return new EndmemberTable(desk); }
+QWidget* make_endmember_table(SpectraDock& dock) { return new EndmemberTable(dock); }
 
 }  // namespace sounder

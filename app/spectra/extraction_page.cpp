@@ -4,8 +4,8 @@
 #include <QFormLayout>
 #include <QSpinBox>
 
-#include "app/spectra/desk.h"
 #include "app/spectra/residual_plot.h"
+#include "app/spectra/spectra_dock.h"
 #include "core/base/text.h"
 #include "core/spectral/definition.h"
 #include "core/spectral/editing.h"
@@ -28,14 +28,14 @@ Task<Extraction> extract(Session& session, Document document, bool in_selection)
 }
 
 /// A combo box of cubes, which shows only if the files hold several.
-QComboBox* cube_choice(SpectraDesk& desk) {
+QComboBox* cube_choice(SpectraDock& dock) {
   auto* box = new QComboBox;
   box->setObjectName("cube");
-  QObject::connect(box, &QComboBox::textActivated, box, [&desk](const QString& name) {
-    desk.binding().at(&SpectralState::variable).set(name.toStdString());
+  QObject::connect(box, &QComboBox::textActivated, box, [&dock](const QString& name) {
+    dock.binding().at(&SpectralState::variable).set(name.toStdString());
   });
-  desk.observe(box, [&desk, box] {
-    const Document& document = desk.bench().document();
+  dock.observe(box, [&dock, box] {
+    const Document& document = dock.bench().document();
     box->clear();
     if (!spectral_variable(document)) return;
     for (const FieldPtr& cube : spectral::cubes_in(*document.main_data()))
@@ -47,13 +47,13 @@ QComboBox* cube_choice(SpectraDesk& desk) {
 
 }  // namespace
 
-QWidget* make_extraction_page(SpectraDesk& desk) {
-  Workbench& bench = desk.bench();
-  const Binding<ExtractionSettings> settings = desk.binding().at(&SpectralState::extraction);
+QWidget* make_extraction_page(SpectraDock& dock) {
+  Workbench& bench = dock.bench();
+  const Binding<ExtractionSettings> settings = dock.binding().at(&SpectralState::extraction);
   const Binding<MeiSettings> mei = settings.at(&ExtractionSettings::mei);
   auto* page = new QWidget;
   auto* form = new QFormLayout(page);
-  QComboBox* cubes = cube_choice(desk);
+  QComboBox* cubes = cube_choice(dock);
   form->addRow("Cube", cubes);
   bench.observe(form, [form, cubes] { form->setRowVisible(cubes, cubes->count() > 1); });
   const auto add = [&](const QString& name, const QString& label, QWidget* control, bool of_amee) {
@@ -110,24 +110,24 @@ QWidget* make_extraction_page(SpectraDesk& desk) {
     count.set(chosen);
     page->findChild<QAbstractButton*>("Find Endmembers")->click();
   });
-  const auto take = [&desk, outcome, residuals](const Extraction& found) {
+  const auto take = [&dock, outcome, residuals](const Extraction& found) {
     if (!found.residuals.empty()) residuals->set_residuals(found.residuals);
-    desk.bench().apply(
+    dock.bench().apply(
         with_spectra_view(commands::add_endmembers("Find Endmembers", found.endmembers, true)));
     std::string text = "Found among " + format_count(found.usable_pixels) + " pixels.";
     for (const std::string& notice : found.notices) text += " " + notice;
     outcome->setText(QString::fromStdString(text));
   };
-  bench.observe(outcome, [&desk, outcome, residuals] {
-    residuals->mark(static_cast<int>(desk.state().endmembers.size()));
-    if (!desk.state().endmembers.empty()) return;
+  bench.observe(outcome, [&dock, outcome, residuals] {
+    residuals->mark(static_cast<int>(dock.state().endmembers.size()));
+    if (!dock.state().endmembers.empty()) return;
     outcome->clear();
     residuals->set_residuals({});
   });
-  form->addRow(desk.offer("&Find Endmembers", "Find Endmembers", [&desk, in_selection, take] {
-    if (desk.busy()) return;
-    desk.start<Extraction>(
-        [document = desk.bench().document(), selected = in_selection->isChecked()](
+  form->addRow(dock.offer("&Find Endmembers", "Find Endmembers", [&dock, in_selection, take] {
+    if (dock.busy()) return;
+    dock.start<Extraction>(
+        [document = dock.bench().document(), selected = in_selection->isChecked()](
             Session& session) { return extract(session, document, selected); },
         take);
   }));

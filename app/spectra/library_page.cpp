@@ -6,7 +6,7 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-#include "app/spectra/desk.h"
+#include "app/spectra/spectra_dock.h"
 #include "app/window/main_window.h"
 #include "app/window/qt_paths.h"
 #include "core/spectral/editing.h"
@@ -29,7 +29,7 @@ Task<Library> load_library(std::string path, AxisPtr bands) {
 
 class LibraryPage final : public QWidget {
  public:
-  explicit LibraryPage(SpectraDesk& desk) : desk_(desk), bench_(desk.bench()) {
+  explicit LibraryPage(SpectraDock& dock) : dock_(dock), bench_(dock.bench()) {
     for (QLabel* label : {file_, problem_}) label->setTextFormat(Qt::PlainText);
     file_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     problem_->setObjectName("match problem");
@@ -45,45 +45,45 @@ class LibraryPage final : public QWidget {
     list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     list_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 
-    const Binding<MatchSettings> settings = desk.binding().at(&SpectralState::matching);
+    const Binding<MatchSettings> settings = dock.binding().at(&SpectralState::matching);
     auto* form = new QFormLayout(this);
     form->setVerticalSpacing(4);
-    form->addRow(desk.offer("Load &Library…", "Load…", [this] { load(); }), file_);
+    form->addRow(dock.offer("Load &Library…", "Load…", [this] { load(); }), file_);
     QComboBox* shape = controls::choice(bench_, settings.at(&MatchSettings::continuum).position(),
                                         {"Values", "Absorptions"});
     shape->setObjectName("compare");
     shape->setToolTip("Absorptions are the depths below the continuum");
     form->addRow("Compare", shape);
-    form->addRow("From, to", wavelength_range(desk, settings.at(&MatchSettings::range), "match"));
-    auto* shift = wavelength_box(desk, settings.at(&MatchSettings::shift));
+    form->addRow("From, to", wavelength_range(dock, settings.at(&MatchSettings::range), "match"));
+    auto* shift = wavelength_box(dock, settings.at(&MatchSettings::shift));
     shift->setObjectName("shift");
     shift->setToolTip(
         "Added to the cube's wavelengths for the comparison, to mend their calibration");
     form->addRow("Shift", shift);
     for (QWidget* part : std::initializer_list<QWidget*>{problem_, mend_, filter_, list_})
       form->addRow(part);
-    form->addRow(desk.offer(
+    form->addRow(dock.offer(
         "&Name by Best Match", "Name All by Best Match", [this] { name_all(); },
-        [this] { return desk_.matches() != nullptr; }));
+        [this] { return dock_.matches() != nullptr; }));
 
     connect(mend_, &QPushButton::clicked, this, [this, settings] {
-      settings.at(&MatchSettings::shift).set(desk_.matches()->better_shift.value());
+      settings.at(&MatchSettings::shift).set(dock_.matches()->better_shift.value());
     });
     connect(filter_, &QLineEdit::textChanged, this, [this] { refresh(); });
     connect(list_, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) { plot(item); });
     connect(list_, &QTreeWidget::itemDoubleClicked, this, [this](QTreeWidgetItem* item) {
-      if (desk_.current() < 0) return;
+      if (dock_.current() < 0) return;
       bench_.apply(commands::change_spectral("Rename Endmember", [&](SpectralState& state) {
-        state.endmembers.at(desk_.current()).name = item->text(0).toStdString();
+        state.endmembers.at(dock_.current()).name = item->text(0).toStdString();
       }));
     });
-    desk.observe(this, [this] { refresh(); });
+    dock.observe(this, [this] { refresh(); });
   }
 
  private:
   void refresh() {
-    const Library& library = desk_.state().library;
-    const spectral::Matches* matches = desk_.matches();
+    const Library& library = dock_.state().library;
+    const spectral::Matches* matches = dock_.matches();
     file_->setText(library ? QString("%1 (%2)")
                                  .arg(QFileInfo(to_qt_path(library->path)).fileName())
                                  .arg(library->names.size())
@@ -92,18 +92,18 @@ class LibraryPage final : public QWidget {
     problem_->setText(
         off ? "The cube's wavelengths seem to be off: absorptions line up better with "
               "the library's after a shift."
-        : matches != nullptr && !matches->fits(desk_.current())
+        : matches != nullptr && !matches->fits(dock_.current())
             ? "No spectrum of the library fits this one well."
-            : QString::fromStdString(desk_.match_problem()));
+            : QString::fromStdString(dock_.match_problem()));
     problem_->setVisible(!problem_->text().isEmpty());
     mend_->setVisible(off);
     if (off) mend_->setText(QString("Shift by %1 nm").arg(*matches->better_shift));
     list_->headerItem()->setText(
-        0, matches != nullptr ? QString("Matches of endmember %1").arg(desk_.current() + 1)
+        0, matches != nullptr ? QString("Matches of endmember %1").arg(dock_.current() + 1)
                               : "Library");
 
     std::vector<spectral::Match> rows;
-    if (matches != nullptr) rows = matches->rankings[desk_.current()];
+    if (matches != nullptr) rows = matches->rankings[dock_.current()];
     for (Index i = 0; matches == nullptr && library && i < std::ssize(library->names); ++i)
       rows.push_back({i, NAN});
     fill(rows);
@@ -112,7 +112,7 @@ class LibraryPage final : public QWidget {
   /// Rows are changed in place, since this may run inside the signal of one of them.
   void fill(const std::vector<spectral::Match>& rows) {
     const QSignalBlocker quiet(list_);
-    const SpectralState& state = desk_.state();
+    const SpectralState& state = dock_.state();
     int count = 0;
     for (const spectral::Match& row : rows) {
       const std::string& name = state.library->names[row.entry];
@@ -148,8 +148,8 @@ class LibraryPage final : public QWidget {
         state.plotted.clear();
       }));
     };
-    desk_.ask_for_spectra("Load Library", [this, take](const std::string& path) {
-      desk_.start<Library>([path, bands = spectral_cube(bench_.document()).band_axis()](
+    dock_.ask_for_spectra("Load Library", [this, take](const std::string& path) {
+      dock_.start<Library>([path, bands = spectral_cube(bench_.document()).band_axis()](
                                Session&) { return load_library(path, bands); },
                            take);
     });
@@ -158,27 +158,27 @@ class LibraryPage final : public QWidget {
   /// Names all endmembers after their matches. If the user has left the settings for matching as
   /// they were, suitable ones are chosen first, and then show in the controls.
   void name_all() {
-    const SpectralState& now = desk_.state();
+    const SpectralState& now = dock_.state();
     const auto name = [this, sought = now.endmembers,
                        library = now.library](const spectral::Naming& naming) {
-      if (desk_.state().endmembers != sought) return;
+      if (dock_.state().endmembers != sought) return;
       bench_.apply(commands::change_spectral("Name Endmembers", [&](SpectralState& state) {
         state.matching = naming.settings;
         name_by_matches(state.endmembers, naming.matches, *library);
       }));
-      desk_.main_window().messages().show_notice(describe(naming));
+      dock_.main_window().messages().show_notice(describe(naming));
     };
     const double shift = now.matching.shift;
     if (now.matching != MatchSettings{.shift = shift})
-      return name({now.matching, *desk_.matches()});
-    desk_.start<spectral::Naming>(
+      return name({now.matching, *dock_.matches()});
+    dock_.start<spectral::Naming>(
         [table = table_of(now.endmembers, spectral_cube(bench_.document()).band_axis()),
          library = now.library,
          shift](Session& session) { return naming_for(session, table, library, shift); },
         name);
   }
 
-  SpectraDesk& desk_;
+  SpectraDock& dock_;
   Workbench& bench_;
   QLabel* file_ = new QLabel;
   QLabel* problem_ = new QLabel(this);
@@ -189,6 +189,6 @@ class LibraryPage final : public QWidget {
 
 }  // namespace
 
-QWidget* make_library_page(SpectraDesk& desk) { return new LibraryPage(desk); }
+QWidget* make_library_page(SpectraDock& dock) { return new LibraryPage(dock); }
 
 }  // namespace sounder

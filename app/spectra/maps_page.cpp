@@ -2,7 +2,7 @@
 #include <QFormLayout>
 #include <QSpinBox>
 
-#include "app/spectra/desk.h"
+#include "app/spectra/spectra_dock.h"
 #include "core/state/composites.h"
 
 namespace sounder {
@@ -51,9 +51,9 @@ Command show_components(const std::string& stack, int SpectralState::*member, in
           }};
 }
 
-void add_presets(SpectraDesk& desk, QFormLayout& form) {
+void add_presets(SpectraDock& dock, QFormLayout& form) {
   const auto offer = [&](const QString& entry, const QString& caption, std::size_t preset) {
-    return desk.offer(entry, caption, [&bench = desk.bench(), preset] {
+    return dock.offer(entry, caption, [&bench = dock.bench(), preset] {
       bench.apply(commands::show_preset(preset));
     });
   };
@@ -62,38 +62,38 @@ void add_presets(SpectraDesk& desk, QFormLayout& form) {
                             offer("Show in S&WIR", "SWIR", 2)}));
 }
 
-void add_unmixing(SpectraDesk& desk, QFormLayout& form) {
-  Workbench& bench = desk.bench();
+void add_unmixing(SpectraDock& dock, QFormLayout& form) {
+  Workbench& bench = dock.bench();
   QComboBox* constraint =
-      controls::choice(bench, desk.binding().at(&SpectralState::constraint).position(),
+      controls::choice(bench, dock.binding().at(&SpectralState::constraint).position(),
                        {"Fully constrained", "Non-negative", "Unconstrained"});
   constraint->setObjectName("constraint");
   form.addRow("Unmixing", constraint);
   const auto offer = [&](const QString& entry, const QString& caption, const std::string& name) {
-    return desk.offer(
+    return dock.offer(
         entry, caption, [&bench, name] { bench.apply(show("Show Map", {}, {name})); },
-        [&desk] { return desk.current() >= 0; });
+        [&dock] { return dock.current() >= 0; });
   };
-  const auto count = [&desk] { return static_cast<int>(desk.state().endmembers.size()); };
+  const auto count = [&dock] { return static_cast<int>(dock.state().endmembers.size()); };
   form.addRow(side_by_side({offer("Map the &Dominant Endmember", "Dominant", "dominant"),
                             offer("Map &Abundances", "Abundances", "abundance"),
-                            desk.offer(
+                            dock.offer(
                                 "&Composite Three Abundances", "Composite",
-                                [&desk, count] {
-                                  desk.bench().apply(
+                                [&dock, count] {
+                                  dock.bench().apply(
                                       show("Show Map", {},
-                                           composite_of("abundance", count(), desk.current())));
+                                           composite_of("abundance", count(), dock.current())));
                                 },
                                 [count] { return count() >= 3; })}));
   form.addRow(side_by_side(
       {offer("Map Spectral An&gles", "Angles", "angle"),
        offer("Map the &Residual", "Residual", "rmse"),
-       desk.offer("Map the Eccentricit&y (MEI)", "MEI", [&bench] {
+       dock.offer("Map the Eccentricit&y (MEI)", "MEI", [&bench] {
          bench.apply(show("Show Map", [](SpectralState& state) { state.has_mei = true; }, {"mei"}));
        })}));
 }
 
-void add_components(SpectraDesk& desk, QFormLayout& form) {
+void add_components(SpectraDock& dock, QFormLayout& form) {
   auto* count = new QSpinBox;
   count->setObjectName("component count");
   count->setRange(2, 99);
@@ -101,7 +101,7 @@ void add_components(SpectraDesk& desk, QFormLayout& form) {
   form.addRow("Components", count);
   const auto offer = [&](const QString& entry, const QString& caption, const std::string& stack,
                          int SpectralState::*member) {
-    return desk.offer(entry, caption, [=, &bench = desk.bench()] {
+    return dock.offer(entry, caption, [=, &bench = dock.bench()] {
       const int bands = static_cast<int>(spectral_cube(bench.document()).bands().count);
       bench.apply(show_components(stack, member, std::min(count->value(), bands)));
     });
@@ -111,20 +111,20 @@ void add_components(SpectraDesk& desk, QFormLayout& form) {
        offer("Minimum No&ise Fraction", "MNF", "mnf", &SpectralState::mnf_components)}));
 }
 
-void add_absorption(SpectraDesk& desk, QFormLayout& form) {
+void add_absorption(SpectraDock& dock, QFormLayout& form) {
   // The default range, in nm, is where clays, micas, sulphates and carbonates absorb.
   const auto wanted = std::make_shared<Interval>(Interval{2100, 2400});
   const Binding<Interval> range{
-      [&desk, wanted] { return desk.state().absorption.value_or(*wanted); },
-      [&desk, wanted](Interval next) {
+      [&dock, wanted] { return dock.state().absorption.value_or(*wanted); },
+      [&dock, wanted](Interval next) {
         *wanted = next;
-        if (desk.state().absorption) desk.binding().at(&SpectralState::absorption).set(next);
+        if (dock.state().absorption) dock.binding().at(&SpectralState::absorption).set(next);
       }};
-  form.addRow("Absorption", wavelength_range(desk, range, "absorption"));
+  form.addRow("Absorption", wavelength_range(dock, range, "absorption"));
   const auto offer = [&](const QString& entry, const QString& caption, const std::string& name) {
-    return desk.offer(entry, caption, [&desk, range, name] {
+    return dock.offer(entry, caption, [&dock, range, name] {
       const Change publish = [range](SpectralState& state) { state.absorption = range.get(); };
-      desk.bench().apply(show("Show Map", publish, {name}));
+      dock.bench().apply(show("Show Map", publish, {name}));
     });
   };
   form.addRow(
@@ -134,12 +134,12 @@ void add_absorption(SpectraDesk& desk, QFormLayout& form) {
 
 }  // namespace
 
-QWidget* make_maps_page(SpectraDesk& desk) {
+QWidget* make_maps_page(SpectraDock& dock) {
   constexpr int kGap = 8;
   auto* page = new QWidget;
   auto* form = new QFormLayout(page);
   for (const auto add : {add_presets, add_unmixing, add_components, add_absorption}) {
-    add(desk, *form);
+    add(dock, *form);
     form->addItem(new QSpacerItem(0, kGap));
   }
   return page;

@@ -1,10 +1,10 @@
 #include <QDoubleSpinBox>
 
-#include "app/spectra/desk.h"
+#include "app/spectra/spectra_dock.h"
 
 namespace sounder {
 
-QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding) {
+QWidget* wavelength_box(SpectraDock& dock, const Binding<double>& binding) {
   constexpr double kLongest = 99'999;
   auto* box = new QDoubleSpinBox;
   box->setRange(-kLongest, kLongest);
@@ -12,16 +12,16 @@ QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding) {
   box->setSingleStep(5);
   box->setKeyboardTracking(false);
   box->setMinimumWidth(70);
-  const auto refresh = [&desk, box, binding] {
+  const auto refresh = [&dock, box, binding] {
     const QSignalBlocker quiet(box);
-    const Document& document = desk.bench().document();
+    const Document& document = dock.bench().document();
     const FieldPtr cube = spectral_variable(document);
     const AxisPtr bands = cube ? cube->grid().find(Role::band) : nullptr;
     const QString suffix = bands && bands->units == "nm" ? " nm" : "";
     if (box->suffix() != suffix) box->setSuffix(suffix);
     if (box->value() != binding.get()) box->setValue(binding.get());
   };
-  desk.observe(box, refresh);
+  dock.observe(box, refresh);
   QObject::connect(box, &QDoubleSpinBox::valueChanged, box, [binding, refresh](double value) {
     binding.set(value);
     // The document may have refused the value.
@@ -30,7 +30,7 @@ QWidget* wavelength_box(SpectraDesk& desk, const Binding<double>& binding) {
   return box;
 }
 
-QWidget* wavelength_range(SpectraDesk& desk, const Binding<Interval>& binding,
+QWidget* wavelength_range(SpectraDock& dock, const Binding<Interval>& binding,
                           const QString& name) {
   auto* pair = new QWidget;
   auto* row = new QHBoxLayout(pair);
@@ -38,14 +38,14 @@ QWidget* wavelength_range(SpectraDesk& desk, const Binding<Interval>& binding,
   row->setSpacing(4);
   for (const auto end : {&Interval::low, &Interval::high}) {
     const Binding<double> own = binding.at(end);
-    const auto within_cube = [&desk, own] {
-      const FieldPtr cube = spectral_variable(desk.bench().document());
+    const auto within_cube = [&dock, own] {
+      const FieldPtr cube = spectral_variable(dock.bench().document());
       const AxisPtr bands = cube ? cube->grid().find(Role::band) : nullptr;
       if (!bands || bands->values.empty()) return own.get();
       const auto [first, last] = std::ranges::minmax(bands->values);
       return std::clamp(own.get(), std::floor(first), std::ceil(last));
     };
-    QWidget* box = wavelength_box(desk, {within_cube, own.set});
+    QWidget* box = wavelength_box(dock, {within_cube, own.set});
     box->setObjectName(name + (end == &Interval::low ? " from" : " to"));
     row->addWidget(box, 1);
   }

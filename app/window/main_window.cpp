@@ -160,19 +160,19 @@ void MainWindow::show_workspace(const DockLayout& layout, const std::vector<std:
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     views_->arrange(QByteArray::fromBase64(state));
   });
-  for (const auto& follow : workspace_followers) follow();
+  for (const auto& follow : on_workspace_shown) follow();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!std::exchange(may_close_, false) && keeper_.has_unsaved_work()) {
     event->ignore();
-    keeper_.settle([this] {
+    keeper_.ask_about_unsaved_work([this] {
       may_close_ = true;
       close();
     });
     return;
   }
-  keeper_.drop_copy();
+  keeper_.remove_recovery_copy();
   QSettings settings;
   settings.setValue("window/geometry", saveGeometry());
   settings.setValue("window/panels", saveState());

@@ -27,7 +27,7 @@ class MainWindow final : public QMainWindow {
   /// Restores the docks and shows the notices of a workspace whose document has just been applied.
   void show_workspace(const DockLayout& layout, const std::vector<std::string>& notices);
   /// Called at the end of `show_workspace`.
-  std::vector<std::function<void()>> workspace_followers;
+  std::vector<std::function<void()>> on_workspace_shown;
 
  protected:
   void closeEvent(QCloseEvent* event) override;

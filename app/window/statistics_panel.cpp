@@ -32,9 +32,9 @@ std::string describe_weighting(const SelectionReport& report) {
 
 /// Holds a label whose text changes with each frame of a drag. If the label were in a layout
 /// itself, each change would lay the whole window out again.
-class Line final : public QWidget {
+class LabelHolder final : public QWidget {
  public:
-  explicit Line(QLabel* label) : label_(label) {
+  explicit LabelHolder(QLabel* label) : label_(label) {
     label->setParent(this);
     label->setWordWrap(true);
     label->setTextFormat(Qt::PlainText);
@@ -100,7 +100,7 @@ class StatisticsPanel final : public QWidget {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->setSpacing(4);
-    for (Line* line : lines_) layout->addWidget(line);
+    for (LabelHolder* line : lines_) layout->addWidget(line);
     layout->addWidget(table_);
     layout->addWidget(unseen_line_);
     layout->addLayout(row);
@@ -128,7 +128,7 @@ class StatisticsPanel final : public QWidget {
       shown_data_ = document.main_data();
       channel_.forget();
       every_->setChecked(false);
-      for (Line* line : lines_) line->say("", true);
+      for (LabelHolder* line : lines_) line->say("", true);
       table_->forget();
     }
     // The numbers depend only on `question`, which leaves out the cameras and the orbits.
@@ -222,7 +222,8 @@ class StatisticsPanel final : public QWidget {
   QLabel* count_ = new QLabel;
   QLabel* gaps_ = new QLabel;
   QLabel* weighting_ = new QLabel;
-  std::array<Line*, 3> lines_{new Line(count_), new Line(gaps_), new Line(weighting_)};
+  std::array<LabelHolder*, 3> lines_{new LabelHolder(count_), new LabelHolder(gaps_),
+                                     new LabelHolder(weighting_)};
   QCheckBox* every_ = new QCheckBox;
   StatisticsTable* table_ = new StatisticsTable;
   std::weak_ptr<const Dataset> shown_data_;
@@ -230,7 +231,7 @@ class StatisticsPanel final : public QWidget {
   std::optional<std::tuple<Document, bool, bool>> answered_;
   int requests_ = 0;
   QLabel* unseen_ = new QLabel;
-  Line* unseen_line_ = new Line(unseen_);
+  LabelHolder* unseen_line_ = new LabelHolder(unseen_);
 };
 
 }  // namespace

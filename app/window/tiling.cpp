@@ -8,7 +8,7 @@ namespace sounder {
 namespace {
 
 /// Maps, boxes and a program's pictures come first, where a short row has the widest tiles.
-bool leads(const View& view) {
+bool comes_first(const View& view) {
   const ViewKind::Shape shape = kind_of(view.state).shape;
   return block_of(view.state) != 0 || shape == ViewKind::Shape::map ||
          shape == ViewKind::Shape::box;
@@ -28,8 +28,8 @@ double plot_height(double width, double height, int bar_width) {
 
 }  // namespace
 
-Tiling plan_tiling(std::vector<View> views, QSize room, int bar_width) {
-  Tiling tiling;
+ViewTiling plan_tiling(std::vector<View> views, QSize room, int bar_width) {
+  ViewTiling tiling;
   // A view of stacked plots would be illegible in a tile, so it gets a whole column, unless there
   // are several such views.
   const auto is_stack = [](const View& view) {
@@ -39,7 +39,7 @@ Tiling plan_tiling(std::vector<View> views, QSize room, int bar_width) {
     tiling.column = std::ranges::find_if(views, is_stack)->id;
     std::erase_if(views, is_stack);
   }
-  std::ranges::stable_partition(views, leads);
+  std::ranges::stable_partition(views, comes_first);
   const auto count = static_cast<int>(views.size());
   const auto merit = [&](int rows) {
     const int across = (count + rows - 1) / rows + (tiling.column != 0 ? 1 : 0);
@@ -50,7 +50,7 @@ Tiling plan_tiling(std::vector<View> views, QSize room, int bar_width) {
     if (merit(more) > merit(rows)) rows = more;
   }
   // An image that had a whole row to itself would leave most of it blank.
-  if (count == 3 && rows == 2 && tiling.column == 0 && leads(views[0]))
+  if (count == 3 && rows == 2 && tiling.column == 0 && comes_first(views[0]))
     return {{{views[1].id}, {views[2].id}}, views[0].id, true};
   tiling.rows.resize(rows);
   auto next = views.begin();

@@ -180,7 +180,7 @@ void ViewArea::tile() {
   tile_docked();
 }
 
-Tiling ViewArea::plan() const {
+ViewTiling ViewArea::plan() const {
   std::vector<View> views;
   int bar_width = 0;
   for (const View& view : bench_.document().views) {
@@ -200,7 +200,7 @@ void ViewArea::tile_docked() {
   // Removing a dock moves the keyboard's focus, so the focused widget is remembered.
   QWidget* typing =
       isAncestorOf(QApplication::focusWidget()) ? QApplication::focusWidget() : nullptr;
-  const Tiling tiling = plan();
+  const ViewTiling tiling = plan();
   for (const std::vector<int>& row : tiling.rows) {
     for (const int view : row) removeDockWidget(docks_.at(view));
   }

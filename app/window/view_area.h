@@ -37,7 +37,7 @@ class ViewArea final : public QMainWindow {
   void mark_current();
   void restore_maximised();
   /// The tiling for the views that don't float.
-  Tiling plan() const;
+  ViewTiling plan() const;
   QSize room() const;
   void tile_docked();
 
@@ -46,7 +46,7 @@ class ViewArea final : public QMainWindow {
   DatasetPtr data_;
   int focused_ = 0;
   /// The automatic tiling, which follows the area's size; none once the user has moved a view.
-  std::optional<Tiling> tiling_;
+  std::optional<ViewTiling> tiling_;
   /// Empty unless a view is maximised.
   QByteArray before_maximising_;
 };

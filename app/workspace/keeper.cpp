@@ -78,15 +78,15 @@ void Keeper::show_title() {
   window_.setWindowModified(has_unsaved_work());
 }
 
-void Keeper::belong_to(std::string file, std::optional<Workspace> saved,
-                       std::optional<std::size_t> stamp) {
+void Keeper::set_file(std::string file, std::optional<Workspace> saved,
+                      std::optional<std::size_t> stamp) {
   const Document& document = bench_.document();
   saved_file_ = saved_files_[document.main_data()] = std::make_shared<SavedFile>(
       SavedFile{std::move(file), document.main_paths(), std::move(saved), stamp});
   show_title();
 }
 
-void Keeper::on_disk(Then work, std::function<void(std::exception_ptr)> done) {
+void Keeper::run_on_disk_thread(Then work, std::function<void(std::exception_ptr)> done) {
   ++pending_;
   disk_.start([this, work = std::move(work), done = std::move(done)] {
     std::exception_ptr error;
@@ -105,15 +105,16 @@ void Keeper::on_disk(Then work, std::function<void(std::exception_ptr)> done) {
 void Keeper::save(const Then& then) {
   if (file().empty()) return save_as(then);
   // Reading the stamp must wait for an earlier save to have noted its own.
-  if (saving_) return on_disk([] {}, [this, then](const std::exception_ptr&) { save(then); });
+  if (saving_)
+    return run_on_disk_thread([] {}, [this, then](const std::exception_ptr&) { save(then); });
   const auto found = std::make_shared<std::optional<std::size_t>>();
   saving_ = true;
-  on_disk([found, path = file()] { *found = workspace_stamp(path); },
-          [this, found, then, tie = saved_file_](const std::exception_ptr&) {
-            saving_ = false;
-            if (tie != saved_file_) return;
-            *found&&* found != tie->stamp ? ask_to_replace(then) : write(file(), then);
-          });
+  run_on_disk_thread([found, path = file()] { *found = workspace_stamp(path); },
+                     [this, found, then, tie = saved_file_](const std::exception_ptr&) {
+                       saving_ = false;
+                       if (tie != saved_file_) return;
+                       *found&&* found != tie->stamp ? ask_to_replace(then) : write(file(), then);
+                     });
 }
 
 void Keeper::ask_to_replace(const Then& then) {
@@ -143,25 +144,25 @@ void Keeper::write(const std::string& path, const Then& then) {
   const Workspace whole = workspace_of(bench_.document(), window_.current_layout());
   const auto stamp = std::make_shared<std::size_t>();
   saving_ = true;
-  on_disk([path, whole, stamp] { *stamp = save_workspace(path, whole); },
-          [this, path, then, stamp, tie = saved_file_,
-           saved = workspace_of(bench_.document())](const std::exception_ptr& error) {
-            saving_ = false;
-            if (error)
-              return bench_.report_error("The workspace was not saved: " + describe(error));
-            tie->file = path;
-            tie->saved = saved;
-            tie->stamp = *stamp;
-            remember({{path}});
-            show_title();
-            window_.messages().clear_error();
-            window_.statusBar()->showMessage("Saved " + to_qt_path(path), 6000);
-            autosave();
-            if (then) then();
-          });
+  run_on_disk_thread(
+      [path, whole, stamp] { *stamp = save_workspace(path, whole); },
+      [this, path, then, stamp, tie = saved_file_,
+       saved = workspace_of(bench_.document())](const std::exception_ptr& error) {
+        saving_ = false;
+        if (error) return bench_.report_error("The workspace was not saved: " + describe(error));
+        tie->file = path;
+        tie->saved = saved;
+        tie->stamp = *stamp;
+        remember({{path}});
+        show_title();
+        window_.messages().clear_error();
+        window_.statusBar()->showMessage("Saved " + to_qt_path(path), 6000);
+        autosave();
+        if (then) then();
+      });
 }
 
-void Keeper::settle(const Then& then) {
+void Keeper::ask_about_unsaved_work(const Then& then) {
   if (!has_unsaved_work()) return then();
   const QString what = file().empty() ? "your work on " + name() : "the changes to " + name();
   ask_user(&window_, "Save " + what + "?",
@@ -174,30 +175,30 @@ void Keeper::settle(const Then& then) {
 void Keeper::guard(const Document& next, const Then& then) {
   const Document& now = bench_.document();
   const bool leaves_file = !file().empty() && next.main_paths() != now.main_paths();
-  leaves_file || loses_work(now, next) ? settle(then) : then();
+  leaves_file || loses_work(now, next) ? ask_about_unsaved_work(then) : then();
 }
 
 void Keeper::autosave(const Then& then) {
-  if (!has_unsaved_work()) return drop_copy();
+  if (!has_unsaved_work()) return remove_recovery_copy();
   Workspace copy = workspace_of(bench_.document(), window_.current_layout());
   copy.origin = file();
   if (copy == copied_ && !then) return;
   copied_ = copy;
-  on_disk([path = from_qt_path(copy_.path()), copy] { save_workspace(path, copy); },
-          [this, then](const std::exception_ptr& error) {
-            if (error) copied_.reset();
-            if (error && !told_of_failure_)
-              window_.messages().show_notice("Your work isn't kept against a crash: " +
-                                             describe(error));
-            told_of_failure_ = error != nullptr;
-            if (!error && then) then();
-          });
+  run_on_disk_thread([path = from_qt_path(copy_.path()), copy] { save_workspace(path, copy); },
+                     [this, then](const std::exception_ptr& error) {
+                       if (error) copied_.reset();
+                       if (error && !told_of_failure_)
+                         window_.messages().show_notice("Your work isn't kept against a crash: " +
+                                                        describe(error));
+                       told_of_failure_ = error != nullptr;
+                       if (!error && then) then();
+                     });
 }
 
-void Keeper::drop_copy() {
+void Keeper::remove_recovery_copy() {
   delay_.stop();
   if (!std::exchange(copied_, std::nullopt) && !told_of_failure_) return;
-  on_disk([path = copy_.path()] { QFile::remove(path); }, {});
+  run_on_disk_thread([path = copy_.path()] { QFile::remove(path); }, {});
 }
 
 }  // namespace sounder

@@ -32,22 +32,21 @@ class Keeper final : public QObject {
   void save(const Then& then = {});
   void save_as(const Then& then = {});
   /// Calls `then` once no work is unsaved, or the user has given it up.
-  void settle(const Then& then);
+  void ask_about_unsaved_work(const Then& then);
   /// The same, but it asks only if `next`, the document on other data, would lose work or leave the
   /// workspace's file.
   void guard(const Document& next, const Then& then);
 
   /// Records that the document has just come from `file`, which may be empty, and which holds
   /// `saved`. `stamp` is the file's `workspace_stamp`, if that file was the one that was read.
-  void belong_to(std::string file, std::optional<Workspace> saved,
-                 std::optional<std::size_t> stamp);
+  void set_file(std::string file, std::optional<Workspace> saved, std::optional<std::size_t> stamp);
   /// Writes the copy for recovery now, and calls `then` if that succeeds.
   void autosave(const Then& then = {});
   /// Deletes the copy for recovery, as when the window closes in good order.
-  void drop_copy();
+  void remove_recovery_copy();
 
   /// Queues `work` on the disk's thread, and then calls `done` with what it threw, or null.
-  void on_disk(Then work, std::function<void(std::exception_ptr)> done);
+  void run_on_disk_thread(Then work, std::function<void(std::exception_ptr)> done);
 
  private:
   /// The file that goes with one data set. Each has a record, since undo may go back to another.

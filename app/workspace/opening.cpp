@@ -18,7 +18,7 @@ namespace sounder {
 namespace {
 
 /// A workspace on its way into the window.
-struct Arrival {
+struct PendingWorkspace {
   Workspace workspace;
   /// The file that it will be saved to, or empty.
   std::string file;
@@ -34,57 +34,58 @@ struct Arrival {
   std::optional<std::size_t> origin_stamp;
 };
 
-void arrive(MainWindow& window, const Arrival& arrival, const Document& document) {
+void apply_workspace(MainWindow& window, const PendingWorkspace& pending,
+                     const Document& document) {
   window.bench().store().apply({"Open Workspace", [&](Document& own) { own = document; }});
   Keeper& keeper = window.keeper();
-  keeper.belong_to(arrival.file,
-                   arrival.unchanged ? std::optional(workspace_of(document)) : std::nullopt,
-                   arrival.stamp);
-  if (!arrival.file.empty()) remember({{arrival.file}});
-  window.show_workspace(arrival.workspace.layout, arrival.notices);
+  keeper.set_file(pending.file,
+                  pending.unchanged ? std::optional(workspace_of(document)) : std::nullopt,
+                  pending.stamp);
+  if (!pending.file.empty()) remember({{pending.file}});
+  window.show_workspace(pending.workspace.layout, pending.notices);
   // The old copy for recovery is deleted only once this window has written a new one.
-  if (arrival.copy) keeper.autosave([copy = arrival.copy] { QFile::remove(copy->path()); });
+  if (pending.copy) keeper.autosave([copy = pending.copy] { QFile::remove(copy->path()); });
 }
 
-void load_data(MainWindow& window, const Arrival& arrival) {
-  const auto prepare = [&window, arrival](const std::vector<Input>& inputs) -> Opener::Then {
-    Arrival own = arrival;
+void load_data(MainWindow& window, const PendingWorkspace& pending) {
+  const auto prepare = [&window, pending](const std::vector<Input>& inputs) -> Opener::Then {
+    PendingWorkspace own = pending;
     try {
       const Document document = restore(own.workspace, inputs, own.notices);
-      return [&window, own, document] { arrive(window, own, document); };
+      return [&window, own, document] { apply_workspace(window, own, document); };
     } catch (const std::runtime_error& error) {
       throw DataError("The workspace can't be used on " + name_of(inputs[0].source).toStdString() +
                       ": " + error.what());
     }
   };
-  window.opener().load(arrival.workspace.document.inputs, prepare);
+  window.opener().load(pending.workspace.document.inputs, prepare);
 }
 
 /// A workspace may come from anybody, so its command runs only if the user says so.
-void confirm_launcher(MainWindow& window, const Arrival& arrival) {
+void confirm_launcher(MainWindow& window, const PendingWorkspace& pending) {
   QStringList launchers;
-  for (const Input& input : arrival.workspace.document.inputs) {
+  for (const Input& input : pending.workspace.document.inputs) {
     if (!input.source.launcher.empty())
       launchers.append(QString::fromStdString(input.source.launcher));
   }
   launchers.removeDuplicates();
-  if (launchers.empty()) return load_data(window, arrival);
+  if (launchers.empty()) return load_data(window, pending);
   ask_user(&window, "Run this command to reach the workspace's data?", launchers.join('\n'),
            {{"Cancel", QMessageBox::RejectRole},
-            {"&Run", QMessageBox::AcceptRole, [&window, arrival] { load_data(window, arrival); }}});
+            {"&Run", QMessageBox::AcceptRole, [&window, pending] { load_data(window, pending); }}});
 }
 
-void find_files(MainWindow& window, const Arrival& arrival);
+void find_files(MainWindow& window, const PendingWorkspace& pending);
 
-void locate(MainWindow& window, const Arrival& arrival, const std::string& lost) {
+void locate(MainWindow& window, const PendingWorkspace& pending, const std::string& lost) {
   const QString name = name_of({{lost}});
   auto* dialog =
-      new QFileDialog(&window, "Locate " + name, QFileInfo(to_qt_path(arrival.file)).path());
+      new QFileDialog(&window, "Locate " + name, QFileInfo(to_qt_path(pending.file)).path());
   dialog->setFileMode(QFileDialog::ExistingFile);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   QObject::connect(dialog, &QFileDialog::fileSelected, &window,
-                   [&window, arrival, lost](const QString& found) {
-                     Arrival moved = arrival;
+                   [&window, pending, lost](const QString& found) {
+                     PendingWorkspace moved = pending;
                      moved.unchanged = false;
                      relocate(moved.workspace, lost, from_qt_path(found));
                      find_files(window, moved);
@@ -92,13 +93,13 @@ void locate(MainWindow& window, const Arrival& arrival, const std::string& lost)
   dialog->open();
 }
 
-void ask_about(MainWindow& window, const Arrival& arrival,
+void ask_about(MainWindow& window, const PendingWorkspace& pending,
                const std::vector<std::string>& missing) {
   const std::string& lost = missing.front();
   std::vector<Reply> replies{
-      {"&Locate…", QMessageBox::AcceptRole, [=, &window] { locate(window, arrival, lost); }},
+      {"&Locate…", QMessageBox::AcceptRole, [=, &window] { locate(window, pending, lost); }},
       {"Cancel", QMessageBox::RejectRole}};
-  if (Arrival without = arrival; go_without(without.workspace, lost)) {
+  if (PendingWorkspace without = pending; go_without(without.workspace, lost)) {
     without.unchanged = false;
     replies.insert(replies.begin() + 1, {"Go On &Without It", QMessageBox::ActionRole,
                                          [&window, without] { find_files(window, without); }});
@@ -109,12 +110,12 @@ void ask_about(MainWindow& window, const Arrival& arrival,
            "The workspace expects it at " + to_qt_path(lost) + others, replies);
 }
 
-void find_files(MainWindow& window, const Arrival& arrival) {
+void find_files(MainWindow& window, const PendingWorkspace& pending) {
   const auto missing = std::make_shared<std::vector<std::string>>();
-  window.keeper().on_disk(
-      [missing, workspace = arrival.workspace] { *missing = missing_files(workspace); },
-      [&window, arrival, missing](const std::exception_ptr&) {
-        missing->empty() ? confirm_launcher(window, arrival) : ask_about(window, arrival, *missing);
+  window.keeper().run_on_disk_thread(
+      [missing, workspace = pending.workspace] { *missing = missing_files(workspace); },
+      [&window, pending, missing](const std::exception_ptr&) {
+        missing->empty() ? confirm_launcher(window, pending) : ask_about(window, pending, *missing);
       });
 }
 
@@ -122,18 +123,19 @@ bool is_newer(const std::string& file, const std::string& other) {
   return QFileInfo(to_qt_path(file)).lastModified() > QFileInfo(to_qt_path(other)).lastModified();
 }
 
-void read(MainWindow& window, const std::string& path, const std::function<void(Arrival)>& then,
+void read(MainWindow& window, const std::string& path,
+          const std::function<void(PendingWorkspace)>& then,
           const std::function<void()>& failed = {}) {
-  const auto arrival = std::make_shared<Arrival>();
-  window.keeper().on_disk(
-      [arrival, path] {
-        arrival->stamp = workspace_stamp(path);
-        arrival->workspace = load_workspace(path, arrival->notices);
-        if (const std::string& origin = arrival->workspace.origin; !origin.empty())
-          arrival->origin_stamp = is_newer(origin, path) ? std::nullopt : workspace_stamp(origin);
+  const auto pending = std::make_shared<PendingWorkspace>();
+  window.keeper().run_on_disk_thread(
+      [pending, path] {
+        pending->stamp = workspace_stamp(path);
+        pending->workspace = load_workspace(path, pending->notices);
+        if (const std::string& origin = pending->workspace.origin; !origin.empty())
+          pending->origin_stamp = is_newer(origin, path) ? std::nullopt : workspace_stamp(origin);
       },
       [=, &window](const std::exception_ptr& error) {
-        if (!error) return then(*arrival);
+        if (!error) return then(*pending);
         window.bench().report_error(describe(error));
         if (failed) failed();
       });
@@ -145,18 +147,18 @@ void offer(MainWindow& window, std::vector<std::shared_ptr<RecoveryFile>> copies
   const std::shared_ptr<RecoveryFile> copy = copies.front();
   copies.erase(copies.begin());
   const auto next = [=, &window] { offer(window, copies, otherwise); };
-  const auto ask = [=, &window](Arrival arrival) {
-    arrival.file = std::exchange(arrival.workspace.origin, "");
-    arrival.copy = copy;
-    arrival.stamp = arrival.origin_stamp;
-    const Source& subject = arrival.file.empty() ? arrival.workspace.document.inputs.at(0).source
-                                                 : Source{{arrival.file}};
+  const auto ask = [=, &window](PendingWorkspace pending) {
+    pending.file = std::exchange(pending.workspace.origin, "");
+    pending.copy = copy;
+    pending.stamp = pending.origin_stamp;
+    const Source& subject = pending.file.empty() ? pending.workspace.document.inputs.at(0).source
+                                                 : Source{{pending.file}};
     const QString when =
         QLocale().toString(QFileInfo(copy->path()).lastModified(), "d MMMM yyyy, hh:mm");
     ask_user(
         &window, "Recover your unsaved work on " + name_of(subject) + "?",
         "Sounder ended unexpectedly. It has kept a copy from " + when + ".",
-        {{"&Recover", QMessageBox::AcceptRole, [&window, arrival] { find_files(window, arrival); }},
+        {{"&Recover", QMessageBox::AcceptRole, [&window, pending] { find_files(window, pending); }},
          {"&Discard", QMessageBox::DestructiveRole,
           [=] {
             QFile::remove(copy->path());
@@ -173,12 +175,12 @@ void open_workspace(MainWindow& window, const std::string& path) {
   const std::string file = from_qt_path(QFileInfo(to_qt_path(path)).absoluteFilePath());
   // The file is read once first, so that the user isn't asked about unsaved work for a file that
   // won't open. It is read again afterwards, since saving may have changed it.
-  read(window, file, [&window, file](const Arrival&) {
-    window.keeper().settle([&window, file] {
-      read(window, file, [&window, file](Arrival arrival) {
-        arrival.file = file;
-        arrival.unchanged = arrival.notices.empty();
-        find_files(window, arrival);
+  read(window, file, [&window, file](const PendingWorkspace&) {
+    window.keeper().ask_about_unsaved_work([&window, file] {
+      read(window, file, [&window, file](PendingWorkspace pending) {
+        pending.file = file;
+        pending.unchanged = pending.notices.empty();
+        find_files(window, pending);
       });
     });
   });
@@ -192,7 +194,7 @@ void use_on_other_data(MainWindow& window) {
       const Workspace now = workspace_of(window.bench().document(), window.current_layout());
       load_data(window, {with_files(now, source.paths)});
     };
-    window.keeper().file().empty() ? go() : window.keeper().settle(go);
+    window.keeper().file().empty() ? go() : window.keeper().ask_about_unsaved_work(go);
   });
 }
 

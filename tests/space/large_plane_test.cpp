@@ -5,8 +5,8 @@
 #include "tests/compute/backend_test.h"
 #include "tests/space/shapes.h"
 #include "views/figures.h"
-#include "views/slice/coats.h"
 #include "views/slice/large_slice.h"
+#include "views/slice/paint_values.h"
 
 namespace sounder::test {
 namespace {
@@ -61,17 +61,18 @@ Sampling scattered_cells(Sampling sampling) {
 }
 
 /// The picture from pooled blocks, and the one that is painted from a copy of the whole plane.
-Task<std::vector<std::vector<Rgba>>> both_pictures(Session& session, Coat coat, kernel::Look look) {
-  const std::vector<Coat> coats(1, coat);
-  std::vector<CoatValues> values = co_await values_of_coats(session, coats, kPlanePixels);
+Task<std::vector<std::vector<Rgba>>> both_pictures(Session& session, PaintSource source,
+                                                   kernel::Look look) {
+  const std::vector<PaintSource> sources(1, source);
+  std::vector<PaintValues> values = co_await compute_paint_values(session, sources, kPlanePixels);
   EXPECT_EQ(values[0].values->size(), kPlanePixels.area());
-  const auto pending = session.ask_once(Request::values(coat.cells, coat.values));
+  const auto pending = session.ask_once(Request::values(source.cells, source.values));
   const Result whole = co_await pending;
-  values.push_back({whole.buffer, coat.sampling});
+  values.push_back({whole.buffer, source.sampling});
   std::vector<std::vector<Rgba>> pictures;
-  for (const CoatValues& own : values) {
+  for (const PaintValues& own : values) {
     Picture picture(session, kPlanePixels);
-    picture.paint(own.on(picture), look, &color_map("grey"));
+    picture.paint(own.ready_for(picture), look, &color_map("grey"));
     pictures.push_back(picture.image().pixels->to_vector<Rgba>());
   }
   co_return pictures;
@@ -89,11 +90,11 @@ TEST_P(BackendTest, ALargePlaneIsPaintedBlockByBlockAsIfItWereWhole) {
     for (const Sampling& sampling :
          {window_on(all, {{-90, 2200}, {2003, 0}}), window_on(all, {{1090.5, 1000}, {700, 790}}),
           scattered_cells(window_on(all, {}))}) {
-      const auto check = [&](const Coat& coat, const kernel::Look& look) {
+      const auto check = [&](const PaintSource& source, const kernel::Look& look) {
         const auto pictures = engine().run<std::vector<std::vector<Rgba>>>(
-            [&](Session& session) { return both_pictures(session, coat, look); });
+            [&](Session& session) { return both_pictures(session, source, look); });
         EXPECT_TRUE(pictures[0] == pictures[1])
-            << static_cast<int>(coat.pooling) << " of " << field->id();
+            << static_cast<int>(source.pooling) << " of " << field->id();
         EXPECT_GT(std::set(pictures[0].begin(), pictures[0].end()).size(), 1U);
       };
       check({all, v, Pooling::mean, sampling}, {.style = Style::ramp, .low = 300, .high = 700});

@@ -196,7 +196,7 @@ class PlotPainter {
 
 void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement,
                  const FigureSize& size, const Theme& theme,
-                 const std::vector<Selection>& selections, Finish finish) {
+                 const std::vector<Selection>& selections, DrawOptions finish) {
   QPainter& painter = canvas.painter();
   const QRectF all(0, 0, size.width, size.height);
   const QRectF plot = to_qt(placement.plot);

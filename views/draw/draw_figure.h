@@ -6,7 +6,7 @@
 
 namespace sounder {
 
-struct Finish {
+struct DrawOptions {
   /// Whether the figure's background is filled.
   bool paper = true;
   /// Whether the heading counts cells.
@@ -17,7 +17,7 @@ struct Finish {
 /// fresh ones arrive. The outlines of the brushes in `selections` are drawn too.
 void draw_figure(Canvas& canvas, const Figure& figure, const Placement& placement,
                  const FigureSize& size, const Theme& theme,
-                 const std::vector<Selection>& selections, Finish finish = {});
+                 const std::vector<Selection>& selections, DrawOptions finish = {});
 
 /// A message in place of a figure.
 void draw_message(QPainter& painter, const FigureSize& size, const Theme& theme,

@@ -9,13 +9,13 @@ namespace sounder {
 namespace {
 
 /// The edges of the space for the heading's two lines.
-struct Room {
+struct HeadingBounds {
   double left;
   double top;
   double right;
 };
 
-Room room_of_heading(const Figure& figure, const Rect& plot, const FigureSize& size) {
+HeadingBounds room_of_heading(const Figure& figure, const Rect& plot, const FigureSize& size) {
   // The label of a short colour bar reaches up beside the heading.
   return {std::min(plot.x, figure.margins.left), plot.y - figure.margins.top,
           figure.color_bar ? plot.right() + figure.margins.right - kLine - 7 : size.width - 4};
@@ -24,7 +24,7 @@ Room room_of_heading(const Figure& figure, const Rect& plot, const FigureSize& s
 void draw_wrapped(QPainter& painter, const Figure& figure, const Rect& plot, const FigureSize& size,
                   const Theme& theme, bool counts) {
   const WrappedHeading heading(figure, size, counts);
-  Room room = room_of_heading(figure, plot, size);
+  HeadingBounds room = room_of_heading(figure, plot, size);
   room.left = std::max(room.left, std::min(plot.x, size.width - 24 - heading.width()));
   double top = room.top + (heading.rows.empty() ? 21 : 5);
   set_font(painter, kTitleSize, true);

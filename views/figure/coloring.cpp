@@ -78,7 +78,7 @@ Task<Moments> spanned_values(const Scene& scene, Expr field, Cells cells, ColorS
 
 /// The cells of `other` that correspond to `cells`: axes of the roles that `cells` span stay free,
 /// and the rest stand at their sliders.
-Cells like_cells(const Scene& scene, const Expr& other, const Cells& cells) {
+Cells corresponding_cells(const Scene& scene, const Expr& other, const Cells& cells) {
   Grid free;
   for (const AxisPtr& axis : other->grid.axes) {
     const AxisPtr same = cells.grid.find(axis->role);
@@ -206,7 +206,7 @@ Task<ColorBar> field_color_bar(const Scene& scene, std::string text, Expr field,
     values = co_await spanned_values(scene, field, cells, scale);
     if (!scale.shared_with.empty()) {
       const Expr other = co_await scene.field(scale.shared_with);
-      const Cells theirs = like_cells(scene, other, cells);
+      const Cells theirs = corresponding_cells(scene, other, cells);
       values.merge(co_await spanned_values(scene, other, theirs, scale));
     }
   }

@@ -31,6 +31,7 @@ struct FigureSize {
   bool leaves_bar_out = false;
   /// Only the layout is wanted, so `lay_out` stops the job by throwing LaidOut.
   bool is_trial = false;
+  /// The least margins, by which a page lines up the frames of its panels.
   Margins least;
 
   bool operator==(const FigureSize&) const = default;
@@ -269,8 +270,6 @@ struct Figure {
   /// If set, gives the figure's numbers as CSV. It may read device memory: engine thread.
   std::function<std::string()> csv;
 
-  /// Whether x goes right round the globe, so that it can be panned without end.
-  bool is_endless() const { return x.is_circle && bounded && std::abs(extent.x.span()) > 359.99; }
   bool takes_brushes() const {
     return brushes_range || (!x.expression.empty() && !y.expression.empty());
   }

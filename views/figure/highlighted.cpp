@@ -5,8 +5,8 @@
 
 namespace sounder {
 
-Highlighted::Highlighted(const Scene& scene, const std::vector<Highlight>& highlights,
-                         Request request) {
+SelectionRequests::SelectionRequests(const Scene& scene, const std::vector<Highlight>& highlights,
+                                     Request request) {
   const Cells all = request.cells;
   for (const Highlight& highlight : highlights) {
     Part& part = parts_.emplace_back(Part{highlight, scene.selected(all, highlight), {}});
@@ -16,11 +16,11 @@ Highlighted::Highlighted(const Scene& scene, const std::vector<Highlight>& highl
   }
 }
 
-void Highlighter::add(const BufferPtr& values, const kernel::Look& look) {
+void SelectionPainter::add(const BufferPtr& values, const kernel::Look& look) {
   style_ == HighlightStyle::tint ? picture_.paint(values, look) : picture_.mark(values, look);
 }
 
-void Highlighter::finish() {
+void SelectionPainter::finish() {
   // One point wide: a wider line would swamp scattered cells.
   picture_.outline(std::max(1, static_cast<int>(std::lround(ratio_))));
 }

@@ -7,7 +7,7 @@ namespace sounder {
 
 /// Submits one request for each visible selection, narrowed to that selection's cells. All are
 /// submitted before any is awaited, so that they can share a pass.
-class Highlighted {
+class SelectionRequests {
  public:
   struct Part {
     Highlight highlight;
@@ -19,7 +19,7 @@ class Highlighted {
     Tally tally() const { return {highlight.id, highlight.name, highlight.color}; }
   };
 
-  Highlighted(const Scene& scene, const std::vector<Highlight>& highlights, Request request);
+  SelectionRequests(const Scene& scene, const std::vector<Highlight>& highlights, Request request);
 
   const std::vector<Part>& parts() const { return parts_; }
 
@@ -28,10 +28,10 @@ class Highlighted {
 };
 
 /// Paints selections on a picture, as tints or as outlines.
-class Highlighter {
+class SelectionPainter {
  public:
   /// `ratio` is the pixels in a point.
-  Highlighter(Picture& picture, HighlightStyle style, double ratio)
+  SelectionPainter(Picture& picture, HighlightStyle style, double ratio)
       : picture_(picture), style_(style), ratio_(ratio) {}
 
   /// `values` are present in the selected cells, and `look` is that of a tint.

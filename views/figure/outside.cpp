@@ -5,7 +5,7 @@
 
 namespace sounder {
 
-Outside::Outside(Session& session, const Request& bins, const Window& whole) {
+OutsideCounter::OutsideCounter(Session& session, const Request& bins, const Window& whole) {
   const auto holds = [](const BinAxis& axis, const Interval& all) {
     return axis.range.low <= all.low && all.high <= axis.range.high;
   };
@@ -16,7 +16,7 @@ Outside::Outside(Session& session, const Request& bins, const Window& whole) {
       Request::moments(bins.cells, bins.weight ? where_present(present, bins.weight) : present));
 }
 
-Task<bool> Outside::report(Figure& figure, std::uint64_t inside, std::string noun) const {
+Task<bool> OutsideCounter::report(Figure& figure, std::uint64_t inside, std::string noun) const {
   figure.summary = count_of(inside, noun);
   std::uint64_t total = inside;
   if (total_) total = (co_await *total_).moments.count;

@@ -6,10 +6,10 @@ namespace sounder {
 
 /// Counts the cells that lie beyond the axes of a scatter plot or a histogram. Its request doesn't
 /// depend on the selection, so it stays cached during a drag.
-class Outside {
+class OutsideCounter {
  public:
   /// `whole` is the range of all the values that the request `bins` could count.
-  Outside(Session& session, const Request& bins, const Window& whole);
+  OutsideCounter(Session& session, const Request& bins, const Window& whole);
 
   /// Sets the figure's summary, given that the bins hold `inside` cells. If any cells lie outside,
   /// it marks the tallies as counting only the cells in view, and returns true.

@@ -82,8 +82,8 @@ Task<Figure> make_bars(const Scene& scene, HistogramState state, int view, Figur
   const BinAxis bins{wanted_window(figure, scene.document(), view).x, state.x_bins};
   const Request request = Request::bins(cells, field, bins, nullptr, {}, weight);
   const auto pending = session.ask(request);
-  const Outside outside(session, request, whole);
-  const Highlighted selected(scene, highlights, request);
+  const OutsideCounter outside(session, request, whole);
+  const SelectionRequests selected(scene, highlights, request);
   const Result all = co_await pending;
   const std::string units = units_of(field);
   std::vector<TableColumn> table{{caption(state.x + " from", "", units)},
@@ -97,7 +97,7 @@ Task<Figure> make_bars(const Scene& scene, HistogramState state, int view, Figur
   figure.extent.y = height_range(table[2].numbers, state.log_heights);
   lay_out(figure, size, scene.document(), view, 0);
   add_bars(figure, bins, table[2].numbers, kAllBars);
-  for (const Highlighted::Part& part : selected.parts()) {
+  for (const SelectionRequests::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;

@@ -97,8 +97,8 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
       Request::bins(scene.cells({plot.x, plot.y, weight}), plot.x, {figure.window.x, state.x_bins},
                     plot.y, {figure.window.y, state.y_bins}, weight);
   const auto bins = session.ask(request);
-  const Outside outside(session, request, plot.whole);
-  const Highlighted selected(scene, highlights, request);
+  const OutsideCounter outside(session, request, plot.whole);
+  const SelectionRequests selected(scene, highlights, request);
 
   const Result all = co_await bins;
   figure.empty = all.moments.count == 0;
@@ -120,8 +120,8 @@ Task<Figure> make_figure(const Scene& scene, HistogramState state, int view, Fig
     strips.emplace_back(session, placement, place, state).add(all.buffer, kBarColor);
   }
   std::vector<std::pair<std::string, BufferPtr>> columns{{noun, all.buffer}};
-  Highlighter highlighter(picture, state.highlight_style, placement.ratio);
-  for (const Highlighted::Part& part : selected.parts()) {
+  SelectionPainter highlighter(picture, state.highlight_style, placement.ratio);
+  for (const SelectionRequests::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;

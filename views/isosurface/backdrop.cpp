@@ -5,13 +5,15 @@ namespace {
 
 constexpr int kMostPoints = 512;
 
-int axis_of(const Cut& cut, int side) { return side < cut.fixed ? side : side + 1; }
+int axis_of(const LatticeCut& cut, int side) { return side < cut.fixed ? side : side + 1; }
 
 }  // namespace
 
-int Cut::count(int side) const { return std::min(size.at(axis_of(*this, side)), kMostPoints); }
+int LatticeCut::count(int side) const {
+  return std::min(size.at(axis_of(*this, side)), kMostPoints);
+}
 
-std::array<int, 3> Cut::at(int u, int v) const {
+std::array<int, 3> LatticeCut::at(int u, int v) const {
   std::array point{index, index, index};
   for (const auto& [side, step] : {std::pair(0, u), {1, v}}) {
     const int d = axis_of(*this, side);
@@ -20,7 +22,7 @@ std::array<int, 3> Cut::at(int u, int v) const {
   return point;
 }
 
-std::vector<std::pair<int, int>> Cut::rim() const {
+std::vector<std::pair<int, int>> LatticeCut::rim() const {
   const int last_u = count(0) - 1;
   const int last_v = count(1) - 1;
   std::vector<std::pair<int, int>> ring;

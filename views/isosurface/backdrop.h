@@ -9,7 +9,7 @@ constexpr std::size_t kBackdropBytes = 4 << 20;
 
 /// The points of a lattice at one index of the axis `fixed`. They are thinned out, since a backdrop
 /// only helps the user to get their bearings.
-struct Cut {
+struct LatticeCut {
   int fixed;
   int index;
   std::array<int, 3> size;

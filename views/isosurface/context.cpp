@@ -9,7 +9,8 @@
 namespace sounder {
 namespace {
 
-std::optional<Cut> cut_of(const Scene& scene, const Lattice& lattice, const SliceState& slice) {
+std::optional<LatticeCut> cut_of(const Scene& scene, const Lattice& lattice,
+                                 const SliceState& slice) {
   if (slice.plane > SliceState::Plane::yz || !slice.track.empty() || !slice.across.empty() ||
       !slice.up.empty())
     return std::nullopt;
@@ -17,10 +18,10 @@ std::optional<Cut> cut_of(const Scene& scene, const Lattice& lattice, const Slic
   const Range range = lattice.range(fixed);
   const Index index = scene.document().index(*lattice.axis(fixed));
   if (!range.holds({index, 1})) return std::nullopt;
-  return Cut{fixed, static_cast<int>(index - range.begin), lattice.space->size};
+  return LatticeCut{fixed, static_cast<int>(index - range.begin), lattice.space->size};
 }
 
-Polyline outline_of(const Cut& cut, const Frame& frame) {
+Polyline outline_of(const LatticeCut& cut, const BoxFrame& frame) {
   Polyline ring;
   for (const auto& [u, v] : cut.rim()) {
     Vector place = frame.point_at(cut.at(u, v));
@@ -30,8 +31,8 @@ Polyline outline_of(const Cut& cut, const Frame& frame) {
   return ring;
 }
 
-Task<bool> add_slice(const Scene& scene, Lattice lattice, Cut cut, SliceState slice, Frame frame,
-                     Context& context) {
+Task<bool> add_slice(const Scene& scene, Lattice lattice, LatticeCut cut, SliceState slice,
+                     BoxFrame frame, SurfaceContext& context) {
   Session& session = scene.session();
   const Expr field = co_await scene.field(slice.variable);
   if (!join(field->grid, lattice.cells.grid)) co_return false;
@@ -61,13 +62,13 @@ Task<bool> add_slice(const Scene& scene, Lattice lattice, Cut cut, SliceState sl
 
 }  // namespace
 
-Task<Context> make_context(const Scene& scene, Lattice lattice, Expr field, Frame frame,
-                           IsosurfaceState state) {
-  Context context;
+Task<SurfaceContext> make_surface_context(const Scene& scene, Lattice lattice, Expr field,
+                                          BoxFrame frame, IsosurfaceState state) {
+  SurfaceContext context;
   if (state.floor) context = co_await make_floor(scene.session(), lattice, field, frame);
   const SliceState* slice = followed_slice(scene.document(), state.follows);
   if (slice == nullptr || state.slice == IsosurfaceState::Slice::hidden) co_return context;
-  const std::optional<Cut> cut = cut_of(scene, lattice, *slice);
+  const std::optional<LatticeCut> cut = cut_of(scene, lattice, *slice);
   if (!cut) co_return context;
   // An outline round the top level would only repeat the box's edges.
   const bool on_top =

@@ -6,7 +6,7 @@ namespace sounder {
 
 /// What is drawn round an isosurface to show where it lies: the sea floor, and the plane of the
 /// first slice view.
-struct Context {
+struct SurfaceContext {
   std::vector<std::shared_ptr<const Backdrop>> backdrops;
   /// In the plot's coordinates.
   std::vector<Polyline> outlines;
@@ -14,7 +14,7 @@ struct Context {
   Digest key;
 };
 
-Task<Context> make_context(const Scene& scene, Lattice lattice, Expr field, Frame frame,
-                           IsosurfaceState state);
+Task<SurfaceContext> make_surface_context(const Scene& scene, Lattice lattice, Expr field,
+                                          BoxFrame frame, IsosurfaceState state);
 
 }  // namespace sounder

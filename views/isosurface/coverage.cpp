@@ -62,7 +62,7 @@ struct UploadedBackdrop {
   BufferPtr vertices;
 };
 
-Task<Coverage> make_coverage(Session& session, Stage stage) {
+Task<SurfaceCoverage> make_coverage(Session& session, Stage stage) {
   const PixelSize size = stage.pixels;
   kernel::Sight sight{};
   Index triangles = 0;
@@ -73,7 +73,7 @@ Task<Coverage> make_coverage(Session& session, Stage stage) {
     triangles = surface.mesh->triangle_count;
     if (surface.translucent) colors = surface.colors;
   }
-  Coverage coverage;
+  SurfaceCoverage coverage;
   coverage.nearest = co_await nearest_triangles(session, sight, triangles, size, colors);
   auto* nearest = data_of<kernel::U64>(coverage.nearest);
   for (const auto& backdrop : stage.backdrops) {
@@ -147,10 +147,10 @@ Task<BufferPtr> nearest_triangles(Session& session, kernel::Sight sight, Index t
   co_return nearest;
 }
 
-Task<std::shared_ptr<const Coverage>> find_coverage(Session& session, Stage stage) {
+Task<std::shared_ptr<const SurfaceCoverage>> find_coverage(Session& session, Stage stage) {
   const std::size_t bytes = stage.pixels.area() * 2 * sizeof(kernel::U64);
   const Digest key = Digest::of("coverage", stage.key);
-  return session.share_briefly<Coverage>(
+  return session.share_briefly<SurfaceCoverage>(
       key, bytes, [stage = std::move(stage)](Session& own) { return make_coverage(own, stage); });
 }
 

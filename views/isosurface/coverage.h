@@ -6,7 +6,7 @@
 namespace sounder {
 
 /// What each pixel of a stage's picture shows of its surface, in the back end's memory.
-struct Coverage {
+struct SurfaceCoverage {
   /// The distance to the scene, as kernel::keep_nearest has it.
   BufferPtr nearest;
   /// A kernel::SurfacePixel for each pixel.
@@ -14,7 +14,7 @@ struct Coverage {
 };
 
 /// The result is cached by the stage's key.
-Task<std::shared_ptr<const Coverage>> find_coverage(Session& session, Stage stage);
+Task<std::shared_ptr<const SurfaceCoverage>> find_coverage(Session& session, Stage stage);
 
 /// How the stage sees a mesh of its lattice, at that many samples along each side of a pixel.
 kernel::Sight sight_of(const Stage& stage, const SurfaceMesh& mesh, int samples);

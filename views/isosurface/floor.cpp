@@ -16,7 +16,7 @@ constexpr int kSmoothing = 2;
 class Floor {
  public:
   /// `levels` gives, for each column, the number of levels above the floor.
-  Floor(const Frame& frame, const std::vector<int>& levels, bool rising)
+  Floor(const BoxFrame& frame, const std::vector<int>& levels, bool rising)
       : cut_{2, 0, frame.space().size}, top_(frame.corner().z) {
     const Space& space = frame.space();
     const int nz = space.size[2];
@@ -98,12 +98,12 @@ class Floor {
     return kernel::present(length(own)) ? std::copysign(1, own.z) * own : Vector{0, 0, 1};
   }
 
-  Cut cut_;
+  LatticeCut cut_;
   double top_;
   std::vector<Vector> places_;
 };
 
-Backdrops backdrops_of(const Frame& frame, const std::vector<int>& levels, bool rising) {
+Backdrops backdrops_of(const BoxFrame& frame, const std::vector<int>& levels, bool rising) {
   // If the levels are flat and every column reaches the last one, the data shows no floor.
   if (!frame.space().follows_terrain() && std::ranges::min(levels) == frame.space().size[2])
     return {};
@@ -127,8 +127,8 @@ Task<BufferPtr> levels_above_floor(Session& session, Lattice lattice, Expr field
 
 }  // namespace
 
-Task<Context> make_floor(Session& session, Lattice lattice, Expr field, Frame frame) {
-  Context context;
+Task<SurfaceContext> make_floor(Session& session, Lattice lattice, Expr field, BoxFrame frame) {
+  SurfaceContext context;
   const Space& space = *lattice.space;
   const Positions& z = space.positions[2];
   if (z.meaning->role != Role::z || !z.meaning->points_down || !z.metres) co_return context;

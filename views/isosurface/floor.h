@@ -5,6 +5,6 @@
 namespace sounder {
 
 /// Land, and the floor under the last value of `field` in each column. Nothing unless z is a depth.
-Task<Context> make_floor(Session& session, Lattice lattice, Expr field, Frame frame);
+Task<SurfaceContext> make_floor(Session& session, Lattice lattice, Expr field, BoxFrame frame);
 
 }  // namespace sounder

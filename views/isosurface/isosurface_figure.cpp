@@ -142,7 +142,7 @@ Task<std::optional<double>> depth_needed(Session& session, MeshPtr surface,
 }
 
 /// Finds the vertex under a point of the plot.
-struct Picker {
+struct VertexPicker {
   struct Hit {
     Index vertex;
     Vector place;
@@ -152,7 +152,7 @@ struct Picker {
 
   std::shared_ptr<SpaceKernels> kernels;
   MeshPtr mesh;
-  Frame frame;
+  BoxFrame frame;
 
   std::optional<Hit> find(Point at) const {
     const auto& positions = frame.space().positions;
@@ -192,7 +192,7 @@ struct Picker {
   }
 };
 
-void add_probes(const Picker& picker, const Painted& painted, const std::string& heading,
+void add_probes(const VertexPicker& picker, const Painted& painted, const std::string& heading,
                 Figure& figure, Scenery& scenery) {
   scenery.pick = [picker](Point at) {
     const auto hit = picker.find(at);
@@ -210,7 +210,7 @@ void add_probes(const Picker& picker, const Painted& painted, const std::string&
   };
 }
 
-Stage make_stage(const Frame& frame, const Solid& surface, const Context& context) {
+Stage make_stage(const BoxFrame& frame, const Solid& surface, const SurfaceContext& context) {
   Stage stage{context.backdrops};
   stage.bottom = -frame.corner().z;
   stage.eye = frame.eye();
@@ -262,10 +262,11 @@ Task<Figure> make_figure(const Scene& scene, IsosurfaceState state, int view, Fi
   if (state.hulls) left_out = co_await add_hulls(session, lattice, size.brushing, marks);
 
   const std::optional<double> deepest = co_await depth_needed(session, mesh, marks.hulls);
-  Frame frame(lattice.space, state.framing, deepest);
+  BoxFrame frame(lattice.space, state.framing, deepest);
   const auto scenery = std::make_shared<Scenery>();
   frame.show(scene, view, size, figure, *scenery);
-  const Context context = co_await make_context(scene, lattice, source.field, frame, state);
+  const SurfaceContext context =
+      co_await make_surface_context(scene, lattice, source.field, frame, state);
   figure.curves.push_back({Curve::Pen::data, context.outlines});
   figure.summary = count_of(mesh->triangle_count, "triangle");
   if (!frame.describe().empty()) figure.summary += ", " + frame.describe();

@@ -55,7 +55,7 @@ Task<bool> paint_hull(Session& session, const Stage& stage, MeshPtr hull, kernel
   co_return co_await run_step(session, step, stage.pixels.area(), 64);
 }
 
-Task<Image> paint_layers(Session& session, Stage stage, Marks marks, Coverage coverage,
+Task<Image> paint_layers(Session& session, Stage stage, Marks marks, SurfaceCoverage coverage,
                          std::vector<BufferPtr> conditions) {
   const PixelSize size = stage.pixels;
   const BufferPtr bits = co_await mark_pixels(session, coverage.pixels, size.area(), conditions);
@@ -85,7 +85,7 @@ Task<Image> paint_layers(Session& session, Stage stage, Marks marks, Coverage co
 }  // namespace
 
 Task<Image> paint_marks(Session& session, Stage stage, Marks marks) {
-  const Coverage coverage = *co_await find_coverage(session, stage);
+  const SurfaceCoverage coverage = *co_await find_coverage(session, stage);
   Digest key = Digest::of("marks", coverage.pixels->id(), marks.style, marks.line_width);
   std::vector<BufferPtr> conditions;
   for (const Highlight& selection : marks.selections) {

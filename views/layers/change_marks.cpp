@@ -8,7 +8,7 @@
 #include "core/geo/map_pen.h"
 #include "core/geo/vertical.h"
 #include "views/layers/layers.h"
-#include "views/slice/coats.h"
+#include "views/slice/paint_values.h"
 
 namespace sounder {
 namespace {
@@ -138,11 +138,12 @@ Task<bool> add_paths(const Scene& scene, const Plane& plane, const Plotter& plot
   Cells cells = scene.section({count}, Grid{{plane.across, plane.up}});
   cells.filter = count;
   const PixelSize size = picture.image().size;
-  std::vector<Coat> coats;
-  coats.push_back(
+  std::vector<PaintSource> sources;
+  sources.push_back(
       {cells, count, kernel::Pooling::presence, plane.sampling(cells, figure.window, size)});
-  const std::vector<CoatValues> covered = co_await values_of_coats(scene.session(), coats, size);
-  picture.paint(covered[0].on(picture), tint_look(kMarkColor));
+  const std::vector<PaintValues> covered =
+      co_await compute_paint_values(scene.session(), sources, size);
+  picture.paint(covered[0].ready_for(picture), tint_look(kMarkColor));
   co_return true;
 }
 

@@ -40,7 +40,7 @@ ColorScale* scale_of(ViewState& state) {
 
 /// Fixes in `steady` the settings that one frame of `document` chose automatically, widening the
 /// ranges that earlier frames fixed.
-void hold_still(const Document& document, const Plate::Panel& panel, Document& steady) {
+void fix_automatic_settings(const Document& document, const Plate::Panel& panel, Document& steady) {
   const Figure& figure = panel.figure;
   if (figure.empty || (!figure.remark.empty() && figure.rasters.empty() && !figure.scenery)) return;
   ViewState own = document.find_view(panel.view)->state;
@@ -79,7 +79,7 @@ std::string frame_name(const std::string& path, Index step, Index last) {
 }
 
 /// Makes a frame's plate in a new session, since a session keeps all its results until it ends.
-Task<Plate> plate_apart(Session& session, Document document) {
+Task<Plate> make_plate_in_new_session(Session& session, Document document) {
   static std::atomic<std::uint64_t> frames = 0;
   // The plate is passed out by a pointer, since the job's result would be cached.
   const auto plate = std::make_shared<Plate>();
@@ -94,7 +94,8 @@ Task<Plate> plate_apart(Session& session, Document document) {
 
 /// Computes every frame once. Returns a document whose automatic ranges are fixed to suit all
 /// frames, and whether the panels' titles already name the step.
-Task<std::pair<Document, bool>> survey(Session& session, Document document, Animation animation) {
+Task<std::pair<Document, bool>> survey_frames(Session& session, Document document,
+                                              Animation animation) {
   const AxisPtr axis = document.data->find_axis(animation.axis);
   Document steady = document;
   for (View& view : document.views)
@@ -105,8 +106,8 @@ Task<std::pair<Document, bool>> survey(Session& session, Document document, Anim
     session.report(0.3 * static_cast<double>(step - animation.steps.begin) /
                    static_cast<double>(animation.steps.count));
     commands::go_to({{axis->name, step}}).apply(document);
-    const Plate plate = co_await plate_apart(session, document);
-    for (const Plate::Panel& panel : plate.panels) hold_still(document, panel, steady);
+    const Plate plate = co_await make_plate_in_new_session(session, document);
+    for (const Plate::Panel& panel : plate.panels) fix_automatic_settings(document, panel, steady);
     dated = dated && std::ranges::any_of(plate.panels, [&](const Plate::Panel& panel) {
               return panel.figure.title.find(step_name(*axis, step)) != std::string::npos;
             });
@@ -123,8 +124,8 @@ Task<std::pair<Document, bool>> survey(Session& session, Document document, Anim
 
 bool is_movie_path(const std::string& path) { return to_lower(path).ends_with(".mp4"); }
 
-Task<Frames> export_animation(Session& session, Document document, Animation animation,
-                              std::string path, PrintOptions printing) {
+Task<AnimationFiles> export_animation(Session& session, Document document, Animation animation,
+                                      std::string path, PrintOptions printing) {
   const AxisPtr axis = document.data->find_axis(animation.axis);
   if (!axis || animation.steps.count < 1 || !Range{0, axis->size}.holds(animation.steps))
     throw UsageError("an animation needs at least one step of a dimension");
@@ -135,9 +136,9 @@ Task<Frames> export_animation(Session& session, Document document, Animation ani
   } else {
     check_figure_path(path);
   }
-  auto [steady, dated] = co_await survey(session, document, animation);
+  auto [steady, dated] = co_await survey_frames(session, document, animation);
 
-  Frames frames;
+  AnimationFiles frames;
   std::list<StagedFile> staged;
   for (Index step = animation.steps.begin; step < animation.steps.end(); ++step) {
     session.report(0.3 + 0.7 * static_cast<double>(step - animation.steps.begin) /
@@ -145,7 +146,7 @@ Task<Frames> export_animation(Session& session, Document document, Animation ani
     commands::go_to({{axis->name, step}}).apply(steady);
     const std::string& title = document.page.title;
     if (!dated) steady.page.title = title + (title.empty() ? "" : ", ") + step_name(*axis, step);
-    const Plate plate = co_await plate_apart(session, steady);
+    const Plate plate = co_await make_plate_in_new_session(session, steady);
     if (movie) {
       movie->add(draw_plate(plate, printing));
     } else {

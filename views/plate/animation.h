@@ -13,7 +13,7 @@ struct Animation {
   double frames_per_second = 6;
 };
 
-struct Frames {
+struct AnimationFiles {
   /// The film, or each frame.
   std::vector<std::string> files;
   std::vector<std::string> notices;
@@ -25,7 +25,7 @@ bool is_movie_path(const std::string& path);
 /// Writes the document's page for each step: as a film, or as figures whose names are `path` with
 /// the index before its ending. Automatic colour ranges and axes are those of all frames together.
 /// No file appears before all are done. Throws DataError or UsageError.
-Task<Frames> export_animation(Session& session, Document document, Animation animation,
-                              std::string path, PrintOptions printing);
+Task<AnimationFiles> export_animation(Session& session, Document document, Animation animation,
+                                      std::string path, PrintOptions printing);
 
 }  // namespace sounder

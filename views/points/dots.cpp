@@ -121,7 +121,7 @@ Task<DotCounts> add_dots(const Scene& scene, PlottedPoints points, Placement pla
     counts.shown = all.moments.count;
     if (summarize(session, all.buffer).count <= kMostPooledDots) break;
   }
-  const Highlighted selected(scene, highlights, request);
+  const SelectionRequests selected(scene, highlights, request);
   const Pool pool = co_await pool_points(session, request, points.value);
 
   const std::size_t crowd = pool->size();
@@ -134,7 +134,7 @@ Task<DotCounts> add_dots(const Scene& scene, PlottedPoints points, Placement pla
   for (const PooledDot& dot : *pool)
     plain.all.push_back({dot.at, points.value ? color_of(*figure.color_bar, dot.value) : kDarkRim});
   figure.dots.push_back(std::move(plain));
-  for (const Highlighted::Part& part : selected.parts()) {
+  for (const SelectionRequests::Part& part : selected.parts()) {
     counts.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;

@@ -45,7 +45,7 @@ Interval edges_of(const Axis& axis, Range range) {
 }
 
 /// Builds a `Nearby` by adding one condition on the points after another.
-struct Limiter {
+struct NearbyBuilder {
   const PointTable& table;
   const Dataset& data;
   std::optional<double> reach;
@@ -189,7 +189,7 @@ Nearby nearby(const Scene& scene, const PointTable& table, const Expr& field, co
       kept.emplace_back(axis, kept_range(scene.document().cuts, *axis));
   }
 
-  Limiter limiter{table, scene.data(), reach};
+  NearbyBuilder limiter{table, scene.data(), reach};
   for (const auto& [axis, range] : kept) {
     if (is_longitude(*axis) || is_latitude(*axis)) limiter.degrees(*axis, range);
     if (any) continue;

@@ -10,6 +10,7 @@
 #include "core/compute/resolve.h"
 #include "core/geo/axis_cells.h"
 #include "core/geo/vertical.h"
+#include "core/lang/directions.h"
 #include "core/lang/parser.h"
 #include "core/lang/units_of.h"
 #include "core/state/planes.h"
@@ -21,7 +22,6 @@
 #include "views/figure/ticks.h"
 #include "views/figure/trace.h"
 #include "views/figures.h"
-#include "views/profile/chosen_history.h"
 #include "views/profile/fitted_history.h"
 
 namespace sounder {
@@ -89,6 +89,42 @@ Figure plot_samples(const AxisPtr& axis, Index first, bool upright,
   return figure;
 }
 
+/// `cells`, a line along `axis`, widened to cover the result that the user chose from a search for
+/// change; nothing unless the line runs through that result.
+std::optional<Cells> through_chosen(const Document& document, Cells cells, const Axis& axis) {
+  const Scope& chosen = change::settings_of(document).chosen;
+  if (!chosen.contains(axis.name)) return std::nullopt;
+  for (std::size_t d = 0; d < cells.box.size(); ++d) {
+    const auto own = chosen.find(cells.grid.axes[d]->name);
+    if (own == chosen.end() || own->first == axis.name) continue;
+    if (!own->second.holds(cells.box[d])) return std::nullopt;
+    cells.box[d] = own->second;
+  }
+  return cells;
+}
+
+/// For each index of `axis`, the mean of the values that aren't missing.
+Task<std::vector<double>> means_along(Session& session, Cells cells, Expr field, AxisPtr axis) {
+  if (const auto directions = Directions::of(field)) {
+    std::vector<double> means = co_await means_along(session, cells, directions->sine(field), axis);
+    const auto cosines = co_await means_along(session, cells, directions->cosine(field), axis);
+    for (std::size_t i = 0; i < means.size(); ++i)
+      means[i] = directions->mean(constant(means[i]), constant(cosines[i]))->number;
+    co_return means;
+  }
+  const Range range = cells.box[cells.grid.position(axis->name).value()];
+  const BinAxis bins{
+      {static_cast<double>(range.begin) - 0.5, static_cast<double>(range.end()) - 0.5},
+      static_cast<int>(range.count)};
+  const Expr index = where_present(load(index_field(axis)), field);
+  const auto counted = session.ask(Request::bins(cells, index, bins));
+  const auto summed = session.ask(Request::bins(cells, index, bins, nullptr, {}, field));
+  const auto counts = (co_await counted).buffer->to_vector<std::uint64_t>();
+  std::vector<double> means = (co_await summed).buffer->to_vector<double>();
+  for (std::size_t i = 0; i < means.size(); ++i) means[i] /= static_cast<double>(counts[i]);
+  co_return means;
+}
+
 }  // namespace
 
 template <>
@@ -108,7 +144,7 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
         "a profile takes up to 2^20 samples; plot {} against {} as a scatter", text, axis->name));
   }
   const std::vector<Highlight> highlights = co_await scene.highlights();
-  const Highlighted selected(scene, highlights, Request::values(cells, field));
+  const SelectionRequests selected(scene, highlights, Request::values(cells, field));
 
   const bool upright = axis->role == Role::z;
   const Vertical vertical(field->main_field ? field->main_field->info() : FieldInfo());
@@ -158,7 +194,7 @@ Task<Figure> make_figure(const Scene& scene, ProfileState state, int view, Figur
   const Interval side = upright ? Interval{window.y.high, window.y.low} : window.x;
   picture.sample(Digest::of("profile", coordinate->key, unfiltered.key(), side.low, side.high),
                  [&] { return samples_under(positions, side, picture.image().size.area()); });
-  for (const Highlighted::Part& part : selected.parts()) {
+  for (const SelectionRequests::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;

@@ -116,7 +116,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
     return session.ask(own);
   };
   const auto points = session.ask(request);
-  const Outside outside(session, request, plot.whole);
+  const OutsideCounter outside(session, request, plot.whole);
   std::vector<Session::Pending> channel_sums;
   for (std::size_t c = 0; image && c < image->size(); ++c) {
     channel_sums.push_back(weighted(plot.x, clamped(image->at(c), 0, 1)));
@@ -129,7 +129,7 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
   } else if (color) {
     color_sums = {weighted(plot.x, color), weighted(where_present(plot.x, color), nullptr)};
   }
-  const Highlighted selected(scene, highlights, request);
+  const SelectionRequests selected(scene, highlights, request);
 
   if (state.compare) co_await add_comparison(scene, plot, highlights);
   const Result all = co_await points;
@@ -164,8 +164,8 @@ Task<Figure> make_figure(const Scene& scene, ScatterState state, int view, Figur
         make_color_bar("points per pixel", state.scale(), summarize(session, all.buffer));
     picture.paint(all.buffer, ramp_look(*figure.color_bar, radius), figure.color_bar->map);
   }
-  Highlighter highlighter(picture, state.highlight_style, placement.ratio);
-  for (const Highlighted::Part& part : selected.parts()) {
+  SelectionPainter highlighter(picture, state.highlight_style, placement.ratio);
+  for (const SelectionRequests::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const Result own = co_await *part.pending;

@@ -34,7 +34,7 @@ struct SeriesCurve {
 };
 
 /// What the curves' numbers are.
-struct Wording {
+struct SeriesQuantity {
   /// Such as "average of TEMP".
   std::string what;
   std::string units;
@@ -50,13 +50,14 @@ std::string measure_of(const SeriesSums& sums) {
   return space.empty() ? "time" : space + " and time";
 }
 
-Wording wording_of(Summary summary, const std::string& text, const Expr& field,
-                   const SeriesSums& sums) {
+SeriesQuantity wording_of(Summary summary, const std::string& text, const Expr& field,
+                          const SeriesSums& sums) {
   const std::string units = units_of(field);
   if (summary == Summary::average) return {"average of " + text, units};
   const std::string measure = measure_of(sums);
   if (measure.empty())
-    return summary == Summary::size ? Wording{"count"} : Wording{"sum of " + text, units};
+    return summary == Summary::size ? SeriesQuantity{"count"}
+                                    : SeriesQuantity{"sum of " + text, units};
   if (summary == Summary::size) return {measure, sums.units};
   return {"integral of " + text, unit_product(units, sums.units)};
 }
@@ -134,13 +135,13 @@ Task<Figure> make_figure(const Scene& scene, SeriesState state, int view, Figure
                 [&](const Highlight& own) { return as_it_is && own.condition->grid.rank() > 1; });
   const Request counting = Request::moments(steps.cells, field);
   const auto counted = session.ask(counting);
-  const Highlighted selected(scene, highlights, counting);
+  const SelectionRequests selected(scene, highlights, counting);
 
   const SeriesSums all = co_await sums_at_steps(session, steps, field, steps.cells);
   const std::uint64_t count = (co_await counted).moments.count;
   Figure figure;
   std::vector<SeriesCurve> curves{{"All", kEverything, values_of(state.summary, all)}};
-  for (const Highlighted::Part& part : selected.parts()) {
+  for (const SelectionRequests::Part& part : selected.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending) continue;
     const SeriesSums own = co_await sums_at_steps(session, steps, field, *part.cells);
@@ -148,8 +149,8 @@ Task<Figure> make_figure(const Scene& scene, SeriesState state, int view, Figure
     curves.push_back({part.highlight.name, part.highlight.color, values_of(state.summary, own)});
   }
 
-  const Wording wording =
-      as_it_is ? Wording{text, units_of(field)} : wording_of(state.summary, text, field, all);
+  const SeriesQuantity wording = as_it_is ? SeriesQuantity{text, units_of(field)}
+                                          : wording_of(state.summary, text, field, all);
   Cells position = steps.cells;
   if (!steps.place) position.box[position.grid.position(steps.axis->name).value()].count = 0;
   const std::string at = describe_position(position);

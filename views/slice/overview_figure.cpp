@@ -5,8 +5,8 @@
 #include "core/lang/parser.h"
 #include "views/figure/coloring.h"
 #include "views/layers/layers.h"
-#include "views/slice/coats.h"
 #include "views/slice/large_slice.h"
+#include "views/slice/paint_values.h"
 #include "views/slice/slice_figure.h"
 
 namespace sounder {
@@ -101,13 +101,13 @@ Task<std::optional<Figure>> make_overview_figure(Session& session, Document docu
     co_return std::nullopt;
 
   const Scene scene = co_await Scene::make(session, document, name);
-  Subject subject = co_await subject_of(scene, state);
+  SliceSubject subject = co_await subject_of(scene, state);
   const Plane plane = make_plane(scene, subject.fields, state);
   const std::vector<AxisPtr>& axes = plane.cells.grid.axes;
   const auto is_read = [&](const Expr& field) {
     return is_in_memory(session.blocks(), plane.cells, field);
   };
-  if (!is_large(plane.cells) || plane.across != axes.back() || plane.up != axes.end()[-2] ||
+  if (!is_large_plane(plane.cells) || plane.across != axes.back() || plane.up != axes.end()[-2] ||
       std::ranges::all_of(subject.fields, is_read))
     co_return std::nullopt;
   Cells cells = overview_cells(plane.cells, first->grid());

@@ -63,7 +63,7 @@ std::shared_ptr<const ColorMap> hue_map() {
 
 /// The first field runs through the hues. The others never go so grey or so dark that the hue is
 /// lost; a plain number is taken as it is.
-Task<Paints> hsv_composite(Session& session, Subject subject, Cells cells, bool equalized) {
+Task<Paints> hsv_composite(Session& session, SliceSubject subject, Cells cells, bool equalized) {
   static const std::shared_ptr<const ColorMap> hues = hue_map();
   Paints own;
   std::array<Expr, 3> parts;
@@ -90,8 +90,8 @@ Task<Paints> hsv_composite(Session& session, Subject subject, Cells cells, bool 
 
 }  // namespace
 
-Task<Subject> subject_of(const Scene& scene, SliceState state) {
-  Subject subject;
+Task<SliceSubject> subject_of(const Scene& scene, SliceState state) {
+  SliceSubject subject;
   if (const Script::Render* render =
           render_block(scene.document(), state.block, Script::Render::Kind::slice)) {
     subject.names.emplace_back();
@@ -124,7 +124,7 @@ Task<Subject> subject_of(const Scene& scene, SliceState state) {
   co_return subject;
 }
 
-Task<Paints> paints_of(const Scene& scene, Subject subject, Cells cells, SliceState state) {
+Task<Paints> paints_of(const Scene& scene, SliceSubject subject, Cells cells, SliceState state) {
   Session& session = scene.session();
   Expr values = subject.fields[0];
   Paints own;

@@ -10,7 +10,7 @@ constexpr double kBlueHue = 240;
 constexpr double kLeastShade = 0.4;
 
 /// What a slice shows, from its state or from a program.
-struct Subject {
+struct SliceSubject {
   /// The resolved fields, of which the first gives the plane. If the first has no name, it holds a
   /// program's packed colours, and is followed by the one field that those depend on, if any.
   std::vector<Expr> fields;
@@ -22,7 +22,7 @@ struct Subject {
   bool is_programmed() const { return names[0].empty(); }
 };
 
-Task<Subject> subject_of(const Scene& scene, SliceState state);
+Task<SliceSubject> subject_of(const Scene& scene, SliceState state);
 
 /// How a slice is painted: the values and the look of each pass of paint, and the colour bar.
 struct Paints {
@@ -39,6 +39,6 @@ struct Paints {
   }
 };
 
-Task<Paints> paints_of(const Scene& scene, Subject subject, Cells cells, SliceState state);
+Task<Paints> paints_of(const Scene& scene, SliceSubject subject, Cells cells, SliceState state);
 
 }  // namespace sounder

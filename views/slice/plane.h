@@ -21,6 +21,11 @@ struct Sampling {
   void apply(Picture& picture) const;
 };
 
+/// The indices that `cells` keep of one of their axes.
+Range range_on(const Cells& cells, const Axis& axis);
+/// The distance, among the values of `cells`, between neighbours along one of their axes.
+Index stride_on(const Cells& cells, const Axis& axis);
+
 /// Where the cells of a plane lie among some stored values.
 struct CellOffsets {
   struct Side {

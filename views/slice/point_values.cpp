@@ -5,7 +5,7 @@
 #include "core/geo/regrid/knots.h"
 #include "core/geo/regrid/sampler.h"
 #include "core/geo/sphere.h"
-#include "views/slice/coats.h"
+#include "views/slice/paint_values.h"
 
 namespace sounder {
 namespace {
@@ -56,7 +56,7 @@ void weigh_on_map(const Plane& plane, const Sampler& sampler, const MapWindow& w
 }
 
 /// Extends the knots without limit, so that the outer cells keep their values beyond their centres.
-Knots reaching_knots(Knots knots) {
+Knots unbounded_knots(Knots knots) {
   knots.reach(-1e300, 1e300);
   return knots;
 }
@@ -85,7 +85,7 @@ void weigh_on_axes(const Plane& plane, const MapWindow& window, PixelSize size,
         levels.push_back(
             {std::isnan(a + b) ? std::fmax(a, b) : std::lerp(a, b, along.weights[1]), k});
       }
-      down = pairs_down(reaching_knots(Knots(std::move(levels), 0)));
+      down = pairs_down(unbounded_knots(Knots(std::move(levels), 0)));
     }
     for (int row = 0; row < size.height; ++row) {
       Surround& point = points[Index{row} * size.width + column];
@@ -102,10 +102,10 @@ void weigh_on_axes(const Plane& plane, const MapWindow& window, PixelSize size,
 Task<BufferPtr> sampled_values(Session& session, const PlaneValues& own, Sampling nearest,
                                PixelSize size, std::function<void(std::vector<Surround>&)> weigh) {
   const Cells& cells = own.plane.cells;
-  if (is_large(cells)) {
-    std::vector<Coat> coats;
-    coats.push_back({cells, own.values, kernel::Pooling::mean, nearest});
-    const std::vector<CoatValues> pooled = co_await values_of_coats(session, coats, size);
+  if (is_large_plane(cells)) {
+    std::vector<PaintSource> sources;
+    sources.push_back({cells, own.values, kernel::Pooling::mean, nearest});
+    const std::vector<PaintValues> pooled = co_await compute_paint_values(session, sources, size);
     co_return pooled[0].values;
   }
   const auto pending = session.ask(Request::values(cells, own.values));
@@ -156,7 +156,7 @@ Task<BufferPtr> values_of_cells(Session& session, PlaneValues own, std::vector<I
   const PixelSize size{static_cast<int>(columns.size()), static_cast<int>(rows.size())};
   const Cells& cells = own.plane.cells;
   if (size.area() == cell_count(cells.box) &&
-      own.plane.offsets_in(cells).sides.back().stride == 1 && !is_large(cells)) {
+      own.plane.offsets_in(cells).sides.back().stride == 1 && !is_large_plane(cells)) {
     const auto pending = session.ask(Request::values(cells, own.values));
     co_return (co_await pending).buffer;
   }

@@ -19,8 +19,8 @@
 #include "views/figures.h"
 #include "views/layers/layers.h"
 #include "views/program/legend.h"
-#include "views/slice/coats.h"
 #include "views/slice/large_slice.h"
+#include "views/slice/paint_values.h"
 #include "views/slice/point_slice.h"
 #include "views/slice/point_values.h"
 #include "views/slice/track_highlights.h"
@@ -41,7 +41,7 @@ std::optional<PointTable> table_shown(const std::vector<Expr>& fields, const Sli
 
 /// Formats the values of one cell as the probe's lines.
 struct ValueLines {
-  Subject subject;
+  SliceSubject subject;
   std::vector<Class> classes;
 
   std::string line(std::size_t field, double value) const {
@@ -113,7 +113,7 @@ void let_globe_turn(Figure& figure, int view, const SliceState& state) {
     figure.turn = std::bind_front(turn_globe, view, state, *figure.map);
 }
 
-Figure slice_frame(const Plane& plane, const Subject& subject) {
+Figure slice_frame(const Plane& plane, const SliceSubject& subject) {
   Figure figure;
   figure.x = plane.x;
   figure.y = plane.y;
@@ -140,12 +140,12 @@ Figure slice_frame(const Plane& plane, const Subject& subject) {
   return figure;
 }
 
-std::vector<Class> classes_shown(const Subject& subject, const SliceState& state) {
+std::vector<Class> classes_shown(const SliceSubject& subject, const SliceState& state) {
   if (subject.is_programmed() || state.composite || !state.classes) return {};
   return classes_of(subject.fields[0]);
 }
 
-Task<Paints> choose_colors(const Scene& scene, Subject subject, Cells cells, SliceState state,
+Task<Paints> choose_colors(const Scene& scene, SliceSubject subject, Cells cells, SliceState state,
                            Figure& figure) {
   const std::vector<Class> classes = classes_shown(subject, state);
   Paints paints;
@@ -170,11 +170,11 @@ Task<std::vector<std::string>> probe_large_slice(Session& session, Document docu
   const std::string name = names.empty() ? "" : names.front();
   const Scene scene = co_await Scene::make(session, document, name);
   const SliceState shown = with_mesh_track(scene, *state);
-  const Subject subject = co_await subject_of(scene, shown);
+  const SliceSubject subject = co_await subject_of(scene, shown);
   if (table_shown(subject.fields, shown)) co_return lines;
   const Plane plane = make_plane(scene, subject.fields, shown);
   const auto indices = plane.cell_at(at);
-  if (!is_large(plane.cells) || !indices) co_return lines;
+  if (!is_large_plane(plane.cells) || !indices) co_return lines;
   Cells cell = plane.cells;
   for (const auto& [axis, index] : plane.indices_of(*indices))
     cell.box[cell.grid.position(axis).value()] = {index, 1};
@@ -191,7 +191,7 @@ Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureS
   state = with_mesh_track(given, std::move(state));
   const Scene scene = co_await narrowed_along(given, state);
   Session& session = scene.session();
-  const Subject subject = co_await subject_of(scene, state);
+  const SliceSubject subject = co_await subject_of(scene, state);
   const std::vector<Expr>& fields = subject.fields;
   if (const std::optional<PointTable> table = table_shown(fields, state))
     co_return co_await make_point_slice(scene, *table, fields[0], state, view, size);
@@ -203,17 +203,17 @@ Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureS
 
   // Either kind of request counts the cells, and lets the fields be read at the same time.
   const auto request = [&](const Expr& field) {
-    return is_large(plane.cells) ? Request::moments(plane.cells, field)
-                                 : Request::values(plane.cells, field);
+    return is_large_plane(plane.cells) ? Request::moments(plane.cells, field)
+                                       : Request::values(plane.cells, field);
   };
   std::vector<Session::Pending> planes;
   planes.reserve(fields.size());
   for (const Expr& field : fields) planes.push_back(session.ask(request(field)));
-  const Highlighted selected(scene, on_plane, request(fields[0]));
+  const SelectionRequests selected(scene, on_plane, request(fields[0]));
   // The same request as the statistics panel's, so it is computed once.
   const Expr counted = subject.whole ? subject.whole : fields[0];
-  const Highlighted everywhere(scene, highlights,
-                               Request::moments(scene.cells({counted}), counted));
+  const SelectionRequests everywhere(scene, highlights,
+                                     Request::moments(scene.cells({counted}), counted));
 
   Figure figure = slice_frame(plane, subject);
   const Paints paints = co_await choose_colors(scene, subject, plane.cells, state, figure);
@@ -229,44 +229,45 @@ Task<Figure> make_figure(const Scene& given, SliceState state, int view, FigureS
   }
 
   const PixelSize pixels = placement.pixels();
-  std::vector<Coat> coats;
+  std::vector<PaintSource> sources;
   for (const Paints::Paint& paint : paints.all) {
     const bool is_color = paint.look.style == kernel::Style::color;
     // Directions aren't averaged within a pixel, since the mean of 350° and 10° would be 180°.
-    coats.push_back(
+    sources.push_back(
         {plane.cells, paint.values, is_color ? kernel::Pooling::color : kernel::Pooling::mean,
          plane.sampling(plane.cells, figure.window, pixels, !Directions::of(fields[0]))});
   }
   std::vector<std::size_t> shown;
   for (std::size_t s = 0; s < highlights.size(); ++s) {
-    const Highlighted::Part& part = selected.parts()[s];
+    const SelectionRequests::Part& part = selected.parts()[s];
     figure.tallies.push_back(part.tally());
     if (!part.pending || !everywhere.parts()[s].pending) continue;
     shown.push_back(s);
-    coats.push_back({*part.cells, fields[0], kernel::Pooling::presence,
-                     plane.sampling(*part.cells, figure.window, pixels)});
+    sources.push_back({*part.cells, fields[0], kernel::Pooling::presence,
+                       plane.sampling(*part.cells, figure.window, pixels)});
   }
-  std::vector<CoatValues> coated = co_await values_of_coats(session, coats, pixels);
+  std::vector<PaintValues> computed = co_await compute_paint_values(session, sources, pixels);
   if (!Directions::of(fields[0]) && is_smooth(state, figure, plane, pixels)) {
     const PlaneValues own{plane, fields[0]};
-    coated[0].values = co_await values_at_points(session, own, figure.window, pixels, true);
-    coated[0].sampling = one_to_one(pixels);
+    computed[0].values = co_await values_at_points(session, own, figure.window, pixels, true);
+    computed[0].sampling = one_to_one(pixels);
   }
 
   Picture picture(session, pixels);
-  auto coat = coated.begin();
+  auto next_values = computed.begin();
   for (const Paints::Paint& paint : paints.all)
-    picture.paint(coat++->on(picture), paint.look, paints.ramp_for(paint));
-  Highlighter highlighter(picture, state.highlight_style, placement.ratio);
+    picture.paint(next_values++->ready_for(picture), paint.look, paints.ramp_for(paint));
+  SelectionPainter highlighter(picture, state.highlight_style, placement.ratio);
   for (const std::size_t s : shown) {
-    const Highlighted::Part& part = selected.parts()[s];
+    const SelectionRequests::Part& part = selected.parts()[s];
     const Result own = co_await *part.pending;
     const Result total = co_await *everywhere.parts()[s].pending;
     figure.tallies[s].count = total.moments.count;
     if (own.moments.count != total.moments.count) figure.tallies[s].here = own.moments.count;
     // The chosen result of a search for change is only faintly tinted, so that its values show.
     const int alpha = part.highlight.name == change::kChosenName ? 30 : 200;
-    highlighter.add(coat++->on(picture), tint_look(with_alpha(part.highlight.color, alpha)));
+    highlighter.add(next_values++->ready_for(picture),
+                    tint_look(with_alpha(part.highlight.color, alpha)));
   }
   highlighter.finish();
   add_probes(figure, plane, {subject, classes_shown(subject, state)}, values);

@@ -6,16 +6,16 @@
 namespace sounder {
 
 /// A slice's title, axes and map.
-Figure slice_frame(const Plane& plane, const Subject& subject);
+Figure slice_frame(const Plane& plane, const SliceSubject& subject);
 
 /// Has a drag turn the map, if it is a globe.
 void let_globe_turn(Figure& figure, int view, const SliceState& state);
 
 /// The classes that a slice shows in place of a colour scale, if any.
-std::vector<Class> classes_shown(const Subject& subject, const SliceState& state);
+std::vector<Class> classes_shown(const SliceSubject& subject, const SliceState& state);
 
 /// Chooses the colours of `cells`, and gives the figure their bar or their legend.
-Task<Paints> choose_colors(const Scene& scene, Subject subject, Cells cells, SliceState state,
+Task<Paints> choose_colors(const Scene& scene, SliceSubject subject, Cells cells, SliceState state,
                            Figure& figure);
 
 }  // namespace sounder

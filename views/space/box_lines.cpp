@@ -13,7 +13,7 @@ constexpr double kShortestEdge = 14;
 
 class BoxLines {
  public:
-  BoxLines(const Frame& frame, Figure& figure, Scenery& scenery)
+  BoxLines(const BoxFrame& frame, Figure& figure, Scenery& scenery)
       : frame_(frame), figure_(figure), scenery_(scenery), eye_(frame.eye()), far_(frame.corner()) {
     for (int d = 0; d < 3; ++d) part(far_, d) *= part(eye_.toward, d) > 0 ? -1 : 1;
   }
@@ -91,7 +91,7 @@ class BoxLines {
     return start;
   }
 
-  const Frame& frame_;
+  const BoxFrame& frame_;
   Figure& figure_;
   Scenery& scenery_;
   Eye eye_;
@@ -101,13 +101,13 @@ class BoxLines {
 
 }  // namespace
 
-void add_box(const Frame& frame, Figure& figure, Scenery& scenery) {
+void add_box(const BoxFrame& frame, Figure& figure, Scenery& scenery) {
   BoxLines lines(frame, figure, scenery);
   lines.panes();
   for (const int d : {2, 0, 1}) lines.axis(d);
 }
 
-void add_coasts(Session& session, const Frame& frame, Figure& figure, Scenery& scenery) {
+void add_coasts(Session& session, const BoxFrame& frame, Figure& figure, Scenery& scenery) {
   const Space& space = frame.space();
   if (!space.map) return;
   const MapProjection map = *space.map;

@@ -5,9 +5,9 @@
 namespace sounder {
 
 /// The far sides of the box with their grid, and three labelled edges.
-void add_box(const Frame& frame, Figure& figure, Scenery& scenery);
+void add_box(const BoxFrame& frame, Figure& figure, Scenery& scenery);
 
 /// The shores, at sea level or on the box's floor, if its ground is a map.
-void add_coasts(Session& session, const Frame& frame, Figure& figure, Scenery& scenery);
+void add_coasts(Session& session, const BoxFrame& frame, Figure& figure, Scenery& scenery);
 
 }  // namespace sounder

@@ -24,15 +24,15 @@ double to_two_digits(double value) {
 
 }  // namespace
 
-Frame::Frame(std::shared_ptr<const Space> space, const Framing& framing,
-             std::optional<double> deepest)
+BoxFrame::BoxFrame(std::shared_ptr<const Space> space, const Framing& framing,
+                   std::optional<double> deepest)
     : space_(std::move(space)), coastlines_(framing.coastlines) {
   for (int d = 0; d < 3; ++d) extents_.at(d) = space_->positions.at(d).extent;
   if (space_->positions[2].meaning->points_down) cut_depth(framing, deepest);
   choose_scales(framing);
 }
 
-void Frame::cut_depth(const Framing& framing, std::optional<double> deepest) {
+void BoxFrame::cut_depth(const Framing& framing, std::optional<double> deepest) {
   Interval& depths = extents_[2];
   // A free surface lies near 0, so the range is extended to 0, which then gets a tick.
   if (depths.low > 0 && depths.low < depths.span() / 100) depths.low = 0;
@@ -50,7 +50,7 @@ void Frame::cut_depth(const Framing& framing, std::optional<double> deepest) {
   }
 }
 
-void Frame::choose_scales(const Framing& framing) {
+void BoxFrame::choose_scales(const Framing& framing) {
   const auto& [x, y, z] = space_->positions;
   // Units of x in one of another coordinate's, if the two can be compared.
   const auto ratio = [&x = x](const Positions& other) -> std::optional<double> {
@@ -81,17 +81,17 @@ void Frame::choose_scales(const Framing& framing) {
   }
 }
 
-double Frame::to_box(int d, double coordinate) const {
+double BoxFrame::to_box(int d, double coordinate) const {
   return (coordinate - (extent(d).low + extent(d).high) / 2) * scale(d);
 }
 
-Vector Frame::corner() const {
+Vector BoxFrame::corner() const {
   Vector corner;
   for (int d = 0; d < 3; ++d) part(corner, d) = std::abs(to_box(d, extent(d).high));
   return corner;
 }
 
-Vector Frame::point_at(const std::array<int, 3>& point) const {
+Vector BoxFrame::point_at(const std::array<int, 3>& point) const {
   Vector place;
   for (int d = 0; d < 3; ++d) {
     part(place, d) = space_->positions.at(d).at(point[0], point[1], point[2]) * scale(d) + shift(d);
@@ -99,21 +99,23 @@ Vector Frame::point_at(const std::array<int, 3>& point) const {
   return place;
 }
 
-Digest Frame::key() const { return Digest::of(space_->key, extents_[2].high, exaggeration_.value); }
+Digest BoxFrame::key() const {
+  return Digest::of(space_->key, extents_[2].high, exaggeration_.value);
+}
 
-std::string Frame::describe() const {
+std::string BoxFrame::describe() const {
   if (!to_scale_ || exaggeration_.value == 1) return "";
   const bool whole = exaggeration_.value >= 100;
   return "vertical exaggeration " + (whole ? format_count(std::llround(exaggeration_.value))
                                            : format_value(exaggeration_.value));
 }
 
-Point Frame::Lens::project(Vector place) const {
+Point BoxFrame::Lens::project(Vector place) const {
   return {dot(place - whole.focus, whole.right) / whole.reach.x,
           dot(place - whole.focus, whole.up) / whole.reach.y};
 }
 
-Frame::Lens Frame::lens_from(const Orbit& orbit) const {
+BoxFrame::Lens BoxFrame::lens_from(const Orbit& orbit) const {
   const double turn = orbit.azimuth * kDegree;
   const double tilt = orbit.elevation * kDegree;
   Eye eye;
@@ -134,7 +136,7 @@ Frame::Lens Frame::lens_from(const Orbit& orbit) const {
   return {eye};
 }
 
-Eye Frame::eye() const {
+Eye BoxFrame::eye() const {
   const auto& [x, y] = placement_.window;
   Eye eye = lens_.whole;
   eye.focus = lens_.place_at({(x.low + x.high) / 2, (y.low + y.high) / 2});
@@ -142,7 +144,7 @@ Eye Frame::eye() const {
   return eye;
 }
 
-Digest Frame::picture_key() const {
+Digest BoxFrame::picture_key() const {
   const Eye own = eye();
   const PixelSize pixels = placement_.pixels();
   Digest digest = Digest::of(key(), pixels.width, pixels.height, own.reach.y);
@@ -150,7 +152,7 @@ Digest Frame::picture_key() const {
   return digest;
 }
 
-Window Frame::window_from(const Orbit& orbit) const {
+Window BoxFrame::window_from(const Orbit& orbit) const {
   const Window& window = placement_.window;
   if (window.x.span() > 1.99) return window;
   // The view turns about the place in the plot's middle that lies at or near half the box's height.
@@ -161,8 +163,8 @@ Window Frame::window_from(const Orbit& orbit) const {
           {middle.y - window.y.span() / 2, middle.y + window.y.span() / 2}};
 }
 
-void Frame::show(const Scene& scene, int view, const FigureSize& size, Figure& figure,
-                 Scenery& scenery) {
+void BoxFrame::show(const Scene& scene, int view, const FigureSize& size, Figure& figure,
+                    Scenery& scenery) {
   figure.x.ticks = figure.y.ticks = Scale::Ticks::none;
   figure.extent = {{-1, 1}, {-1, 1}};
   const Document& document = scene.document();

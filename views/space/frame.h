@@ -6,10 +6,11 @@
 namespace sounder {
 
 /// The box round a lattice, and how a figure's plot sees it.
-class Frame {
+class BoxFrame {
  public:
   /// `deepest`, if given, is the largest z that must show. Throws UsageError.
-  Frame(std::shared_ptr<const Space> space, const Framing& framing, std::optional<double> deepest);
+  BoxFrame(std::shared_ptr<const Space> space, const Framing& framing,
+           std::optional<double> deepest);
 
   /// Lays the figure out, whose colour bar must be set, and draws the box, its axes and the coasts.
   void show(const Scene& scene, int view, const FigureSize& size, Figure& figure, Scenery& scenery);

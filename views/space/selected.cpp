@@ -8,9 +8,10 @@ namespace sounder {
 
 Task<std::vector<Highlight>> selected_cells(const Scene& scene, Expr field, Figure& figure) {
   const std::vector<Highlight> highlights = co_await scene.highlights();
-  const Highlighted everywhere(scene, highlights, Request::moments(scene.cells({field}), field));
+  const SelectionRequests everywhere(scene, highlights,
+                                     Request::moments(scene.cells({field}), field));
   std::vector<Highlight> selected;
-  for (const Highlighted::Part& part : everywhere.parts()) {
+  for (const SelectionRequests::Part& part : everywhere.parts()) {
     figure.tallies.push_back(part.tally());
     if (!part.pending || !part.cells) continue;
     const Result total = co_await *part.pending;

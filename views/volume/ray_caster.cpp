@@ -4,14 +4,14 @@ namespace sounder {
 namespace {
 
 /// The ground, cut into squares that each show one column of cells.
-struct Plan {
+struct ColumnMap {
   std::array<std::vector<float>, 2> edges;
   /// j · nx + i of the column's point, or −1; x fastest.
   std::vector<int> columns;
 };
 
-Plan rectilinear_plan(const Space& space) {
-  Plan plan;
+ColumnMap rectilinear_plan(const Space& space) {
+  ColumnMap plan;
   for (int d = 0; d < 2; ++d) {
     plan.edges.at(d) = space.positions.at(d).edges;
     std::sort(plan.edges.at(d).begin(), plan.edges.at(d).end());
@@ -31,11 +31,11 @@ Plan rectilinear_plan(const Space& space) {
 
 /// Covers a curved grid with squares that are a few times smaller than its cells. Each square shows
 /// the column at the nearest corner of the quadrilateral of points that it lies in.
-Plan curvilinear_plan(const Space& space) {
+ColumnMap curvilinear_plan(const Space& space) {
   const int nx = space.size[0];
   const int ny = space.size[1];
   const int side = std::clamp(4 * std::max(nx, ny), 256, 2048);
-  Plan plan{{}, std::vector<int>(Index{side} * side, -1)};
+  ColumnMap plan{{}, std::vector<int>(Index{side} * side, -1)};
   for (int d = 0; d < 2; ++d) {
     const double span = space.positions.at(d).extent.span();
     for (int e = 0; e <= side; ++e) plan.edges.at(d).push_back(span * (1.0 * e / side - 0.5));
@@ -84,7 +84,8 @@ struct RayCaster::Tables {
   Tables(Session& session, const Lattice& lattice) {
     const Space& space = *lattice.space;
     const auto [nx, ny, nz] = space.size;
-    const Plan plan = space.is_curvilinear() ? curvilinear_plan(space) : rectilinear_plan(space);
+    const ColumnMap plan =
+        space.is_curvilinear() ? curvilinear_plan(space) : rectilinear_plan(space);
     const Index stored = lattice.range(0).count;
     const bool ascends = space.positions[2].ascends();
     std::vector<float> levels = space.positions[2].edges;
@@ -116,7 +117,8 @@ struct RayCaster::Tables {
   Index level_stride = 0;
 };
 
-RayCaster::RayCaster(Session& session, const Lattice& lattice, const Frame& frame, BufferPtr colors)
+RayCaster::RayCaster(Session& session, const Lattice& lattice, const BoxFrame& frame,
+                     BufferPtr colors)
     : kernels_(session.backend().kernels<SpaceKernels>().shared_from_this()),
       tables_(session.memo<Tables>(Digest::of("ray tables", lattice.space->key), colors->bytes(),
                                    [&] { return Tables(session, lattice); })),

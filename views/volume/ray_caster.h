@@ -12,7 +12,7 @@ class RayCaster {
   static constexpr double kLayer = 1.0 / 16;
 
   /// `colors` has one for each of the lattice's cells, not premultiplied.
-  RayCaster(Session& session, const Lattice& lattice, const Frame& frame, BufferPtr colors);
+  RayCaster(Session& session, const Lattice& lattice, const BoxFrame& frame, BufferPtr colors);
 
   /// Renders what the frame's plot shows.
   Task<Image> picture(Session& session) const;
@@ -27,7 +27,7 @@ class RayCaster {
 
   std::shared_ptr<SpaceKernels> kernels_;
   std::shared_ptr<const Tables> tables_;
-  Frame frame_;
+  BoxFrame frame_;
   BufferPtr colors_;
 };
 

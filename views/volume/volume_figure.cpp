@@ -163,7 +163,7 @@ Task<Figure> make_figure(const Scene& scene, VolumeState state, int view, Figure
     colors = co_await dye(session, inside.buffer, tint_look(selection.color), ramp, colors);
   }
 
-  Frame frame(lattice.space, state.framing, std::nullopt);
+  BoxFrame frame(lattice.space, state.framing, std::nullopt);
   frame.show(scene, view, size, figure, *scenery);
   const RayCaster caster(session, lattice, frame, colors);
   const Image image = co_await caster.picture(session);

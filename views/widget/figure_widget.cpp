@@ -45,7 +45,7 @@ FigureWidget::FigureWidget(Workbench& bench, int view)
   setMinimumSize(120, 70);
   setContextMenuPolicy(Qt::PreventContextMenu);
   lag_.setSingleShot(true);
-  connect(&lag_, &QTimer::timeout, this, [this] { fall_behind(); });
+  connect(&lag_, &QTimer::timeout, this, [this] { mark_overdue(); });
   bench.observe(this, kNumberTopics, [this] { request_figure(); });
   bench.observe(this, Topic::cameras, [this] {
     if (viewpoint() != requested_viewpoint_) request_figure();
@@ -129,7 +129,7 @@ void FigureWidget::show_figure(std::optional<Figure> figure) {
   bench_.figure_arrived();
 }
 
-void FigureWidget::fall_behind() {
+void FigureWidget::mark_overdue() {
   overdue_ = true;
   adjust_draft(kLagMs / 1e3);
   request_overview();

@@ -55,7 +55,7 @@ class FigureWidget final : public SurfaceWidget {
   void request_figure();
   void request_overview();
   void show_figure(std::optional<Figure> figure);
-  void fall_behind();
+  void mark_overdue();
   void receive(Outcome<Figure> outcome, bool is_latest);
   void receive(Glimpse<Figure> glimpse);
   /// Whether a drag is changing a volume, whose rays may be too slow to follow it at full size.

@@ -66,7 +66,7 @@ class NameCompleter final : public QCompleter {
     setObjectName("names");
     setWidget(&box);
     connect(&line, &QLineEdit::textEdited, this, [this] { offer(); });
-    connect(&line, &QLineEdit::returnPressed, this, [this] { put_away(); });
+    connect(&line, &QLineEdit::returnPressed, this, [this] { hide_list(); });
     connect(this, qOverload<const QModelIndex&>(&QCompleter::activated), this,
             [this](const QModelIndex& chosen) {
               if (take(chosen.row())) Q_EMIT line_.editingFinished();
@@ -98,7 +98,7 @@ class NameCompleter final : public QCompleter {
     return *list_;
   }
 
-  void put_away() {
+  void hide_list() {
     if (list_ != nullptr) list_->hide();
   }
 
@@ -108,7 +108,7 @@ class NameCompleter final : public QCompleter {
     const DatasetPtr& data = bench_.document().data;
     const bool is_name = data && !word.isEmpty() && !word[0].isDigit() && word[0] != '.';
     offers_ = is_name ? offers_for(word, *data, keywords_) : std::vector<Offer>();
-    if (offers_.empty() || (offers_.size() == 1 && offers_[0].name == word)) return put_away();
+    if (offers_.empty() || (offers_.size() == 1 && offers_[0].name == word)) return hide_list();
     QTreeView& shown = list();
     rows_->clear();
     for (const Offer& own : offers_) {
@@ -124,7 +124,7 @@ class NameCompleter final : public QCompleter {
 
   /// Inserts the offer in that row. Returns whether the box's whole text is now one field's name.
   bool take(int row) {
-    put_away();
+    hide_list();
     if (row < 0 || row >= std::ssize(offers_)) return false;
     const Offer chosen = offers_[row];
     const int start = word_start();
@@ -134,7 +134,7 @@ class NameCompleter final : public QCompleter {
     const bool is_whole = fields != nullptr && length == line_.text().size() && chosen.rank != 2;
     line_.setSelection(start, length);
     line_.insert(is_whole ? chosen.name : chosen.spelled);
-    put_away();
+    hide_list();
     return is_whole;
   }
 
@@ -145,7 +145,7 @@ class NameCompleter final : public QCompleter {
     const int row = list_->currentIndex().row();
     const bool enters = key == Qt::Key_Return || key == Qt::Key_Enter;
     if (key == Qt::Key_Escape) {
-      put_away();
+      hide_list();
     } else if (key == Qt::Key_Tab) {
       take(std::max(row, 0));
     } else if (enters) {

@@ -30,7 +30,7 @@ QRectF ScreenCanvas::in_pixels(const QRectF& rectangle) const {
   return {rectangle.topLeft() * size_.ratio, rectangle.size() * size_.ratio};
 }
 
-void ScreenCanvas::natively(GlLayers::Layer next, const std::function<void()>& draw) {
+void ScreenCanvas::with_native_gl(GlLayers::Layer next, const std::function<void()>& draw) {
   painter_.beginNativePainting();
   if (overlay_.has_drawing()) {
     overlay_.draw();
@@ -42,7 +42,7 @@ void ScreenCanvas::natively(GlLayers::Layer next, const std::function<void()>& d
 }
 
 void ScreenCanvas::picture(const std::function<void()>& draw) {
-  natively(GlLayers::Layer::picture, [&] {
+  with_native_gl(GlLayers::Layer::picture, [&] {
     layers_.bind(GlLayers::Layer::picture, false);
     try {
       draw();
@@ -77,7 +77,7 @@ void ScreenCanvas::fill_convex(const Polyline& corners, const QColor& color) {
 }
 
 void ScreenCanvas::flush_lines() {
-  if (overlay_.has_drawing()) natively(bound_, [] {});
+  if (overlay_.has_drawing()) with_native_gl(bound_, [] {});
 }
 
 void ScreenCanvas::keep(Part part, const QRectF& bounds, const std::function<Digest()>& key,
@@ -85,13 +85,13 @@ void ScreenCanvas::keep(Part part, const QRectF& bounds, const std::function<Dig
   const auto layer = part == Part::backdrop ? GlLayers::Layer::backdrop : GlLayers::Layer::marks;
   const Digest wanted = key();
   if (std::exchange(kept_.keys.at(static_cast<std::size_t>(part)), wanted) != wanted) {
-    natively(layer, [&] { layers_.clear(layer); });
+    with_native_gl(layer, [&] { layers_.clear(layer); });
     painter_.save();
     draw();
     painter_.restore();
     ++kept_.drawings;
   }
-  natively(GlLayers::Layer::picture, [&] {
+  with_native_gl(GlLayers::Layer::picture, [&] {
     if (part == Part::backdrop) return layers_.copy(layer, GlLayers::Layer::picture);
     layers_.bind(GlLayers::Layer::picture, false);
     images_.blend(layers_.texture(layer), QRectF({}, layers_.size()),

@@ -39,7 +39,7 @@ class ScreenCanvas final : public Canvas {
  private:
   QRectF in_pixels(const QRectF& rectangle) const;
   /// Suspends the painter while `draw` calls OpenGL, and then has it paint into the layer `next`.
-  void natively(GlLayers::Layer next, const std::function<void()>& draw);
+  void with_native_gl(GlLayers::Layer next, const std::function<void()>& draw);
   void picture(const std::function<void()>& draw);
 
   GlLayers& layers_;

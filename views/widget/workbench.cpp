@@ -100,7 +100,7 @@ void Workbench::document_changed() {
     preferences_.masking = false;
   }
   if (store_.previewing()) return clock_.request();
-  const Topics topics = untold();
+  const Topics topics = unreported_topics();
   const bool slides = QGuiApplication::mouseButtons() != Qt::NoButton && topics == Topic::indices;
   if (slides || topics == Topic::cameras) return clock_.request();
   if (topics != Topic::indices) pending_ |= Topic::settings;
@@ -108,14 +108,14 @@ void Workbench::document_changed() {
   clock_.await_jobs();
 }
 
-Topics Workbench::untold() const {
+Topics Workbench::unreported_topics() const {
   Topics topics = snapshot_ == told_ ? Topics() : changed_topics(*told_, document());
   if (store_.previewing() != told_preview_) topics |= Topic::settings;
   return topics;
 }
 
 bool Workbench::notify() {
-  const Topics changed = untold();
+  const Topics changed = unreported_topics();
   const Topics topics = changed | std::exchange(pending_, {});
   told_ = snapshot();
   told_preview_ = store_.previewing();

@@ -93,7 +93,7 @@ class Workbench : public QObject {
   static void call_and_clear(std::vector<Call>& calls);
   void document_changed();
   /// The topics of the changes that observers haven't been told of yet.
-  Topics untold() const;
+  Topics unreported_topics() const;
   /// Calls the observers of the changed topics. Returns whether any topic but `figures` changed.
   bool notify();
   bool begin_frame();

@@ -1,4 +1,4 @@
-#include "views/slice/coats.h"
+#include "views/slice/paint_values.h"
 
 #include <algorithm>
 
@@ -113,28 +113,29 @@ class PixelTables {
 
 /// Pools one source's cells into pixels, block by block. It uses the same blocks as any other pass
 /// over the plane, so the fields are read and cached once.
-class Pool {
+class BlockPooler {
  public:
-  Pool(Session& session, Coat coat, PixelSize size)
-      : session_(session), coat_(std::move(coat)), pixels_(size.area()) {
+  BlockPooler(Session& session, PaintSource source, PixelSize size)
+      : session_(session), source_(std::move(source)), pixels_(size.area()) {
     tables_ = session.memo<PixelTables>(
-        Digest::of("pixel tables", coat_.sampling.key, size.width, size.height),
-        coat_.sampling.offsets ? pixels_ * sizeof(int) : 24 * (size.width + size.height),
-        [&] { return PixelTables(session.backend(), coat_.sampling, size); });
-    const std::vector<FieldPtr> fields = inputs_of(Request::values(coat_.cells, coat_.values));
-    blocks_ = blocks_in_any_order(session.blocks(), coat_.cells, fields);
+        Digest::of("pixel tables", source_.sampling.key, size.width, size.height),
+        source_.sampling.offsets ? pixels_ * sizeof(int) : 24 * (size.width + size.height),
+        [&] { return PixelTables(session.backend(), source_.sampling, size); });
+    const std::vector<FieldPtr> fields = inputs_of(Request::values(source_.cells, source_.values));
+    blocks_ = blocks_in_any_order(session.blocks(), source_.cells, fields);
     std::erase_if(blocks_, [&](const Box& block) {
-      return tables_->pixels_that_show(tables_->place_of(block, coat_.cells.box).lines).count == 0;
+      return tables_->pixels_that_show(tables_->place_of(block, source_.cells.box).lines).count ==
+             0;
     });
-    lookahead_.emplace(session.blocks(), fields, coat_.cells.grid, blocks_);
-    sums_ = coat_.pooling == Pooling::presence
+    lookahead_.emplace(session.blocks(), fields, source_.cells.grid, blocks_);
+    sums_ = source_.pooling == Pooling::presence
                 ? filled<float>(session, pixels_, NAN)
-                : filled<double>(session, pixels_ * kernel::sums_per_pixel(coat_.pooling), 0);
+                : filled<double>(session, pixels_ * kernel::sums_per_pixel(source_.pooling), 0);
   }
 
   /// Where the next block starts among the cells; beyond them all at the end.
   Index position() const {
-    return has_ended() ? INT64_MAX : offset_of(blocks_[next_], coat_.cells.box);
+    return has_ended() ? INT64_MAX : offset_of(blocks_[next_], source_.cells.box);
   }
   bool has_ended() const { return next_ == blocks_.size(); }
 
@@ -142,9 +143,10 @@ class Pool {
   Task<bool> add_next_block(bool is_glimpse) {
     if (!is_glimpse) lookahead_->reach(next_);
     const Box block = blocks_[next_++];
-    const Grid& grid = coat_.cells.grid;
-    const FieldPtr field = coat_.values->kind == Node::Kind::field ? coat_.values->field : nullptr;
-    if (field && !field->is_computed() && !coat_.cells.filter && !is_glimpse) {
+    const Grid& grid = source_.cells.grid;
+    const FieldPtr field =
+        source_.values->kind == Node::Kind::field ? source_.values->field : nullptr;
+    if (field && !field->is_computed() && !source_.cells.filter && !is_glimpse) {
       const auto resident = co_await session_.resident(field, footprint(*field, grid, block));
       if (const kernel::Addressing found = resident->address(grid, block); found.dense) {
         add(found.data, field->precision(), block);
@@ -152,7 +154,7 @@ class Pool {
         co_return true;
       }
     }
-    const Request request = Request::values({grid, block, coat_.cells.filter}, coat_.values);
+    const Request request = Request::values({grid, block, source_.cells.filter}, source_.values);
     const auto pending = is_glimpse ? session_.ask(request) : session_.ask_once(request);
     const Result result = co_await pending;
     if (result.moments.count > 0) add(result.buffer->data(), precision_of(*result.buffer), block);
@@ -161,9 +163,9 @@ class Pool {
 
   BufferPtr finish() {
     BufferPtr sums = std::exchange(sums_, nullptr);
-    if (coat_.pooling == Pooling::presence) return sums;
+    if (source_.pooling == Pooling::presence) return sums;
     const BufferPtr means = session_.backend().allocate(Element::f64, pixels_);
-    run(session_, kernel::PoolMeans{data_of<double>(sums), coat_.pooling, data_of<double>(means)},
+    run(session_, kernel::PoolMeans{data_of<double>(sums), source_.pooling, data_of<double>(means)},
         one_line(pixels_));
     return means;
   }
@@ -172,12 +174,12 @@ class Pool {
   void add(const void* values, Precision precision, const Box& block) const {
     with_type(precision, [&]<class T>(T) {
       tables_->add(session_, static_cast<const T*>(values),
-                   tables_->place_of(block, coat_.cells.box), coat_.pooling, *sums_);
+                   tables_->place_of(block, source_.cells.box), source_.pooling, *sums_);
     });
   }
 
   Session& session_;
-  Coat coat_;
+  PaintSource source_;
   Index pixels_;
   std::shared_ptr<const PixelTables> tables_;
   std::vector<Box> blocks_;
@@ -187,26 +189,27 @@ class Pool {
 };
 
 /// The cache's entry for a source's pixels, which is empty until a job has pooled all its blocks.
-struct PooledCoat {
+struct PooledPixels {
   mutable BufferPtr pixels;
 };
 
-Task<std::vector<BufferPtr>> pooled(Session& session, std::vector<Coat> coats, PixelSize size) {
+Task<std::vector<BufferPtr>> pooled(Session& session, std::vector<PaintSource> sources,
+                                    PixelSize size) {
   const bool is_glimpse = session.seen() < 1;
-  std::vector<std::shared_ptr<const PooledCoat>> kept;
-  std::map<std::size_t, Pool> pools;
-  for (const Coat& coat : coats) {
-    const Digest key = Digest::of("pooled", coat.cells.key(), coat.values->key, coat.pooling,
-                                  coat.sampling.key, size.width, size.height);
-    const std::size_t bytes = size.area() * (coat.pooling == Pooling::presence ? 4 : 8);
-    kept.push_back(session.memo<PooledCoat>(key, bytes, [] { return PooledCoat(); }));
-    if (!kept.back()->pixels) pools.try_emplace(kept.size() - 1, session, coat, size);
+  std::vector<std::shared_ptr<const PooledPixels>> kept;
+  std::map<std::size_t, BlockPooler> pools;
+  for (const PaintSource& source : sources) {
+    const Digest key = Digest::of("pooled", source.cells.key(), source.values->key, source.pooling,
+                                  source.sampling.key, size.width, size.height);
+    const std::size_t bytes = size.area() * (source.pooling == Pooling::presence ? 4 : 8);
+    kept.push_back(session.memo<PooledPixels>(key, bytes, [] { return PooledPixels(); }));
+    if (!kept.back()->pixels) pools.try_emplace(kept.size() - 1, session, source, size);
   }
   // The sources advance together, so that each block is read once even if the plane doesn't fit in
   // memory.
   const auto position = [](const auto& entry) { return entry.second.position(); };
   while (!pools.empty()) {
-    Pool& pool = std::ranges::min_element(pools, {}, position)->second;
+    BlockPooler& pool = std::ranges::min_element(pools, {}, position)->second;
     if (pool.has_ended()) break;
     try {
       co_await pool.add_next_block(is_glimpse);
@@ -226,32 +229,33 @@ Task<std::vector<BufferPtr>> pooled(Session& session, std::vector<Coat> coats, P
 
 }  // namespace
 
-bool is_large(const Cells& plane) { return cell_count(plane.box) > kMostCopiedCells; }
+bool is_large_plane(const Cells& plane) { return cell_count(plane.box) > kMostCopiedCells; }
 
 Sampling one_to_one(PixelSize size) {
   return {Layout::filling(size.width, 1, false), Layout::filling(size.height, size.width, false)};
 }
 
-const BufferPtr& CoatValues::on(Picture& picture) const {
+const BufferPtr& PaintValues::ready_for(Picture& picture) const {
   sampling.apply(picture);
   return values;
 }
 
-Task<std::vector<CoatValues>> values_of_coats(Session& session, std::vector<Coat> coats,
-                                              PixelSize size) {
-  std::vector<CoatValues> all;
-  if (!coats.empty() && is_large(coats[0].cells)) {
-    const std::vector<BufferPtr> pixels = co_await pooled(session, coats, size);
+Task<std::vector<PaintValues>> compute_paint_values(Session& session,
+                                                    std::vector<PaintSource> sources,
+                                                    PixelSize size) {
+  std::vector<PaintValues> all;
+  if (!sources.empty() && is_large_plane(sources[0].cells)) {
+    const std::vector<BufferPtr> pixels = co_await pooled(session, sources, size);
     for (const BufferPtr& own : pixels) all.push_back({own, one_to_one(size)});
     co_return all;
   }
   std::vector<Session::Pending> pending;
-  pending.reserve(coats.size());
-  for (const Coat& coat : coats)
-    pending.push_back(session.ask(Request::values(coat.cells, coat.values)));
-  for (std::size_t n = 0; n < coats.size(); ++n) {
+  pending.reserve(sources.size());
+  for (const PaintSource& source : sources)
+    pending.push_back(session.ask(Request::values(source.cells, source.values)));
+  for (std::size_t n = 0; n < sources.size(); ++n) {
     const Result own = co_await pending[n];
-    all.push_back({own.buffer, coats[n].sampling});
+    all.push_back({own.buffer, sources[n].sampling});
   }
   co_return all;
 }

@@ -1,11 +1,10 @@
-#include "app/spectra/desk.h"
+#include "app/spectra/spectra_dock.h"
 
 #include <QFileDialog>
 #include <QMenu>
 #include <QPushButton>
 #include <QTabWidget>
 
-#include "app/spectra/spectra_dock.h"
 #include "app/window/main_window.h"
 #include "app/window/qt_paths.h"
 #include "core/analysis/scene.h"
@@ -14,7 +13,7 @@
 
 namespace sounder {
 
-SpectraDesk::SpectraDesk(MainWindow& window, QMenu& menu)
+SpectraDock::SpectraDock(MainWindow& window, QMenu& menu)
     : QDockWidget("Spectral Analysis"),
       window_(window),
       bench_(window.bench()),
@@ -53,7 +52,7 @@ SpectraDesk::SpectraDesk(MainWindow& window, QMenu& menu)
   });
 }
 
-Binding<SpectralState> SpectraDesk::binding() const {
+Binding<SpectralState> SpectraDock::binding() const {
   return {[this] { return state(); },
           [this](SpectralState next) {
             bench_.apply(commands::change_spectral("Change Spectral Analysis",
@@ -61,12 +60,12 @@ Binding<SpectralState> SpectraDesk::binding() const {
           }};
 }
 
-int SpectraDesk::current() const {
+int SpectraDock::current() const {
   if (state().endmembers.empty()) return -1;
   return static_cast<int>(bench_.document().index(*bench_.document().data->find_axis("endmember")));
 }
 
-QWidget* SpectraDesk::offer(const QString& entry, const QString& caption,
+QWidget* SpectraDock::offer(const QString& entry, const QString& caption,
                             const std::function<void()>& act,
                             const std::function<bool()>& applies) {
   auto* button = new QPushButton(caption);
@@ -84,7 +83,7 @@ QWidget* SpectraDesk::offer(const QString& entry, const QString& caption,
   return button;
 }
 
-void SpectraDesk::ask_for_spectra(const QString& title,
+void SpectraDock::ask_for_spectra(const QString& title,
                                   const std::function<void(std::string)>& chosen) {
   const Source& source = bench_.document().inputs.at(0).source;
   auto* dialog =
@@ -99,12 +98,12 @@ void SpectraDesk::ask_for_spectra(const QString& title,
   dialog->open();
 }
 
-void SpectraDesk::observe(QWidget* part, const std::function<void()>& changed) {
+void SpectraDock::observe(QWidget* part, const std::function<void()>& changed) {
   bench_.observe(part, changed);
   observers_.push_back(changed);
 }
 
-void SpectraDesk::reveal(QWidget* part) {
+void SpectraDock::reveal(QWidget* part) {
   if (!isVisible()) {
     show();
     window_.resizeDocks({this}, {std::min(380, window_.width() / 4)}, Qt::Horizontal);
@@ -115,11 +114,11 @@ void SpectraDesk::reveal(QWidget* part) {
   }
 }
 
-void SpectraDesk::report(const std::exception_ptr& error) {
+void SpectraDock::report(const std::exception_ptr& error) {
   if (!is_error<Cancelled>(error)) bench_.report_error(describe(error));
 }
 
-void SpectraDesk::request_matches() {
+void SpectraDock::request_matches() {
   const SpectralState& own = state();
   const bool possible = own.library && !own.endmembers.empty();
   const spectral::MatchSettings& settings = own.matching;
@@ -182,9 +181,9 @@ Command with_spectra_view(Command command) {
 }
 
 void add_spectra_dock(MainWindow& window, QMenu& analysis) {
-  auto* desk = new SpectraDesk(window, *analysis.addMenu("&Spectra"));
-  window.addDockWidget(Qt::RightDockWidgetArea, desk);
-  desk->hide();
+  auto* dock = new SpectraDock(window, *analysis.addMenu("&Spectra"));
+  window.addDockWidget(Qt::RightDockWidgetArea, dock);
+  dock->hide();
 }
 
 }  // namespace sounder
