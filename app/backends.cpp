@@ -72,7 +72,7 @@ Engine::Options with_team(Engine::Options options, std::vector<cluster::WorkerPt
     if (!*factory) continue;
     *factory = [make = *factory, team] {
       std::shared_ptr<Backend> backend = make();
-      backend->enlist(team);
+      backend->set_crew(team);
       return backend;
     };
   }
@@ -103,7 +103,7 @@ Engine::Options engine_options(const Hardware& hardware, FileLocation files) {
   // Counting the GPUs starts the driver, which a plain start leaves to the engine's thread.
   const Slot first = hardware.devices.empty() ? Slot() : slot_of(hardware, 0, 1);
   for (int n = 0; count > 1 && n < count; ++n) {
-    workers.push_back(cluster::near_worker(
+    workers.push_back(cluster::thread_worker(
         fmt::format("device {}", hardware.devices[n]),
         slot_engine(hardware.backend, slot_of(hardware, n, count),
                     memory_share(hardware, hardware.memory_limit != 0 ? count + 1 : count, 1))));

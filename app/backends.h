@@ -31,9 +31,6 @@ enum class FileLocation { here, anywhere };
 /// Throws DeviceError for "cuda" without a usable GPU, or UsageError for a GPU that isn't there.
 Engine::Options engine_options(const Hardware& hardware,
                                FileLocation files = FileLocation::anywhere);
-inline Engine::Options engine_options(const std::string& backend, std::size_t memory_limit) {
-  return engine_options(Hardware{backend, memory_limit});
-}
 
 /// The engine for one rank's part of the work, on that rank's share of its node. Throws as
 /// `engine_options` does.

@@ -1,4 +1,5 @@
-# Fails on an include that goes the wrong way, and on code that GCC 12 miscompiles. Run with cmake -P.
+# Fails on an include that goes the wrong way, and on code that would be compiled or linked wrongly.
+# Run with cmake -P.
 
 cmake_minimum_required(VERSION 3.25)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
@@ -55,4 +56,20 @@ foreach(file IN LISTS files writers)
   if(lines)
     message(SEND_ERROR "${file} reads a geometry itself: ${lines}")
   endif()
+endforeach()
+
+# The linker would silently mix up the members of two classes of one name.
+file(GLOB_RECURSE files RELATIVE ${root} ${root}/app/*.h ${root}/core/*.h ${root}/gpu/*.h ${root}/views/*.h)
+foreach(file IN LISTS files)
+  file(STRINGS ${root}/${file} lines REGEX "^(namespace|struct|class) [A-Za-z0-9:]+( final)?( : .*)? {$")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "^([a-z]+) ([A-Za-z0-9:]+)" ignored "${line}")
+    if(CMAKE_MATCH_1 STREQUAL namespace)
+      set(space ${CMAKE_MATCH_2})
+    elseif(DEFINED "home_${space}::${CMAKE_MATCH_2}")
+      message(SEND_ERROR "${space}::${CMAKE_MATCH_2} is defined twice, the second time in ${file}")
+    else()
+      set("home_${space}::${CMAKE_MATCH_2}" ${file})
+    endif()
+  endforeach()
 endforeach()

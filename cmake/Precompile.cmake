@@ -7,7 +7,7 @@ list(TRANSFORM SOUNDER_COMMON_HEADERS REPLACE "(.+)" "<\\1>")
 
 file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
 add_library(sounder_common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
-target_link_libraries(sounder_common_headers PRIVATE fmt::fmt)
+target_link_libraries(sounder_common_headers PRIVATE fmt::fmt Threads::Threads)
 target_precompile_headers(sounder_common_headers PRIVATE ${SOUNDER_COMMON_HEADERS})
 
 # sounder_precompile(TARGET...) is for targets that have no compiler options of their own.

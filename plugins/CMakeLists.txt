@@ -14,6 +14,6 @@ endif()
 
 add_library(sounder_gdal MODULE gdal/classes.cpp gdal/module.cpp gdal/offline.cpp gdal/place.cpp
             gdal/raster.cpp gdal/vectors.cpp)
-target_link_libraries(sounder_gdal PRIVATE PkgConfig::GDAL)
+target_link_libraries(sounder_gdal PRIVATE PkgConfig::GDAL ${CMAKE_DL_LIBS})
 set_target_properties(sounder_gdal PROPERTIES CXX_VISIBILITY_PRESET hidden)
 install(TARGETS sounder_gdal LIBRARY DESTINATION lib/sounder)

@@ -21,6 +21,8 @@ target_link_libraries(sounder_stage PUBLIC sounder_analysis PRIVATE VTK::Renderi
 sounder_embed(sounder_stage stage_shaders shaders/solid.frag shaders/solid.vert)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS OpenGL Svg Widgets GLOBAL)
+# What later versions deprecate has no successor in 6.4.
+set_property(TARGET Qt6::Core APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_WARN_DEPRECATED_UP_TO=0x060400)
 find_package(Fontconfig REQUIRED)
 # Debian has a static Dear ImGui, which needs stb; conda has a shared one, in other folders.
 find_path(IMGUI_HEADERS imgui.h PATH_SUFFIXES imgui REQUIRED)

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/resident.h"
+#include "app/cli/call_cache.h"
 #include "app/cli/saved.h"
 #include "app/cli/values.h"
 #include "app/commands/named_commands.h"
@@ -100,7 +100,7 @@ auto with_sel_in_errors(const CoordinateRange& range, Make make) {
 Call::Call(const Arguments& arguments) : arguments_(arguments) {
   const Hardware hardware = chosen_hardware(arguments);
   limit_reader_caches(hardware.memory_limit);
-  if (!hardware.is_automatic() && arguments.resident == nullptr)
+  if (!hardware.is_automatic() && arguments.cache == nullptr)
     engine_ = engine_options(hardware, place_of_files(arguments));
   choose_compression(arguments);
   for (const std::string& text : arguments.all("--where"))
@@ -178,15 +178,14 @@ void Call::open(const std::optional<Workspace>& saved) {
   for (const std::string* file : others.other_files()) inputs_.push_back(*file);
   if (io::would_replace(arguments_.get("--out"), inputs_))
     throw UsageError(arguments_.get("--out") + " would replace an input");
-  Resident* resident = arguments_.resident;
-  if (resident != nullptr) resident->notice(inputs_);
+  CallCache* cache = arguments_.cache;
+  if (cache != nullptr) cache->notice(inputs_);
   const auto open_all = [&] { return open_interruptibly(inputs, arguments_.get("--launcher")); };
   // If a --sel range of longitudes crosses the files' seam, the files are opened a second time,
   // with their longitudes starting at the range's western end.
   for (int round = 0; round < 2 && std::ranges::count(inputs, nullptr, &Input::opened) > 0;
        ++round) {
-    document_.inputs = inputs =
-        resident != nullptr ? resident->inputs(inputs, open_all) : open_all();
+    document_.inputs = inputs = cache != nullptr ? cache->inputs(inputs, open_all) : open_all();
     document_.data = Namespace(inputs).finish();
     for (const CoordinateRange& range : ranges_of(arguments_)) {
       for (Input& input : inputs) {

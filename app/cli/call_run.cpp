@@ -8,7 +8,7 @@
 #include <set>
 
 #include "app/cli/call.h"
-#include "app/cli/resident.h"
+#include "app/cli/call_cache.h"
 #include "app/cluster/open_anywhere.h"
 #include "core/base/error.h"
 #include "core/base/part_files.h"
@@ -96,7 +96,7 @@ void Call::print_notices() {
   // Each notice is printed once, although `sounder map` makes a Call for each of its jobs.
   static std::set<std::string> printed;
   for (const std::string& notice : notices) {
-    if (arguments_.resident != nullptr || printed.insert(notice).second) print_notice(notice);
+    if (arguments_.cache != nullptr || printed.insert(notice).second) print_notice(notice);
   }
 }
 
@@ -162,8 +162,8 @@ void Call::run_job(const std::string& subject, const std::function<Task<bool>(Se
   const Hardware hardware = hardware_for(subject);
   const FileLocation files = place_of_files(arguments_);
   std::optional<Engine> own;
-  Engine& engine = arguments_.resident != nullptr
-                       ? arguments_.resident->engine(hardware, files)
+  Engine& engine = arguments_.cache != nullptr
+                       ? arguments_.cache->engine(hardware, files)
                        : own.emplace(engine_ ? *engine_ : engine_options(hardware, files));
   constexpr int kQuietTicks = 5;
   int ticks = 0;
@@ -212,7 +212,10 @@ void Call::print(const Json& result) const {
     fmt::print("{}\n", result.dump(2, ' ', false, Json::error_handler_t::replace));
     return;
   }
-  for (const auto& [key, value] : result.items()) fmt::print("{:<8} {}\n", key, plain(value));
+  std::size_t width = 8;
+  for (const auto& item : result.items()) width = std::max(width, item.key().size());
+  for (const auto& [key, value] : result.items())
+    fmt::print("{:<{}} {}\n", key, width, plain(value));
 }
 
 }  // namespace sounder::cli

@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "app/cli/call.h"
+#include "app/cli/python_server.h"
 #include "app/cli/reference.h"
-#include "app/cli/resident.h"
 #include "app/cluster/process.h"
 #include "app/window/application.h"
 #include "core/base/error.h"
@@ -68,7 +68,7 @@ void check_first_word(const std::string& word, const std::vector<Subcommand>& su
                                suggest(word, names)));
 }
 
-int dispatch(const Words& words, Resident* resident) {
+int dispatch(const Words& words, CallCache* cache) {
   static const std::vector<Subcommand> subcommands{
       info_command(),       stats_command(),     hist_command(),    eval_command(),
       run_command(),        render_command(),    select_command(),  iso_command(),
@@ -77,7 +77,7 @@ int dispatch(const Words& words, Resident* resident) {
       absorption_command(), paths_command(),     regions_command(), trend_command(),
       breaks_command(),     split_command(),     map_command(),     reduce_command()};
   if (!words.empty()) check_first_word(words[0], subcommands, words.size() == 1);
-  Arguments arguments{.line = shell_line(words), .resident = resident};
+  Arguments arguments{.line = shell_line(words), .cache = cache};
   CLI::App app(kPurpose, "sounder");
   app.set_version_flag("--version", "sounder " SOUNDER_VERSION);
   app.require_subcommand(0, 1);
@@ -159,7 +159,7 @@ int dispatch(const Words& words, Resident* resident) {
   }
   if (arguments.has("--python") && arguments.files.empty()) {
     return serve_python(arguments.get("--python"), subcommands,
-                        [](const Words& own, Resident& kept) { dispatch(own, &kept); });
+                        [](const Words& own, CallCache& kept) { dispatch(own, &kept); });
   }
   return run_window(inputs_of(arguments), window_engine(arguments), arguments.get("--python"));
 }

@@ -4,7 +4,7 @@
 
 #include <QGuiApplication>
 
-#include "app/cli/resident.h"
+#include "app/cli/call_cache.h"
 #include "app/cli/values.h"
 #include "core/base/error.h"
 #include "core/io/writers/csv_text.h"
@@ -58,7 +58,7 @@ FigureFile::FigureFile(const Arguments& arguments, const std::string& other_form
   }
   // The page's options are tried now, so that a mistake shows before a long analysis.
   if (Document trial; !other_formats.empty()) set_page(arguments, trial);
-  std::shared_ptr<void>& kept = arguments.resident != nullptr ? arguments.resident->fonts : fonts_;
+  std::shared_ptr<void>& kept = arguments.cache != nullptr ? arguments.cache->fonts : fonts_;
   if (kept) return;
   qunsetenv("DISPLAY");
   qunsetenv("QT_QPA_PLATFORMTHEME");

@@ -64,7 +64,7 @@ Task<bool> do_task(Session& session, const Document& document, const SplitJob& j
     count += findings.size();
     largest ? largest->add(findings) : parts.add(findings);
   };
-  const std::uint64_t present = co_await pour_all(session, plan, sink);
+  const std::uint64_t present = co_await stream_all(session, plan, sink);
   if (largest) parts.add(std::move(*largest).finish());
   parts.finish({{"count", count}, {"any_values", present > 0}, {"job", job.to_json()}});
   co_return true;

@@ -35,8 +35,8 @@ class Results {
   const SplitJob& job() const { return job_; }
   std::uint64_t count() const { return count_; }
 
-  /// Hands all findings to `sink` in order, as `change::Plan::pour` does for a tile.
-  Task<std::uint64_t> pour(Session& session, change::Sink sink) const {
+  /// Hands all findings to `sink` in order, as `change::Plan::stream_findings` does for a tile.
+  Task<std::uint64_t> stream_findings(Session& session, change::Sink sink) const {
     std::string text;
     double done = 0;
     for (const auto& entry : parts_) {
@@ -149,8 +149,8 @@ Task<change::Plan> replay_plan(Session& session, const Document& document, const
   plan.notices = job.notices;
   plan.tiles = {job.space};
   plan.input = nullptr;
-  plan.pour = [&results](Session& own, const Box&, Interval, change::Sink sink) {
-    return results.pour(own, std::move(sink));
+  plan.stream_findings = [&results](Session& own, const Box&, Interval, change::Sink sink) {
+    return results.stream_findings(own, std::move(sink));
   };
   co_return plan;
 }

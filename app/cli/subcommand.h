@@ -9,7 +9,7 @@
 
 namespace sounder::cli {
 
-class Resident;
+class CallCache;
 
 struct Option {
   /// A `list` takes all the words up to the next option.
@@ -32,7 +32,7 @@ struct Arguments {
   /// What --input calls the data set of `files`, or empty.
   std::string files_name;
   /// Null unless the process serves many calls.
-  Resident* resident = nullptr;
+  CallCache* cache = nullptr;
 
   bool has(const std::string& name) const { return options.contains(name); }
   std::string get(const std::string& name, const std::string& otherwise = "") const {

@@ -115,11 +115,11 @@ std::vector<cluster::WorkerPtr> rank_workers(const Hardware& hardware) {
   for (std::size_t n = followers.size(); n < ranks->links().size(); ++n) {
     const cluster::LinkPtr& link = ranks->links()[n];
     link->send({Message::Kind::hello, 0, cluster::pack(cluster::version(), hardware)});
-    followers.push_back(cluster::far_worker(fmt::format("rank {}", n + 1), link));
+    followers.push_back(cluster::remote_worker(fmt::format("rank {}", n + 1), link));
   }
   std::vector workers = followers;
   workers.insert(workers.begin(),
-                 cluster::near_worker("rank 0", rank_engine(hardware, ranks->place())));
+                 cluster::thread_worker("rank 0", rank_engine(hardware, ranks->place())));
   return workers;
 }
 

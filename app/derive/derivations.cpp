@@ -33,7 +33,7 @@ FieldPtr velocity(const Dataset& data, bool eastward) {
       eastward ? "u uo uoce uwnd ua u10 uvel vozocrtx" : "v vo voce vwnd va v10 vvel vomecrty",
       ' ');
   return best_variable(data, [&](const Field& field) {
-    const std::string_view stated = attribute_value(field.info().attributes, "standard_name");
+    const std::string_view stated = attribute(field.info().attributes, "standard_name");
     const bool moves = stated.ends_with("_velocity") || stated.ends_with("_wind");
     return (moves && (stated.starts_with(eastward ? "eastward_" : "northward_") ||
                       stated.find(eastward ? "_x_" : "_y_") != std::string_view::npos)) ||

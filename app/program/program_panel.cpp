@@ -125,7 +125,7 @@ void ProgramPanel::follow_document() {
       std::exchange(opened_, document.main_data()).lock() != document.main_data();
   const bool other_program =
       std::exchange(program_, program_of(document).text) != program_of(document).text;
-  if (other_data && bench_.store().retraced()) {
+  if (other_data && bench_.store().came_from_history()) {
     // After an undo or a redo nothing is run, since that new step would discard the steps to redo.
     pause_.stop();
     if (other_program) show_document_program();

@@ -77,7 +77,7 @@ void add_exports(const MenuMaker& maker, QMenu* menu) {
   maker.enable_when(add_entry(menu, "Export Isosurface &Mesh…", nullptr, {},
                               [&w] { w.exporter().export_mesh(); }),
                     [&w] { return w.bench().document().first<IsosurfaceState>() != nullptr; });
-  QAction* compress = add_entry(menu, "Compress NetCDF and GeoTIFF", nullptr, {},
+  QAction* compress = add_entry(menu, "Compress NetCDF, Zarr and GeoTIFF", nullptr, {},
                                 [] { io::set_compression(!io::compresses()); });
   compress->setCheckable(true);
   QObject::connect(menu, &QMenu::aboutToShow, compress,

@@ -29,12 +29,12 @@ namespace {
 /// The window's size at the first start, in which six views have room for their controls.
 constexpr QSize kUsualSize(1860, 1000);
 
-Filler filler_of(const std::shared_ptr<gpu::SharedObject>& shared) {
+GlUploader filler_of(const std::shared_ptr<gpu::SharedObject>& shared) {
   if (!shared) return nullptr;
   return [shared](const Buffer& contents) { shared->fill(contents); };
 }
 
-Sharers cuda_sharers() {
+GlInterop cuda_sharers() {
   return {[](unsigned texture, PixelSize size) {
             return filler_of(gpu::share_texture(texture, size.width, size.height));
           },

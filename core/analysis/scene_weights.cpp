@@ -105,7 +105,7 @@ Task<Expr> Scene::weight(std::string text, Expr of) const {
       const Cells all = cells({of, own.size});
       const bool of_means =
           of->main_field &&
-          attribute_value(of->main_field->info().attributes, "cell_methods").find("time: mean") !=
+          attribute(of->main_field->info().attributes, "cell_methods").find("time: mean") !=
               std::string_view::npos;
       co_return co_await averaged_over_steps(*session_, own.size, all, of_means);
     }

@@ -36,7 +36,7 @@ std::string methods_along(std::string_view methods, const Axis& time) {
 /// a date, a height or a forecast's lead time.
 void add_named_coordinates(const FieldInfo& variable, const Dataset& data, Output& output) {
   const bool is_series = data.paths.size() > 1 && Grid{data.axes}.find(Role::time);
-  for (const std::string_view name : io::words(io::attribute(variable.attributes, "coordinates"))) {
+  for (const std::string_view name : io::words(attribute(variable.attributes, "coordinates"))) {
     const FieldPtr field = data.find(name);
     if (!field || data.find_axis(name) || field->grid().rank() > 1 ||
         !io::lies_within(field->grid(), output.info.grid)) {
@@ -51,9 +51,9 @@ void add_named_coordinates(const FieldInfo& variable, const Dataset& data, Outpu
     const bool is_stale =
         is_series && field->grid().rank() == 0 &&
         (field->info().units.find(" since ") != std::string::npos ||
-         io::attribute(field->info().attributes, "standard_name") == "forecast_period");
+         attribute(field->info().attributes, "standard_name") == "forecast_period");
     if (std::ranges::any_of(kGeometryParts, is_it) || describes_bands || is_stale) continue;
-    const std::string_view bounds = io::attribute(field->info().attributes, "bounds");
+    const std::string_view bounds = attribute(field->info().attributes, "bounds");
     output.coordinates.push_back({field, bounds.empty() ? nullptr : data.find(bounds)});
   }
 }
@@ -100,9 +100,8 @@ Output output_of(const Expr& value, const Grid& grid, const DatasetPtr& data) {
   if (value->quantity) {
     const FieldInfo& own = value->quantity->info();
     for (const char* key : {"standard_name", "calendar"}) {
-      if (io::attribute(info.attributes, key).empty() &&
-          !io::attribute(own.attributes, key).empty())
-        info.attributes.push_back({key, std::string(io::attribute(own.attributes, key))});
+      if (attribute(info.attributes, key).empty() && !attribute(own.attributes, key).empty())
+        info.attributes.push_back({key, std::string(attribute(own.attributes, key))});
     }
   }
   if (info.units.empty()) info.units = units_of(value);
@@ -116,9 +115,9 @@ Output output_of(const Expr& value, const Grid& grid, const DatasetPtr& data) {
   // Whether a date is that of a mean or of a snapshot holds for whatever is computed from it.
   const AxisPtr time = grid.find(Role::time);
   if (time && time == like.grid.find(Role::time) &&
-      io::attribute(info.attributes, "cell_methods").empty()) {
+      attribute(info.attributes, "cell_methods").empty()) {
     info.attributes.push_back(
-        {"cell_methods", methods_along(io::attribute(like.attributes, "cell_methods"), *time)});
+        {"cell_methods", methods_along(attribute(like.attributes, "cell_methods"), *time)});
   }
   return output;
 }

@@ -169,7 +169,7 @@ Task<Written> write_mask(Session& session, Document document, std::vector<std::s
   auto data = std::make_shared<Dataset>(*document.data);
   FieldInfo info{.name = "mask", .long_name = document.find_selection(document.active)->name};
   if (const FieldPtr& like = chosen.values.front()->main_field) {
-    const std::string_view others = attribute_value(like->info().attributes, "coordinates");
+    const std::string_view others = attribute(like->info().attributes, "coordinates");
     info.attributes = {{"coordinates", std::string(others)}};
   }
   while (data->find(info.name)) info.name += '_';

@@ -57,7 +57,7 @@ void ScratchFile::fail() const {
                               folder_, std::generic_category().message(errno)));
 }
 
-std::optional<std::uint64_t> SpareFile::append(const void* bytes, std::size_t count) {
+std::optional<std::uint64_t> CacheFile::append(const void* bytes, std::size_t count) {
   if (!room_) {
     std::error_code unknown;
     const std::uintmax_t free = std::filesystem::space(scratch_folder(), unknown).available;

@@ -33,7 +33,7 @@ class ScratchFile {
 
 /// A scratch file for cached data that could be computed again, so failing to write is no error. It
 /// takes up to half the free space, and accepts nothing more once a write has failed.
-class SpareFile {
+class CacheFile {
  public:
   bool is_full() const { return room_ == 0U; }
   /// Returns the offset at which the bytes were written, right after the previous ones; or nothing

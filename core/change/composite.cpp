@@ -61,7 +61,7 @@ FieldPtr composite_field(const Series& series, std::string name, AxisPtr axis,
                           });
   };
   if (const FieldPtr& quantity = series.value->quantity) {
-    const std::string_view meaning = attribute_value(quantity->info().attributes, "standard_name");
+    const std::string_view meaning = attribute(quantity->info().attributes, "standard_name");
     if (!meaning.empty()) info.attributes.push_back({"standard_name", std::string(meaning)});
   }
   const std::optional<Directions> compass = Directions::of(series.value);

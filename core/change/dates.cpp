@@ -79,7 +79,7 @@ bool is_cut_short(const std::map<Index, Range>& found, Index outermost, bool at_
 }  // namespace
 
 Periods periods_of(const Axis& time, Range frames, const Preparation& preparation) {
-  const std::optional<TimeUnits> units = dating(time);
+  const std::optional<TimeUnits> units = date_units_of(time);
   if (!units) throw UsageError(fmt::format("a composite needs dates, and {} has none", time.name));
   require_order(time);
   const Schedule schedule = schedule_of(preparation);
@@ -138,12 +138,12 @@ Periods periods_of(const Axis& time, Range frames, const Preparation& preparatio
 
 bool counts_years(const Axis& time) {
   const std::string unit = to_lower(time.units.empty() ? time.name : time.units);
-  return dating(time) || unit == "year" || unit == "years" || unit == "yr";
+  return date_units_of(time) || unit == "year" || unit == "years" || unit == "yr";
 }
 
 std::vector<double> years_of(const Axis& time, Range frames) {
   require_order(time);
-  const std::optional<TimeUnits> units = dating(time);
+  const std::optional<TimeUnits> units = date_units_of(time);
   const auto position = [&](Index i) {
     if (!units) return time.value(i);
     const double days = units->calendar == Calendar::day_360    ? 360
@@ -160,7 +160,7 @@ std::vector<double> years_of(const Axis& time, Range frames) {
 }
 
 std::vector<double> decimal_years(const Axis& time, Range frames) {
-  const std::optional<TimeUnits> units = dating(time);
+  const std::optional<TimeUnits> units = date_units_of(time);
   std::vector<double> years;
   for (Index i = frames.begin; i < frames.end(); ++i) {
     years.push_back(time.value(i));

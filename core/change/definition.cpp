@@ -111,7 +111,8 @@ void Settings::publish(Document& document, Namespace& names) const {
   names.add_variable(is_composite(preparation) ? add_composite(document, masked, names)
                                                : masked.value->field);
   // The result that was chosen may lie beyond other data.
-  if (!fault_of(chosen, names.data()).empty()) document.definitions.edit<Settings>().chosen.clear();
+  if (!scope_error(chosen, names.data()).empty())
+    document.definitions.edit<Settings>().chosen.clear();
   const Series series = series_in(document, names.data());
   const std::size_t rank = series.value->grid.rank();
   if (rank >= 3 && series.time()) {

@@ -72,7 +72,7 @@ Task<std::uint64_t> search_tile(Session& session, Request input, PathTile tile, 
   const std::vector<Finding> found =
       session.backend().kernels<Kernels>().find_paths(*values.buffer, tile);
   session.report(progress.high);
-  co_await pour(session, found, sink);
+  co_await stream_findings(session, found, sink);
   co_return values.moments.count;
 }
 
@@ -160,8 +160,8 @@ Task<Plan> make_plan(Session& session, Series series, PathRule rule, Scope withi
   }
   plan.tiles = cut_tiles(session, plan.space, share ? share->cells : plan.space.box);
   plan.input = tile_input(value, plan.space);
-  plan.pour = [input = plan.input, space = plan.space, shared](Session& own, const Box& tile,
-                                                               Interval progress, Sink sink) {
+  plan.stream_findings = [input = plan.input, space = plan.space, shared](
+                             Session& own, const Box& tile, Interval progress, Sink sink) {
     return search_tile(own, input(tile), tile_of(space, shared, tile), progress, std::move(sink));
   };
   co_return plan;

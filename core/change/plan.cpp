@@ -33,18 +33,18 @@ Task<TileResult> Plan::search(Session& session, Box tile, Interval progress) con
   const Sink keep = [&](std::span<const Finding> found) {
     result.findings.insert(result.findings.end(), found.begin(), found.end());
   };
-  result.present = co_await pour(session, tile, progress, keep);
+  result.present = co_await stream_findings(session, tile, progress, keep);
   co_return result;
 }
 
-Task<std::uint64_t> pour_all(Session& session, const Plan& plan, Sink sink) {
+Task<std::uint64_t> stream_all(Session& session, const Plan& plan, Sink sink) {
   Lookahead lookahead = walk_tiles(session, plan.tiles, plan.input);
   const auto tiles = static_cast<double>(plan.tiles.size());
   std::uint64_t present = 0;
   for (std::size_t t = 0; t < plan.tiles.size(); ++t) {
     const Interval progress{static_cast<double>(t) / tiles, static_cast<double>(t + 1) / tiles};
     lookahead.reach(t);
-    present += co_await plan.pour(session, plan.tiles[t], progress, sink);
+    present += co_await plan.stream_findings(session, plan.tiles[t], progress, sink);
   }
   co_return present;
 }
@@ -55,7 +55,7 @@ Task<std::uint64_t> run(Session& session, const Plan& plan, const Sink& sink) {
     count += found.size();
     sink(found);
   };
-  const std::uint64_t present = co_await pour_all(session, plan, counting);
+  const std::uint64_t present = co_await stream_all(session, plan, counting);
   plan.series.require_values(present);
   co_return count;
 }

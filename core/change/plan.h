@@ -38,14 +38,14 @@ struct Plan {
   std::vector<Box> tiles;
   /// Hands a tile's findings to the sink in order, holding no more than the session has room for.
   /// Gives how many values aren't missing, and reports its progress within the interval.
-  std::function<Task<std::uint64_t>(Session&, Box tile, Interval progress, Sink)> pour;
+  std::function<Task<std::uint64_t>(Session&, Box tile, Interval progress, Sink)> stream_findings;
   /// If set, what a tile reads, so that this can be read ahead.
   std::function<Request(const Box& tile)> input;
   /// The least abrupt step of a path; or the step to which regions round the values.
   double step = 0;
   std::vector<std::string> notices;
 
-  /// `pour`, with all the findings at once.
+  /// `stream_findings`, with all the findings at once.
   Task<TileResult> search(Session& session, Box tile, Interval progress) const;
 };
 
@@ -78,7 +78,7 @@ void set_abrupt(PathRule& rule, std::string_view text);
 std::string why_none(const Plan& plan);
 
 /// Pours all tiles in turn, and gives how many values aren't missing.
-Task<std::uint64_t> pour_all(Session& session, const Plan& plan, Sink sink);
+Task<std::uint64_t> stream_all(Session& session, const Plan& plan, Sink sink);
 /// Searches all tiles in turn, and gives the number of findings. Throws NothingToSearch if all
 /// values are missing.
 Task<std::uint64_t> run(Session& session, const Plan& plan, const Sink& sink);

@@ -173,7 +173,7 @@ Task<std::uint64_t> search_tile(Session& session, Expr value, Space space, Regio
       co_await session.pause();
     }
   }
-  co_await sorter.pour(session, sink);
+  co_await sorter.stream_findings(session, sink);
   co_return present;
 }
 
@@ -236,8 +236,8 @@ Task<Plan> make_plan(Session& session, Series series, RegionRule rule, std::opti
     }
   }
   test.levels = 1 / plan.step;
-  plan.pour = [value, space = plan.space, test](Session& own, Box tile, Interval progress,
-                                                Sink sink) {
+  plan.stream_findings = [value, space = plan.space, test](Session& own, Box tile,
+                                                           Interval progress, Sink sink) {
     return search_tile(own, value, space, test, std::move(tile), progress, std::move(sink));
   };
   co_return plan;

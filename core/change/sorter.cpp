@@ -67,10 +67,10 @@ bool RegionSorter::fetch(Run& run) const {
   return !run.fetched.empty();
 }
 
-Task<bool> RegionSorter::pour(Session& session, const Sink& sink) {
+Task<bool> RegionSorter::stream_findings(Session& session, const Sink& sink) {
   if (runs_.empty()) {
     sort();
-    co_return co_await change::pour(session, found_, sink);
+    co_return co_await change::stream_findings(session, found_, sink);
   }
   spill();
   using Head = std::tuple<Index, Index, Index, Run*>;
@@ -88,13 +88,13 @@ Task<bool> RegionSorter::pour(Session& session, const Sink& sink) {
     run.fetched.pop_back();
     offer(run);
     if (found_.size() < kBetweenPauses && !heads.empty()) continue;
-    co_await change::pour(session, found_, sink);
+    co_await change::stream_findings(session, found_, sink);
     found_.clear();
   }
   co_return true;
 }
 
-Task<bool> pour(Session& session, std::span<const Finding> findings, const Sink& sink) {
+Task<bool> stream_findings(Session& session, std::span<const Finding> findings, const Sink& sink) {
   for (std::size_t first = 0; first < findings.size(); first += kBetweenPauses) {
     sink(findings.subspan(first, std::min(kBetweenPauses, findings.size() - first)));
     co_await session.pause();

@@ -15,7 +15,7 @@ class RegionSorter {
   /// Add to it in any order, and call `make_room` now and then.
   std::vector<Finding>& found() { return found_; }
   void make_room();
-  Task<bool> pour(Session& session, const Sink& sink);
+  Task<bool> stream_findings(Session& session, const Sink& sink);
 
  private:
   /// What is left of a run on disk, after the part that has been fetched.
@@ -40,6 +40,6 @@ class RegionSorter {
 };
 
 /// Hands findings to a sink, with pauses.
-Task<bool> pour(Session& session, std::span<const Finding> findings, const Sink& sink);
+Task<bool> stream_findings(Session& session, std::span<const Finding> findings, const Sink& sink);
 
 }  // namespace sounder::change

@@ -13,7 +13,7 @@ namespace {
 bool has_whole_seasons(const Series& series) {
   constexpr double kLeastYears = 3;
   const Axis& axis = *series.value->grid.axes[series.require_time()];
-  if (!dating(axis)) return false;
+  if (!date_units_of(axis)) return false;
   const std::vector<double> years = years_of(axis, series.cells().box[series.require_time()]);
   return usual_interval(years) < kLongestSeason && std::abs(years.back()) >= kLeastYears;
 }

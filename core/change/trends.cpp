@@ -202,7 +202,7 @@ Task<BufferPtr> discoveries(Session& session, FieldPtr p, Scope cuts, Digest key
   };
   const auto threshold = co_await session.share_briefly<double>(key, sizeof(double), job);
   const Expr passes = operation(Op::less_equal, {load(p), constant(*threshold)});
-  co_return co_await values_of(session, retyped(passes, Precision::f32, Node::Firmness::value),
+  co_return co_await values_of(session, retyped(passes, Precision::f32, Node::PrecisionRank::value),
                                p->grid(), box);
 }
 

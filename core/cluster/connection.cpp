@@ -113,7 +113,7 @@ void Connection::open(const std::stop_token& stop) {
     lock.lock();
     if (launcher_ != launcher) throw Cancelled();
     title_ = std::move(title);
-    ranks_ = far_worker("", launcher->link());
+    ranks_ = remote_worker("", launcher->link());
   } catch (const DataError& error) {
     launcher->terminate();
     launcher->link()->end(error.what());

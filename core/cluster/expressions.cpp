@@ -11,7 +11,7 @@ namespace sounder::cluster {
 template <>
 constexpr std::optional kLast<Node::Kind> = Node::Kind::view;
 template <>
-constexpr std::optional kLast<Node::Firmness> = Node::Firmness::value;
+constexpr std::optional kLast<Node::PrecisionRank> = Node::PrecisionRank::value;
 template <>
 constexpr std::optional kLast<Op> = static_cast<Op>(kernel::kOpCount - 1);
 template <>
@@ -70,7 +70,7 @@ Expr take_node(Unpacker& in, const std::vector<Expr>& earlier, const Catalogue& 
   for (Expr& operand : operands) operand = in.among(earlier);
   Node node = compound(kind, std::move(operands));
   const std::string_view own = in.rest();
-  in(node.precision, node.firmness, node.op, node.polygon, node.table);
+  in(node.precision, node.precision_rank, node.op, node.polygon, node.table);
   require(node.polygon.empty() != (kind == Node::Kind::lasso));
   require(node.table.empty() != (kind == Node::Kind::lookup));
   if (kind == Node::Kind::view) node.grid = take_grid(in, catalogue);
@@ -111,7 +111,7 @@ void Workload::put(Packer& out, const Catalogue& catalogue) const {
     if (node->operands.empty()) continue;
     out(node->operands.size());
     for (const Expr& operand : node->operands) out(numbers.at(operand.get()));
-    out(node->precision, node->firmness, node->op, node->polygon, node->table);
+    out(node->precision, node->precision_rank, node->op, node->polygon, node->table);
     if (node->kind == Node::Kind::view) put_grid(out, node->grid, catalogue);
   }
   out(expressions.size());

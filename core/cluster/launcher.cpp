@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <filesystem>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -47,7 +48,12 @@ pid_t spawn(const std::string& command, const std::array<int, 3>& streams) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int n = 0; n < 3; ++n) posix_spawn_file_actions_adddup2(&actions, streams.at(n), n);
-  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+  // Other descriptors are closed one by one, since glibc before 2.34 can't close a range.
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    if (const int open = std::stoi(entry.path().filename()); open > 2)
+      posix_spawn_file_actions_addclose(&actions, open);
+  }
   // A separate session lets one signal reach all the command's processes. It also leaves ssh
   // without a terminal, so ssh asks for a password in a dialog.
   posix_spawnattr_t attributes;

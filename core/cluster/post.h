@@ -20,7 +20,7 @@ struct Place {
 /// the thread that started it. Throws std::runtime_error.
 class Post {
  public:
-  struct Letter {
+  struct Packet {
     int rank;
     std::string bytes;
   };
@@ -28,8 +28,8 @@ class Post {
   virtual ~Post() = default;
 
   virtual Place place() const = 0;
-  virtual void send(Letter letter) = 0;
-  virtual std::optional<Letter> receive() = 0;
+  virtual void send(Packet letter) = 0;
+  virtual std::optional<Packet> receive() = 0;
   /// Moves letters on. Whether any is under way.
   virtual bool busy() = 0;
   /// All ranks call it.

@@ -118,7 +118,7 @@ void Ranks::carry(Post& post) {
   std::vector<bool> gone(links_.size());
   Clock::time_point active = Clock::now();
   for (bool leaving = false;;) {
-    while (std::optional<Post::Letter> letter = post.receive()) {
+    while (std::optional<Post::Packet> letter = post.receive()) {
       const std::size_t from = place_.rank == 0 ? letter->rank - 1 : 0;
       Message message = Message::from(std::move(letter->bytes));
       if (message.kind != Message::Kind::pulse) active = Clock::now();

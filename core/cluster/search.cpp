@@ -131,7 +131,7 @@ Task<std::uint64_t> run_search(Session& session, const Document& document, const
   if (!dealer.is_worthwhile()) co_return co_await change::run(session, plan, sink);
   std::uint64_t count = 0;
   std::uint64_t present = 0;
-  const Take pour = [&](const std::string& reply) -> Task<bool> {
+  const Take stream_findings = [&](const std::string& reply) -> Task<bool> {
     constexpr std::size_t kPouredAtOnce = 1 << 16;
     Unpacker in(reply);
     std::uint64_t values = 0;
@@ -149,7 +149,7 @@ Task<std::uint64_t> run_search(Session& session, const Document& document, const
   };
   dealer.order.share.step = plan.step;
   const Interval whole;
-  co_await dealer.deal(pour, whole);
+  co_await dealer.deal(stream_findings, whole);
   plan.series.require_values(present);
   co_return count;
 }

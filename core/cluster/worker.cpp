@@ -16,9 +16,9 @@ std::string tell(const std::string& name, const std::string& trouble) {
   return trouble.empty() ? "" : fmt::format("{} computed on the CPU, because {}", name, trouble);
 }
 
-class NearWorker final : public Worker, public std::enable_shared_from_this<NearWorker> {
+class ThreadWorker final : public Worker, public std::enable_shared_from_this<ThreadWorker> {
  public:
-  NearWorker(std::string name, Engine::Options options)
+  ThreadWorker(std::string name, Engine::Options options)
       : name_(std::move(name)), engine_(std::move(options)) {}
 
   bool is_near() const override { return true; }
@@ -29,7 +29,7 @@ class NearWorker final : public Worker, public std::enable_shared_from_this<Near
 
  private:
   struct Own final : Ticket {
-    Own(std::shared_ptr<NearWorker> own, const OrderPtr& order)
+    Own(std::shared_ptr<ThreadWorker> own, const OrderPtr& order)
         : worker(std::move(own)), channel(worker->engine_) {
       channel.submit<std::string>([order](Session& session) { return order->perform(session); },
                                   [this](Outcome<std::string> end) { outcome = std::move(end); });
@@ -46,7 +46,7 @@ class NearWorker final : public Worker, public std::enable_shared_from_this<Near
 
     double progress() const override { return worker->engine_.status().progress; }
 
-    std::shared_ptr<NearWorker> worker;
+    std::shared_ptr<ThreadWorker> worker;
     std::optional<Outcome<std::string>> outcome;
     Engine::Channel channel;
   };
@@ -55,9 +55,9 @@ class NearWorker final : public Worker, public std::enable_shared_from_this<Near
   Engine engine_;
 };
 
-class FarWorker final : public Worker, public std::enable_shared_from_this<FarWorker> {
+class RemoteWorker final : public Worker, public std::enable_shared_from_this<RemoteWorker> {
  public:
-  FarWorker(std::string name, LinkPtr link) : name_(std::move(name)), link_(std::move(link)) {}
+  RemoteWorker(std::string name, LinkPtr link) : name_(std::move(name)), link_(std::move(link)) {}
 
   TicketPtr start(const OrderPtr& order, const Subject& subject) override {
     const Origin& origin = *subject.origin;
@@ -78,7 +78,8 @@ class FarWorker final : public Worker, public std::enable_shared_from_this<FarWo
 
  private:
   struct Own final : Ticket {
-    Own(std::shared_ptr<FarWorker> own, std::uint64_t order) : worker(std::move(own)), id(order) {}
+    Own(std::shared_ptr<RemoteWorker> own, std::uint64_t order)
+        : worker(std::move(own)), id(order) {}
     ~Own() override { worker->link_->send({Message::Kind::withdraw, id}); }
 
     std::optional<std::string> wait(std::chrono::milliseconds patience) override {
@@ -103,7 +104,7 @@ class FarWorker final : public Worker, public std::enable_shared_from_this<FarWo
 
     double progress() const override { return share; }
 
-    std::shared_ptr<FarWorker> worker;
+    std::shared_ptr<RemoteWorker> worker;
     std::uint64_t id;
     double share = 0;
   };
@@ -118,12 +119,12 @@ class FarWorker final : public Worker, public std::enable_shared_from_this<FarWo
 
 }  // namespace
 
-WorkerPtr near_worker(std::string name, Engine::Options options) {
-  return std::make_shared<NearWorker>(std::move(name), std::move(options));
+WorkerPtr thread_worker(std::string name, Engine::Options options) {
+  return std::make_shared<ThreadWorker>(std::move(name), std::move(options));
 }
 
-WorkerPtr far_worker(std::string name, LinkPtr link) {
-  return std::make_shared<FarWorker>(std::move(name), std::move(link));
+WorkerPtr remote_worker(std::string name, LinkPtr link) {
+  return std::make_shared<RemoteWorker>(std::move(name), std::move(link));
 }
 
 std::string gpu_failure_of(const Engine& engine) {

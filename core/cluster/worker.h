@@ -44,9 +44,9 @@ using WorkerPtr = std::shared_ptr<Worker>;
 // `name`, if not empty, is put before a worker's errors.
 
 /// A worker on a thread of this process. Use it and its tickets from one thread at a time.
-WorkerPtr near_worker(std::string name, Engine::Options options);
+WorkerPtr thread_worker(std::string name, Engine::Options options);
 /// The process that `serve`s the other end of a link. Any thread.
-WorkerPtr far_worker(std::string name, LinkPtr link);
+WorkerPtr remote_worker(std::string name, LinkPtr link);
 
 /// Why an engine's GPU has failed, or "".
 std::string gpu_failure_of(const Engine& engine);

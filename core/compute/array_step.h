@@ -14,7 +14,7 @@ namespace sounder {
 
 template <template <class> class... Steps>
 using InBothPrecisions =
-    std::variant<kernel::Claim, kernel::PoolMeans, Steps<float>..., Steps<double>...>;
+    std::variant<kernel::ScatterIndices, kernel::PoolMeans, Steps<float>..., Steps<double>...>;
 
 using ArrayStep =
     InBothPrecisions<kernel::Shift, kernel::Pick, kernel::Reduce, kernel::RunningSum,

@@ -31,7 +31,7 @@ Task<SeriesSums> weighted_sums(Session& session, Reduction reduction, std::size_
   const auto ask = [&](const Expr& weight) {
     return session.ask(Request::bins(reduction.cells, index, bins, nullptr, {}, weight));
   };
-  const Expr values = retyped(reduction.values, Precision::f64, Node::Firmness::value);
+  const Expr values = retyped(reduction.values, Precision::f64, Node::PrecisionRank::value);
   const Expr weight = reduction.weight ? reduction.weight : constant(1);
   const auto integrals = ask(values * weight);
   const auto sizes = ask(where_present(weight, values));

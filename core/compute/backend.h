@@ -76,7 +76,7 @@ class Backend {
 
   /// The other devices or ranks that passes are offered to first; or null.
   Crew* crew() const { return crew_.get(); }
-  void enlist(std::shared_ptr<Crew> crew) { crew_ = std::move(crew); }
+  void set_crew(std::shared_ptr<Crew> crew) { crew_ = std::move(crew); }
 
   /// This back end's implementation of a family of operations, such as ArrayKernels. Each family's
   /// interface is declared beside the code that uses it.

@@ -9,7 +9,7 @@ PendingMoments::PendingMoments(Session& session, const Request& request)
     : values_(request.x), parts_{session.ask(request)} {
   const std::optional<Directions> compass = Directions::of(values_);
   if (!compass) return;
-  const Expr precise = retyped(values_, Precision::f64, Node::Firmness::value);
+  const Expr precise = retyped(values_, Precision::f64, Node::PrecisionRank::value);
   for (const Expr& part : {compass->sine(precise), compass->cosine(precise)})
     parts_.push_back(session.ask(Request::moments(request.cells, part, request.weight)));
 }

@@ -12,7 +12,7 @@ constexpr Index kCachedBoxCells = 1 << 19;
 /// Values that lie in the file, as one line.
 class CachedBoxField final : public Field {
  public:
-  CachedBoxField(const SpareFile& file, std::uint64_t offset, Index size, Precision precision)
+  CachedBoxField(const CacheFile& file, std::uint64_t offset, Index size, Precision precision)
       : Field({"cached", {{std::make_shared<Axis>(Axis{"cell", size})}}, precision}),
         file_(file),
         offset_(offset) {}
@@ -23,7 +23,7 @@ class CachedBoxField final : public Field {
   }
 
  private:
-  const SpareFile& file_;
+  const CacheFile& file_;
   std::uint64_t offset_;
 };
 

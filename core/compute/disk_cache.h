@@ -27,7 +27,7 @@ class DiskCache {
   /// The seconds that have gone into boxes that aren't stored.
   std::map<Digest, double> spent_;
   std::map<Digest, Stored> stored_;
-  SpareFile file_;
+  CacheFile file_;
 };
 
 }  // namespace sounder

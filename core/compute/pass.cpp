@@ -87,7 +87,7 @@ Pass fuse(const std::vector<const Request*>& requests) {
   const Cells& cells = requests.front()->cells;
   pass.cells = cell_count(cells.box);
   if (cells.filter) {
-    const bool is_condition = cells.filter->firmness == Node::Firmness::condition;
+    const bool is_condition = cells.filter->precision_rank == Node::PrecisionRank::condition;
     pass.filter = builder.add(is_condition ? cells.filter : operation(Op::is_true, {cells.filter}),
                               Precision::f32);
   }

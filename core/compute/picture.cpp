@@ -119,7 +119,7 @@ void Picture::paint(const BufferPtr& values, const kernel::Look& look, const Col
                     const BufferPtr& divisors) {
   const auto id = [](const BufferPtr& buffer) { return buffer ? buffer->id() : 0; };
   Digest key =
-      Digest::of("coat", sampling_, id(image_.pixels), id(values), id(divisors), look.style,
+      Digest::of("paint", sampling_, id(image_.pixels), id(values), id(divisors), look.style,
                  look.logarithmic, look.skip_zero, look.radius, look.low, look.high, look.color);
   kernel::Shader shader = shader_for(*values, look);
   shader.divisors = divisors ? static_cast<const kernel::U64*>(divisors->data()) : nullptr;

@@ -15,6 +15,10 @@ template <class T>
 class [[nodiscard]] Task {
  public:
   struct promise_type {
+    // Without a constructor, the compiler would try to fill these members from the arguments of
+    // the coroutine.
+    promise_type() = default;
+
     std::optional<T> value;
     std::exception_ptr error;
     std::coroutine_handle<> caller = std::noop_coroutine();

@@ -6,7 +6,7 @@ namespace sounder {
 
 std::vector<double> read_broadcast(const Field& field, const Grid& grid, const Box& box) {
   std::vector<double> result(cell_count(box));
-  Repeated(field, grid, box).copy({0, std::ssize(result)}, result.data());
+  BroadcastValues(field, grid, box).copy({0, std::ssize(result)}, result.data());
   return result;
 }
 

@@ -151,7 +151,7 @@ std::vector<std::string> notices_for(const Dataset& dataset, std::string_view te
   return kept;
 }
 
-std::string fault_of(const Scope& scope, const Dataset& data) {
+std::string scope_error(const Scope& scope, const Dataset& data) {
   for (const auto& [name, range] : scope) {
     const AxisPtr axis = data.find_axis(name);
     if (!axis) return fmt::format("there is no dimension {}", name);
@@ -163,7 +163,7 @@ std::string fault_of(const Scope& scope, const Dataset& data) {
 std::string band_name(Index index) { return "b" + std::to_string(index + 1); }
 
 std::span<const std::string> own_band_names(const Axis& bands) {
-  if (attribute_value(bands.attributes, kBandsNamedBy).empty()) return {};
+  if (attribute(bands.attributes, kBandsNamedBy).empty()) return {};
   return bands.labels;
 }
 

@@ -66,7 +66,7 @@ using DatasetPtr = std::shared_ptr<const Dataset>;
 std::vector<std::string> notices_for(const Dataset& dataset, std::string_view text);
 
 /// An error message if `scope` names an axis or an index that `data` lacks; else "".
-std::string fault_of(const Scope& scope, const Dataset& data);
+std::string scope_error(const Scope& scope, const Dataset& data);
 
 /// Whether two axes of one name have the same coordinates too.
 bool is_same(const Axis& a, const Axis& b);

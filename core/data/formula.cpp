@@ -17,7 +17,7 @@ std::vector<Box> formula_pieces(const std::vector<FieldPtr>& inputs, const Grid&
   for (Index cells = Index{1} << 22;; cells /= 2) {
     std::vector<Box> pieces = split_box(box, cells);
     if (pieces.empty() || std::ranges::all_of(inputs, [&](const FieldPtr& input) {
-          return Repeated::bytes(*input, grid, pieces.front()) <= kMostInputBytes;
+          return BroadcastValues::bytes(*input, grid, pieces.front()) <= kMostInputBytes;
         })) {
       return pieces;
     }
@@ -40,7 +40,7 @@ void CellFormula::write(const std::vector<FieldPtr>& inputs, const Grid& grid, c
                         Precision precision, void* out) const {
   Index done = 0;
   for (const Box& piece : formula_pieces(inputs, grid, box)) {
-    std::vector<Repeated> columns;
+    std::vector<BroadcastValues> columns;
     columns.reserve(inputs.size());
     for (const FieldPtr& input : inputs) columns.emplace_back(*input, grid, piece);
     in_parallel(cell_count(piece), [&](Range cells) {

@@ -36,11 +36,11 @@ void copy_row(Precision precision, const std::byte* values, Index stride, Index 
 
 }  // namespace
 
-std::size_t Repeated::bytes(const Field& field, const Grid& grid, const Box& box) {
+std::size_t BroadcastValues::bytes(const Field& field, const Grid& grid, const Box& box) {
   return cell_count(own_box(field, grid, box)) * size_of(field.precision());
 }
 
-Repeated::Repeated(const Field& field, const Grid& grid, const Box& box)
+BroadcastValues::BroadcastValues(const Field& field, const Grid& grid, const Box& box)
     : precision_(field.precision()),
       values_(std::make_unique_for_overwrite<std::byte[]>(bytes(field, grid, box))) {
   const Box own = own_box(field, grid, box);
@@ -62,7 +62,7 @@ Repeated::Repeated(const Field& field, const Grid& grid, const Box& box)
   if (loops_.empty()) loops_.push_back({1, 0});
 }
 
-void Repeated::copy(Range cells, double* out) const {
+void BroadcastValues::copy(Range cells, double* out) const {
   const Loop row = loops_.front();
   for (Index cell = cells.begin; cell < cells.end();) {
     const Index column = cell < row.count ? cell : cell % row.count;

@@ -9,10 +9,10 @@ namespace sounder {
 
 /// The values of a field at the cells of a box on another grid. Each is read and held once, however
 /// often it is repeated along the axes that the field lacks.
-class Repeated {
+class BroadcastValues {
  public:
   /// Reads the field, at index 0 of the axes that `grid` lacks.
-  Repeated(const Field& field, const Grid& grid, const Box& box);
+  BroadcastValues(const Field& field, const Grid& grid, const Box& box);
 
   /// The memory that an object constructed with these arguments would hold.
   static std::size_t bytes(const Field& field, const Grid& grid, const Box& box);

@@ -53,10 +53,9 @@ struct Attribute {
 };
 
 /// The value of the attribute of that name, or "".
-inline std::string_view attribute_value(const std::vector<Attribute>& attributes,
-                                        std::string_view name) {
-  for (const Attribute& attribute : attributes) {
-    if (attribute.name == name) return attribute.value;
+inline std::string_view attribute(const std::vector<Attribute>& attributes, std::string_view name) {
+  for (const Attribute& candidate : attributes) {
+    if (candidate.name == name) return candidate.value;
   }
   return {};
 }

@@ -11,7 +11,7 @@ namespace {
 /// `name` is "longitude" or "latitude", and `direction` "east" or "north".
 bool holds_degrees(const Axis& axis, std::string_view name, std::string_view direction) {
   if (axis.values.empty()) return false;
-  const std::string_view standard_name = attribute_value(axis.attributes, "standard_name");
+  const std::string_view standard_name = attribute(axis.attributes, "standard_name");
   if (standard_name.starts_with("grid_") || standard_name.starts_with("projection_")) return false;
   std::string units = to_lower(axis.units);
   std::erase_if(units, [](char c) { return c == ' ' || c == '_' || c == '-'; });

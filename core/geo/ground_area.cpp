@@ -21,8 +21,8 @@ Factor listed_corners(const FieldPtr& lon, const FieldPtr& lat) {
     for (Box block : split_box(cells.whole(), 1 << 19)) {
       const Index count = cell_count(block);
       block.push_back({0, sides});
-      const Repeated lons(*lon, grid, block);
-      const Repeated lats(*lat, grid, block);
+      const BroadcastValues lons(*lon, grid, block);
+      const BroadcastValues lats(*lat, grid, block);
       in_parallel(count, [&](Range part) {
         std::vector<double> x(sides);
         std::vector<double> y(sides);
@@ -56,8 +56,8 @@ std::vector<Factor> Ground::area() const {
     factors = {listed_corners(stated.corner_longitudes, stated.corner_latitudes)};
   } else if (plane_.rank() != 2) {
     throw DataError("it has no x and y axes");
-  } else if (attribute_value(plane_.axes[1]->attributes, "standard_name") == "grid_longitude" &&
-             attribute_value(plane_.axes[0]->attributes, "standard_name") == "grid_latitude") {
+  } else if (attribute(plane_.axes[1]->attributes, "standard_name") == "grid_longitude" &&
+             attribute(plane_.axes[0]->attributes, "standard_name") == "grid_latitude") {
     // Turning the pole changes no area.
     factors = area_between_meridians(plane_, *plane_.axes[1], *plane_.axes[0]);
   } else {

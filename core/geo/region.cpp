@@ -90,8 +90,8 @@ class RegionField final : public Field, public FollowsPlaces {
 
   void read(const Box& box, void* out) const override {
     const std::vector<RegionPart>& parts = file_->parts();
-    const Repeated longitudes(*longitude_, grid(), box);
-    const Repeated latitudes(*latitude_, grid(), box);
+    const BroadcastValues longitudes(*longitude_, grid(), box);
+    const BroadcastValues latitudes(*latitude_, grid(), box);
     in_parallel(cell_count(box), [&](Range cells) {
       float* inside = static_cast<float*>(out) + cells.begin;
       std::fill_n(inside, cells.count, 0.0F);

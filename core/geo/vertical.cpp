@@ -37,7 +37,7 @@ class LevelThickness final : public Field {
       const Index count = cell_count(piece);
       const Index run = std::min(count, inner);
       piece[dimension_] = levels;
-      const Repeated depths(*depth_, grid(), piece);
+      const BroadcastValues depths(*depth_, grid(), piece);
       in_parallel(count, [&](Range part) {
         for (Index n = part.begin; n < part.end();) {
           const Index width = std::min({kWidth, part.end() - n, run - n % run});

@@ -136,7 +136,7 @@ class Masked final : public Field, public Chunked {
     const Index total = cell_count(box);
     Index first = 0;
     for (const Box& piece : split_box(plane, kMaskCells)) {
-      const Repeated mask(*mask_, mask_->grid(), piece);
+      const BroadcastValues mask(*mask_, mask_->grid(), piece);
       in_parallel(cell_count(piece), [&](Range part) {
         std::vector<double> kept(part.count);
         mask.copy(part, kept.data());

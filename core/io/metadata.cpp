@@ -2,13 +2,6 @@
 
 namespace sounder::io {
 
-std::string_view attribute(const std::vector<Attribute>& attributes, std::string_view name) {
-  for (const Attribute& candidate : attributes) {
-    if (candidate.name == name) return candidate.value;
-  }
-  return {};
-}
-
 std::vector<std::string_view> words(std::string_view text) {
   std::vector<std::string_view> found;
   while (!text.empty()) {

@@ -9,9 +9,6 @@ namespace sounder::io {
 /// Sentences for the user on what was assumed or skipped.
 using Notices = std::vector<std::string>;
 
-/// The value of an attribute, or "" if there is none.
-std::string_view attribute(const std::vector<Attribute>& attributes, std::string_view name);
-
 /// The pieces of `text` between spaces and commas.
 std::vector<std::string_view> words(std::string_view text);
 

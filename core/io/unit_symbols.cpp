@@ -75,7 +75,7 @@ std::string superscript(int power) {
 
 }  // namespace
 
-std::string set_units(std::string_view units) {
+std::string typeset_units(std::string_view units) {
   constexpr std::size_t kLongest = 60;
   static const std::regex degrees(R"((deg|degrees?)[ _](c|k|celsius)\b)", std::regex::icase);
   static const std::regex scale(R"(1\.?0*[eE]([-+]?\d{1,2}))");

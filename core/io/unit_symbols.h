@@ -7,6 +7,6 @@ namespace sounder {
 
 /// Typesets units as a journal prints them: "m s⁻¹" for "M/S" or "meter second-1", and "°C" for
 /// "degC". Those that it doesn't understand stay as they are.
-std::string set_units(std::string_view units);
+std::string typeset_units(std::string_view units);
 
 }  // namespace sounder

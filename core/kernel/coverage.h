@@ -10,7 +10,7 @@ namespace sounder::kernel {
 constexpr U32 kNothing = ~0U;
 
 /// A mesh, and how a picture sees it along parallel rays.
-struct Sight {
+struct MeshCamera {
   const Vertex* vertices;
   const U32* corners;
   /// The rows of a matrix that turns a position into its pixel column and row, which are whole at a
@@ -113,7 +113,7 @@ struct FillWords {
 /// Finds for each pixel the nearest triangle. Each triangle is split into `bands` work items, which
 /// take its pixel rows in turn.
 struct CoverPixels {
-  Sight sight;
+  MeshCamera sight;
   /// Optional colours of the vertices. The mesh has a hole round each vertex that is almost
   /// transparent.
   const Rgba* colors;
@@ -129,7 +129,7 @@ struct CoverPixels {
   SOUNDER_SHARED void operator()(long long item) const {
     constexpr U32 kFaintest = 5;
     const U32 triangle = static_cast<U32>(item) / bands;
-    const Sight::Seen seen = sight.see(triangle);
+    const MeshCamera::Seen seen = sight.see(triangle);
     int left = 0;
     int right = 0;
     int top = 0;
@@ -160,7 +160,7 @@ struct alignas(8) SurfacePixel {
 };
 
 struct FindSurfacePixels {
-  Sight sight;
+  MeshCamera sight;
   U32 width;
   const U64* nearest;
   SurfacePixel* pixels;

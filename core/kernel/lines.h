@@ -239,7 +239,8 @@ template <class T>
 struct Gather {
   const T* in;
   I64 size;
-  /// The indices. With Element::count each is stored as the index plus one, as `Claim` writes them.
+  /// The indices. With Element::count each is stored as the index plus one, as `ScatterIndices`
+  /// writes them.
   const void* at;
   Element element;
   T* out;
@@ -253,7 +254,7 @@ struct Gather {
 
 /// For each target, `winners` gets one more than the highest i whose `at[i]` is that target, or
 /// stays 0. If `at` is null, it clears `winners`.
-struct Claim {
+struct ScatterIndices {
   const void* at;
   Element element;
   U64* winners;

@@ -71,7 +71,7 @@ struct BandSums {
 /// Fills `usable` by finding the pixels that hold a plausible spectrum. Noise may take a band below
 /// zero, but a pixel with a missing band, no positive sum, or a trough deeper than its peak is high
 /// stands for no data.
-struct Screen {
+struct FindUsablePixels {
   Strip strip;
   /// Null, or missing at further pixels to leave out.
   const float* mask;

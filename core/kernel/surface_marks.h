@@ -65,7 +65,7 @@ struct PaintMarks {
 /// Lays the nearest layer of a translucent hull over a picture, where the scene doesn't hide it.
 struct PaintHull {
   /// `sight` and `nearest` are for a picture that is `samples` times as wide and as high.
-  Sight sight;
+  MeshCamera sight;
   const U64* nearest;
   int samples;
   U32 width;

@@ -64,8 +64,9 @@ std::optional<Conversion> implied_conversion(const Expr& value, const Expr& othe
 
 /// A clause that names a variable in `value` that has no units; or "".
 std::string missing_units_clause(const Expr& value) {
-  for (const Node* node : post_order(
-           value, [](const Node& own) { return own.firmness != Node::Firmness::condition; })) {
+  for (const Node* node : post_order(value, [](const Node& own) {
+         return own.precision_rank != Node::PrecisionRank::condition;
+       })) {
     if (node->kind == Node::Kind::field && !node->field->is_computed() &&
         node->field->grid().rank() > 1 && units_of(load(node->field)).empty())
       return fmt::format(": {} states none", node->field->name());

@@ -88,7 +88,7 @@ Expr defer_regridding(Deferred step, std::vector<Expr> operands) {
   node.main_field = regridding.like;
   if (regridding.keeps_quantity) node.quantity = operands[0]->quantity;
   if (regridding.keeps_quantity && !node.quantity) node.quantity = units_of_step(step, operands);
-  node.firmness = Node::Firmness::value;
+  node.precision_rank = Node::PrecisionRank::value;
   node.precision = operands[0]->precision;
   node.depth = 1;
   node.has_deferred = true;
@@ -132,7 +132,7 @@ Expr defer(Deferred step, std::vector<Expr> operands) {
     node.extent = {};
     node.main_field = nullptr;
   } else {
-    node.firmness = Node::Firmness::value;
+    node.precision_rank = Node::PrecisionRank::value;
     node.precision = keeps_precision(step) ? array->precision : Precision::f64;
   }
   if (step.groups) {

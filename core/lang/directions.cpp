@@ -26,7 +26,7 @@ bool names_direction(std::string_view name) {
 std::optional<Directions> Directions::of(const Expr& values) {
   if (!values || !values->quantity) return std::nullopt;
   const FieldInfo& info = values->quantity->info();
-  if (!names_direction(to_lower(trim(attribute_value(info.attributes, "standard_name")))))
+  if (!names_direction(to_lower(trim(attribute(info.attributes, "standard_name")))))
     return std::nullopt;
   return Directions{to_lower(info.units).starts_with("rad") ? 2 * std::numbers::pi : 360};
 }

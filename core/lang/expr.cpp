@@ -29,16 +29,16 @@ double fold(Op op, const std::array<double, 3>& v, std::index_sequence<ops...> /
 
 /// Takes the precision of the firmest operands from `first` on.
 void adopt_precision(Node& node, std::size_t first) {
-  std::pair best{Node::Firmness::number, Precision::f32};
+  std::pair best{Node::PrecisionRank::number, Precision::f32};
   for (std::size_t i = first; i < node.operands.size(); ++i) {
-    best = std::max(best, {node.operands[i]->firmness, node.operands[i]->precision});
+    best = std::max(best, {node.operands[i]->precision_rank, node.operands[i]->precision});
   }
-  std::tie(node.firmness, node.precision) = best;
+  std::tie(node.precision_rank, node.precision) = best;
 }
 
 /// Reduces a value to 1, 0 or missing, which any precision holds.
 Expr as_condition(const Expr& expr) {
-  if (expr->firmness == Node::Firmness::condition) return expr;
+  if (expr->precision_rank == Node::PrecisionRank::condition) return expr;
   return operation(Op::not_equal, {expr, constant(0)});
 }
 
@@ -51,8 +51,8 @@ FieldPtr shared_quantity(const Node& a, const Node& b) {
   const FieldInfo& first = a.quantity->info();
   const FieldInfo& second = b.quantity->info();
   const bool same =
-      first.units == second.units && attribute_value(first.attributes, "standard_name") ==
-                                         attribute_value(second.attributes, "standard_name");
+      first.units == second.units &&
+      attribute(first.attributes, "standard_name") == attribute(second.attributes, "standard_name");
   return same ? a.quantity : nullptr;
 }
 
@@ -130,7 +130,7 @@ Expr load(FieldPtr field) {
   Node node;
   node.kind = Node::Kind::field;
   node.precision = field->precision();
-  node.firmness = Node::Firmness::value;
+  node.precision_rank = Node::PrecisionRank::value;
   node.grid = field->grid();
   node.key.add(node.kind, field->id());
   node.quantity = node.main_field = node.field = std::move(field);
@@ -155,14 +155,16 @@ Expr operation(Op op, std::vector<Expr> operands) {
   node.op = op;
   node.key.add(op);
   adopt_precision(node, op == Op::choose ? 1 : 0);
-  if (op == Op::choose && node.firmness == Node::Firmness::number) adopt_precision(node, 0);
+  if (op == Op::choose && node.precision_rank == Node::PrecisionRank::number)
+    adopt_precision(node, 0);
   if (op == Op::choose || op == Op::min || op == Op::max) {
     node.quantity = shared_quantity(*node.operands.end()[-2], *node.operands.back());
   }
   // Flags use more bits than a float holds.
   if (kernel::is_bitwise(op)) node.precision = Precision::f64;
-  if (node.firmness != Node::Firmness::number) {
-    node.firmness = kernel::gives_condition(op) ? Node::Firmness::condition : Node::Firmness::value;
+  if (node.precision_rank != Node::PrecisionRank::number) {
+    node.precision_rank =
+        kernel::gives_condition(op) ? Node::PrecisionRank::condition : Node::PrecisionRank::value;
   }
   return finish(std::move(node));
 }
@@ -172,7 +174,7 @@ Expr inside(const Expr& x, const Expr& y, std::vector<Point> polygon) {
   meet(pair[0], pair[1]);
   Node node = compound(Node::Kind::lasso, std::move(pair));
   adopt_precision(node, 0);
-  node.firmness = Node::Firmness::condition;
+  node.precision_rank = Node::PrecisionRank::condition;
   // An empty polygon gets one vertex, which encloses nothing either, but gives it a bounding box.
   if (polygon.empty()) polygon.emplace_back();
   for (const Point& vertex : polygon) {
@@ -187,7 +189,7 @@ Expr inside(const Expr& x, const Expr& y, std::vector<Point> polygon) {
 Expr lookup(const Expr& share, std::vector<float> table) {
   Node node = compound(Node::Kind::lookup, {share});
   adopt_precision(node, 0);
-  node.firmness = Node::Firmness::value;
+  node.precision_rank = Node::PrecisionRank::value;
   for (const float entry : table) node.key.add(entry);
   node.table = std::move(table);
   return finish(std::move(node));
@@ -205,11 +207,11 @@ Expr view(const Expr& value, Grid grid, Scope extent, FieldPtr like) {
   return finish(std::move(node));
 }
 
-Expr retyped(const Expr& value, Precision precision, Node::Firmness firmness) {
+Expr retyped(const Expr& value, Precision precision, Node::PrecisionRank precision_rank) {
   Node node = compound(Node::Kind::view, {value});
   node.precision = precision;
-  node.firmness = firmness;
-  node.key.add(precision, firmness);
+  node.precision_rank = precision_rank;
+  node.key.add(precision, precision_rank);
   return finish(std::move(node));
 }
 

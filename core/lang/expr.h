@@ -21,11 +21,11 @@ struct Node {
   enum class Kind : std::uint8_t { constant, field, operation, lasso, lookup, view, deferred };
   /// Decides the precision when operands differ: the operand with the highest firmness sets it. So
   /// a plain number never widens a field of floats.
-  enum class Firmness : std::uint8_t { number, condition, value };
+  enum class PrecisionRank : std::uint8_t { number, condition, value };
 
   Kind kind = Kind::constant;
   Precision precision = Precision::f64;
-  Firmness firmness = Firmness::number;
+  PrecisionRank precision_rank = PrecisionRank::number;
   /// The axes along which it varies.
   Grid grid;
   /// The indices to which it is confined, as by a range in a subscript.

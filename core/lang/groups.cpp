@@ -55,7 +55,7 @@ double number_at(double value, const TimeUnits& units, Period period) {
 }
 
 std::vector<double> numbers_along(const Axis& time, Period period) {
-  const std::optional<TimeUnits> units = dating(time);
+  const std::optional<TimeUnits> units = date_units_of(time);
   std::vector<double> numbers;
   if (!units && period == Period::season && period_of(time) == Period::month) {
     for (const double month : time.values) {
@@ -132,7 +132,7 @@ std::shared_ptr<const Groups> groups_of(const AxisPtr& time, std::string_view by
   const Period period = period_named(by);
   const std::vector<double> numbers = numbers_along(*time, period);
   const auto [low, high] = std::ranges::minmax(numbers);
-  const std::optional<TimeUnits> units = dating(*time);
+  const std::optional<TimeUnits> units = date_units_of(*time);
   const Range all =
       numbers_between(period, units ? units->calendar : Calendar::standard, low, high);
   Groups groups{time, named_beside(period_axis(period, all), *time, data)};

@@ -75,7 +75,7 @@ FieldPtr widest_variable(const Grid& grid, const Dataset& data) {
 
 Expr without_land(const Expr& values, const Dataset& data) {
   const Ingredients parts(values, data);
-  const bool is_condition = values->firmness == Node::Firmness::condition;
+  const bool is_condition = values->precision_rank == Node::PrecisionRank::condition;
   if (parts.asks_for_missing || !(is_constant(values) || is_condition || parts.has_selection))
     return values;
   Expr land;

@@ -14,7 +14,7 @@ namespace {
 bool is_conjunction(const Node& node) {
   if (node.kind != Node::Kind::operation) return false;
   const auto is_condition = [](const Expr& own) {
-    return own->firmness == Node::Firmness::condition;
+    return own->precision_rank == Node::PrecisionRank::condition;
   };
   if (node.op == Op::bit_and) return std::ranges::all_of(node.operands, is_condition);
   if (node.op != Op::not_equal) return node.op == Op::logical_and;

@@ -9,8 +9,8 @@ namespace sounder {
 /// A node with all that follows from its operands. Throws UsageError.
 Node compound(Node::Kind kind, std::vector<Expr> operands);
 
-/// A resolved `value` in another precision, which it keeps as firmly as `firmness` says.
-Expr retyped(const Expr& value, Precision precision, Node::Firmness firmness);
+/// A resolved `value` in another precision, which it keeps as firmly as `precision_rank` says.
+Expr retyped(const Expr& value, Precision precision, Node::PrecisionRank precision_rank);
 
 /// The same values, as those of the quantity that `field` holds.
 Expr as_quantity(const Expr& value, FieldPtr field);

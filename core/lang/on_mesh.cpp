@@ -41,7 +41,7 @@ Expr down_the_column(const Expr& values) {
 }
 
 Expr plain_number(const Expr& values) {
-  return with_units(retyped(values, Precision::f64, Node::Firmness::number), "1");
+  return with_units(retyped(values, Precision::f64, Node::PrecisionRank::number), "1");
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ Expr mesh_gradient(const Expr& values) {
 Expr mesh_flow(Regridding::Kind kind, const Expr& u, const Expr& v) {
   const GroundPtr ground = Ground::of(describe(*(u + v)));
   const auto of = [](Op op, const FieldPtr& degrees) {
-    const Expr angle = retyped(load(degrees), Precision::f64, Node::Firmness::value) * kDegree;
+    const Expr angle = retyped(load(degrees), Precision::f64, Node::PrecisionRank::value) * kDegree;
     return plain_number(unary(op, angle));
   };
   const Expr sine = of(Op::sin, ground->longitude());

@@ -74,8 +74,8 @@ bool holds_classes(const Node& node) {
 
 bool points_east(const Node& component) {
   const FieldInfo info = describe(component);
-  const std::string names = to_lower(
-      fmt::format("{} {}", attribute_value(info.attributes, "standard_name"), info.long_name));
+  const std::string names =
+      to_lower(fmt::format("{} {}", attribute(info.attributes, "standard_name"), info.long_name));
   return names.find("eastward") != std::string::npos &&
          names.find("grid_eastward") == std::string::npos;
 }

@@ -45,7 +45,7 @@ Expr stated_pressure(const Field& field, const Dataset& data) {
       if (!joined || joined->rank() > field.grid().rank() ||
           (levels && !info.grid.position(levels->name)))
         continue;
-      const std::string_view name = attribute_value(info.attributes, "standard_name");
+      const std::string_view name = attribute(info.attributes, "standard_name");
       if (name == "sea_water_pressure" || name == "sea_water_pressure_due_to_sea_water") {
         if (const auto dbar = conversion(info.units, "dbar")) return load(other) * dbar->scale;
       } else if (name == "depth") {

@@ -19,7 +19,7 @@ namespace {
 std::vector<FieldPtr> quantities_in(const Expr& expr) {
   std::vector<FieldPtr> fields;
   post_order(expr, [&](const Node& node) {
-    if (node.firmness == Node::Firmness::condition) return false;
+    if (node.precision_rank == Node::PrecisionRank::condition) return false;
     if (!node.quantity || states_only_units(*node.quantity)) return true;
     fields.push_back(node.quantity);
     return false;
@@ -32,7 +32,7 @@ SeawaterKind kind_in(const Expr& expr, SeawaterKind unstated) {
   std::optional<SeawaterKind> found;
   for (const FieldPtr& field : quantities_in(expr)) {
     const std::optional<SeawaterKind> kind = kind_of(field->info());
-    const std::string_view name = attribute_value(field->info().attributes, "standard_name");
+    const std::string_view name = attribute(field->info().attributes, "standard_name");
     if (!kind && field == expr->quantity &&
         (name.starts_with("sea_ice_") || name.starts_with("air_"))) {
       throw UsageError(fmt::format("{0} is {1}, and not the sea's; if it is, say --kind {0}={2}",

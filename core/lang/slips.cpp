@@ -59,7 +59,7 @@ bool is_called_flags(const FieldInfo& info) {
 bool is_bit_pattern(const Expr& expr) {
   bool whole = true;
   post_order(expr, [&](const Node& node) {
-    if (!whole || node.firmness == Node::Firmness::condition) return false;
+    if (!whole || node.precision_rank == Node::PrecisionRank::condition) return false;
     if (node.quantity) {
       whole = holds_flags(*node.quantity);
     } else if (node.kind == Node::Kind::constant) {
@@ -119,7 +119,7 @@ void check_bits(const Operand& compared, const Operand& other, Op op) {
 }  // namespace
 
 bool Operand::is_condition() const {
-  return value->firmness == Node::Firmness::condition || is_comparison(term);
+  return value->precision_rank == Node::PrecisionRank::condition || is_comparison(term);
 }
 
 void check_operands(Op op, const Operand& left, const Operand& right) {

@@ -180,7 +180,7 @@ class Weigher {
     if (use_ == Weighing::integral && (lengths.empty() || (axis->values.empty() && !period)))
       refuse(fmt::format("nothing tells how long the steps of {} are", axis->name));
     if (!lengths.empty())
-      add(along_axis(axis, lengths), period || dating(*axis) ? "s" : axis->units, 0);
+      add(along_axis(axis, lengths), period || date_units_of(*axis) ? "s" : axis->units, 0);
   }
 
   void add_horizontal(const std::vector<AxisPtr>& axes, bool is_whole) {

@@ -38,14 +38,13 @@ struct UnitsField final : Field {
 
 Units stated_units(const FieldInfo& info) {
   // CF lets a pure number go without units.
-  if (info.units.empty() &&
-      attribute_value(info.attributes, "standard_name").ends_with("_fraction"))
+  if (info.units.empty() && attribute(info.attributes, "standard_name").ends_with("_fraction"))
     return {"1"};
-  const std::string_view stated = attribute_value(info.attributes, "units_metadata");
+  const std::string_view stated = attribute(info.attributes, "units_metadata");
   if (!stated.empty() || !is_temperature_unit(info.units))
     return {info.units, stated == kDifference};
   const std::string words = to_lower(info.name + ' ' + info.long_name + ' ')
-                                .append(attribute_value(info.attributes, "standard_name"));
+                                .append(attribute(info.attributes, "standard_name"));
   const auto says = [&](const char* word) { return words.find(word) != std::string::npos; };
   // A bias-corrected temperature is no bias.
   return {info.units, !says("correct") && !says("adjust") &&
@@ -128,7 +127,7 @@ Units units_of_operation(const Node& node, const std::vector<Units>& parts) {
 
 /// The units of a node, if they don't depend on its operands.
 std::optional<Units> own_units(const Node& node) {
-  if (node.firmness == Node::Firmness::condition) return Units{"1"};
+  if (node.precision_rank == Node::PrecisionRank::condition) return Units{"1"};
   if (node.quantity && (!node.field || !node.quantity->info().units.empty()))
     return stated_units(node.quantity->info());
   if (node.kind == Node::Kind::field) return stated_units(node.field->info());

@@ -34,7 +34,7 @@ Expr unconfined(const Expr& expr) {
 }  // namespace
 
 Expr converted(const Expr& number, Type type) {
-  if (number->firmness == Node::Firmness::condition) return number;
+  if (number->precision_rank == Node::PrecisionRank::condition) return number;
   if (type == Type::truth) return operation(Op::not_equal, {number, constant(0)});
   if (type != Type::whole) return number;
   return choose(is_less(number, constant(0)), unary(Op::ceil, number), unary(Op::floor, number));

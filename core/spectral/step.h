@@ -11,9 +11,9 @@ namespace sounder::spectral {
 
 /// Work that is the same for each pixel on both back ends. It points into the back end's memory.
 using PixelStep =
-    std::variant<kernel::Screen, kernel::Project, kernel::Narrow, kernel::Angles, kernel::Unmix,
-                 kernel::UnmixFreely, kernel::Dominant, kernel::Absorption, kernel::ScaleSpectra,
-                 kernel::Dilate, kernel::ClearTotals, kernel::ReadTotals, kernel::AddSquares,
-                 kernel::ScorePixels>;
+    std::variant<kernel::FindUsablePixels, kernel::Project, kernel::Narrow, kernel::Angles,
+                 kernel::Unmix, kernel::UnmixFreely, kernel::Dominant, kernel::Absorption,
+                 kernel::ScaleSpectra, kernel::Dilate, kernel::ClearTotals, kernel::ReadTotals,
+                 kernel::AddSquares, kernel::ScorePixels>;
 
 }  // namespace sounder::spectral

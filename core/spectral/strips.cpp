@@ -135,7 +135,7 @@ Task<bool> Strips::for_each(Visit visit, bool sparse) const {
     const Cube part = cube_.over(rows, cube_.columns());
     Result mask;
     if (part.selection) {
-      const Expr zero = retyped(constant(0), Precision::f32, Node::Firmness::value);
+      const Expr zero = retyped(constant(0), Precision::f32, Node::PrecisionRank::value);
       mask = co_await floats_of(*session_, *part.selection, zero);
       if (sparse && mask.moments.count == 0) continue;
     }
@@ -147,9 +147,10 @@ Task<bool> Strips::for_each(Visit visit, bool sparse) const {
                               data_of<int>(planes_),
                               band_count(),
                               data_of<float>(usable)};
-    kernels().run(kernel::Screen{strip, mask.buffer ? data_of<float>(mask.buffer) : nullptr,
+    kernels().run(
+        kernel::FindUsablePixels{strip, mask.buffer ? data_of<float>(mask.buffer) : nullptr,
                                  data_of<float>(usable)},
-                  {0, strip.pixels});
+        {0, strip.pixels});
     visit(strip, first);
     co_await session_->pause();
   }

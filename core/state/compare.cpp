@@ -57,7 +57,7 @@ enum class Component { none, along_curved_grid, to_compass };
 Component component_of(const Expr& value) {
   if (!value->quantity) return Component::none;
   const FieldInfo& info = value->quantity->info();
-  const std::string stated = "_" + std::string(attribute_value(info.attributes, "standard_name"));
+  const std::string stated = "_" + std::string(attribute(info.attributes, "standard_name"));
   const auto says = [&](const char* word) { return stated.find(word) != std::string::npos; };
   if (says("_eastward_") || says("_northward_")) return Component::to_compass;
   const bool along = (says("_x_") || says("_y_")) && (says("velocity") || says("wind"));

@@ -69,9 +69,9 @@ Expr quantity_like(const Field& like, const Grid& grid, const Dataset& data) {
     const FieldPtr salt = variable_on(grid, data, is_sea_salinity);
     return salt ? converted(load(salt), {to_absolute(*salt) / to_absolute(like)}) : nullptr;
   }
-  const std::string_view standard = attribute_value(like.info().attributes, "standard_name");
+  const std::string_view standard = attribute(like.info().attributes, "standard_name");
   const FieldPtr same = variable_on(grid, data, [&](const Field& own) {
-    const std::string_view stated = attribute_value(own.info().attributes, "standard_name");
+    const std::string_view stated = attribute(own.info().attributes, "standard_name");
     return stated.empty() || standard.empty() ? bare_name(own) == bare_name(like)
                                               : stated == standard;
   });

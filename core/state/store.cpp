@@ -81,8 +81,8 @@ Document Store::in_place(Document document) const {
   return document;
 }
 
-void Store::show(Document document, bool retraced) {
-  retraced_ = retraced;
+void Store::show(Document document, bool came_from_history) {
+  retraced_ = came_from_history;
   document_ = std::move(document);
   if (changed_) changed_();
 }

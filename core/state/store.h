@@ -44,7 +44,7 @@ class Store {
   void undo() { travel(past_, future_); }
   void redo() { travel(future_, past_); }
   /// Whether the document is as undo or redo left it.
-  bool retraced() const { return retraced_; }
+  bool came_from_history() const { return retraced_; }
 
  private:
   struct Entry {
@@ -62,7 +62,7 @@ class Store {
   void travel(std::deque<Entry>& from, std::deque<Entry>& to);
   /// Keeps the navigation, unless `document` is of another data set.
   Document in_place(Document document) const;
-  void show(Document document, bool retraced = false);
+  void show(Document document, bool came_from_history = false);
 
   std::function<void()> changed_;
   Document document_;

@@ -26,7 +26,7 @@ std::tuple<bool, bool, Index> prominence(const FieldPtr& field, const Dataset& d
 bool is_seawater(const Field& field, bool temperature,
                  std::initializer_list<std::string_view> names) {
   if (const auto kind = kind_of(field.info())) return is_temperature(*kind) == temperature;
-  const std::string_view stated = attribute_value(field.info().attributes, "standard_name");
+  const std::string_view stated = attribute(field.info().attributes, "standard_name");
   for (const std::string_view other : {"ice", "air", "snow", "soil", "land"}) {
     if (stated.find(other) != std::string_view::npos) return false;
   }
@@ -89,7 +89,7 @@ std::string partner_of(const std::string& text, const Dataset& data) {
   const FieldPtr field = data.find(text);
   const auto likeness = [&](const FieldPtr& other) {
     const auto stated = [](const Field& own) {
-      return attribute_value(own.info().attributes, "standard_name");
+      return attribute(own.info().attributes, "standard_name");
     };
     const bool alike = field && (bare_name(*other) == bare_name(*field) ||
                                  (is_sea_salinity(*field) && is_sea_salinity(*other)) ||

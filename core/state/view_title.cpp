@@ -114,7 +114,7 @@ std::string describe_position(const Cells& cells) {
       const bool dated = (axis.role == Role::time && !axis.labels.empty()) || counts_months(axis);
       std::string step = step_name(axis, i);
       if (step.ends_with(" " + axis.units))
-        step = step.substr(0, step.size() - axis.units.size()) + set_units(axis.units);
+        step = step.substr(0, step.size() - axis.units.size()) + typeset_units(axis.units);
       text += (telling || dated ? "" : axis.name + " ") + step;
     }
   }

@@ -123,7 +123,7 @@ Command remove_input(std::vector<Input> inputs) {
             rename_in_texts(document, with_start(next, ""));
             document.inputs = inputs;
             std::erase_if(document.cuts, [&](const auto& cut) {
-              return !fault_of({cut}, Namespace(inputs).data()).empty();
+              return !scope_error({cut}, Namespace(inputs).data()).empty();
             });
             derive_and_prune(document, Orphans::dropped);
             for (View& view : document.views) {

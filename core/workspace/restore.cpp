@@ -15,7 +15,7 @@ namespace sounder {
 namespace {
 
 void check_cuts(const Scope& cuts, const Dataset& data) {
-  if (const std::string fault = fault_of(cuts, data); !fault.empty())
+  if (const std::string fault = scope_error(cuts, data); !fault.empty())
     throw DataError("it keeps only some indices, but " + fault);
 }
 

@@ -25,10 +25,14 @@ install_from_conda() {
   for group; do
     case $group in
       build) ;;
-      # The tests' references have an environment of their own, since they need other versions.
+      # Apart, since the tests' references need other versions of Sounder's libraries and each other's.
       test)
-        conda_environment tests xorg-xvfb-server xorg-xauth ffmpeg cdo python=3.12 pytest netcdf4 xarray \
-          cftime h5py gdal hdf4 pyproj gsw scipy pillow spectral contourpy python-eccodes healpy
+        conda_environment cdo cdo
+        conda_environment screen xorg-xvfb-server xorg-xauth ffmpeg
+        conda_environment tests python=3.12 pip gdal=3.12 \
+          libgdal-{hdf4,hdf5,jp2openjpeg,netcdf}=3.12
+        [[ -x $conda_root/tests/bin/pytest ]] || "$conda_root/tests/bin/pip" install -q pytest \
+          netCDF4 xarray h5py pyproj gsw scipy pillow spectral contourpy eccodes healpy
         ;;
       cluster) conda_environment java openjdk=17 ;;
       *) fail "./dev $command needs Debian 12." ;;

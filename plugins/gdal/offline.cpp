@@ -5,9 +5,11 @@
 #include <ogr_srs_api.h>
 
 #include <algorithm>
+#include <array>
 #include <list>
 
 #include "plugins/gdal/module.h"
+#include "plugins/proj/database.h"
 
 namespace sounder::gdal {
 namespace {
@@ -72,6 +74,8 @@ CPLHTTPResult* refuse_request(const char*, CSLConstList, GDALProgressFunc, void*
 }  // namespace
 
 void go_offline() {
+  if (const std::string folder = proj_folder_beside(GDALAllRegister); !folder.empty())
+    OSRSetPROJSearchPaths(std::array<const char*, 2>{folder.c_str(), nullptr}.data());
   keep_only_our_drivers();
   empty_virtual_file_systems();
   CPLHTTPSetFetchCallback(refuse_request, nullptr);

@@ -50,7 +50,7 @@ class MpiPost final : public Post {
 
   Place place() const override { return place_; }
 
-  void send(Letter letter) override {
+  void send(Packet letter) override {
     const auto bytes = std::make_shared<const std::string>(std::move(letter.bytes));
     for (std::size_t first = 0; first < bytes->size(); first += kPieceBytes) {
       const std::size_t count = std::min(kPieceBytes, bytes->size() - first);
@@ -61,7 +61,7 @@ class MpiPost final : public Post {
     }
   }
 
-  std::optional<Letter> receive() override {
+  std::optional<Packet> receive() override {
     accept();
     for (auto entry = arriving_.begin(); entry != arriving_.end(); ++entry) {
       auto& [rank, pieces] = *entry;
@@ -71,7 +71,7 @@ class MpiPost final : public Post {
         std::string& whole = begun_[rank];
         whole = whole.empty() ? std::move(piece.bytes) : std::move(whole) + piece.bytes;
         if (piece.tag == kMorePieces) continue;
-        Letter letter{rank, std::exchange(whole, {})};
+        Packet letter{rank, std::exchange(whole, {})};
         if (pieces.empty()) arriving_.erase(entry);
         return letter;
       }

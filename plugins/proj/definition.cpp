@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "plugins/proj/context.h"
+#include "plugins/proj/database.h"
 
 namespace sounder::proj {
 namespace {
@@ -75,6 +76,9 @@ Context make_context() {
   if (!context) throw std::bad_alloc();
   proj_log_func(context.get(), nullptr, [](void*, int, const char*) {});
   proj_context_set_enable_network(context.get(), 0);
+  static const std::string folder = proj_folder_beside(proj_context_create);
+  if (const char* path = folder.c_str(); !folder.empty())
+    proj_context_set_search_paths(context.get(), 1, &path);
   return context;
 }
 

@@ -148,7 +148,7 @@ def lend(link: socket.socket) -> None:
 
 
 def answer(link: socket.socket, wanted: str) -> None:
-    with open(os.memfd_create("chunk"), "rb", 0) as file:
+    with scratch.nameless_file() as file:
         try:
             store, name, chunk = wanted.split("/")
             if store not in loans:

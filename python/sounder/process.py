@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 
 from . import lending
 from .errors import DataError, UsageError
+from .scratch import nameless_file
 
 WRONG_CALL = 2
 PATIENCE_SECONDS = 1
@@ -25,10 +26,6 @@ def program() -> str:
     if not found:
         raise DataError("the program sounder isn't on the path; install it, or let SOUNDER name it")
     return found
-
-
-def nameless_file() -> BinaryIO:
-    return open(os.memfd_create("sounder"), "r+b", 0)
 
 
 def drain(file: BinaryIO) -> str:

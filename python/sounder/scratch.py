@@ -1,5 +1,6 @@
-"""One temporary folder, which goes when Python does, even if that is killed."""
+"""Temporary files and one temporary folder, which go when Python does, even if it is killed."""
 
+import ctypes
 import functools
 import itertools
 import os
@@ -9,12 +10,23 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 # The second try is for what a process that is just ending has written meanwhile.
 SWEEPER = 'read -r _; rm -rf -- "$1" || { sleep 3; rm -rf -- "$1"; }'
 
 numbers = itertools.count(1)
 lifelines: list[int] = []
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+def nameless_file() -> BinaryIO:
+    """A file in memory. conda's Python lacks os.memfd_create, so the C library is asked."""
+    close_on_exec = 1
+    descriptor = libc.memfd_create(b"sounder", close_on_exec)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return open(descriptor, "r+b", 0)
 
 
 @functools.cache

@@ -44,7 +44,7 @@ void measure(const Source& source) {
   const auto connection = cluster::connection_of(data);
   Engine engine({[] {
     std::shared_ptr<Backend> backend = make_cpu_backend();
-    backend->enlist(std::make_shared<cluster::Team>());
+    backend->set_crew(std::make_shared<cluster::Team>());
     return backend;
   }});
   std::vector<double> times;

@@ -99,7 +99,7 @@ T on_channel(Engine& engine, Engine::Channel& channel,
   return *outcome->value;
 }
 
-Filler share_with_cuda(unsigned buffer) {
+GlUploader share_with_cuda(unsigned buffer) {
   const std::shared_ptr<gpu::SharedObject> shared = gpu::share_buffer(buffer);
   if (!shared) return nullptr;
   return [shared](const Buffer& contents) { shared->fill(contents); };

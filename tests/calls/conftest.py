@@ -1,4 +1,13 @@
+import sys
+from pathlib import Path
+
 import pytest
+
+# conda's GDAL finds PROJ's database only in an activated environment.
+if Path(sys.prefix, "conda-meta").exists():
+    from osgeo import osr
+
+    osr.SetPROJSearchPaths([f"{sys.prefix}/share/proj"])
 
 
 @pytest.fixture(autouse=True)

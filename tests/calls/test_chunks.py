@@ -56,7 +56,7 @@ STORAGES = {
     "big-endian": lambda: write_by_h5py(VALUES.astype(">f4"), compression="gzip", shuffle=True),
     "a user block": lambda: write_by_h5py(user_block=1024, compression="gzip"),
     "the newest index": lambda: write_by_h5py(
-        version="latest", maxshape=(7, 50, None), compression="gzip"
+        version="v110", maxshape=(7, 50, None), compression="gzip"
     ),
     "szip": lambda: write_by_h5py(compression="szip", fletcher32=True),
     "Zstandard": write_in_zstandard,

@@ -1,22 +1,22 @@
-"""The manual's calls on the samples and the practice data run, and print what it says."""
+"""The manual's calls run and print what it says, and so do those of the last release's manual."""
 
 import os
 import re
-import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from program import COADS, LEVITUS, PROGRAM, SAMPLES, answer, call
+from program import COADS, LEVITUS, PROGRAM, answer, call
+from stand_ins import write_stand_ins
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = {page.stem: page.read_text() for page in sorted((ROOT / "docs").glob("*.md"))}
-AT_HAND = {
-    own.name: own
-    for folder in (SAMPLES, PROGRAM.parent / "manual/practice")
-    for own in folder.iterdir()
+PAGES = {
+    page.stem: page.read_text() for page in [*sorted(ROOT.glob("docs/*.md")), ROOT / "README.md"]
 }
+RELEASED = Path(__file__).with_name("released_calls.txt").read_text().split("\n\n")
+SUBCOMMANDS = re.findall(r"^## ([a-z]+)$", PAGES["options"], re.MULTILINE)
 
 
 def blocks(page, language):
@@ -25,47 +25,61 @@ def blocks(page, language):
 
 
 def calls_in(script):
-    """Those of a subcommand on data that every installation has."""
-    lines = (shlex.split(own, comments=True) for own in script.replace("\\\n", " ").splitlines())
-    return [
-        [word.removeprefix("/tmp/") for word in words[1:]]
-        for words in lines
-        if words[:1] == ["sounder"] and any(Path(word).name in AT_HAND for word in words[2:4])
-        if not any("_prof.nc" in word or word.startswith("--launcher") for word in words)
-    ]
+    """Those of a subcommand that need no GPU. They run on one rank, and write beside their data."""
+    text = re.sub(
+        r"\\\n|(?<= )/tmp/|^build/|^mpirun .*?(?=sounder)", "", script, flags=re.MULTILINE
+    )
+    start = re.compile(rf"sounder ({'|'.join(SUBCOMMANDS)}) ")
+    return [own for own in text.splitlines() if start.match(own) and "--devices" not in own]
 
 
 # The gallery's are compared with its pictures elsewhere.
 SCRIPTS = {
-    f"{page}-{n}": (calls_in(script), printed)
+    f"{page}-{n}": own
     for page in PAGES.keys() - {"gallery"}
-    for n, (script, printed) in enumerate(blocks(page, "sh"))
-    if calls_in(script)
-}
+    for n, own in enumerate(blocks(page, "sh"))
+    if calls_in(own[0])
+} | {f"released-{n}": (own, "") for n, own in enumerate(RELEASED) if calls_in(own)}
+
+
+@pytest.fixture(scope="module")
+def stand_ins(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("stand-ins"))
+        write_stand_ins()
+        Path("casts.csv").write_text(blocks("recipes", "csv")[0][0])
+        return Path.cwd()
 
 
 @pytest.fixture(autouse=True)
-def samples(own_folder):
-    for name, path in AT_HAND.items():
-        Path(name).symlink_to(path)
-    Path("casts.csv").write_text(blocks("recipes", "csv")[0][0])
+def own_copies(own_folder, stand_ins):
+    shutil.copytree(stand_ins, ".", symlinks=True, dirs_exist_ok=True)
+
+
+def words_of(line):
+    """Numbers are cut to four digits."""
+    return re.sub(r"\d+\.\d+(e[-+]\d+)?", lambda own: f"{float(own[0]):.4g}", line).split()
 
 
 @pytest.mark.parametrize("name", sorted(SCRIPTS))
 def test_calls_run(name):
-    calls, printed = SCRIPTS[name]
-    output = ""
-    for words in calls:
-        ended = call(words)
-        assert ended.returncode == 0, ended.stderr
-        output += ended.stdout
-    for line in printed.splitlines():
-        key, value = line.split(maxsplit=1)
-        found = re.search(rf"^{key} +(.*)$", output, re.MULTILINE)[1]
-        if re.fullmatch(r"[-\d.e+]+", value):
-            assert float(found) == pytest.approx(float(value), rel=1e-4)
-        else:
-            assert found == value
+    script, printed = SCRIPTS[name]
+    # The released manual names the samples by the folder that they have on Debian.
+    script = "\n".join(calls_in(script)).replace("/usr/share/ferret-vis/data/", "")
+    ended = subprocess.run(
+        ["bash", "-exo", "pipefail", "-c", script],
+        env=os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"},
+        capture_output=True,
+        text=True,
+    )
+    assert ended.returncode == 0, ended.stderr
+    lines = [words_of(own) for own in ended.stdout.splitlines()]
+    assert [own for own in printed.splitlines() if words_of(own) not in lines] == []
+
+
+@pytest.mark.parametrize("kind, page", [("options", "options"), ("views", "view-options")])
+def test_the_reference_is_what_the_program_declares(kind, page):
+    assert call("--generate", kind).stdout == PAGES[page]
 
 
 def test_the_table_of_other_tools_holds_sounders_words():
@@ -95,8 +109,10 @@ def test_links_lead_to_pages_and_headings():
     links = [
         (target or page, heading)
         for page, text in PAGES.items()
-        for target, heading in re.findall(r"\]\((?:([\w-]+)\.md|(?=#))#?([\w-]*)\)", text)
+        for target, heading in re.findall(r"\]\((?:(?:docs/)?([\w-]+)\.md|(?=#))#?([\w-]*)\)", text)
     ]
     views = (ROOT / "core/state/view_state.h").read_text()
     links += re.findall(r'"([\w-]+)\.md#?([\w-]*)"', views)
-    assert [(page, own) for page, own in links if own not in anchors(page)] == []
+    assert [
+        (page, own) for page, own in links if page != "CHANGELOG" and own not in anchors(page)
+    ] == []

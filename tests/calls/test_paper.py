@@ -47,9 +47,9 @@ def test_steps_are_round_and_the_bar_is_pointed_where_values_pass_it():
 
     def tips(*options):
         answer("render", "ramp.nc", *options, "--no-counts", "--out", "a.svg")
-        outlines = re.findall(
-            r'<path[^>]* d="M((?:[-\d.]+,[-\d.]+ L){6})', Path("a.svg").read_text()
-        )
+        # Qt writes a polygon as a path or, in later versions, as itself.
+        hexagon = r'<(?:path[^>]* d="M|polygon[^>]* points=")((?:[-\d.]+,[-\d.]+ L?){6})'
+        outlines = re.findall(hexagon, Path("a.svg").read_text())
         if not outlines:
             return False, False
         y = np.array(re.findall(r",([-\d.]+)", outlines[0]), float)

@@ -89,8 +89,8 @@ def test_a_method_gives_what_its_call_prints():
 
 
 def test_every_subcommand_on_data_is_a_method():
-    listed = call("--help").stdout.partition("Subcommands:")[2].split("\n")
-    names = {line.split()[0] for line in listed if line[2:3].isalpha()}
+    listed = call("--generate", "options").stdout.splitlines()
+    names = {line[3:] for line in listed if line.startswith("## ") and line.islower()}
     assert names - set(dir(sounder.Data)) == {"split", "map", "reduce"}
 
 

@@ -9,8 +9,9 @@ import numpy as np
 import pyproj
 import pytest
 from ocean import write_ocean
-from osgeo import gdal, ogr, osr
+from osgeo import gdal, ogr
 from program import EAST, NORTH, PROGRAM, answer, read, refusal, stats, write
+from shapes import shapes
 
 gdal.UseExceptions()
 LON, LAT = np.meshgrid(np.arange(1.3, 360, 3), np.arange(-88.3, 90, 3))
@@ -19,21 +20,6 @@ LON, LAT = np.meshgrid(np.arange(1.3, 360, 3), np.arange(-88.3, 90, 3))
 def globe():
     axes = {"lon": ("lon", LON[0], EAST), "lat": ("lat", LAT[:, 0], NORTH)}
     return write("globe.nc", **axes, f=("lat lon", LON + LAT))
-
-
-def shapes(path, driver, crs, **polygons):
-    system = osr.SpatialReference()
-    system.SetFromUserInput(crs)
-    system.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
-    data = ogr.GetDriverByName(driver).CreateDataSource(path)
-    layer = data.CreateLayer("regions", system)
-    layer.CreateField(ogr.FieldDefn("Name", ogr.OFTString))
-    for name, text in polygons.items():
-        feature = ogr.Feature(layer.GetLayerDefn())
-        feature.SetField("Name", name)
-        feature.SetGeometry(ogr.CreateGeometryFromWkt(text))
-        layer.CreateFeature(feature)
-    return path
 
 
 def holds(text, x, y):

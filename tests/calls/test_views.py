@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from ocean import DEPTHS, LATITUDES, LONGITUDES, fields, write_ocean
 from pictures import picture, words_in
-from program import EARTH_RADIUS, EAST, NORTH, answer, call, refusal, write
+from program import EARTH_RADIUS, EAST, NORTH, answer, refusal, write
 
 TEMP, SALT = (v.astype(float) for v in fields())
 WARM = "temp > 15"
@@ -195,8 +195,3 @@ def test_fields_that_have_lost_or_gained_axes():
     got = list(table(path, monthly, "--view", "series").values())[1]
     weights = np.broadcast_to(AREA[:, None], (12, 18, 36))
     assert got == pytest.approx(average(values.reshape(2, 12, 18, 36).mean(0), weights, (1, 2)))
-
-
-def test_the_manual_lists_the_options_that_the_views_declare():
-    page = Path(__file__).resolve().parents[2] / "docs" / "view-options.md"
-    assert call("--generate", "views").stdout == page.read_text()

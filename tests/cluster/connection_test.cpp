@@ -52,7 +52,7 @@ class Cluster : public testing::Test {
   std::stop_source stop;
   Engine engine{{[] {
     std::shared_ptr<Backend> backend = make_cpu_backend();
-    backend->enlist(std::make_shared<cluster::Team>());
+    backend->set_crew(std::make_shared<cluster::Team>());
     return backend;
   }}};
 };

@@ -168,13 +168,18 @@ TEST_F(Ranks, EachReadsItsPart) {
   // A shell's count takes in those of the children that it has waited for.
   prefix = prefix + Words{"sh", "-c", "\"$@\" && head -1 /proc/$$/io >\"$0/$OMPI_COMM_WORLD_RANK\"",
                           folder.path()};
+  const auto read_by = [&](const char* rank) {
+    return std::stod(read_file(folder / rank).substr(std::strlen("rchar:")));
+  };
+  json({"info", file, "--backend", "cpu"});
+  const double to_start = read_by("1");
   const Words series{file, "--var", "data", "--backend", "cpu"};
   for (const Words& call : {Words{"stats"} + series,
                             Words{"paths"} + series +
                                 Words{"--along", "band", "--abrupt", "0.1%", "--sameness", "1"}}) {
     json(call);
     for (const char* rank : {"0", "1", "2"}) {
-      const double bytes = std::stod(read_file(folder / rank).substr(std::strlen("rchar:")));
+      const double bytes = read_by(rank) - to_start;
       EXPECT_GT(bytes / size, 0.25) << call[0] << " on rank " << rank;
       EXPECT_LT(bytes / size, 0.6) << call[0] << " on rank " << rank;
     }
@@ -194,7 +199,7 @@ TEST_F(Ranks, AnErrorOnOneEndsAll) {
 TEST_F(Ranks, AKilledOneGivesAnErrorAndLeavesTheOldFile) {
   const Ended ended = signal_during_search("KILL");
   EXPECT_GT(ended.status, 0);
-  EXPECT_THAT(ended.errors, testing::ContainsRegex("rank 2 .* signal 9"));
+  EXPECT_THAT(ended.errors, testing::ContainsRegex("rank 2 .*\\ssignal 9"));
   EXPECT_EQ(read_file(folder / "r.csv"), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }

@@ -43,11 +43,11 @@ class Team : public testing::TestWithParam<std::tuple<std::string, int>> {
     };
     std::vector<cluster::WorkerPtr> workers(slots);
     for (int n = 0; n < slots; ++n) {
-      workers[n] = cluster::near_worker("slot " + std::to_string(n), {make});
+      workers[n] = cluster::thread_worker("slot " + std::to_string(n), {make});
     }
     engine.emplace(Engine::Options{[make, team = std::make_shared<cluster::Team>(workers)] {
       std::shared_ptr<Backend> backend = make();
-      backend->enlist(team);
+      backend->set_crew(team);
       return backend;
     }});
   }

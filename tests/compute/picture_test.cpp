@@ -41,10 +41,10 @@ TEST_P(BackendTest, RampsClampAndLeaveMissingCellsClear) {
   EXPECT_THAT(ramp(true), ElementsAre(0, grey(0), grey(85), grey(145), grey(230), 0));
 }
 
-TEST_P(BackendTest, CoatsBlendAndChannelsCombine) {
+TEST_P(BackendTest, PaintsBlendAndChannelsCombine) {
   const BufferPtr a = compute(all_of({0, 1, 0.5, NAN})).buffer;
   const BufferPtr b = compute(all_of({1, NAN, 0, 1})).buffer;
-  const auto coats = [&](const kernel::Look& first, const kernel::Look& second) {
+  const auto paints = [&](const kernel::Look& first, const kernel::Look& second) {
     return painted(engine(), {2, 2}, [&](Picture& picture) {
       picture.sample(Layout::filling(2, 1, false), Layout::filling(2, 2, true));
       picture.paint(a, first);
@@ -52,9 +52,9 @@ TEST_P(BackendTest, CoatsBlendAndChannelsCombine) {
     });
   };
   const kernel::Look red{.style = Style::channel, .high = 1, .color = kRed};
-  EXPECT_THAT(coats(red, {.style = Style::channel, .high = 1, .color = rgba(0, 0, 255)}),
+  EXPECT_THAT(paints(red, {.style = Style::channel, .high = 1, .color = rgba(0, 0, 255)}),
               ElementsAre(rgba(128, 0, 0), rgba(0, 0, 255), rgba(0, 0, 255), kRed));
-  EXPECT_THAT(coats(red, tint_look(rgba(0, 255, 0, 51))),
+  EXPECT_THAT(paints(red, tint_look(rgba(0, 255, 0, 51))),
               ElementsAre(rgba(102, 51, 0), rgba(0, 51, 0, 51), rgba(0, 51, 0), kRed));
 }
 

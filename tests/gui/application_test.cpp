@@ -132,7 +132,7 @@ TEST_F(Application, ThePanelsAreRememberedForTheNextStart) {
   ui->window().close();
   const QOpenGLContext* left = QOpenGLContext::currentContext();
   EXPECT_TRUE(left == nullptr || left->surface()->surfaceHandle() != nullptr);
-  ui = std::make_unique<Driver>(engine_options("auto", 0));
+  ui = std::make_unique<Driver>(engine_options({}));
   EXPECT_TRUE(ui->find<QDockWidget>("Variables").isHidden());
   EXPECT_FALSE(ui->find<QDockWidget>("Selections").isHidden());
 }

@@ -36,9 +36,11 @@ class Driver {
   /// Throws if there is none.
   template <class Widget>
   Widget& find(const QString& name, QWidget* within = nullptr) {
-    auto* found = (within != nullptr ? within : &window_)->findChild<Widget*>(name);
-    if (found == nullptr) throw std::logic_error("no widget is named " + name.toStdString());
-    return *found;
+    for (QObject* child : (within != nullptr ? within : &window_)->findChildren<QObject*>()) {
+      auto* found = dynamic_cast<Widget*>(child);
+      if (found != nullptr && (name.isNull() || found->objectName() == name)) return *found;
+    }
+    throw std::logic_error("no widget is named " + name.toStdString());
   }
   /// Of the first view of that kind.
   template <class State>

@@ -1,5 +1,6 @@
 // Whatever fails beneath the window, the user is told, and the workspace stays as it was.
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <QLabel>
@@ -39,7 +40,7 @@ Fuse heap_fuse;
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" void* __real__Znwm(std::size_t bytes);
 extern "C" void* __wrap__Znwm(std::size_t bytes) {
-  if (bytes >= 4096 && gettid() != getpid() && heap_fuse.blows()) throw std::bad_alloc();
+  if (bytes >= 4096 && syscall(SYS_gettid) != getpid() && heap_fuse.blows()) throw std::bad_alloc();
   return __real__Znwm(bytes);
 }
 // NOLINTEND(readability-identifier-naming)

@@ -53,7 +53,7 @@ class SlowDisk : public WindowTest {
 
 TEST_F(SlowDisk, ViewsSayThatTheyArePartialUntilTheyAreWhole) {
   ui.reset();
-  ui = std::make_unique<Driver>(engine_options("cpu", 4 << 20));
+  ui = std::make_unique<Driver>(engine_options({"cpu", 4 << 20}));
   open(Role::z, 20);
   FigureWidget& scatter = ui->view<ScatterState>();
   FigureWidget& histogram = ui->view<HistogramState>();

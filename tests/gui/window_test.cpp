@@ -18,7 +18,7 @@ void WindowTest::SetUp() {
     if (type != QtDebugMsg && type != QtInfoMsg && !of_desktop)
       ADD_FAILURE() << message.toStdString();
   });
-  ui = std::make_unique<Driver>(engine_options("auto", 0));
+  ui = std::make_unique<Driver>(engine_options({}));
 }
 
 void WindowTest::TearDown() {

@@ -12,6 +12,7 @@
 #include "app/backends.h"
 #include "app/window/qt_paths.h"
 #include "app/workspace/opening.h"
+#include "core/base/installation.h"
 #include "core/state/program.h"
 #include "core/workspace/workspace_file.h"
 #include "tests/gui/window_test.h"
@@ -36,7 +37,7 @@ class Workspaces : public WindowTest {
   /// As after a crash: the old window isn't closed.
   void restart() {
     ui.reset();
-    ui = std::make_unique<Driver>(engine_options("auto", 0));
+    ui = std::make_unique<Driver>(engine_options({}));
   }
   Workspace state() { return workspace_of(ui->document()); }
   std::string message() { return ui->window().messages().text().toStdString(); }
@@ -71,7 +72,7 @@ TEST_F(Workspaces, ComeBackWithTheSameDocumentLayoutAndPicture) {
   EXPECT_EQ(ui->find<QPlainTextEdit>("program").toPlainText(), "field twice = 2 * TEMP;");
 
   // In another process, with no display.
-  const QString program = QCoreApplication::applicationDirPath() + "/sounder";
+  const QString program = to_qt_path(program_folder() + "/sounder");
   ASSERT_EQ(QProcess::execute(
                 program, {"render", to_qt_path(paper), "--out", to_qt_path(folder / "script.png")}),
             0);

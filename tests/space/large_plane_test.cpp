@@ -86,7 +86,7 @@ TEST_P(BackendTest, ALargePlaneIsPaintedBlockByBlockAsIfItWereWhole) {
     const Expr v = load(field);
     const Cells all = cells_of({v}, {});
     const Cells rare = cells_of({v}, {}, is_less(v, constant(4)));
-    const Expr colors = retyped(v, Precision::f64, Node::Firmness::value) * 4'291'013.0;
+    const Expr colors = retyped(v, Precision::f64, Node::PrecisionRank::value) * 4'291'013.0;
     for (const Sampling& sampling :
          {window_on(all, {{-90, 2200}, {2003, 0}}), window_on(all, {{1090.5, 1000}, {700, 790}}),
           scattered_cells(window_on(all, {}))}) {

@@ -28,7 +28,7 @@ TEST(Typesetting, SetsUnitsThatItKnowsAndLeavesTheOthers) {
                                    {"W/(m2 sr)", "W/(m2 sr)"},
                                    {"M", "M"},
                                    {"S", "S"}})
-    EXPECT_EQ(set_units(given), set);
+    EXPECT_EQ(typeset_units(given), set);
   EXPECT_EQ(with_set_units("mean(s) (m2)"), "mean(s) (m²)");
 }
 

@@ -41,7 +41,7 @@ TEST(NetcdfWriter, KeepsOrderCoordinatesBoundsAndCalendarOfACut) {
     EXPECT_THAT(back->find_axis("k")->bounds, ElementsAre(10, 30, 90));
     EXPECT_TRUE(back->find_axis("k")->points_down);
     EXPECT_THAT(back->find_axis("t")->labels, ElementsAre("2000-02-30", "2000-03-30"));
-    EXPECT_THAT(io::attribute(back->attributes, "history"), testing::EndsWith("Z: sounder eval"));
+    EXPECT_THAT(attribute(back->attributes, "history"), testing::EndsWith("Z: sounder eval"));
   }
 }
 

@@ -116,7 +116,7 @@ std::string suited_map(const Field& quantity) {
        {"wave_significant_height", "amp"},
        {"mole_concentration", "matter"},
        {"moles_of", "matter"}}};
-  const std::string name = to_lower(attribute_value(quantity.info().attributes, "standard_name"));
+  const std::string name = to_lower(attribute(quantity.info().attributes, "standard_name"));
   for (const auto& [part, map] : kSuited) {
     if (name.find(part) != std::string::npos) return map;
   }

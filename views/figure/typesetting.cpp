@@ -25,8 +25,8 @@ std::vector<TextRun> runs_of(std::string_view label) {
 std::string with_set_units(const std::string& label) {
   const std::size_t open = label.rfind(" (");
   if (open == std::string::npos || !label.ends_with(')')) return label;
-  return label.substr(0, open + 2) + set_units(label.substr(open + 2, label.size() - open - 3)) +
-         ")";
+  return label.substr(0, open + 2) +
+         typeset_units(label.substr(open + 2, label.size() - open - 3)) + ")";
 }
 
 double estimated_width(std::string_view text, double size, bool bold) {

@@ -15,7 +15,7 @@ constexpr double kScriptScale = 0.72;
 
 std::vector<TextRun> runs_of(std::string_view label);
 
-/// The label, with the units in its last brackets typeset by `set_units`.
+/// The label, with the units in its last brackets typeset by `typeset_units`.
 std::string with_set_units(const std::string& label);
 
 /// About how wide a line is in the usual font, which is wider than most.

@@ -10,8 +10,8 @@ namespace sounder {
 namespace {
 
 /// A position p lies at `scale` × p + `shift` in the box.
-kernel::Sight sight_in_box(const Stage& stage, const std::array<double, 3>& scale,
-                           const std::array<double, 3>& shift, int samples) {
+kernel::MeshCamera sight_in_box(const Stage& stage, const std::array<double, 3>& scale,
+                                const std::array<double, 3>& shift, int samples) {
   const Eye& eye = stage.eye;
   const double half_width = samples * stage.pixels.width / 2.0;
   const double half_height = samples * stage.pixels.height / 2.0;
@@ -20,7 +20,7 @@ kernel::Sight sight_in_box(const Stage& stage, const std::array<double, 3>& scal
                               Vector{0, 0, 1}};
   const std::array at_focus{half_width - 0.5, half_height - 0.5, 2.0, eye.focus.z - stage.bottom};
   const Vector origin = Vector{shift[0], shift[1], shift[2]} - eye.focus;
-  kernel::Sight sight{};
+  kernel::MeshCamera sight{};
   for (int c = 0; c < 4; ++c) {
     for (int d = 0; d < 3; ++d) sight.rows[c][d] = part(directions.at(c), d) * scale.at(d);
     sight.rows[c][3] = dot(directions.at(c), origin) + at_focus.at(c);
@@ -64,7 +64,7 @@ struct UploadedBackdrop {
 
 Task<SurfaceCoverage> make_coverage(Session& session, Stage stage) {
   const PixelSize size = stage.pixels;
-  kernel::Sight sight{};
+  kernel::MeshCamera sight{};
   Index triangles = 0;
   BufferPtr colors;
   if (!stage.solids.empty()) {
@@ -123,20 +123,20 @@ Expr substituted(const Expr& value, std::map<Digest, Expr>& known) {
   operands.reserve(value->operands.size());
   for (const Expr& operand : value->operands) operands.push_back(substituted(operand, known));
   return known[value->key] = value->kind == Node::Kind::view
-                                 ? retyped(operands[0], value->precision, value->firmness)
+                                 ? retyped(operands[0], value->precision, value->precision_rank)
                                  : with_operands(*value, std::move(operands));
 }
 
 }  // namespace
 
-kernel::Sight sight_of(const Stage& stage, const SurfaceMesh& mesh, int samples) {
-  kernel::Sight sight = sight_in_box(stage, stage.scale, stage.shift, samples);
+kernel::MeshCamera sight_of(const Stage& stage, const SurfaceMesh& mesh, int samples) {
+  kernel::MeshCamera sight = sight_in_box(stage, stage.scale, stage.shift, samples);
   sight.vertices = data_of<kernel::Vertex>(mesh.vertices);
   sight.corners = data_of<kernel::U32>(mesh.corners);
   return sight;
 }
 
-Task<BufferPtr> nearest_triangles(Session& session, kernel::Sight sight, Index triangles,
+Task<BufferPtr> nearest_triangles(Session& session, kernel::MeshCamera sight, Index triangles,
                                   PixelSize size, BufferPtr colors) {
   const BufferPtr nearest = allocate_for<kernel::U64>(session, size.area());
   const kernel::FillWords clear{data_of<kernel::U32>(nearest), kernel::kNothing};

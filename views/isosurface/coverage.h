@@ -17,9 +17,9 @@ struct SurfaceCoverage {
 Task<std::shared_ptr<const SurfaceCoverage>> find_coverage(Session& session, Stage stage);
 
 /// How the stage sees a mesh of its lattice, at that many samples along each side of a pixel.
-kernel::Sight sight_of(const Stage& stage, const SurfaceMesh& mesh, int samples);
+kernel::MeshCamera sight_of(const Stage& stage, const SurfaceMesh& mesh, int samples);
 /// The nearest of that many triangles for each pixel, as kernel::keep_nearest has it.
-Task<BufferPtr> nearest_triangles(Session& session, kernel::Sight sight, Index triangles,
+Task<BufferPtr> nearest_triangles(Session& session, kernel::MeshCamera sight, Index triangles,
                                   PixelSize size, BufferPtr colors = nullptr);
 
 /// A resolved expression at the cell that is nearest to what each pixel shows. The fields that it

@@ -236,9 +236,10 @@ Drawing draw_contours(const LayerTarget& target, const ContourLayer& layer, cons
   }
   const std::string every = drawing.chosen > 0 ? ", every " + format_level(drawing.chosen) : "";
   const std::string units = units_of(own.values);
-  drawing.key = {.text = caption(layer.variable, "", units == "1" ? "" : set_units(units)) + every,
-                 .color = color,
-                 .width = width};
+  drawing.key = {
+      .text = caption(layer.variable, "", units == "1" ? "" : typeset_units(units)) + every,
+      .color = color,
+      .width = width};
   return drawing;
 }
 

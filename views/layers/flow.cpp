@@ -127,7 +127,7 @@ Task<std::shared_ptr<const ScreenFlow>> flow_on_screen(const LayerTarget& target
     }
     flow.key = style.key.value_or(key_speed(flow.vectors));
     flow.key_text = fmt::format("{}, {}: {} {}", style.components[0], style.components[1],
-                                format_level(flow.key), set_units(units));
+                                format_level(flow.key), typeset_units(units));
     return flow;
   });
 }

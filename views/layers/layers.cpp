@@ -66,7 +66,7 @@ Task<Expr> LayerTarget::values_of(std::string text) const {
   if (!track.empty() && (values->grid.find(Role::y) || values->grid.mesh()))
     values = section_of(values, track, scene.data());
   if (!plane.map && values->main_field && lies_elsewhere(values, plane, scene)) {
-    const bool is_condition = values->firmness == Node::Firmness::condition;
+    const bool is_condition = values->precision_rank == Node::PrecisionRank::condition;
     values = regrid(values, describe(*field), {},
                     is_condition ? RegridMethod::nearest : RegridMethod::linear);
   }

@@ -47,7 +47,7 @@ Task<std::string> add_fitted_history(const Scene& scene, std::string text, Cells
     const double p = co_await result_at(scene, Product::p);
     if (std::isnan(high)) co_return "";
     co_return fmt::format("trend {:.2g} ± {:.2g} {}{}", slope, high - slope,
-                          set_units(scene.data().find(name_of(Product::slope))->info().units),
+                          typeset_units(scene.data().find(name_of(Product::slope))->info().units),
                           p_in_words(p));
   }
   const double year = co_await result_at(scene, Product::break_year);

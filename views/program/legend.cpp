@@ -30,7 +30,7 @@ Task<ColorBar> program_color_bar(Session& session, Expr colors, Expr input, Cell
 
   const auto steps = std::make_shared<Axis>(Axis{"ramp", kernel::kRampColors});
   const Expr share = (load(index_field(steps)) + 0.5) / kernel::kRampColors;
-  Expr ramp = retyped(share * range.span() + range.low, input->precision, input->firmness);
+  Expr ramp = retyped(share * range.span() + range.low, input->precision, input->precision_rank);
   const Expr along_ramp = rewrite(
       colors, [](const Node& node) { return node.grid.rank() > 0; },
       [&](const Node& node, std::vector<Expr> operands) {

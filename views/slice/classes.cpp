@@ -69,10 +69,10 @@ std::vector<Class> classes_of(const Expr& field) {
                        rgba(red, green, blue)});
   }
   // With `flag_masks`, the flag values describe single bits, and aren't classes of cells.
-  if (!classes.empty() || !attribute_value(info.attributes, "flag_masks").empty()) return classes;
-  const auto values = io::words(attribute_value(info.attributes, "flag_values"));
-  const auto meanings = io::words(attribute_value(info.attributes, "flag_meanings"));
-  const auto colors = io::words(attribute_value(info.attributes, "flag_colors"));
+  if (!classes.empty() || !attribute(info.attributes, "flag_masks").empty()) return classes;
+  const auto values = io::words(attribute(info.attributes, "flag_values"));
+  const auto meanings = io::words(attribute(info.attributes, "flag_meanings"));
+  const auto colors = io::words(attribute(info.attributes, "flag_colors"));
   for (std::size_t n = 0; n < values.size(); ++n) {
     const std::optional<double> value = parse_number(values[n]);
     if (!value || !std::isfinite(*value)) return {};
@@ -93,7 +93,7 @@ Expr class_colors(const std::vector<Class>& classes, const Expr& field) {
   for (const Class& own : classes) table.push_back(static_cast<float>(own.color & 0xffffff));
   table.push_back(kUnlisted & 0xffffff);
   const Expr share = (class_number(classes, field) + 0.5) / static_cast<double>(table.size());
-  return retyped(lookup(share, std::move(table)), Precision::f64, Node::Firmness::value) +
+  return retyped(lookup(share, std::move(table)), Precision::f64, Node::PrecisionRank::value) +
          double{0xff000000};
 }
 

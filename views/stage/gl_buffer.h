@@ -24,7 +24,7 @@ class GlBuffer {
   std::size_t room_ = 0;
   std::uint64_t contents_ = 0;
   /// Registered once for each size.
-  Filler filler_;
+  GlUploader filler_;
 };
 
 }  // namespace sounder

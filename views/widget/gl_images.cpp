@@ -22,7 +22,7 @@ GLuint make_texture(PixelSize size, bool for_device) {
   return name;
 }
 
-GlImages::GlImages(Sharers sharers) : sharers_(std::move(sharers)) {
+GlImages::GlImages(GlInterop sharers) : sharers_(std::move(sharers)) {
   initializeOpenGLFunctions();
   program_.addShaderFromSourceCode(QOpenGLShader::Vertex,
                                    text_of(shader_files(), "shaders/image.vert"));

@@ -22,7 +22,7 @@ class GlImages : private QOpenGLFunctions {
   /// How the last image reached OpenGL.
   enum class Route { host, interop, device_through_host };
 
-  explicit GlImages(Sharers sharers);
+  explicit GlImages(GlInterop sharers);
   ~GlImages();
   GlImages(const GlImages&) = delete;
   GlImages& operator=(const GlImages&) = delete;
@@ -51,13 +51,13 @@ class GlImages : private QOpenGLFunctions {
     bool on_device = false;
     std::uint64_t contents = 0;
     /// Registered once for each size; empty if the texture can't be shared.
-    std::optional<Filler> filler;
+    std::optional<GlUploader> filler;
   };
 
   void resize(Texture& texture, PixelSize size, bool on_device);
   void fill(Texture& texture, const Buffer& pixels);
 
-  Sharers sharers_;
+  GlInterop sharers_;
   std::unique_ptr<StageRenderer> stages_;
   QOpenGLShaderProgram program_;
   QOpenGLVertexArrayObject vertices_;

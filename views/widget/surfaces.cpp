@@ -28,7 +28,7 @@ double lap_seconds(QElapsedTimer& clock) {
   return seconds;
 }
 
-void load_images(const std::vector<SurfaceWidget*>& widgets, const Sharers& sharers) {
+void load_images(const std::vector<SurfaceWidget*>& widgets, const GlInterop& sharers) {
   try {
     sharers.together([&] {
       for (SurfaceWidget* widget : widgets) widget->load_images();
@@ -89,7 +89,7 @@ class Surfaces::Window final : public QWindow {
   Surfaces& owner_;
 };
 
-Surfaces::Surfaces(const Sharers& sharers, std::function<void()> request_frame)
+Surfaces::Surfaces(const GlInterop& sharers, std::function<void()> request_frame)
     : sharers_(sharers), request_frame_(std::move(request_frame)) {}
 
 Surfaces::~Surfaces() {
@@ -154,7 +154,12 @@ int Surfaces::frame_interval_ms() const {
 }
 
 // Anything that moves or covers a view makes Qt repaint its window, so the tiles are checked then.
-bool Surfaces::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool Surfaces::eventFilter(QObject* watched, QEvent* event) {
+  // A dock is hidden before it stops floating, and then loses its native window.
+  if (event->type() == QEvent::Hide && !event->spontaneous() && watched->parent() != nullptr) {
+    const auto own = windows_.find(static_cast<QWidget*>(watched));
+    if (own != windows_.end()) delete own->second;
+  }
   if (event->type() == QEvent::UpdateRequest && find_tiles() != tiles_) request_frame();
   return false;
 }

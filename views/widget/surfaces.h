@@ -28,7 +28,7 @@ class Surfaces final : public QObject {
     double presenting_seconds = 0;
   };
 
-  Surfaces(const Sharers& sharers, std::function<void()> request_frame);
+  Surfaces(const GlInterop& sharers, std::function<void()> request_frame);
   ~Surfaces() override;
 
   void add(SurfaceWidget* widget);
@@ -73,7 +73,7 @@ class Surfaces final : public QObject {
   void create_context();
   bool make_current(QSurface& surface);
 
-  const Sharers& sharers_;
+  const GlInterop& sharers_;
   std::function<void()> request_frame_;
   bool is_held_ = false;
   QOpenGLContext context_;

@@ -16,7 +16,7 @@ Engine::Options waking(Engine::Options options, std::function<void(bool)> wake) 
 
 }  // namespace
 
-Workbench::Workbench(Engine::Options options, Sharers sharers)
+Workbench::Workbench(Engine::Options options, GlInterop sharers)
     : clock_({[this] { return begin_frame(); }, [this] { surfaces_->present(); },
               [this] { return surfaces_->frame_interval_ms(); }}),
       store_([this] { document_changed(); }),

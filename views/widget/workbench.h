@@ -35,7 +35,7 @@ struct Preferences {
 class Workbench : public QObject {
  public:
   /// Sets `options.wake`.
-  Workbench(Engine::Options options, Sharers sharers);
+  Workbench(Engine::Options options, GlInterop sharers);
   ~Workbench() override;
 
   const Document& document() const { return store_.document(); }
@@ -45,7 +45,7 @@ class Workbench : public QObject {
   /// Whether a brush is being dragged.
   bool brushing() const { return brushing_; }
   Engine& engine() { return engine_; }
-  const Sharers& sharers() const { return sharers_; }
+  const GlInterop& sharers() const { return sharers_; }
   Surfaces& surfaces() { return *surfaces_; }
 
   /// Reports an error rather than throwing it. Returns whether the command was applied.
@@ -105,7 +105,7 @@ class Workbench : public QObject {
   std::atomic<bool> jobs_ended_ = false;
   Store store_;
   Engine engine_;
-  Sharers sharers_;
+  GlInterop sharers_;
   std::unique_ptr<Surfaces> surfaces_;
   Preferences preferences_;
   /// The files that the preferences were last used on.

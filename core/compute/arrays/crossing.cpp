@@ -50,7 +50,7 @@ Expr crossing_along(const Array& array, const Expr& apart, const std::string& ax
   const ArrayInfo info{Digest::of("crossing", array.values->key, apart->key, axis, levels.begin,
                                   levels.count, from_last),
                        without(array.cells.grid, axis), array.values->precision};
-  const Expr precise = retyped(apart, Precision::f64, Node::Firmness::value);
+  const Expr precise = retyped(apart, Precision::f64, Node::PrecisionRank::value);
   return array_field(info, [=](Session& session, Box box) {
     return cross_box(session, array, precise, array.position(axis), from_last, std::move(box));
   });

@@ -19,7 +19,7 @@ class Slope {
     const Expr b = stored(cells_.offset(1));
     // The weights count as plain numbers, so that the result keeps the field's precision.
     const auto weight = [](const Expr& value) {
-      return retyped(stored(value), Precision::f64, Node::Firmness::number);
+      return retyped(stored(value), Precision::f64, Node::PrecisionRank::number);
     };
     of_first_ = weight(b / (a * (b - a)));
     of_second_ = weight(a / (b * (a - b)));
@@ -61,9 +61,9 @@ Expr level_derivative(const Array& array, const Slope& slope) {
   Array column = array;
   if (array.range(z->name).count < 2) column.cells.box[array.position(z->name)] = {0, z->size};
   const Expr tilt = retyped(slope.of(position_on(array, vertical.depth())), Precision::f64,
-                            Node::Firmness::number);
+                            Node::PrecisionRank::number);
   const Expr level =
-      retyped(unary(Op::logical_not, tilt), Precision::f32, Node::Firmness::condition);
+      retyped(unary(Op::logical_not, tilt), Precision::f32, Node::PrecisionRank::condition);
   return choose(level, along, along - Slope(column, z->name).of(array.values) * tilt);
 }
 
@@ -121,7 +121,7 @@ Expr gradient_length(const Array& array, const std::vector<std::string>& axes) {
       Expr dot = constant(0);
       for (const Expr& place : slopes[0].cells().places())
         dot = dot + slopes[0].of(place) * slopes[1].of(place);
-      const Expr cosine = retyped(stored(dot), Precision::f64, Node::Firmness::number);
+      const Expr cosine = retyped(stored(dot), Precision::f64, Node::PrecisionRank::number);
       parts[1] = (parts[1] - parts[0] * cosine) / unary(Op::sqrt, 1 - cosine * cosine);
     }
     Expr squares = constant(0);

@@ -59,7 +59,8 @@ Task<BufferPtr> scattered(Session& session, Array array, Expr at) {
   const Index size = targets->size();
   const BufferPtr winners = session.backend().allocate(Element::count, size);
   for (const void* aims : std::array<const void*, 2>{nullptr, targets->data()}) {
-    run(session, kernel::Claim{aims, targets->element(), data_of<kernel::U64>(*winners), size},
+    run(session,
+        kernel::ScatterIndices{aims, targets->element(), data_of<kernel::U64>(*winners), size},
         one_line(size));
   }
   const BufferPtr values = co_await all_values(session, array);

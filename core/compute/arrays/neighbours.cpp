@@ -88,7 +88,7 @@ FieldInfo info_of(const Array& array) {
 }
 
 Expr position_on(const Array& array, const FieldPtr& position) {
-  Expr values = retyped(load(position), Precision::f64, Node::Firmness::value);
+  Expr values = retyped(load(position), Precision::f64, Node::PrecisionRank::value);
   for (const AxisPtr& axis : position->grid().axes) {
     if (!array.cells.grid.position(axis->name))
       values = reduce_along(array.with(values), axis->name, Statistic::mean);

@@ -353,7 +353,7 @@ Task<BufferPtr> reduce_by_rows(Session& session, Reduction reduction, Statistic 
 
 Expr reduce_plainly(Reduction reduction, Statistic statistic) {
   if (reduction.weight)
-    reduction.weight = retyped(reduction.weight, Precision::f64, Node::Firmness::value);
+    reduction.weight = retyped(reduction.weight, Precision::f64, Node::PrecisionRank::value);
   const Precision precision =
       statistic <= Statistic::max ? reduction.values->precision : Precision::f64;
   const auto method = suits_rows(reduction) ? reduce_by_rows : reduce_by_slabs;
@@ -388,7 +388,7 @@ Expr reduce(const Reduction& reduction, Statistic statistic) {
     own.values = values;
     return reduce_plainly(std::move(own), Statistic::mean);
   };
-  const Expr precise = retyped(reduction.values, Precision::f64, Node::Firmness::value);
+  const Expr precise = retyped(reduction.values, Precision::f64, Node::PrecisionRank::value);
   const Expr sine = mean_of(compass->sine(precise));
   const Expr cosine = mean_of(compass->cosine(precise));
   return statistic == Statistic::mean ? compass->mean(sine, cosine)

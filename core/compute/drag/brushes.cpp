@@ -32,7 +32,7 @@ std::vector<FilterBrush> brushes_in(const Expr& filter) {
   std::vector<Part> parts{{filter, {}, true}};
   for (std::size_t n = 0; n < std::min(parts.size(), kMostFilterParts); ++n) {
     const auto [condition, context, bounds_filter] = parts[n];
-    if (condition->firmness != Node::Firmness::condition) continue;
+    if (condition->precision_rank != Node::PrecisionRank::condition) continue;
     std::optional<Outline> outline = brush_outline(condition);
     if (outline && suits_floats(outline->ring, &Point::x) &&
         suits_floats(outline->ring, &Point::y)) {

@@ -73,7 +73,7 @@ Task<bool> PlaneIndex::sort_next_block(Session& session, Expr x, Expr y) {
   session.blocks().cache().make_room(12 * cell_count(block.box));
   const auto floats = [&](const Expr& value) {
     return session.ask_once(
-        Request::values(block, retyped(value, Precision::f32, Node::Firmness::value)));
+        Request::values(block, retyped(value, Precision::f32, Node::PrecisionRank::value)));
   };
   const auto pending_x = floats(x);
   const auto pending_y = floats(y);

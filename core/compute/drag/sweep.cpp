@@ -43,7 +43,7 @@ Task<BufferPtr> BundleSweep::values(FieldPtr field) {
 
 Task<BufferPtr> BundleSweep::values(Expr expr, Precision precision) {
   if (!expr) co_return nullptr;
-  const Request request = Request::values({}, retyped(expr, precision, Node::Firmness::value));
+  const Request request = Request::values({}, retyped(expr, precision, Node::PrecisionRank::value));
   const Digest key = request.x->key;
   if (known_.contains(key)) co_return known_[key];
   Pass pass = fuse({&request});

@@ -48,7 +48,7 @@ Expr filter_stored(const Filter& filter, const std::vector<Expr>& operands, cons
   for (const Expr& operand : operands) key.add(operand->key);
   for (std::size_t i = 1; i < operands.size(); ++i) {
     if (operands[i]->grid.rank() > 0) {
-      filtering.channels.push_back(retyped(operands[i], precision, Node::Firmness::value));
+      filtering.channels.push_back(retyped(operands[i], precision, Node::PrecisionRank::value));
     } else {
       check_filter_number(filter, i - 1, filtering.numbers.emplace_back(operands[i]->number));
     }

@@ -16,7 +16,7 @@ Expr without_holes(const Filtering& filtering, const Box& box) {
   const Expr fill = filtering.filter.kind == Kind::idwt
                         ? constant(0)
                         : retyped(reduce_over(planes, filtering.filter.axes, Statistic::mean),
-                                  Precision::f64, Node::Firmness::number);
+                                  Precision::f64, Node::PrecisionRank::number);
   return choose(unary(Op::is_missing, values), fill, values);
 }
 

@@ -80,7 +80,7 @@ Expr centred(const Node& node, const std::vector<Expr>& operands) {
     const Expr still = where_present(inside * 0.0, operands[1]);
     values = choose(unary(Op::is_missing, values), still, values);
   }
-  return retyped(values, node.precision, Node::Firmness::value);
+  return retyped(values, node.precision, Node::PrecisionRank::value);
 }
 
 }  // namespace sounder

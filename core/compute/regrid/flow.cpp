@@ -30,7 +30,7 @@ Triple each_of(const Triple& parts, Make make) {
 /// Stores a measure of the grid, and marks it as a plain number so that the flow keeps its
 /// precision.
 Expr grid_factor(const Expr& value) {
-  return retyped(stored(value), Precision::f64, Node::Firmness::number);
+  return retyped(stored(value), Precision::f64, Node::PrecisionRank::number);
 }
 
 Triple unit_of(const Triple& vector) {
@@ -187,7 +187,7 @@ Expr flow_derivative(const Node& node, const std::vector<Expr>& operands) {
   }
   const bool staggered = !node.deferred->regridding->moves.empty();
   return retyped(staggered ? on_c_grid(node, flow) : CollocatedFlow(node, flow).result(),
-                 node.precision, Node::Firmness::value);
+                 node.precision, Node::PrecisionRank::value);
 }
 
 }  // namespace sounder

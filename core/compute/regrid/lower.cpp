@@ -53,9 +53,9 @@ Expr apply_to_components(const Node& node, const Expr& values,
                          const std::function<Expr(const Expr&)>& make) {
   const std::optional<Directions> compass = Directions::of(node.operands[0]);
   if (!compass || node.deferred->regridding->method == RegridMethod::nearest) return make(values);
-  const Expr precise = retyped(values, Precision::f64, Node::Firmness::value);
+  const Expr precise = retyped(values, Precision::f64, Node::PrecisionRank::value);
   const Expr mean = compass->mean(make(compass->sine(precise)), make(compass->cosine(precise)));
-  return compass->wrapped(retyped(mean, node.precision, Node::Firmness::value));
+  return compass->wrapped(retyped(mean, node.precision, Node::PrecisionRank::value));
 }
 
 /// Where the levels of a field lie, as doubles on its own axes.

@@ -221,7 +221,7 @@ void set_direction(AxisDraft& draft, bool has_bands, io::Notices& notices) {
     axis.points_down =
         has_bands || io::is_one_of(to_lower(axis.name), "line lines row rows downtrack scanline");
   }
-  if (axis.role == Role::y && io::attribute(axis.attributes, "positive") == "down")
+  if (axis.role == Role::y && attribute(axis.attributes, "positive") == "down")
     axis.points_down = true;
   if (axis.role != Role::z) return;
   const std::optional<bool> down = points_down(axis);
@@ -264,8 +264,7 @@ std::vector<BuiltAxis> build_axes(const Container& file) {
   const Schema& schema = file.schema();
   CoordinateReader reader(file);
   std::vector<AxisDraft> drafts = start_drafts(schema);
-  const bool of_points =
-      io::lower_alnum(io::attribute(schema.attributes, "featureType")) == "point";
+  const bool of_points = io::lower_alnum(attribute(schema.attributes, "featureType")) == "point";
   for (std::size_t d = 0; d < drafts.size(); ++d) {
     drafts[d].lists_points = of_points;
     find_coordinate(drafts[d], schema.dimensions[d], reader);

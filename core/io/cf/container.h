@@ -41,7 +41,7 @@ struct Variable {
   /// Cells that were never written hold netcdf-c's default fill, unless there is a `_FillValue`.
   bool has_default_fill = true;
 
-  std::string_view text(std::string_view key) const { return io::attribute(attributes, key); }
+  std::string_view text(std::string_view key) const { return attribute(attributes, key); }
 };
 
 /// All that a file declares, as plain values that need no lock.

@@ -21,13 +21,13 @@ constexpr std::string_view kEpoch = "days since 1970-01-01";
 enum class Digits : std::uint8_t { year, month, day, hour, day_of_year };
 
 std::optional<Digits> stated_digits(const std::vector<Attribute>& attributes) {
-  const std::string units = io::lower_alnum(io::attribute(attributes, "units"));
+  const std::string units = io::lower_alnum(attribute(attributes, "units"));
   // CDO's absolute axes: "day as %Y%m%d.%f".
   if (units.starts_with("dayasymd")) return Digits::day;
   if (units.starts_with("monthasym")) return Digits::month;
   if (units.starts_with("yearasy")) return Digits::year;
   if (units.find("since") != std::string::npos) return std::nullopt;
-  const std::string text = units + io::lower_alnum(io::attribute(attributes, "long_name"));
+  const std::string text = units + io::lower_alnum(attribute(attributes, "long_name"));
   for (const auto& [form, digits] : {std::pair{"yyyymmddhh", Digits::hour},
                                      {"yyyymmdd", Digits::day},
                                      {"yyyymm", Digits::month},
@@ -113,7 +113,7 @@ bool centre_means(Axis& axis, const std::vector<double>& ends) {
 }  // namespace
 
 bool holds_dates(std::string_view name, const std::vector<Attribute>& attributes) {
-  const std::string_view units = io::attribute(attributes, "units");
+  const std::string_view units = attribute(attributes, "units");
   return time_units(units, attributes) || stated_digits(attributes) ||
          (units.empty() && to_lower(bare_name(name)) == "date");
 }
@@ -123,7 +123,7 @@ void date_axis(Axis& axis, std::vector<double>& ends, io::Notices& notices) {
   const std::optional<TimeUnits> units = time_units(axis.units, axis.attributes);
   const auto has_date = [&](double value) { return units->instant(value).has_value(); };
   if (!units || axis.size > kMostDates || !std::ranges::all_of(axis.values, has_date)) {
-    const std::string_view calendar = io::attribute(axis.attributes, "calendar");
+    const std::string_view calendar = attribute(axis.attributes, "calendar");
     if (axis.units.empty()) return;
     notices.push_back(
         fmt::format("No dates can be had from {} in \"{}\"{}{}; its numbers are shown.", axis.name,

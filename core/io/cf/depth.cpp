@@ -51,7 +51,7 @@ io::Formula length_formula(Form form, std::array<double, 3> scales) {
 }
 
 std::optional<Form> form_of(const Axis& axis) {
-  const std::string_view name = io::attribute(axis.attributes, "standard_name");
+  const std::string_view name = attribute(axis.attributes, "standard_name");
   if (name.starts_with("ocean_s_coordinate_g1")) return Form::g1;
   if (name.starts_with("ocean_s_coordinate_g2")) return Form::g2;
   if (name.starts_with("ocean_s_coordinate")) return Form::s;
@@ -69,7 +69,7 @@ Terms find_terms(Form form, const std::vector<Attribute>& attributes, const Fiel
                                                     : "s eta depth depth_c C";
   Terms terms;
   for (const std::string_view key : io::words(keys))
-    terms.push_back(fields.resolve(term(io::attribute(attributes, "formula_terms"), key), from));
+    terms.push_back(fields.resolve(term(attribute(attributes, "formula_terms"), key), from));
   return terms;
 }
 
@@ -119,7 +119,7 @@ using Interfaces = std::array<Terms, 2>;
 
 std::optional<Interfaces> interfaces_from_bounds(Form form, const Axis& axis,
                                                  const FieldIndex& fields, std::string_view from) {
-  const FieldPtr bounds = fields.resolve(io::attribute(axis.attributes, "bounds"), from);
+  const FieldPtr bounds = fields.resolve(attribute(axis.attributes, "bounds"), from);
   const auto is_pairs = [&](const FieldPtr& field) {
     return field && field->grid().rank() == 2 && field->grid().axes[0]->name == axis.name &&
            field->grid().axes[1]->size == 2;
@@ -198,7 +198,7 @@ FieldPtr thickness_between(Interfaces sides, Form form, const Terms& stated, con
 }  // namespace
 
 bool follows_sea_floor(const Axis& axis) {
-  return io::attribute(axis.attributes, "standard_name").starts_with("ocean_") ||
+  return attribute(axis.attributes, "standard_name").starts_with("ocean_") ||
          axis.name == "s_rho" || axis.name == "s_w";
 }
 

@@ -52,8 +52,8 @@ double view_height(const CrsInfo& crs) {
 
 std::string_view named_datum(const std::vector<Attribute>& mapping) {
   for (const char* key : {"horizontal_datum_name", "geographic_crs_name"}) {
-    const std::string_view name = io::attribute(mapping, key);
-    if (!name.empty() && io::attribute(mapping, "towgs84").empty() &&
+    const std::string_view name = attribute(mapping, key);
+    if (!name.empty() && attribute(mapping, "towgs84").empty() &&
         !io::is_one_of(io::lower_alnum(name), "unknown undefined wgs84 wgs1984 dwgs1984")) {
       return name;
     }
@@ -63,8 +63,7 @@ std::string_view named_datum(const std::vector<Attribute>& mapping) {
 
 /// Throws DataError.
 std::string system_from_attributes(const std::vector<Attribute>& mapping, const Axis& x) {
-  const double height =
-      parse_number(io::attribute(mapping, "perspective_point_height")).value_or(0);
+  const double height = parse_number(attribute(mapping, "perspective_point_height")).value_or(0);
   std::string plain = proj_string_of(mapping, map_length(x, height).value_or(1));
   const std::string_view datum = named_datum(mapping);
   if (datum.empty()) return plain;
@@ -82,13 +81,13 @@ std::string system_from_attributes(const std::vector<Attribute>& mapping, const 
 /// not loaded.
 bool adds_nothing_to_degrees(const std::vector<Attribute>& mapping) {
   if (const auto stated = stated_systems(mapping); !stated.empty()) return names_wgs84(stated[0]);
-  return io::attribute(mapping, "grid_mapping_name") == "latitude_longitude" &&
-         io::attribute(mapping, "towgs84").empty() && named_datum(mapping).empty() &&
-         parse_number(io::attribute(mapping, "longitude_of_prime_meridian")).value_or(0) == 0;
+  return attribute(mapping, "grid_mapping_name") == "latitude_longitude" &&
+         attribute(mapping, "towgs84").empty() && named_datum(mapping).empty() &&
+         parse_number(attribute(mapping, "longitude_of_prime_meridian")).value_or(0) == 0;
 }
 
 bool counts_pixels(const Axis& axis) {
-  if (!axis.units.empty() || !io::attribute(axis.attributes, "standard_name").empty())
+  if (!axis.units.empty() || !attribute(axis.attributes, "standard_name").empty())
     return axis.values.empty();
   for (Index i = 0; i < axis.size; ++i) {
     if (axis.value(i) != std::floor(axis.value(0)) + static_cast<double>(i)) return false;
@@ -101,7 +100,7 @@ io::Transform axes_to_map(const CrsInfo& crs, const std::vector<Attribute>& mapp
                           const Axis& y) {
   if (crs.is_projected && counts_pixels(x) && counts_pixels(y)) {
     // GDAL's attribute, which counts from the outer corner of the file's first pixel.
-    const std::vector<std::string_view> words = io::words(io::attribute(mapping, "GeoTransform"));
+    const std::vector<std::string_view> words = io::words(attribute(mapping, "GeoTransform"));
     io::Transform t{};
     for (std::size_t n = 0; n < words.size() && n < t.size(); ++n)
       t[n] = parse_number(words[n]).value_or(NAN);

@@ -77,17 +77,17 @@ class Linker {
 
   /// A coordinate that gives each cell its own depth.
   FieldPtr stated_depth(const FieldInfo& info) const {
-    for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
+    for (const std::string_view word : io::words(attribute(info.attributes, "coordinates"))) {
       const FieldPtr field = fields_.resolve(word, info.name);
       if (!field || field->grid().rank() < 2 || !field->grid().find(Role::z) ||
           !io::lies_within(field->grid(), info.grid)) {
         continue;
       }
       const std::vector<Attribute>& attributes = field->info().attributes;
-      const std::string positive = to_lower(io::attribute(attributes, "positive"));
+      const std::string positive = to_lower(attribute(attributes, "positive"));
       const bool up = word == "z_rho" || word == "z_w" || positive == "up";
       if (positive != "down" && !word.starts_with("z_") &&
-          !io::attribute(attributes, "standard_name").starts_with("depth")) {
+          !attribute(attributes, "standard_name").starts_with("depth")) {
         continue;
       }
       const std::optional<double> metres = in_metres(field->info().units);

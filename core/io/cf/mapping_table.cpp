@@ -70,7 +70,7 @@ using Parameters = std::map<std::string, double, std::less<>>;
 
 std::vector<double> mapping_numbers(const std::vector<Attribute>& mapping, std::string_view name) {
   std::vector<double> numbers;
-  for (const std::string_view word : io::words(io::attribute(mapping, name))) {
+  for (const std::string_view word : io::words(attribute(mapping, name))) {
     numbers.push_back(parse_number(word).value_or(NAN));
     if (!std::isfinite(numbers.back())) throw DataError(fmt::format("its {} is no number", name));
   }
@@ -163,7 +163,7 @@ std::optional<Parameters> parameters_in(const CrsInfo& crs) {
 }  // namespace
 
 std::string proj_string_of(const std::vector<Attribute>& mapping, double axis_unit) {
-  const std::string name = to_lower(trim(io::attribute(mapping, "grid_mapping_name")));
+  const std::string name = to_lower(trim(attribute(mapping, "grid_mapping_name")));
   // Not CF's, but written by the NetCDF-Java library.
   if (const auto zone = mapping_numbers(mapping, "utm_zone_number");
       name == "universal_transverse_mercator" && !zone.empty()) {
@@ -192,8 +192,8 @@ std::string proj_string_of(const std::vector<Attribute>& mapping, double axis_un
   if (row->proj == "ob_tran") text += " +o_proj=longlat";
   for (const auto& [key, value] : own) text += fmt::format(" +{}={}", key, value);
   if (row->proj == "geos") {
-    const std::string sweep = to_lower(io::attribute(mapping, "sweep_angle_axis"));
-    const std::string fixed = to_lower(io::attribute(mapping, "fixed_angle_axis"));
+    const std::string sweep = to_lower(attribute(mapping, "sweep_angle_axis"));
+    const std::string fixed = to_lower(attribute(mapping, "fixed_angle_axis"));
     if (sweep == "x" || (sweep.empty() && fixed == "y")) text += " +sweep=x";
   }
   for (const auto& [key, attribute] :

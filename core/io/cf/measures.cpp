@@ -24,7 +24,7 @@ double size_between(const Axis& axis, double a, double b) {
 Measures::Measures(const Dataset& dataset, const FieldIndex& fields) : fields_(fields) {
   for (const auto* list : {&dataset.variables, &dataset.auxiliary}) {
     for (const FieldPtr& field : *list)
-      by_standard_name_.emplace(io::attribute(field->info().attributes, "standard_name"), field);
+      by_standard_name_.emplace(attribute(field->info().attributes, "standard_name"), field);
   }
 }
 
@@ -37,7 +37,7 @@ void Measures::supply(FieldInfo& info, io::Notices& notices) {
 }
 
 FieldPtr Measures::named(const FieldInfo& info, std::string_view kind, io::Notices& notices) const {
-  const std::string_view name = term(io::attribute(info.attributes, "cell_measures"), kind);
+  const std::string_view name = term(attribute(info.attributes, "cell_measures"), kind);
   FieldPtr measure = fields_.resolve(name, info.name);
   if (measure && io::lies_within(measure->grid(), info.grid)) return measure;
   if (!name.empty() && !(kind == "area" ? info.geometry.area : info.geometry.thickness)) {
@@ -69,7 +69,7 @@ FieldPtr Measures::only(std::string_view standard_name, const FieldInfo& info, R
 FieldPtr Measures::loose_sizes(const AxisPtr& axis) {
   if (!axis || axis->values.empty() || !axis->bounds.empty()) return nullptr;
   const auto [known, fresh] = loose_sizes_.try_emplace(axis);
-  const FieldPtr bounds = fields_.resolve(io::attribute(axis->attributes, "bounds"), axis->name);
+  const FieldPtr bounds = fields_.resolve(attribute(axis->attributes, "bounds"), axis->name);
   if (!fresh || !bounds || bounds->grid().rank() != 2 || bounds->grid().axes[0] != axis ||
       bounds->grid().axes[1]->size != 2) {
     return known->second;

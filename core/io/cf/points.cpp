@@ -50,7 +50,7 @@ class Candidates {
   /// are preferred. Unless `unnamed_too`, others count only in a file of features, since a mesh's
   /// "depth" is that of its sea floor.
   FieldPtr best(const std::function<int(const FieldInfo&)>& merit, bool unnamed_too = false) const {
-    const auto named = io::words(io::attribute(info_.attributes, "coordinates"));
+    const auto named = io::words(attribute(info_.attributes, "coordinates"));
     FieldPtr found;
     int most = 0;
     for (const FieldPtr& field : fields_) {
@@ -71,7 +71,7 @@ class Candidates {
 };
 
 std::string_view standard_name(const FieldInfo& info) {
-  return io::attribute(info.attributes, "standard_name");
+  return attribute(info.attributes, "standard_name");
 }
 
 int merit_as_time(const FieldInfo& info) {
@@ -83,11 +83,11 @@ int merit_as_time(const FieldInfo& info) {
 
 int merit_as_depth(const FieldInfo& info) {
   const std::string name = to_lower(bare_name(info.name));
-  const bool is_stated = io::attribute(info.attributes, "axis") == "Z" ||
+  const bool is_stated = attribute(info.attributes, "axis") == "Z" ||
                          io::is_one_of(standard_name(info), "depth height altitude");
   const bool is_implied =
       standard_name(info).empty() && (io::is_one_of(name, "depth z alt altitude height") ||
-                                      !io::attribute(info.attributes, "positive").empty());
+                                      !attribute(info.attributes, "positive").empty());
   if (!(is_stated || is_implied) || !in_metres(info.units)) return 0;
   return 2 * static_cast<int>(std::min<std::size_t>(info.grid.rank(), 3)) + (is_stated ? 2 : 1);
 }
@@ -138,7 +138,7 @@ FieldPtr depth_of_points(const Candidates& candidates, const FieldInfo& info) {
 }  // namespace
 
 bool holds_features(const Dataset& dataset) {
-  return io::is_one_of(io::lower_alnum(io::attribute(dataset.attributes, "featureType")),
+  return io::is_one_of(io::lower_alnum(attribute(dataset.attributes, "featureType")),
                        "point timeseries profile trajectory timeseriesprofile trajectoryprofile");
 }
 
@@ -159,7 +159,7 @@ void locate_points(const Dataset& dataset, FieldInfo& info) {
   Geometry& geometry = info.geometry;
   if (info.grid.find(Role::x) || info.grid.find(Role::y) || geometry.corner_longitudes) return;
   if (!geometry.longitude && !holds_features(dataset) &&
-      io::attribute(info.attributes, "coordinates").empty())
+      attribute(info.attributes, "coordinates").empty())
     return;
   const Candidates candidates(dataset, info);
   const auto position = [&](auto is_it, std::string_view word) {

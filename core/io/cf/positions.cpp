@@ -52,7 +52,7 @@ bool is_staggered(const FieldPtr& longitude) {
 
 /// Likewise for a variable; none for a component of a vector that doesn't tell.
 std::optional<std::string> point_of_variable(const FieldInfo& info) {
-  std::vector<std::string_view> listed = io::words(io::attribute(info.attributes, "coordinates"));
+  std::vector<std::string_view> listed = io::words(attribute(info.attributes, "coordinates"));
   std::erase_if(listed, [](std::string_view word) {
     return to_lower(word).find("lon") == std::string::npos;
   });
@@ -61,7 +61,7 @@ std::optional<std::string> point_of_variable(const FieldInfo& info) {
   std::string last = name.substr(name.rfind('_') + 1);
   if (io::is_one_of(last, "u v psi")) return last;
   const std::string text =
-      to_lower(info.long_name).append(io::attribute(info.attributes, "standard_name"));
+      to_lower(info.long_name).append(attribute(info.attributes, "standard_name"));
   const bool is_component = std::ranges::any_of(
       std::array{"velocity", "stress", "ward", "current", "zonal", "meridional"},
       [&](const char* word) { return text.find(word) != std::string::npos; });
@@ -157,7 +157,7 @@ Positions::Pair Positions::checked(const Pair& stored, io::Notices& notices) {
 
 Positions::Pair Positions::named(const FieldInfo& info) const {
   std::array<std::vector<FieldPtr>, 2> found;
-  for (const std::string_view word : io::words(io::attribute(info.attributes, "coordinates"))) {
+  for (const std::string_view word : io::words(attribute(info.attributes, "coordinates"))) {
     const FieldPtr field = fields_.resolve(word, info.name);
     if (!field || field->grid().rank() == 0 || !io::lies_within(field->grid(), info.grid) ||
         (!holds_longitudes(*field) && !holds_latitudes(*field))) {
@@ -226,7 +226,7 @@ void Positions::project(FieldInfo& info, io::Notices& notices) {
   const AxisPtr x = info.grid.find(Role::x);
   const AxisPtr y = info.grid.find(Role::y);
   if (!x || !y) return;
-  const std::string_view text = io::attribute(info.attributes, "grid_mapping");
+  const std::string_view text = attribute(info.attributes, "grid_mapping");
   const FieldPtr own = fields_.resolve(trim(text.substr(0, text.find(':'))), info.name);
   const FieldPtr mapping = own ? own : first_mapping_;
   if (!mapping || (!own && (x->values.empty() || x->units == "degrees_east"))) return;

@@ -65,8 +65,8 @@ std::vector<RaggedLink> find_links(const Dataset& dataset) {
   // Profiles are indexed to their stations before samples are counted to their profiles.
   for (const bool counted : {false, true}) {
     for (const FieldPtr& field : dataset.variables) {
-      const AxisPtr other = dataset.find_axis(io::attribute(
-          field->info().attributes, counted ? "sample_dimension" : "instance_dimension"));
+      const AxisPtr other = dataset.find_axis(
+          attribute(field->info().attributes, counted ? "sample_dimension" : "instance_dimension"));
       if (!other || field->grid().rank() != 1 || field->grid().axes[0] == other) continue;
       const AxisPtr own = field->grid().axes[0];
       links.push_back({field, counted, counted ? own : other, counted ? other : own});

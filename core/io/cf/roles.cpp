@@ -11,7 +11,6 @@
 namespace sounder::cf {
 namespace {
 
-using io::attribute;
 using io::is_one_of;
 
 constexpr std::string_view kEast =

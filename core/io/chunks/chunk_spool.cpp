@@ -15,7 +15,7 @@ constexpr Index kSpooledAtOnce = 1 << 16;  // values
 struct ChunkSpool::Disk {
   /// Held while appending to `file`.
   std::mutex mutex;
-  SpareFile file;
+  CacheFile file;
 };
 
 ChunkSpool::ChunkSpool() {

@@ -126,7 +126,7 @@ std::vector<io::Decoder> decoders_of(const RasterInfo& info, const envi::Header&
     io::mask_added_value(decoder, "data", source, told);
     // GDAL carries MODIS's attributes into a GeoTIFF as if every product followed HDF4's rule.
     const Hdf4Packing packing = packing_of(band.scale, info.metadata, "");
-    const auto added = parse_number(io::attribute(info.metadata, "add_offset"));
+    const auto added = parse_number(attribute(info.metadata, "add_offset"));
     if (packing == Hdf4Packing::divided) {
       decoder.scale = 1 / band.scale;
       told.push_back(fmt::format(
@@ -153,7 +153,7 @@ std::vector<Attribute> legend_of(const RasterInfo& info, const envi::Header& hea
     legend = io::legend_attributes(band.classes);
   if (!legend.empty()) return legend;
   for (const char* key : {"flag_values", "flag_masks", "flag_meanings", "flag_colors"}) {
-    const std::string_view value = envi::without_brackets(io::attribute(band.metadata, key));
+    const std::string_view value = envi::without_brackets(attribute(band.metadata, key));
     if (!value.empty()) legend.push_back({key, std::string(value)});
   }
   return legend;
@@ -186,12 +186,12 @@ void read_geotiff(const io::KnownFile& file, RasterInfo info, envi::Header heade
       io::add_image_plane(info.width, info.height, info.place, "", dataset);
 
   FieldInfo field{.name = "data", .grid = {dataset.axes}, .geometry = plane.geometry};
-  field.long_name = io::attribute(info.metadata, "long_name");
+  field.long_name = attribute(info.metadata, "long_name");
   const auto same_units = [&](const BandInfo& band) { return band.units == info.bands[0].units; };
   if (std::ranges::all_of(info.bands, same_units)) field.units = info.bands[0].units;
   if (field.units.empty()) field.units = header.scalar("data units");
   field.attributes = legend_of(info, header, notices);
-  if (const auto name = io::attribute(info.bands[0].metadata, "standard_name"); !name.empty())
+  if (const auto name = attribute(info.bands[0].metadata, "standard_name"); !name.empty())
     field.attributes.push_back({"standard_name", std::string(name)});
   dataset.variables = {raster_field(
       std::move(field),

@@ -79,11 +79,11 @@ class Hdf4Reader {
     // GDAL repeats the file's attributes for each array.
     field.attributes = info.metadata;
     std::erase_if(field.attributes, [&](const Attribute& a) {
-      return !whole_.subdatasets.empty() && io::attribute(whole_.metadata, a.name) == a.value;
+      return !whole_.subdatasets.empty() && attribute(whole_.metadata, a.name) == a.value;
     });
     std::ranges::move(products::modis_flags(array.name), std::back_inserter(field.attributes));
-    field.long_name = io::attribute(info.metadata, "long_name");
-    field.units = io::attribute(info.metadata, "units");
+    field.long_name = attribute(info.metadata, "long_name");
+    field.units = attribute(info.metadata, "units");
 
     const Hdf4Packing packing = packing_of(scale_of(info), whole_.metadata, file_.path);
     io::Notices remarks;
@@ -92,7 +92,7 @@ class Hdf4Reader {
     for (const std::string& remark : remarks) dataset_.tell(field.name, remark);
     if (packing == Hdf4Packing::divided) divided_.push_back(field.name);
     if (packing != Hdf4Packing::offset_last && decoder.offset != 0 &&
-        !io::attribute(info.metadata, "add_offset").empty()) {
+        !attribute(info.metadata, "add_offset").empty()) {
       offset_.push_back(field.name);
     }
     return raster_field(std::move(field),

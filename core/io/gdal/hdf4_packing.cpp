@@ -13,14 +13,14 @@ namespace sounder::gdal {
 namespace {
 
 double stated_number(const RasterInfo& array, std::string_view key, double absent) {
-  const double value = parse_number(io::attribute(array.metadata, key)).value_or(absent);
+  const double value = parse_number(attribute(array.metadata, key)).value_or(absent);
   return std::isfinite(value) && value != 0 ? value : absent;
 }
 
 std::vector<io::Exact> numbers_of(const std::vector<Attribute>& attributes, std::string_view name) {
   std::vector<io::Exact> numbers;
   for (const std::string_view word :
-       io::words(envi::without_brackets(io::attribute(attributes, name)))) {
+       io::words(envi::without_brackets(attribute(attributes, name)))) {
     const std::optional<io::Exact> number = io::parse_exact(word);
     if (!number) return {};
     numbers.push_back(*number);
@@ -44,8 +44,8 @@ io::Exact with_sign_of(io::StoredType type, io::Exact number) {
 
 Hdf4Packing packing_of(double scale, const std::vector<Attribute>& metadata,
                        const std::string& path) {
-  std::string product = to_lower(io::attribute(metadata, "SHORTNAME"));
-  if (product.empty()) product = to_lower(io::attribute(metadata, "LOCALGRANULEID"));
+  std::string product = to_lower(attribute(metadata, "SHORTNAME"));
+  if (product.empty()) product = to_lower(attribute(metadata, "LOCALGRANULEID"));
   if (product.empty()) product = to_lower(std::filesystem::path(path).filename().string());
   const std::string family = product.substr(0, 5);
   if (io::is_one_of(family, "mod11 myd11 mod21 myd21 mod41 myd41")) return Hdf4Packing::offset_last;
@@ -88,7 +88,7 @@ io::Decoder hdf4_decoder(const RasterInfo& array, Hdf4Packing packing, const std
   decoder.offset = stated_number(array, "add_offset", 0) *
                    (packing == Hdf4Packing::offset_last ? 1 : -decoder.scale);
   // NASA's ocean colour and temperature products.
-  if (to_lower(io::attribute(array.metadata, "Scaling")) == "linear" && decoder.scale == 1) {
+  if (to_lower(attribute(array.metadata, "Scaling")) == "linear" && decoder.scale == 1) {
     decoder.scale = stated_number(array, "Slope", 1);
     decoder.offset = stated_number(array, "Intercept", 0);
   }

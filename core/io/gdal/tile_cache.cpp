@@ -43,7 +43,7 @@ struct TileCache::Tile {
 /// One temporary file serves all images, so that a series of files takes one descriptor.
 struct TileCache::Disk {
   std::mutex mutex;
-  SpareFile file;
+  CacheFile file;
 };
 
 /// What the tiles of all images hold.

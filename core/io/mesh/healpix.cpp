@@ -123,7 +123,7 @@ MeshDescription healpix_mesh(const Dataset& dataset, const AxisPtr& axis, Healpi
 /// CF has refinement_level and indexing_scheme, xdggs has level, and ICON healpix_nside and
 /// healpix_order. The side is 0 if they aren't HEALPix's.
 Healpix stated_by(const std::vector<Attribute>& attributes) {
-  const auto text = [&](const char* key) { return to_lower(io::attribute(attributes, key)); };
+  const auto text = [&](const char* key) { return to_lower(attribute(attributes, key)); };
   if (text("grid_mapping_name") != "healpix" && text("grid_name") != "healpix") return {};
   const std::string order = text("indexing_scheme") + text("healpix_order");
   const auto level =
@@ -156,7 +156,7 @@ std::vector<MeshDescription> healpix_meshes(Dataset& dataset, StatedMesh stated)
     if (last == axes.rend() || field->grid().find(Role::y)) continue;
     const Axis& axis = **last;
     Healpix own = stated_by(axis.attributes);
-    const bool names_mapping = !io::attribute(field->info().attributes, "grid_mapping").empty();
+    const bool names_mapping = !attribute(field->info().attributes, "grid_mapping").empty();
     if (own.side == 0 && (names_mapping || healpix_side(axis.size) == of_file.side)) own = of_file;
     if (stated != StatedMesh::none)
       own = {own.side > 0 ? own.side : healpix_side(axis.size),

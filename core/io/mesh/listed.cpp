@@ -13,7 +13,7 @@ namespace {
 /// The field of corners that belongs to `centres`; null unless it lists three or more for each
 /// cell.
 FieldPtr corners_of(const Dataset& dataset, const FieldInfo& centres) {
-  const std::string_view bounds = io::attribute(centres.attributes, "bounds");
+  const std::string_view bounds = attribute(centres.attributes, "bounds");
   const bool is_scrip = centres.name == "grid_center_lon" || centres.name == "grid_center_lat";
   const FieldPtr corners =
       dataset.find(is_scrip ? "grid_corner" + centres.name.substr(11) : std::string(bounds));

@@ -86,14 +86,14 @@ void mark_axes(Dataset& dataset, std::vector<MeshDescription>& meshes) {
 
 /// What would place the cells along an axis; "" if nothing suggests that they are a mesh's.
 std::string what_is_needed(const Dataset& dataset, const FieldInfo& info, const Axis& axis) {
-  const auto global = [&](const char* key) { return io::attribute(dataset.attributes, key); };
+  const auto global = [&](const char* key) { return attribute(dataset.attributes, key); };
   if (!global("FESOM_model").empty() || axis.name == "nod2")
     return "open fesom.mesh.diag.nc together with this file";
   if (const std::string_view uri = global("grid_file_uri"); !uri.empty())
     return fmt::format("open {} together with this file", uri.substr(uri.rfind('/') + 1));
   if (io::is_one_of(axis.name, "nCells nVertices"))
     return "open the run's mesh, init or restart file together with this one";
-  const std::string_view named = io::attribute(info.attributes, "mesh");
+  const std::string_view named = attribute(info.attributes, "mesh");
   if (!named.empty())
     return fmt::format("open the file that holds {} together with this one", named);
   const bool sounds_like_mesh =

@@ -61,7 +61,7 @@ std::vector<MeshDescription> mpas_meshes(Dataset& dataset) {
   if (!std::ranges::all_of(
           std::array{"lonCell", "latCell", "lonVertex", "latVertex", "verticesOnCell"}, has))
     return {};
-  if (to_lower(io::attribute(dataset.attributes, "on_a_sphere")).starts_with("no")) {
+  if (to_lower(attribute(dataset.attributes, "on_a_sphere")).starts_with("no")) {
     dataset.notices.emplace_back("This MPAS mesh is planar, so it makes no map.");
     return {};
   }

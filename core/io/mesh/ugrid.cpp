@@ -31,7 +31,7 @@ class Topology {
         return lack("its nodes have neither longitudes and latitudes nor a known projection");
     }
     const FieldInfo& nodes = stated.nodes->info();
-    stated.first_node = parse_integer(io::attribute(nodes.attributes, "start_index")).value_or(0);
+    stated.first_node = parse_integer(attribute(nodes.attributes, "start_index")).value_or(0);
     stated.dimension = nodes.grid.position(text("face_dimension")).value_or(0);
     for (const auto& [key, value] : topology_->info().attributes) {
       if (!key.ends_with("_coordinates") && !key.ends_with("_connectivity")) continue;
@@ -44,7 +44,7 @@ class Topology {
 
  private:
   std::string_view text(std::string_view key) const {
-    return io::attribute(topology_->info().attributes, key);
+    return attribute(topology_->info().attributes, key);
   }
 
   FieldPtr named(std::string_view key, std::size_t n) const {
@@ -67,8 +67,7 @@ class Topology {
 
   /// The coordinate system of the nodes; "" if the files name none that is understood.
   std::string projection(const Field& x) const {
-    FieldPtr mapping =
-        fields_.resolve(io::attribute(x.info().attributes, "grid_mapping"), x.name());
+    FieldPtr mapping = fields_.resolve(attribute(x.info().attributes, "grid_mapping"), x.name());
     if (!mapping) mapping = named("grid_mapping", 0);
     // Delft3D's name for it, to which only the data refer.
     if (!mapping) mapping = dataset_.find("projected_coordinate_system");
@@ -100,7 +99,7 @@ std::vector<MeshDescription> ugrid_meshes(Dataset& dataset) {
   // A topology that a model's own convention has already read is auxiliary by now, and so is
   // skipped.
   for (const FieldPtr& field : std::vector(dataset.variables)) {
-    if (io::attribute(field->info().attributes, "cf_role") == "mesh_topology")
+    if (attribute(field->info().attributes, "cf_role") == "mesh_topology")
       std::ranges::move(Topology(dataset, field).meshes(), std::back_inserter(all));
   }
   return all;

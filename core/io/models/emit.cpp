@@ -90,7 +90,7 @@ class OrthorectifiedField final : public Field {
 
 bool is_emit(const Dataset& dataset) {
   return dataset.find("location/glt_x") && dataset.find("location/glt_y") &&
-         io::words(io::attribute(dataset.attributes, "geotransform")).size() == 6;
+         io::words(attribute(dataset.attributes, "geotransform")).size() == 6;
 }
 
 void put_emit_on_map(Dataset& dataset) {
@@ -99,7 +99,7 @@ void put_emit_on_map(Dataset& dataset) {
   if (map.size() != 2 || table[1]->grid().whole() != map)
     io::refuse(dataset.paths[0], "location/glt_x and glt_y aren't two maps of one size");
   io::Transform transform{};
-  std::ranges::transform(io::words(io::attribute(dataset.attributes, "geotransform")),
+  std::ranges::transform(io::words(attribute(dataset.attributes, "geotransform")),
                          transform.begin(),
                          [](std::string_view word) { return parse_number(word).value_or(NAN); });
   const io::ImagePlane plane =

@@ -47,7 +47,7 @@ bool has_any(const Dataset& dataset, std::string_view names) {
 
 std::optional<double> global_number(const Dataset& dataset, std::string_view name) {
   const std::optional<double> number =
-      parse_number(split(io::attribute(dataset.attributes, name), ',')[0]);
+      parse_number(split(attribute(dataset.attributes, name), ',')[0]);
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

@@ -50,7 +50,7 @@ class LayerDepth final : public Field {
 
 bool is_hycom(const Dataset& dataset) {
   const auto names_it = [&](const char* key) {
-    return to_lower(io::attribute(dataset.attributes, key)).find("hycom") != std::string::npos;
+    return to_lower(attribute(dataset.attributes, key)).find("hycom") != std::string::npos;
   };
   return dataset.find_axis("MT") || global_number(dataset, "nhybrd") ||
          std::ranges::any_of(std::array{"source", "title", "history"}, names_it);
@@ -62,8 +62,7 @@ void prepare_hycom(Dataset& file) {
     layers.points_down = true;
     set_axis(file, std::move(layers));
   }
-  if (io::attribute(file.attributes, "history").find("HYCOM/ncput") == std::string_view::npos)
-    return;
+  if (attribute(file.attributes, "history").find("HYCOM/ncput") == std::string_view::npos) return;
   const bool u = has_any(file, "u ubavg");
   const bool v = has_any(file, "v vbavg");
   if (u != v && !has_any(file, "h temp saln ssh"))

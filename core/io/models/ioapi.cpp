@@ -118,7 +118,7 @@ void prepare_ioapi(Dataset& file) {
   const AxisPtr layers = file.find_axis("LAY");
   if (!layers) return;
   Axis z{layers->name, layers->size, Role::z};
-  const std::vector<std::string_view> edges = io::words(io::attribute(file.attributes, "VGLVLS"));
+  const std::vector<std::string_view> edges = io::words(attribute(file.attributes, "VGLVLS"));
   const double type = global_number(file, "VGTYP").value_or(0);
   if ((type == 5 || type == 6) && std::ssize(edges) == z.size + 1) {
     Axis heights = z;

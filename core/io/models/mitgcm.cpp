@@ -8,7 +8,7 @@ namespace sounder::models {
 namespace {
 
 bool is_mitgcm(const Dataset& dataset) {
-  return !io::attribute(dataset.attributes, "MITgcm_version").empty() ||
+  return !attribute(dataset.attributes, "MITgcm_version").empty() ||
          has_any(dataset, "hFacC HFacC hFacW hFacS drF rAw Xp1 Yp1") ||
          (has_any(dataset, "XC XG") && has_any(dataset, "YC YG"));
 }

@@ -30,9 +30,9 @@ bool is_nemo(const Dataset& dataset) {
 Stagger nemo_stagger(const Dataset& file, const FieldInfo& info) {
   std::vector<std::string> clues;
   for (const AxisPtr& axis : info.grid.axes) clues.push_back(axis->name);
-  clues.emplace_back(io::attribute(info.attributes, "coordinates"));
-  clues.emplace_back(io::attribute(file.attributes, "description"));
-  clues.emplace_back(io::attribute(file.attributes, "name"));
+  clues.emplace_back(attribute(info.attributes, "coordinates"));
+  clues.emplace_back(attribute(file.attributes, "description"));
+  clues.emplace_back(attribute(file.attributes, "name"));
   clues.push_back(std::filesystem::path(file.paths[0]).filename());
   for (const std::string& clue : clues) {
     const std::string text = to_lower(clue) + " ";

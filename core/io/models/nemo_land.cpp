@@ -36,7 +36,7 @@ FieldPtr find_quantity(const Cells& cells, std::string_view quantity, std::strin
   FieldPtr best;
   for (const FieldPtr& field : cells.dataset.variables) {
     const FieldInfo& info = field->info();
-    const std::string_view standard = io::attribute(info.attributes, "standard_name");
+    const std::string_view standard = attribute(info.attributes, "standard_name");
     const bool is_it = io::is_one_of(cf::bare_name(info.name), names) ||
                        (standard.ends_with(quantity) && !standard.starts_with("sea_ice") &&
                         (standard.starts_with("sea_") || standard.starts_with("upward_sea")));

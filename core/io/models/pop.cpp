@@ -50,12 +50,12 @@ std::vector<Index> pop_level_numbers(const Cells& cells, const Axis& z) {
 }
 
 void describe_pop(Cells& cells) {
-  const std::string_view coordinates = io::attribute(cells.info.attributes, "coordinates");
+  const std::string_view coordinates = attribute(cells.info.attributes, "coordinates");
   const auto names = [&](const char* name) {
     return coordinates.find(name) != std::string_view::npos;
   };
   // The second and third digits of grid_loc are 1 for the centre and 2 for the face, in x and y.
-  const std::string_view location = io::attribute(cells.info.attributes, "grid_loc");
+  const std::string_view location = attribute(cells.info.attributes, "grid_loc");
   const bool is_velocity =
       io::is_one_of(cf::bare_name(cells.info.name), "UVEL VVEL UVEL2 VVEL2 SU SV TAUX TAUY");
   const auto on_face = [&](std::size_t digit, const char* face, const char* centre) {

@@ -27,7 +27,7 @@ std::string adopt_roms_term(Dataset& file, std::string_view names, const AxisPtr
   }
   for (const std::string_view name : io::words(names)) {
     std::vector<double> values;
-    for (const std::string_view word : io::words(io::attribute(file.attributes, name)))
+    for (const std::string_view word : io::words(attribute(file.attributes, name)))
       values.push_back(parse_number(word).value_or(NAN));
     if (file.find(name) || std::ssize(values) != (along ? along->size : 1)) continue;
     FieldInfo info{std::string(name)};
@@ -43,13 +43,13 @@ int roms_transform(Dataset& file) {
   const FieldPtr stated = file.find(adopt_roms_term(file, "Vtransform"));
   const double number = stated && stated->grid().rank() == 0 ? read_values(*stated, {})[0] : 0;
   if (number == 1 || number == 2) return static_cast<int>(number);
-  if (io::attribute(file.attributes, "VertCoordType") == "NEW") return 2;
-  return io::attribute(file.attributes, "Cs_r").empty() ? 0 : 1;
+  if (attribute(file.attributes, "VertCoordType") == "NEW") return 2;
+  return attribute(file.attributes, "Cs_r").empty() ? 0 : 1;
 }
 
 /// States the levels in CF's terms. Files often name terms that they lack, or state none.
 void prepare_roms(Dataset& file) {
-  const Index edges = std::ssize(io::words(io::attribute(file.attributes, "Cs_w")));
+  const Index edges = std::ssize(io::words(attribute(file.attributes, "Cs_w")));
   if (file.find_axis("s_rho") && !file.find("s_w") && edges > 0)
     file.axes.push_back(std::make_shared<const Axis>(Axis{"s_w", edges, Role::z}));
   for (const bool on_edges : {false, true}) {
@@ -58,13 +58,12 @@ void prepare_roms(Dataset& file) {
     const std::string curve = adopt_roms_term(file, on_edges ? "Cs_w" : "Cs_r Cs_rho", old);
     const int transform = curve.empty() ? 0 : roms_transform(file);
     const std::string name = transform == 0
-                                 ? std::string(io::attribute(old->attributes, "standard_name"))
+                                 ? std::string(attribute(old->attributes, "standard_name"))
                                  : fmt::format("ocean_s_coordinate_g{}", transform);
     const std::string level = adopt_roms_term(file, on_edges ? "s_w sc_w" : "s_rho sc_r", old);
     std::string terms;
     const auto add = [&](const char* key, const std::string& own) {
-      const std::string_view stated =
-          cf::term(io::attribute(old->attributes, "formula_terms"), key);
+      const std::string_view stated = cf::term(attribute(old->attributes, "formula_terms"), key);
       const std::string_view chosen =
           file.find(stated) || own.empty() ? stated : std::string_view(own);
       if (!chosen.empty()) terms += fmt::format("{}{}: {}", terms.empty() ? "" : " ", key, chosen);

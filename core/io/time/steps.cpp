@@ -37,7 +37,7 @@ std::vector<double> lengths_of_snapshots(const std::vector<double>& stamps) {
 
 }  // namespace
 
-std::optional<TimeUnits> dating(const Axis& time) {
+std::optional<TimeUnits> date_units_of(const Axis& time) {
   return time.labels.empty() ? std::nullopt : time_units(time.units, time.attributes);
 }
 
@@ -57,7 +57,7 @@ double start_of_month(Index month, Calendar calendar) {
 }
 
 std::vector<Index> monthly_steps(const Axis& time, Range frames) {
-  const std::optional<TimeUnits> units = dating(time);
+  const std::optional<TimeUnits> units = date_units_of(time);
   if (!units || frames.count < 2) return {};
   std::vector<Index> months;
   Index regular = 0;
@@ -83,7 +83,7 @@ double median_of(std::vector<double> values) {
 }
 
 TimeSteps::TimeSteps(const Axis& time) {
-  const std::optional<TimeUnits> units = dating(time);
+  const std::optional<TimeUnits> units = date_units_of(time);
   const auto at = [&](double value) { return units ? units->instant(value).value_or(NAN) : value; };
   const std::vector<Index> months =
       time.bounds.empty() ? monthly_steps(time, {0, time.size}) : std::vector<Index>();

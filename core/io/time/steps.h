@@ -8,7 +8,7 @@
 namespace sounder {
 
 /// The units that turn the axis's values into dates; none unless it has dates.
-std::optional<TimeUnits> dating(const Axis& time);
+std::optional<TimeUnits> date_units_of(const Axis& time);
 
 /// The day of an instant. A stamp at midnight may be stored a hair before it.
 Date date_at(double instant, Calendar calendar);

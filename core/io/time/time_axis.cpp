@@ -126,8 +126,8 @@ Instants dates_in_kindred_names(const std::vector<std::string>& names) {
 
 std::optional<TimeUnits> time_units(std::string_view units,
                                     const std::vector<Attribute>& attributes) {
-  std::string_view name = io::attribute(attributes, "calendar");
-  if (name.empty()) name = io::attribute(attributes, "calendar_type");
+  std::string_view name = attribute(attributes, "calendar");
+  if (name.empty()) name = attribute(attributes, "calendar_type");
   const std::optional<Calendar> calendar = parse_calendar(name);
   return calendar ? parse_time_units(units, *calendar) : std::nullopt;
 }

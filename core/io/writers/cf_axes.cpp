@@ -85,7 +85,7 @@ std::vector<double> edges_lost_by_cutting(const Axis& axis, Range range) {
 std::vector<double> edges_of_lone_month(const Axis& axis, Range range) {
   if (axis.role != Role::time || range.count != 1 || is_climatology(axis)) return {};
   const std::vector<Index> months = monthly_steps(axis, {0, axis.size});
-  const std::optional<TimeUnits> units = dating(axis);
+  const std::optional<TimeUnits> units = date_units_of(axis);
   if (months.empty() || !units) return {};
   const Index month = months[range.begin];
   return {units->value(start_of_month(month, units->calendar)),

@@ -38,7 +38,7 @@ std::string scene_date_of(const Output& output) {
 std::string single_date_of(const Output& output) {
   if (const AxisPtr time = output.info.grid.find(Role::time)) {
     const Range kept = output.box[*output.info.grid.position(time->name)];
-    return kept.count == 1 && dating(*time) ? time->labels[kept.begin] : "";
+    return kept.count == 1 && date_units_of(*time) ? time->labels[kept.begin] : "";
   }
   for (const Output::Coordinate& own : output.coordinates) {
     const FieldInfo& info = own.field->info();

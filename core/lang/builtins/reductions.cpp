@@ -156,8 +156,8 @@ Value weighted(const Arguments& a) {
     return reducer.statistic(Statistic::mean, array);
   const TrueWeight size = true_weight(array, reducer.axes(), use);
   if (use == Weighing::average) return reducer.statistic(Statistic::mean, array, size.weight);
-  const bool is_number =
-      is_constant(a[0]) ? a[0]->number == 1 : a[0]->firmness == Node::Firmness::condition;
+  const bool is_number = is_constant(a[0]) ? a[0]->number == 1
+                                           : a[0]->precision_rank == Node::PrecisionRank::condition;
   return with_units(reducer.statistic(Statistic::sum, array, size.weight),
                     unit_product(is_number ? "1" : units_of(a[0]), size.units),
                     is_difference(a[0]));

@@ -151,7 +151,9 @@ def first_picture(bench):
         return
     if shutil.which("ncview") and shutil.which("ncks"):
         # With several variables it would wait for a choice.
-        copy = bench.file("temp.nc", lambda p: run_once("ncks", "-O", "-v", "TEMP", bench.levitus, p))
+        copy = bench.file(
+            "temp.nc", lambda p: run_once("ncks", "-O", "-v", "TEMP", bench.levitus, p)
+        )
         time("Ncview", "ncview", copy)
     if shutil.which("paraview"):
         script = Path(__file__).parents[1] / "peers" / "paraview_levitus.py"

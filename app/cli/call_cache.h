@@ -3,14 +3,13 @@
 #include <list>
 
 #include "app/backends.h"
-#include "app/cli/subcommand.h"
 #include "core/state/input.h"
 
 namespace sounder::cli {
 
 /// What one process keeps from call to call: open data sets, and engines with the values that they
 /// have read.
-class Resident {
+class CallCache {
  public:
   /// Forgets everything if any of these files has changed since a call last read it.
   void notice(const std::vector<std::string>& paths);
@@ -36,10 +35,5 @@ class Resident {
   std::list<std::pair<std::vector<Input>, std::vector<Input>>> opened_;
   std::array<KeptEngine, 2> engines_;
 };
-
-/// Runs each call that Python sends, by `run`, until Python goes. What a call prints goes to this
-/// process's own output, which Python reads. Gives the exit status.
-int serve_python(const std::string& sockets, const std::vector<Subcommand>& subcommands,
-                 const std::function<void(const std::vector<std::string>&, Resident&)>& run);
 
 }  // namespace sounder::cli
