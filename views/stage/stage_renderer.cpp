@@ -175,7 +175,6 @@ unsigned StageRenderer::render(const Stage& stage, int samples) {
     window.GetShaderCache()->ReleaseCurrentShader();
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glDisable(GL_DEPTH_TEST);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);  // VTK leaves 1, which would garble Qt's lettering
     drawn_ = key;
   }
   return window.GetDisplayFramebuffer()->GetColorAttachmentAsTextureObject(0)->GetHandle();

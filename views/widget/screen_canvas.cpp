@@ -1,6 +1,18 @@
 #include "views/widget/screen_canvas.h"
 
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+
 namespace sounder {
+namespace {
+
+/// Qt uploads letters in rows of whole words, and expects OpenGL's default for that. Newer versions
+/// of VTK and Dear ImGui leave another alignment behind, which garbles them.
+void restore_alignment() {
+  QOpenGLContext::currentContext()->functions()->glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+}
+
+}  // namespace
 
 ScreenCanvas::ScreenCanvas(GlLayers& layers, KeptParts& kept, GlImages& images, Overlay& overlay,
                            const FigureSize& size)
@@ -12,6 +24,7 @@ ScreenCanvas::ScreenCanvas(GlLayers& layers, KeptParts& kept, GlImages& images, 
       device_(layers.size()) {
   overlay.begin(size);
   layers.bind(GlLayers::Layer::picture, true);
+  restore_alignment();
   device_.setDevicePixelRatio(size.ratio);
   device_.setPaintFlipped(true);
   painter_.begin(&device_);
@@ -38,6 +51,7 @@ void ScreenCanvas::with_native_gl(GlLayers::Layer next, const std::function<void
   }
   draw();
   layers_.bind(bound_ = next, true);
+  restore_alignment();
   painter_.endNativePainting();
 }
 
