@@ -1,6 +1,7 @@
 pkg_check_modules(NETCDF REQUIRED IMPORTED_TARGET GLOBAL netcdf)
 # The one that netcdf-c uses. On Debian, plain hdf5 means the MPI build once that is installed.
-pkg_search_module(SERIAL_HDF5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
+find_path(HDF5_HEADERS hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
@@ -16,10 +17,10 @@ sounder_folders(sounder_io . cf chunks combine csv envi gdal grib mesh models ne
                 time vectors zarr)
 target_link_libraries(sounder_io PUBLIC sounder_data
                       PRIVATE sounder_geo PkgConfig::DEFLATE PkgConfig::ICU PkgConfig::NETCDF
-                              PkgConfig::SERIAL_HDF5 PkgConfig::PUGIXML PkgConfig::ZARR_CODECS
+                              ${HDF5_LIBRARY} PkgConfig::PUGIXML PkgConfig::ZARR_CODECS
                               PkgConfig::ZSTD nlohmann_json::nlohmann_json TBB::tbb
                               ZLIB::ZLIB)
-target_include_directories(sounder_io SYSTEM PRIVATE ${BOOST_HEADERS})
+target_include_directories(sounder_io SYSTEM PRIVATE ${BOOST_HEADERS} ${HDF5_HEADERS})
 
 # Every cell that is read goes through these loops, which -O2 leaves scalar.
 set_source_files_properties(cf/depth.cpp fields.cpp gdal/deflated_block.cpp chunks/chunk_bytes.cpp

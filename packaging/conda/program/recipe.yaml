@@ -41,8 +41,8 @@ requirements:
     - cuda-driver-dev
     - cuda-nvrtc-dev
     - libcufft-dev
-    - qt6-main
-    - vtk-base
+    - qt6-main 6.11.*
+    - vtk-base 9.6.*
     # VTK's files for CMake look for these, though Sounder uses none of them.
     - vtk-io-ffmpeg
     - expat
@@ -61,7 +61,7 @@ requirements:
     - nlohmann_json
     - libboost-headers
     - libnetcdf * nompi*
-    - hdf5 * nompi*
+    - hdf5 1.14.* nompi*
     - libdeflate
     - zstd
     - zlib
