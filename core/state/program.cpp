@@ -139,7 +139,10 @@ void follow_selections(Document& document, const Script* before) {
 
 std::string read_program(const std::string& path) {
   // One byte more than the limit, so that a longer program is refused and not truncated.
-  return io::InputFile(path).head((1 << 20) + 1);
+  std::string text = io::InputFile(path).head((1 << 20) + 1);
+  if (text.find('\0') != std::string::npos)
+    throw DataError(path + ": this is no program, which is text in UTF-8");
+  return text;
 }
 
 std::vector<std::string> UserProgram::publishes() const {

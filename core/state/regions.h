@@ -6,7 +6,8 @@ namespace sounder {
 
 /// A definition: the polygons of a file, as a field that is 1 within them.
 struct RegionFromFile {
-  static constexpr int kTurn = 0;
+  /// Not the formulas' turn, since a workspace stores the two kinds apart.
+  static constexpr int kTurn = -1;
 
   std::string name;
   std::string file;

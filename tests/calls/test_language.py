@@ -157,3 +157,7 @@ def test_directions_stay_directions_in_a_published_field():
     ]
     np.testing.assert_allclose(found[0], np.angle(mean, deg=True) % 360)
     np.testing.assert_allclose(found[1], np.degrees(np.sqrt(-2 * np.log(abs(mean)))))
+
+
+def test_data_is_not_taken_for_a_program():
+    assert "no program" in refusal("stats", COADS, "--var", "SST", "--program", COADS)

@@ -42,11 +42,11 @@ Driver::Driver(Engine::Options engine) : window_(std::move(engine)) {
     throw std::runtime_error("the window didn't appear");
 }
 
-void Driver::settle() {
+void Driver::settle(QDeadlineTimer deadline) {
   QTimer pulse;
   pulse.start(2);
   // Twice in a row, since a result's painting or layout may ask for more.
-  for (int quiet = 0; quiet < 2;) {
+  for (int quiet = 0; quiet < 2 && !deadline.hasExpired();) {
     QCoreApplication::processEvents();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     quiet = window_.bench().idle() && !window_.opener().progress() && !window_.keeper().busy()

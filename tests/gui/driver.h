@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDeadlineTimer>
 #include <QWidget>
 
 #include "app/window/main_window.h"
@@ -18,8 +19,8 @@ class Driver {
   MainWindow& window() { return window_; }
   const Document& document() { return window_.bench().document(); }
 
-  /// Handles events until nothing is being opened, computed or painted.
-  void settle();
+  /// Handles events until nothing is being opened, computed or painted, or until `deadline`.
+  void settle(QDeadlineTimer deadline = QDeadlineTimer::Forever);
   /// Handles events until all views have been computed and presented. Panels may still be behind.
   void await_frame();
 

@@ -80,6 +80,7 @@ bool is_offered(const QWidget& own) {
   const bool shown =
       own.isVisible() || (own.window()->windowType() == Qt::Popup && own.isVisibleTo(own.window()));
   if (!shown || !own.isEnabled() || own.objectName().startsWith("play")) return false;
+  if (own.inherits("QComboBoxListView")) return false;
   if (own.inherits("QAbstractButton"))
     return !own.objectName().startsWith("qt_") && !own.parent()->inherits("QToolBar");
   return own.inherits("QComboBox") || own.inherits("QAbstractSpinBox") || own.inherits("QSlider") ||
@@ -120,7 +121,13 @@ QString Monkey::act() {
 }
 
 void Monkey::pause() {
-  below(3) == 0 ? QCoreApplication::processEvents() : ui_.settle();
+  // A few waits have no end, and so find jobs that never finish.
+  const unsigned patience = below(100);
+  if (patience < 33) {
+    QCoreApplication::processEvents();
+  } else {
+    ui_.settle(QDeadlineTimer(patience < 98 ? 100 : -1));
+  }
   for (QWidget* widget : QApplication::topLevelWidgets()) {
     if (widget->isVisible() && widget->windowType() == Qt::Popup) widget->close();
   }

@@ -28,7 +28,7 @@ class Monkey {
   Monkey(Driver& ui, unsigned seed, Files files);
 
   QString act();
-  /// Now and then it doesn't wait, so that the next action meets running jobs.
+  /// It mostly waits only briefly, so that the next action meets running jobs.
   void pause();
 
   /// The named commands that have never worked, the kinds of view and of layer that have never

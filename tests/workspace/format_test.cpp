@@ -10,6 +10,7 @@
 #include "core/cpu/cpu_backend.h"
 #include "core/spectral/definition.h"
 #include "core/state/formulas.h"
+#include "core/state/regions.h"
 #include "core/workspace/restore.h"
 #include "tests/workspace/everything.h"
 #include "views/figures.h"
@@ -219,6 +220,16 @@ TEST(WorkspaceFormat, AnyValueInAnyPlaceIsDrawnOrRefused) {
     EXPECT_NO_THROW(draw_all(engine, document));
   }
   EXPECT_GT(accepted, 50);
+}
+
+TEST(WorkspaceFormat, PolygonsAndFormulasKeepTheirOrder) {
+  Document document;
+  document.inputs.push_back({.name = "main", .source = {.paths = {"run.nc"}}});
+  document.definitions.add(Formula{.name = "before", .text = "1"});
+  document.definitions.add(RegionFromFile{.name = "seas", .file = "seas.gpkg"});
+  document.definitions.add(Formula{.name = "after", .text = "2"});
+  const Workspace read = parse_workspace(format_workspace(workspace_of(document)));
+  EXPECT_TRUE(read.document.definitions == document.definitions);
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ requirements:
     - imgui
     - fontconfig
     - libgl-devel
+    - libglx-devel
     - libegl-devel
     - libopengl-devel
     - libhwy

@@ -18,7 +18,7 @@ requirements:
     - hatchling
   run:
     - python >=3.10
-    - sounder ${{ env.get("SOUNDER_VERSION") }}
+    - sounder ==${{ env.get("SOUNDER_VERSION") }}
     - cftime
     - numpy
     - xarray
