@@ -50,6 +50,8 @@ package_for_conda() {
   conda_environment packaging rattler-build constructor conda-standalone patchelf
   export SOUNDER_VERSION SOUNDER_CHANNEL=$conda_root/channel
   SOUNDER_VERSION=$(sed -n 's/^project(Sounder VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")
+  # An earlier build of the same version would stay in the index, and in constructor's cache.
+  rm -rf "$SOUNDER_CHANNEL" "$conda_root"/downloads/*/{python-,}sounder-*
   for recipe in program python; do
     rattler-build build --recipe "$root/packaging/conda/$recipe" --channel conda-forge \
       --output-dir "$SOUNDER_CHANNEL" --no-build-id --no-include-recipe

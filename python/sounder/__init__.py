@@ -1,6 +1,7 @@
 """Sounder's analyses, figures and window, on files and xarray objects.
 
-The program `sounder` must be on the path, or be named by the environment variable SOUNDER.
+The program `sounder` must be in this Python's environment or on the path, or be named by the
+environment variable SOUNDER.
 """
 
 from .data import Data, open

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import weakref
 from collections.abc import Sequence
@@ -22,7 +23,9 @@ processes: "weakref.WeakSet[Process]" = weakref.WeakSet()
 
 
 def program() -> str:
-    found = shutil.which(os.environ.get("SOUNDER", "sounder"))
+    # A notebook's kernel may run in an environment that isn't activated.
+    folders = os.pathsep.join([f"{sys.prefix}/bin", *os.get_exec_path()])
+    found = shutil.which(os.environ.get("SOUNDER", "sounder"), path=folders)
     if not found:
         raise DataError("the program sounder isn't on the path; install it, or let SOUNDER name it")
     return found

@@ -81,6 +81,8 @@ requirements:
     - eccodes
     - libgdal-hdf4 3.12.*
     - libgdal-jp2openjpeg 3.12.*
+    # PROJ takes any sqlite, but old ones overwrite libsqlite's library with one that GDAL can't use.
+    - sqlite >=3.40
     - gshhg-gmt
     - font-ttf-dejavu
   ignore_run_exports:
@@ -89,6 +91,7 @@ requirements:
 tests:
   - script:
       - sounder render "$(sounder --samples)/levitus_climatology.cdf" --var TEMP --out map.pdf
+      - sounder eval "$(sounder --samples)/etopo60.cdf" --expr ROSE --out relief.tif
   - package_contents:
       files:
         - lib/sounder/libsounder_gdal.so
