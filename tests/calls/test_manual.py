@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from program import COADS, LEVITUS, PROGRAM, answer, call
+from program import COADS, LEVITUS, PROGRAM, answer, call, real_data
 from stand_ins import write_stand_ins
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +16,7 @@ PAGES = {
     page.stem: page.read_text() for page in [*sorted(ROOT.glob("docs/*.md")), ROOT / "README.md"]
 }
 RELEASED = Path(__file__).with_name("released_calls.txt").read_text().split("\n\n")
+ARGO_FLOAT = "2902696_prof.nc"
 SUBCOMMANDS = re.findall(r"^## ([a-z]+)$", PAGES["options"], re.MULTILINE)
 
 
@@ -64,6 +65,8 @@ def words_of(line):
 @pytest.mark.parametrize("name", sorted(SCRIPTS))
 def test_calls_run(name):
     script, printed = SCRIPTS[name]
+    if ARGO_FLOAT in script:
+        shutil.copy(real_data("ocean/" + ARGO_FLOAT), ".")
     # The released manual names the samples by the folder that they have on Debian.
     script = "\n".join(calls_in(script)).replace("/usr/share/ferret-vis/data/", "")
     ended = subprocess.run(
