@@ -248,3 +248,12 @@ def test_the_gallerys_calls_draw_its_pictures(script):
         Path(sample.name).symlink_to(sample)
     (drawn,) = answer(shlex.split(script.replace("\\\n", " "))[1:])["files"]
     assert f"(images/{drawn})" in GALLERY
+
+
+@pytest.mark.parametrize("option", ["--rgb", "--hsv"])
+def test_the_first_channel_may_be_a_constant(option):
+    def sea(first):
+        return picture(COADS, option, f"{first},SST,AIRT")[150:250, 200:400]
+
+    assert len(np.unique(sea("0.5"))) > 50
+    np.testing.assert_array_equal(sea("0.5"), sea("0.5 + 0 * SST"))

@@ -251,7 +251,9 @@ QString Monkey::control(const QWidget& within) {
       list->setCurrentIndex(list->model()->index(static_cast<int>(below(rows)), 0));
   } else if (QMenu* menu = menu_of(*own)) {
     emit menu->aboutToShow();
-    if (const QList<QAction*> actions = menu->actions(); !actions.empty()) {
+    QList<QAction*> actions = menu->actions();
+    actions.removeIf([](const QAction* action) { return !action->isVisible(); });
+    if (!actions.empty()) {
       QAction* action = any_of(actions);
       name += " " + action->text();
       action->trigger();

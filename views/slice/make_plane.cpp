@@ -225,7 +225,8 @@ std::string what_it_lacks(const Grid& grid, const SliceState& state) {
 
 Plane make_plane(const Scene& scene, const std::vector<Expr>& fields, const SliceState& state) {
   const Grid grid = common_grid(fields);
-  const FieldInfo& info = fields.front()->main_field->info();
+  const FieldPtr& main = fields.front()->main_field;
+  const FieldInfo info = main ? main->info() : FieldInfo();
   Plane plane;
   if (shows_mesh(grid, state) && Ground(describe(*fields.front())).is_mesh()) {
     plane.ground = Ground::of(describe(*fields.front()));

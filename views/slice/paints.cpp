@@ -106,6 +106,9 @@ Task<SliceSubject> subject_of(const Scene& scene, SliceState state) {
   const std::vector<std::string>& names = subject.names = fields_of(state);
   if (names.size() != (state.composite ? 3U : 1U)) throw UsageError("choose a variable");
   for (const std::string& name : names) subject.fields.push_back(co_await scene.field(name));
+  // The first field gives the slice its grid, so a constant channel takes that of another.
+  for (std::size_t n = 1; n < subject.fields.size() && !subject.fields[0]->main_field; ++n)
+    subject.fields[0] = where_present(subject.fields[0], subject.fields[n]);
   if (!state.track.empty()) {
     if (state.composite) throw UsageError("a section along a track is of one field");
     subject.whole = subject.fields[0];
